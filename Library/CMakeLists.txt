@@ -1,0 +1,47 @@
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(haloblock_codecs REQUIRED IMPORTED_TARGET libdeflate)
+
+# What a user of haloblock.h needs.
+add_library(haloblock_header INTERFACE)
+target_include_directories(haloblock_header INTERFACE
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+if(HALOBLOCK_USE_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI REQUIRED COMPONENTS C)
+  target_link_libraries(haloblock_header INTERFACE MPI::MPI_C)
+  target_compile_definitions(haloblock_header INTERFACE HBLOCK_WITH_MPI
+    OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+endif()
+
+# Inside VTK the library must use VTK's HDF5, whose symbols may be renamed.
+add_library(haloblock_hdf5 INTERFACE)
+if(HALOBLOCK_FRONT_END STREQUAL "None")
+  find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
+  target_link_libraries(haloblock_hdf5 INTERFACE HDF5::HDF5)
+else()
+  target_link_libraries(haloblock_hdf5 INTERFACE VTK::hdf5)
+  target_compile_definitions(haloblock_hdf5 INTERFACE HBLOCK_WITH_VTK_HDF5)
+  target_include_directories(haloblock_hdf5 SYSTEM INTERFACE
+    "$<TARGET_PROPERTY:VTK::CommonCore,INTERFACE_INCLUDE_DIRECTORIES>")
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
+add_library(haloblock_objects OBJECT ${sources})
+set_target_properties(haloblock_objects PROPERTIES
+  POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+target_include_directories(haloblock_objects PUBLIC src)
+target_compile_definitions(haloblock_objects PUBLIC _GNU_SOURCE)
+target_compile_options(haloblock_objects PRIVATE ${haloblock_warnings})
+target_link_libraries(haloblock_objects PUBLIC
+  haloblock_header haloblock_hdf5 OpenMP::OpenMP_C PkgConfig::haloblock_codecs m)
+
+add_library(haloblock SHARED)
+add_library(HaloBlock::haloblock ALIAS haloblock)
+target_link_libraries(haloblock PUBLIC haloblock_header PRIVATE haloblock_objects)
+set_target_properties(haloblock PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+# The reader carries its own copy, so that the plugin is whole wherever it is put.
+add_library(haloblock_static STATIC)
+target_link_libraries(haloblock_static PUBLIC haloblock_header PRIVATE haloblock_objects)

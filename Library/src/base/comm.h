@@ -1,0 +1,37 @@
+#ifndef HBLOCK_BASE_COMM_H
+#define HBLOCK_BASE_COMM_H
+
+#include "base/error.h"
+
+struct hblock_comm {
+#ifdef HBLOCK_WITH_MPI
+    MPI_Comm mpi;
+    MPI_Comm node; /* The ranks that share this one's memory. */
+#endif
+    int rank, size;
+    int core_sharers; /* Ranks that may run on a core of this one's, itself included. */
+};
+
+/* hblock_comm_agree, in a form that shows static analysis that a local failure stays one. */
+static inline hblock_status agree(const hblock_comm *comm, hblock_status status,
+                                  hblock_error *error)
+{
+    const hblock_status agreed = hblock_comm_agree(comm, status, error);
+    return agreed != HBLOCK_OK ? agreed : status;
+}
+
+/* Collective. */
+hblock_status comm_require_same(const hblock_comm *comm, uint64_t fingerprint, const char *complaint,
+                                hblock_error *error);
+/* Collective. True if `condition` holds on every rank. */
+bool comm_all(const hblock_comm *comm, bool condition);
+/* Collective. The sum over the ranks of this node. */
+double comm_node_sum(const hblock_comm *comm, double value);
+/* The cores that this process may use, shared among `sharers` ranks; at least one. */
+int share_of_cores(int sharers);
+
+#ifdef HBLOCK_WITH_MPI
+hblock_status check_mpi(int code, hblock_error *error);
+#endif
+
+#endif

@@ -1,0 +1,151 @@
+#include "base/copy.h"
+
+#include "base/numbers.h"
+
+#include <stdlib.h>
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+/* Copies the two innermost axes. */
+typedef void plane_kernel(const strided_copy *copy, copy_axis rows, copy_axis row,
+                          const char *from, char *to);
+
+ALWAYS_INLINE void move_elements(size_t element, copy_axis rows, copy_axis row,
+                                 const char *restrict from, char *restrict to)
+{
+    for (int64_t j = 0; j < rows.count; j++, from += rows.from, to += rows.to)
+        for (int64_t i = 0; i < row.count; i++)
+            memcpy(to + i * row.to, from + i * row.from, element);
+}
+
+/* A constant size turns memcpy into a register move. */
+static void move_plane(const strided_copy *copy, copy_axis rows, copy_axis row, const char *from,
+                       char *to)
+{
+    switch (copy->element) {
+#define CASE(size) \
+    case size:     \
+        move_elements(size, rows, row, from, to); \
+        break;
+        CASE(1) CASE(2) CASE(4) CASE(8) CASE(12) CASE(16) CASE(24) CASE(32)
+#undef CASE
+    default:
+        move_elements(copy->element, rows, row, from, to);
+    }
+}
+
+/* Byte b of each element comes from `b * gap` further on, which serves shuffling and swapping. */
+ALWAYS_INLINE void gather_bytes(ptrdiff_t element, ptrdiff_t gap, copy_axis rows, copy_axis row,
+                                const char *restrict from, char *restrict to)
+{
+    for (int64_t j = 0; j < rows.count; j++, from += rows.from, to += rows.to) {
+        if (row.from == 1 && row.to == element) {
+            for (int64_t i = 0; i < row.count; i++) /* This form is vectorised. */
+                for (ptrdiff_t b = 0; b < element; b++)
+                    to[i * element + b] = from[i + b * gap];
+        } else {
+            for (int64_t i = 0; i < row.count; i++)
+                for (ptrdiff_t b = 0; b < element; b++)
+                    to[i * row.to + b] = from[i * row.from + b * gap];
+        }
+    }
+}
+
+static void gather_plane(const strided_copy *copy, copy_axis rows, copy_axis row, const char *from,
+                         char *to)
+{
+    const ptrdiff_t element = (ptrdiff_t)copy->element;
+    ptrdiff_t gap = copy->byte_plane ? copy->byte_plane : 1;
+    if (copy->swap) {
+        from += (element - 1) * gap;
+        gap = -gap;
+    }
+    if (element == 2)
+        gather_bytes(2, gap, rows, row, from, to);
+    else if (element == 4)
+        gather_bytes(4, gap, rows, row, from, to);
+    else if (element == 8)
+        gather_bytes(8, gap, rows, row, from, to);
+    else
+        gather_bytes(element, gap, rows, row, from, to);
+}
+
+/* Orders the axes as the destination lies, and joins those that are contiguous on both sides. */
+static void simplify(strided_copy *copy)
+{
+    copy_axis sorted[MAX_DIMS];
+    int count = 0;
+    for (int d = 0; d < copy->dims; d++) {
+        const copy_axis axis = copy->axes[d];
+        if (axis.count == 1)
+            continue;
+        int place = count++;
+        for (; place > 0 && labs(sorted[place - 1].to) < labs(axis.to); place--)
+            sorted[place] = sorted[place - 1];
+        sorted[place] = axis;
+    }
+    copy->dims = 0;
+    for (int d = 0; d < count; d++) {
+        copy_axis axis = sorted[d];
+        const copy_axis *outer = copy->dims ? &copy->axes[copy->dims - 1] : NULL;
+        if (outer && outer->from == axis.count * axis.from && outer->to == axis.count * axis.to) {
+            axis.count *= outer->count;
+            copy->dims--;
+        }
+        copy->axes[copy->dims++] = axis;
+    }
+}
+
+static copy_axis take_axis(strided_copy *copy, int index)
+{
+    if (index < 0)
+        return (copy_axis){.count = 1};
+    const copy_axis taken = copy->axes[index];
+    for (copy->dims--; index < copy->dims; index++)
+        copy->axes[index] = copy->axes[index + 1];
+    return taken;
+}
+
+/* In a transposition, walking the source's fastest axis next reuses the lines just loaded. */
+static int fastest_in_source(const strided_copy *copy)
+{
+    int fastest = copy->dims - 1;
+    for (int d = copy->dims - 2; d >= 0; d--)
+        if (labs(copy->axes[d].from) < labs(copy->axes[fastest].from))
+            fastest = d;
+    return fastest;
+}
+
+void copy_strided(strided_copy copy, const char *from, char *to)
+{
+    for (int d = 0; d < copy.dims; d++)
+        if (copy.axes[d].count <= 0)
+            return;
+    simplify(&copy);
+    plane_kernel *kernel = copy.swap || copy.byte_plane ? gather_plane : move_plane;
+    copy_axis row = take_axis(&copy, copy.dims - 1);
+    if (kernel == move_plane && row.from == (ptrdiff_t)copy.element && row.to == row.from) {
+        copy.element *= (size_t)row.count;
+        row = take_axis(&copy, copy.dims - 1);
+    }
+    copy_axis rows = take_axis(&copy, fastest_in_source(&copy));
+    if (row.count <= 4 && rows.count > row.count) { /* Components make too short an inner loop. */
+        const copy_axis components = row;
+        row = rows;
+        rows = components;
+    }
+
+    int64_t index[MAX_DIMS] = {0};
+    for (int d = 0; d >= 0;) {
+        kernel(&copy, rows, row, from, to);
+        for (d = copy.dims - 1; d >= 0 && ++index[d] == copy.axes[d].count; d--) {
+            from -= (index[d] - 1) * copy.axes[d].from;
+            to -= (index[d] - 1) * copy.axes[d].to;
+            index[d] = 0;
+        }
+        if (d >= 0) {
+            from += copy.axes[d].from;
+            to += copy.axes[d].to;
+        }
+    }
+}

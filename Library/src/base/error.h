@@ -1,0 +1,23 @@
+#ifndef HBLOCK_BASE_ERROR_H
+#define HBLOCK_BASE_ERROR_H
+
+#include "haloblock.h"
+
+__attribute__((format(printf, 3, 4))) void error_set(hblock_error *error, hblock_status status,
+                                                     const char *format, ...);
+/* Puts "<context>: " before the message. */
+__attribute__((format(printf, 2, 3))) void error_prefix(hblock_error *error, const char *format,
+                                                        ...);
+
+#define FAIL(error, status, ...) (error_set(error, status, __VA_ARGS__), status)
+#define FAIL_MEMORY(error) FAIL(error, HBLOCK_ERROR_MEMORY, "out of memory")
+
+/* Only where there is nothing to release, and no rank is left waiting. */
+#define TRY(call)                     \
+    do {                              \
+        hblock_status tried = (call); \
+        if (tried != HBLOCK_OK)       \
+            return tried;             \
+    } while (0)
+
+#endif

@@ -1,0 +1,87 @@
+#include "catalog/attributes.h"
+
+#include "base/types.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+const hblock_attribute *first_attribute(const node *object, const char *const names[])
+{
+    const hblock_attribute *found = NULL;
+    for (; !found && *names; names++)
+        found = node_attribute(object, *names);
+    return found;
+}
+
+static int parse_numbers(const hblock_attribute *attribute, double numbers[], int most)
+{
+    static const char separators[] = " \t\n,;()[]";
+    /* The application may have chosen a locale with a decimal comma. */
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return 0;
+    int count = 0;
+    bool is_valid = true;
+    for (size_t i = 0; is_valid && i < attribute->count; i++) {
+        const char *text = ((const char *const *)attribute->values)[i];
+        for (char *end; is_valid && *(text += strspn(text, separators)); text = end) {
+            const double number = strtod_l(text, &end, plain);
+            is_valid = end != text && count < most && strchr(separators, *end);
+            if (is_valid)
+                numbers[count++] = number;
+        }
+    }
+    freelocale(plain);
+    return is_valid ? count : 0;
+}
+
+int attribute_numbers(const hblock_attribute *attribute, double numbers[], int most)
+{
+    if (!attribute || attribute->count > (size_t)most)
+        return 0;
+    if (attribute->type == HBLOCK_TEXT)
+        return parse_numbers(attribute, numbers, most);
+    load_doubles(attribute->type, attribute->values, (ptrdiff_t)hblock_type_size(attribute->type),
+                 (int64_t)attribute->count, numbers);
+    return (int)attribute->count;
+}
+
+double attribute_number_or(const node *object, const char *name, double absent)
+{
+    double number;
+    return attribute_numbers(node_attribute(object, name), &number, 1) ? number : absent;
+}
+
+const char *attribute_text(const hblock_attribute *attribute)
+{
+    if (!attribute || attribute->type != HBLOCK_TEXT || attribute->count == 0)
+        return NULL;
+    return *(const char *const *)attribute->values;
+}
+
+bool time_attribute(const node *object, double *time)
+{
+    static const char *const names[] = {"time", "TimeValue", NULL};
+    for (const char *const *name = names; *name; name++)
+        if (attribute_numbers(node_attribute(object, *name), time, 1) && isfinite(*time))
+            return true;
+    return false;
+}
+
+bool last_number(const char *name, int64_t *number, size_t *start, size_t *length)
+{
+    size_t end = strlen(name);
+    while (end > 0 && !isdigit((unsigned char)name[end - 1]))
+        end--;
+    for (*start = end; *start > 0 && isdigit((unsigned char)name[*start - 1]);)
+        --*start;
+    if (length)
+        *length = end - *start;
+    errno = 0;
+    *number = strtoll(name + *start, NULL, 10);
+    return end > 0 && errno == 0;
+}

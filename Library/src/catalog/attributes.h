@@ -1,0 +1,21 @@
+/* Attributes as numbers or text, however the writer typed them. NULL is an absent attribute. */
+#ifndef HBLOCK_CATALOG_ATTRIBUTES_H
+#define HBLOCK_CATALOG_ATTRIBUTES_H
+
+#include "base/arena.h"
+#include "store/tree.h"
+
+/* `names` ends with NULL. */
+const hblock_attribute *first_attribute(const node *object, const char *const names[]);
+/* How many numbers it holds, or 0 if that is more than `most`. Text such as "1, 2" counts. */
+int attribute_numbers(const hblock_attribute *attribute, double numbers[], int most);
+double attribute_number_or(const node *object, const char *name, double absent);
+/* Its first string, or NULL. */
+const char *attribute_text(const hblock_attribute *attribute);
+/* False unless there is one finite time. */
+bool time_attribute(const node *object, double *time);
+
+/* The last run of digits in a name; false if there is none. `length` may be NULL. */
+bool last_number(const char *name, int64_t *number, size_t *start, size_t *length);
+
+#endif

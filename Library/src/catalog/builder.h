@@ -1,0 +1,57 @@
+/*
+ * What a dialect works with. Running out of memory jumps out of the whole build, so the code here
+ * does not check its allocations, and holds nothing but arena memory.
+ */
+#ifndef HBLOCK_CATALOG_BUILDER_H
+#define HBLOCK_CATALOG_BUILDER_H
+
+#include "base/error.h"
+#include "catalog/model.h"
+
+#define MAX_STEPS 1000000
+#define MAX_ENTRIES 16000000
+#define MAX_COMPONENTS 256
+
+typedef struct {
+    catalog *catalog;
+    arena *memory;
+    const hblock_file_options *options;
+    hblock_error *error;
+    table noted;
+    int64_t notes_dropped, entry_count;
+
+    const archive *file; /* The one being interpreted, */
+    step_list steps;     /* and its steps, in their order. */
+} builder;
+
+typedef struct {
+    variable **items;
+    size_t count;
+} variable_list;
+
+/* Each text is kept once. */
+__attribute__((format(printf, 2, 3))) void add_note(builder *b, const char *format, ...);
+__attribute__((format(printf, 2, 3))) void add_warning(builder *b, const char *format, ...);
+
+/* The pointer lasts until the next step is added. */
+step *add_step(builder *b);
+hblock_status add_entry(builder *b, step *moment, const variable *field, int64_t time_index);
+hblock_status add_entries(builder *b, step *moment, variable_list fields);
+
+variable *new_variable(builder *b, const char *key);
+/* Appends the dataset's components. `axes` has a letter for each of its axes. */
+void add_source(builder *b, variable *field, const node *dataset, const char *axes);
+/* The first problem is the one that is kept. */
+__attribute__((format(printf, 3, 4))) void set_problem(builder *b, variable *field,
+                                                       const char *format, ...);
+/* Makes an unusable origin or spacing the variable's problem. */
+void check_geometry(builder *b, variable *field);
+
+/* The object's path with that of its step's group cut out; `step_group` may be NULL. */
+const char *key_of(builder *b, const node *object, const node *step_group);
+/* As in "(4, 5, 6)". */
+const char *shape_text(builder *b, const node *dataset);
+/* NULL if the node is a dataset of numbers that could be a field; otherwise what it is instead. */
+const char *why_no_field(builder *b, const node *object);
+
+#endif

@@ -1,0 +1,120 @@
+#include "catalog/catalog.h"
+
+#include "base/numbers.h"
+#include "catalog/assemble.h"
+#include "catalog/dialects.h"
+
+#include <stdlib.h>
+
+#define LISTED_CONTENTS 12
+
+static hblock_status interpret(builder *b)
+{
+    static const struct {
+        bool (*recognises)(const node *root);
+        hblock_status (*interpret)(builder *b);
+    } dialects[] = {{h5block_recognises, h5block_interpret}};
+    for (size_t i = 0; i < COUNT_OF(dialects); i++)
+        if (dialects[i].recognises(b->file->root))
+            return dialects[i].interpret(b);
+    return plain_interpret(b);
+}
+
+static void list_contents(builder *b, const node *object, const char **list, int *count)
+{
+    for (size_t i = 0; i < object->children.count; i++)
+        list_contents(b, object->children.items[i], list, count);
+    if (object->children.count || !object->parent || ++*count > LISTED_CONTENTS)
+        return;
+    const char *what = object->kind == NODE_GROUP            ? "(an empty group)"
+                       : object->kind == NODE_UNREADABLE     ? arena_format(b->memory, "(%s)", object->problem)
+                       : object->element.type == HBLOCK_TEXT ? "(text)"
+                       : object->rank == 0                   ? "(one value)"
+                                                             : shape_text(b, object);
+    *list = arena_format(b->memory, "%s%s%s %s", *list, *count > 1 ? ", " : "", object->path, what);
+}
+
+static hblock_status refuse_fieldless(builder *b, const archive *file)
+{
+    const char *list = "", *cause = "";
+    int count = 0;
+    list_contents(b, file->root, &list, &count);
+    if (count > LISTED_CONTENTS)
+        list = arena_format(b->memory, "%s and %d more", list, count - LISTED_CONTENTS);
+    for (size_t i = 0; !*cause && i < b->catalog->notes.count; i++)
+        if (b->catalog->notes.items[i].is_warning)
+            cause = arena_format(b->memory, " %s.", b->catalog->notes.items[i].text);
+    return FAIL(b->error, HBLOCK_ERROR_FORMAT, "%s: there is no field in the file.%s It holds %s",
+                file->path, cause, count ? list : "nothing");
+}
+
+static hblock_status build(builder *b, const archive files[], size_t file_count)
+{
+    step_list *lists = ARENA_NEW(b->memory, step_list, file_count);
+    size_t list_count = 0, steps = 0;
+    for (size_t f = 0; f < file_count; f++) {
+        if (!files[f].root) {
+            add_warning(b, "Left out %s", files[f].problem);
+            continue;
+        }
+        b->file = &files[f];
+        b->steps = (step_list){0};
+        hblock_status status = interpret(b);
+        if (status == HBLOCK_OK && (steps += b->steps.count) > MAX_STEPS)
+            status = FAIL(b->error, HBLOCK_ERROR_FORMAT, "there are more steps than the limit of %d",
+                          MAX_STEPS);
+        if (status != HBLOCK_OK) {
+            error_prefix(b->error, "%s", b->file->path);
+            return status;
+        }
+        if (b->steps.count)
+            lists[list_count++] = b->steps;
+    }
+    if (b->entry_count) {
+        order_steps(b, lists, list_count);
+        gather_arrays(b);
+    }
+    if (b->catalog->arrays.count == 0)
+        return refuse_fieldless(b, b->file);
+    form_grids(b);
+    if (b->notes_dropped)
+        *ARENA_APPEND(b->memory, b->catalog->notes) = (hblock_note){
+            arena_format(b->memory, "There are %lld more notes", (long long)b->notes_dropped), false};
+    return HBLOCK_OK;
+}
+
+/* On its own, so that no variable of the caller's is in doubt after the jump. */
+__attribute__((noinline)) static hblock_status build_or_jump(builder *b, const archive files[],
+                                                             size_t file_count)
+{
+    jmp_buf exhausted;
+    if (setjmp(exhausted))
+        return FAIL_MEMORY(b->error);
+    b->memory->on_exhaustion = &exhausted;
+    const hblock_status status = build(b, files, file_count);
+    b->memory->on_exhaustion = NULL;
+    return status;
+}
+
+hblock_status catalog_create(const archive files[], size_t file_count,
+                             const hblock_file_options *options, catalog **made, hblock_error *error)
+{
+    catalog *c = *made = calloc(1, sizeof *c);
+    if (!c)
+        return FAIL_MEMORY(error);
+    if (options)
+        c->options = *options;
+    builder b = {.catalog = c, .memory = &c->memory, .options = &c->options, .error = error};
+    const hblock_status status = build_or_jump(&b, files, file_count);
+    if (status != HBLOCK_OK)
+        catalog_destroy(made);
+    return status;
+}
+
+void catalog_destroy(catalog **doomed)
+{
+    if (*doomed)
+        arena_free(&(*doomed)->memory);
+    free(*doomed);
+    *doomed = NULL;
+}

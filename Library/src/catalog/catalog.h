@@ -1,0 +1,11 @@
+#ifndef HBLOCK_CATALOG_CATALOG_H
+#define HBLOCK_CATALOG_CATALOG_H
+
+#include "catalog/model.h"
+
+/* The archives must outlive the catalog. */
+hblock_status catalog_create(const archive files[], size_t file_count,
+                             const hblock_file_options *options, catalog **made, hblock_error *error);
+void catalog_destroy(catalog **doomed);
+
+#endif

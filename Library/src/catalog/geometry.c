@@ -1,0 +1,64 @@
+#include "catalog/geometry.h"
+
+#include "base/numbers.h"
+
+#include <math.h>
+
+geometry geometry_default(void)
+{
+    return (geometry){.axes = {{.spacing = 1}, {.spacing = 1}, {.spacing = 1}},
+                      .direction = {1, 0, 0, 0, 1, 0, 0, 0, 1}};
+}
+
+bool geometry_is_stated(const geometry *placed)
+{
+    return placed->axes[0].is_stated || placed->axes[1].is_stated || placed->axes[2].is_stated;
+}
+
+bool geometry_is_uneven(const geometry *placed)
+{
+    return placed->axes[0].positions || placed->axes[1].positions || placed->axes[2].positions;
+}
+
+double axis_position(const axis_geometry *axis, int64_t index)
+{
+    if (!axis->positions)
+        return axis->origin + (double)index * axis->spacing;
+    const int64_t nearest = clamp64(index, 0, axis->count - 1);
+    const double *interval = axis->positions + min64(nearest, axis->count - 2);
+    return axis->positions[nearest] + (double)(index - nearest) * (interval[1] - interval[0]);
+}
+
+const char *axis_check(axis_geometry *axis, int64_t samples)
+{
+    if (samples == 1 && axis->spacing == 0)
+        axis->spacing = 1;
+    if (!isfinite(axis->origin))
+        return "the origin is not a finite number";
+    if (!isfinite(axis->spacing) || axis->spacing == 0)
+        return "the spacing is zero or not a finite number";
+    return NULL;
+}
+
+const geometry *geometry_of_corners(arena *memory, const geometry *placed, const int64_t size[3],
+                                    const bool lacks_axis[3])
+{
+    geometry *corners = ARENA_NEW(memory, geometry, 1);
+    *corners = *placed;
+    for (int a = 0; a < 3; a++) {
+        const axis_geometry *centres = &placed->axes[a];
+        axis_geometry *axis = &corners->axes[a];
+        if (!centres->marks_samples || lacks_axis[a])
+            continue;
+        axis->marks_samples = false;
+        axis->origin -= axis->spacing / 2;
+        if (!centres->positions)
+            continue;
+        axis->count = size[a] + 1;
+        double *faces = ARENA_NEW(memory, double, (size_t)axis->count);
+        for (int64_t i = 0; i < axis->count; i++)
+            faces[i] = (axis_position(centres, i - 1) + axis_position(centres, i)) / 2;
+        axis->positions = faces;
+    }
+    return corners;
+}

@@ -1,0 +1,33 @@
+/* Where a field's samples lie. */
+#ifndef HBLOCK_CATALOG_GEOMETRY_H
+#define HBLOCK_CATALOG_GEOMETRY_H
+
+#include "base/arena.h"
+#include "haloblock.h"
+
+typedef struct {
+    double origin, spacing;  /* The spacing is negative if the positions fall. */
+    const double *positions; /* NULL if they are even. */
+    int64_t count;           /* Of the positions. */
+    bool is_stated;
+    bool marks_samples; /* For cells, these are centres. Otherwise the origin is a corner. */
+} axis_geometry;
+
+typedef struct {
+    axis_geometry axes[3];
+    int64_t first_index[3];
+    double direction[9];
+} geometry;
+
+geometry geometry_default(void);
+bool geometry_is_stated(const geometry *placed);
+bool geometry_is_uneven(const geometry *placed);
+/* Beyond a list of positions, its last interval repeats. */
+double axis_position(const axis_geometry *axis, int64_t index);
+/* NULL if the axis can be used, or else what is wrong. Mends the spacing of an axis of one sample. */
+const char *axis_check(axis_geometry *axis, int64_t samples);
+/* The corners of the cells that `size` samples stand for. */
+const geometry *geometry_of_corners(arena *memory, const geometry *placed, const int64_t size[3],
+                                    const bool lacks_axis[3]);
+
+#endif

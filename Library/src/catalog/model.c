@@ -1,0 +1,21 @@
+#include "catalog/model.h"
+
+#include <stdlib.h>
+
+/* Both kinds of item start with their step. */
+static int compare_steps(const void *wanted, const void *item)
+{
+    return *(const int *)wanted - *(const int *)item;
+}
+
+const entry *array_at(const array *field, int step)
+{
+    const occurrence *found = bsearch(&step, field->occurrences.items, field->occurrences.count,
+                                      sizeof *found, compare_steps);
+    return found ? &found->entry : NULL;
+}
+
+const grid_step *grid_at(const grid *mesh, int step)
+{
+    return bsearch(&step, mesh->steps.items, mesh->steps.count, sizeof(grid_step), compare_steps);
+}

@@ -1,0 +1,208 @@
+#include "io/read.h"
+
+#include "base/numbers.h"
+#include "grid/halo.h"
+#include "io/convert.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define MAX_THREADS 256
+
+read_job job_of(const hblock_read_options *options, int sharers)
+{
+    read_job job = {.cost.reason = "nothing was read from the file"};
+    if (options)
+        job.options = *options;
+    const int threads = job.options.threads > 0 ? job.options.threads : share_of_cores(sharers);
+    job.options.threads = (int)min64(threads, MAX_THREADS);
+    return job;
+}
+
+static hblock_status open_array(const sampled_array *field, store **file, chunking chunks[3],
+                                bool *is_encoded, hblock_error *error)
+{
+    const variable *v = field->entry.variable;
+    *file = NULL;
+    if (v->problem)
+        return FAIL(error, HBLOCK_ERROR_FORMAT, "%s: array %s: %s", field->path, field->name,
+                    v->problem);
+    TRY(store_open(field->path, file, error));
+    storage stored = {0};
+    TRY(store_describe(*file, v->sources.items->dataset, &stored, error));
+    memset(chunks, 0, 3 * sizeof *chunks);
+    chunking_of(field, v->sources.items, &stored, chunks);
+    *is_encoded = stored.is_encoded;
+    return HBLOCK_OK;
+}
+
+hblock_status look_at_chunks(const sampled_array *field, chunking chunks[3], hblock_error *error)
+{
+    store *file;
+    bool is_encoded;
+    const hblock_status status = open_array(field, &file, chunks, &is_encoded, error);
+    store_close(&file);
+    return status;
+}
+
+/* Reads `box` once, and gives each place its part. */
+static hblock_status read_box(store *file, const sampled_array *field, hblock_box box, view places[],
+                              size_t count, read_job *job, hblock_error *error)
+{
+    const variable *v = field->entry.variable;
+    const size_t component_bytes = hblock_type_size(v->type);
+    window *targets = malloc(count * sizeof *targets);
+    hblock_status status = targets ? HBLOCK_OK : FAIL_MEMORY(error);
+    for (size_t s = 0; status == HBLOCK_OK && s < v->sources.count; s++) {
+        const source *from = &v->sources.items[s];
+        slab wanted = slab_of(field, from, box);
+        for (size_t i = 0; i < count; i++)
+            targets[i] = window_of(field, from, places[i], component_bytes);
+        wanted.targets = targets;
+        wanted.target_count = count;
+        status = store_read(file, from->dataset, &wanted, job, error);
+        for (size_t i = 0; status == HBLOCK_OK && i < count; i++) {
+            finish_values(from, v->type, places[i], job->options.threads);
+            places[i].data += (size_t)from->components * component_bytes;
+        }
+    }
+    free(targets);
+    return status;
+}
+
+/* What the block's array has no room for goes straight into the messages that carry it away. */
+static hblock_status read_block(store *file, const array_read *read, const hblock_layout *held,
+                                int64_t slot, read_job *job, hblock_error *error)
+{
+    view array =
+        shape_view(&read->shape, read->rank, slot, read->blocks[slot], sample_bytes(&read->field));
+    if (!held)
+        return read_box(file, &read->field, array.box, &array, 1, job, error);
+    const hblock_box box = layout_block_box(held, layout_block(held, read->rank, slot), NULL);
+    if (hblock_box_volume(box) == 0)
+        return HBLOCK_OK;
+    const exchange *run = read->plan->exchange;
+    view *places = malloc((exchange_overhang(run, slot, NULL, NULL) + 1) * sizeof *places);
+    if (!places)
+        return FAIL_MEMORY(error);
+    size_t count = exchange_overhang(run, slot, read->blocks, places);
+    if (hblock_box_volume(box_intersect(box, array.box)))
+        places[count++] = view_part(array, box_intersect(box, array.box));
+    const hblock_status status = read_box(file, &read->field, box, places, count, job, error);
+    free(places);
+    return status;
+}
+
+/* A chunk that a cut crosses goes whole to one side, so that it is decoded once. */
+static hblock_status prepare_exchange(const array_read *read, const chunking snapped[3],
+                                      hblock_layout *held, hblock_error *error)
+{
+    exchange_spec spec = exchange_in_place(&read->shape, sample_bytes(&read->field), read->rank);
+    for (int a = 0; snapped && a < 3; a++)
+        spec.held.axes[a].snapped = snapped[a];
+    *held = spec.held;
+    const uint64_t fingerprint = hash_numbers(layout_fingerprint(held, &read->shape.reach),
+                                              (int64_t[]){(int64_t)spec.sample_bytes, spec.rank}, 2);
+    if (read->plan->exchange && read->plan->fingerprint == fingerprint)
+        return HBLOCK_OK;
+    exchange_destroy(&read->plan->exchange);
+    read->plan->fingerprint = fingerprint;
+    return exchange_create(&spec, &read->plan->exchange, error);
+}
+
+/* `held` is NULL if nothing will be exchanged. */
+static hblock_status read_share(const array_read *read, hblock_layout *held, read_job *job,
+                                hblock_error *error)
+{
+    store *file;
+    chunking chunks[3];
+    bool is_encoded;
+    hblock_status status = open_array(&read->field, &file, chunks, &is_encoded, error);
+    if (status == HBLOCK_OK && held)
+        status = prepare_exchange(read, is_encoded ? chunks : NULL, held, error);
+    const int64_t blocks = hblock_layout_block_count(&read->shape.layout, read->rank);
+    for (int64_t slot = 0; status == HBLOCK_OK && slot < blocks; slot++)
+        status = read_block(file, read, held, slot, job, error);
+    store_close(&file);
+    return status;
+}
+
+static hblock_status require_same(const hblock_comm *comm, const char *path, uint64_t fingerprint,
+                                  hblock_error *error)
+{
+    const hblock_status status = comm_require_same(
+        comm, fingerprint, "the ranks see different contents, or ask for different parts", error);
+    if (status == HBLOCK_OK)
+        return HBLOCK_OK;
+    error_prefix(error, "%s", path);
+    return agree(comm, status, error); /* The paths may differ too. */
+}
+
+hblock_status require_same_array(const hblock_comm *comm, const sampled_array *field,
+                                 hblock_error *error)
+{
+    const variable *v = field->entry.variable;
+    uint64_t hash = hash_numbers(hash_text(0, field->name), v->size, 3);
+    hash = hash_numbers(hash, (int64_t[]){v->type, v->components, field->entry.time_index}, 3);
+    for (int a = 0; a < 3; a++) {
+        const axis_sampling *axis = &field->samples.axes[a];
+        hash = hash_numbers(hash, (int64_t[]){axis->first, axis->step, axis->count}, 3);
+    }
+    return require_same(comm, field->path, hash_real(hash, field->time), error);
+}
+
+hblock_status read_array(const hblock_comm *comm, const array_read *read, read_job *job,
+                         hblock_error *error)
+{
+    if (hblock_comm_size(comm) < layout_ranks(&read->shape.layout))
+        return read_share(read, NULL, job, error);
+    hblock_layout held = {0};
+    TRY(agree(comm, read_share(read, &held, job, error), error));
+    const double started = seconds_now();
+    TRY(require_same(comm, read->field.path, layout_fingerprint(&held, &read->shape.reach), error));
+    TRY(agree(comm, exchange_run(read->plan->exchange, comm, read->blocks, read->blocks, error), error));
+    job->cost.exchange_seconds += seconds_now() - started;
+    return HBLOCK_OK;
+}
+
+static hblock_status find_whole_array(const hblock_file *file, int step, const char *name,
+                                      array_read *read, hblock_error *error)
+{
+    TRY(check_step(file, step, error));
+    const char *path = file->catalog->steps.items[step].file->path;
+    const int index = hblock_file_find_array(file, name);
+    hblock_array_info info;
+    if (!hblock_file_array(file, index, step, &info))
+        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: step %d has no array %s", path, step, name);
+    selected_grid selected;
+    TRY(select_grid(file, &(hblock_selection){.step = step, .grid = info.grid}, &selected, error));
+    sample_array(file, index, step, &selected, &read->field);
+    for (int a = 0; a < 3; a++)
+        if (read->shape.layout.axes[a].size != info.size[a])
+            return FAIL(error, HBLOCK_ERROR_ARGUMENT,
+                        "%s: on %c, array %s has %" PRId64 " samples and the layout %" PRId64, path,
+                        "xyz"[a], name, info.size[a], read->shape.layout.axes[a].size);
+    return HBLOCK_OK;
+}
+
+hblock_status hblock_read(const hblock_comm *comm, const hblock_file *file, int step,
+                          const char *name, const hblock_layout *layout, const hblock_ghosts *ghosts,
+                          void *const blocks[], const hblock_read_options *options, hblock_cost *cost,
+                          hblock_error *error)
+{
+    plan_cache plan = {0};
+    array_read read = {.rank = hblock_comm_rank(comm), .blocks = blocks, .plan = &plan};
+    TRY(shape_of_arguments(comm, layout, ghosts, &read.shape, error));
+    TRY(agree(comm, find_whole_array(file, step, name, &read, error), error));
+    TRY(require_same_array(comm, &read.field, error));
+
+    read_job job = job_of(options, comm ? comm->core_sharers : 1);
+    for (int64_t slot = 0; slot < hblock_layout_block_count(layout, read.rank); slot++)
+        job.samples_wanted += read.field.entry.variable->components *
+                              hblock_box_volume(hblock_layout_box(layout, read.rank, slot, NULL));
+    const hblock_status status = read_array(comm, &read, &job, error);
+    exchange_destroy(&plan.exchange);
+    if (cost)
+        *cost = job.cost;
+    return status;
+}

@@ -1,0 +1,93 @@
+#include "store/store.h"
+
+#include "store/h5_file.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+void job_advance(read_job *job, int64_t samples)
+{
+    job->samples_done += samples;
+    if (!job->options.progress || job->samples_wanted < job->samples_done)
+        return;
+    const double fraction = (double)job->samples_done / (double)job->samples_wanted;
+    if (fraction >= job->reported + 0.02) {
+        job->reported = fraction;
+        job->options.progress(fraction, job->options.progress_context);
+    }
+}
+
+void job_took_path(read_job *job, hblock_path path, const char *reason)
+{
+    if (path >= job->cost.path) { /* The slower path is the one to tell of. */
+        job->cost.path = path;
+        job->cost.reason = reason;
+    }
+}
+
+static hblock_status open_by_kind(const char *path, store **file, hblock_error *error)
+{
+    struct stat found;
+    if (stat(path, &found) != 0 || access(path, R_OK) != 0)
+        return FAIL(error, HBLOCK_ERROR_FILE, "cannot open the file: %s", strerror(errno));
+    if (!S_ISREG(found.st_mode))
+        return FAIL(error, HBLOCK_ERROR_FILE, "this is a folder or device, not an HDF5 file");
+    if (found.st_size == 0)
+        return FAIL(error, HBLOCK_ERROR_FORMAT, "the file is empty");
+    return h5_open(path, file, error);
+}
+
+static hblock_status in_file(const char *path, hblock_status status, hblock_error *error)
+{
+    if (status != HBLOCK_OK)
+        error_prefix(error, "%s", path);
+    return status;
+}
+
+static hblock_status in_dataset(const store *file, const node *dataset, hblock_status status,
+                                hblock_error *error)
+{
+    if (status != HBLOCK_OK)
+        error_prefix(error, "%s", dataset->path);
+    return in_file(file->path, status, error);
+}
+
+hblock_status store_open(const char *path, store **file, hblock_error *error)
+{
+    *file = NULL;
+    return in_file(path, open_by_kind(path, file, error), error);
+}
+
+void store_close(store **file)
+{
+    if (*file)
+        (*file)->driver->close(*file);
+    *file = NULL;
+}
+
+hblock_status store_scan(store *file, arena *memory, node **root, hblock_error *error)
+{
+    return in_file(file->path, file->driver->scan(file, memory, root, error), error);
+}
+
+hblock_status store_describe(store *file, const node *dataset, storage *stored, hblock_error *error)
+{
+    return in_dataset(file, dataset, file->driver->describe(file, dataset, stored, error), error);
+}
+
+hblock_status store_read(store *file, const node *dataset, const slab *wanted, read_job *job,
+                         hblock_error *error)
+{
+    if (span_volume(wanted, &wanted->span) == 0)
+        return HBLOCK_OK;
+    return in_dataset(file, dataset, file->driver->read(file, dataset, wanted, job, error), error);
+}
+
+hblock_status store_read_whole(store *file, const node *dataset, arena *memory,
+                               hblock_attribute *values, hblock_error *error)
+{
+    return in_dataset(file, dataset, file->driver->read_whole(file, dataset, memory, values, error),
+                      error);
+}

@@ -1,0 +1,99 @@
+#include "store/tree.h"
+
+#include "base/numbers.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+node *tree_create(arena *memory)
+{
+    node *root = ARENA_NEW(memory, node, 1);
+    if (root)
+        *root = (node){.name = "", .path = "/"};
+    return root;
+}
+
+node *node_add(arena *memory, node *parent, const char *name)
+{
+    node *child = ARENA_NEW(memory, node, 1);
+    char *path = arena_format(memory, "%s/%s", parent->parent ? parent->path : "", name);
+    node **items =
+        arena_grow(memory, parent->children.items, parent->children.count, sizeof(node *));
+    if (!child || !path || !items)
+        return NULL;
+    *child = (node){.name = path + strlen(path) - strlen(name), .path = path, .parent = parent};
+    parent->children.items = items;
+    items[parent->children.count++] = child;
+    return child;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp((*(node *const *)a)->name, (*(node *const *)b)->name);
+}
+
+void node_sort_children(node *group)
+{
+    if (group->children.count)
+        qsort(group->children.items, group->children.count, sizeof(node *), compare_names);
+}
+
+static const node *child_named(const node *group, const char *name, size_t length)
+{
+    size_t first = 0, end = group ? group->children.count : 0;
+    while (first < end) {
+        const size_t middle = (first + end) / 2;
+        const node *child = group->children.items[middle];
+        const int order = strncmp(child->name, name, length);
+        if (order == 0 && child->name[length] == '\0')
+            return child;
+        if (order < 0)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return NULL;
+}
+
+const node *node_child(const node *group, const char *name)
+{
+    return child_named(group, name, strlen(name));
+}
+
+const node *node_find(const node *start, const char *path)
+{
+    while (start && *(path += strspn(path, "/"))) {
+        const size_t length = strcspn(path, "/");
+        start = child_named(start, path, length);
+        path += length;
+    }
+    return start;
+}
+
+const node *node_child_any_case(const node *group, const char *name)
+{
+    const node *found = node_child(group, name);
+    for (size_t i = 0; group && !found && i < group->children.count; i++)
+        if (strcasecmp(group->children.items[i]->name, name) == 0)
+            found = group->children.items[i];
+    return found;
+}
+
+const hblock_attribute *node_attribute(const node *object, const char *name)
+{
+    const hblock_attribute *found = NULL;
+    for (size_t i = 0; object && i < object->attributes.count; i++) {
+        const hblock_attribute *attribute = &object->attributes.items[i];
+        if (strcasecmp(attribute->name, name) == 0 && (!found || !strcmp(attribute->name, name)))
+            found = attribute;
+    }
+    return found;
+}
+
+int64_t node_values(const node *dataset)
+{
+    double values = 1;
+    for (int d = 0; d < dataset->rank && d < MAX_RANK; d++)
+        values *= (double)dataset->shape[d];
+    return values > (double)MAX_SAMPLES ? MAX_SAMPLES + 1 : (int64_t)values;
+}

@@ -1,0 +1,59 @@
+/* What a file holds, in memory: groups, datasets and attributes, whatever the format. */
+#ifndef HBLOCK_STORE_TREE_H
+#define HBLOCK_STORE_TREE_H
+
+#include "base/arena.h"
+#include "base/copy.h"
+
+#define MAX_RANK (MAX_DIMS - 1)
+#define MAX_PARTS 16
+#define MAX_GROUP_DEPTH 64
+#define MAX_OBJECTS 1000000
+#define MAX_ATTRIBUTE_VALUES (1 << 20)
+
+typedef struct {
+    hblock_type type;
+    int parts; /* More than 1 for a compound or array of numbers; 0 if it is no number at all. */
+    bool is_half;     /* float16, which a store hands over as its 16 bits. */
+    bool is_narrowed; /* Stored with more precision than `type` has. */
+} element_kind;
+
+typedef enum { NODE_GROUP, NODE_DATASET, NODE_UNREADABLE } node_kind;
+
+typedef struct node node;
+struct node {
+    node_kind kind;
+    const char *name, *path;
+    const node *parent;
+    const char *problem; /* Why it is unreadable. */
+    hblock_attributes attributes;
+    struct {
+        node **items; /* In the order of strcmp, once the tree is finished. */
+        size_t count;
+    } children;
+
+    int rank; /* May exceed MAX_RANK; `shape` then holds the first axes. */
+    int64_t shape[MAX_RANK];
+    element_kind element;
+};
+
+static inline size_t element_bytes(element_kind element)
+{
+    return element.is_half ? 2 : hblock_type_size(element.type);
+}
+
+/* Both return NULL if memory runs out. */
+node *tree_create(arena *memory);
+node *node_add(arena *memory, node *parent, const char *name);
+void node_sort_children(node *group);
+
+/* All accept a NULL node and then find nothing. */
+const node *node_child(const node *group, const char *name);
+const node *node_find(const node *start, const char *path);
+/* An exact match wins over one in another letter case. */
+const node *node_child_any_case(const node *group, const char *name);
+const hblock_attribute *node_attribute(const node *object, const char *name);
+
+int64_t node_values(const node *dataset);
+
+#endif

@@ -1,0 +1,8 @@
+paraview_add_plugin(HaloBlock
+  VERSION "${PROJECT_VERSION}"
+  XML_DOCUMENTATION OFF
+  REQUIRED_ON_CLIENT
+  REQUIRED_ON_SERVER
+  MODULES HaloBlock::Reader
+  MODULE_FILES "${PROJECT_SOURCE_DIR}/Reader/vtk.module"
+  SERVER_MANAGER_XML HaloBlock.xml)

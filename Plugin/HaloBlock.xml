@@ -1,0 +1,112 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="sources">
+    <SourceProxy name="HaloBlockReader" class="vtkHaloBlockReader" label="HaloBlock Reader">
+      <Documentation short_help="Reads structured fields in parallel.">
+        Each rank reads its own block of a structured field, and gets its ghosts from its
+        neighbours.
+      </Documentation>
+
+      <StringVectorProperty name="FileName" command="AddFileName"
+                            clean_command="RemoveAllFileNames" repeat_command="1"
+                            number_of_elements="0" animateable="0" panel_visibility="never">
+        <FileListDomain name="files"/>
+        <Documentation>One file, or the files of a series.</Documentation>
+      </StringVectorProperty>
+
+      <DoubleVectorProperty name="TimestepValues" information_only="1" repeatable="1">
+        <TimeStepsInformationHelper/>
+        <Documentation>The times of the steps.</Documentation>
+      </DoubleVectorProperty>
+
+      <StringVectorProperty name="GridInfo" command="GetGridNames" information_only="1">
+        <StringArrayHelper/>
+      </StringVectorProperty>
+      <StringVectorProperty name="Grid" command="SetGrid" number_of_elements="1"
+                            default_values="Auto">
+        <StringListDomain name="list">
+          <RequiredProperties><Property name="GridInfo" function="ArrayList"/></RequiredProperties>
+        </StringListDomain>
+        <Documentation>
+          Which grid to load, where the file holds several. Each is named after one of its arrays.
+          Auto takes the one on which the chosen arrays have the most values.
+        </Documentation>
+      </StringVectorProperty>
+
+      <StringVectorProperty name="ArraysInfo" information_only="1">
+        <ArraySelectionInformationHelper attribute_name="Field"/>
+      </StringVectorProperty>
+      <StringVectorProperty name="Arrays" command="SetFieldArrayStatus" repeat_command="1"
+                            number_of_elements="0" number_of_elements_per_command="2"
+                            element_types="2 0" information_property="ArraysInfo">
+        <ArraySelectionDomain name="array_list">
+          <RequiredProperties><Property name="ArraysInfo" function="ArrayList"/></RequiredProperties>
+        </ArraySelectionDomain>
+        <Documentation>
+          Which arrays to load. Those that lie on another grid are passed over.
+        </Documentation>
+      </StringVectorProperty>
+
+      <IntVectorProperty name="Centering" command="SetCentering" number_of_elements="1"
+                         default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Auto"/>
+          <Entry value="1" text="Points"/>
+          <Entry value="2" text="Cells"/>
+        </EnumerationDomain>
+        <Documentation>
+          Whether values lie on points or fill cells, where the file does not say. Auto means points.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="Region" command="SetRegion" number_of_elements="6"
+                         default_values="0 -1 0 -1 0 -1">
+        <Documentation>
+          The first and last sample to load on x, y and z. A last index of -1 is the end.
+        </Documentation>
+        <Hints>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="First"/>
+            <ComponentLabel component="1" label="Last"/>
+          </ShowComponentLabels>
+        </Hints>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="Stride" command="SetStride" number_of_elements="3"
+                         default_values="1 1 1">
+        <IntRangeDomain name="range" min="1 1 1"/>
+        <Documentation>Load every n-th sample on x, y and z.</Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="GhostLevels" command="SetGhostLevels" number_of_elements="1"
+                         default_values="-1" panel_visibility="advanced">
+        <IntRangeDomain name="range" min="-1"/>
+        <Documentation>
+          The least number of ghost levels when there are two or more blocks; a filter may ask for
+          more. -1 gives 1 if cell data is loaded, and else 0.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="ExchangeGhosts" command="SetExchangeGhosts" number_of_elements="1"
+                         default_values="1" panel_visibility="advanced">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Get ghosts from the neighbouring ranks. When off they are read from the file and ranks do
+          not communicate, which a script needs if it updates only some ranks.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="Threads" command="SetThreads" number_of_elements="1"
+                         default_values="0" panel_visibility="advanced">
+        <IntRangeDomain name="range" min="0"/>
+        <Documentation>
+          Threads for each rank. 0 shares the cores that a rank may use among the node's ranks.
+        </Documentation>
+      </IntVectorProperty>
+
+      <Hints>
+        <ReaderFactory extensions="h5 hdf5 hdf he5 h5part h5block h5hut"
+                       file_description="HaloBlock structured fields"/>
+      </Hints>
+    </SourceProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>

@@ -1,0 +1,92 @@
+#include "HaloBlockBlocks.h"
+
+#include "HaloBlockArrays.h"
+
+#include <vtkCellData.h>
+#include <vtkImageData.h>
+#include <vtkPointData.h>
+#include <vtkStringArray.h>
+
+#include <cstdio>
+
+namespace haloblock
+{
+
+hblock_status Fail(hblock_error *error, hblock_status status, const std::string &message)
+{
+    std::snprintf(error->message, sizeof error->message, "%s", message.c_str());
+    return error->status = status;
+}
+
+template <typename Visit> static void ForEachArray(const LoadedPiece &loaded, Visit visit)
+{
+    const hblock_piece_request &request = loaded.Request;
+    hblock_array_info info;
+    for (int i = 0; i < request.array_count; i++)
+        if (hblock_file_array(loaded.File, request.arrays[i], request.selection.step, &info))
+            visit(request.arrays[i], info);
+}
+
+static void SetGeometry(const LoadedPiece &loaded, const hblock_box &points, vtkDataSet *output)
+{
+    const hblock_mesh &mesh = loaded.Mesh;
+    int extent[6] = {0, -1, 0, -1, 0, -1};
+    for (size_t a = 0; a < 3 && hblock_box_volume(points) > 0; a++) {
+        extent[2 * a] = static_cast<int>(mesh.first_index[a] + points.lo[a]);
+        extent[2 * a + 1] = static_cast<int>(mesh.first_index[a] + points.hi[a] - 1);
+    }
+    auto *image = vtkImageData::SafeDownCast(output);
+    image->SetExtent(extent);
+    image->SetOrigin(mesh.origin);
+    image->SetSpacing(mesh.spacing);
+    image->SetDirectionMatrix(mesh.direction);
+}
+
+hblock_status FillBlock(const LoadedPiece &loaded, int64_t block, vtkDataSet *output,
+                        hblock_error *error)
+{
+    hblock_piece_block boxes = {};
+    hblock_piece_boxes(loaded.Piece, block, &boxes);
+    SetGeometry(loaded, boxes.points, output);
+    ForEachArray(loaded, [&](int index, const hblock_array_info &info) {
+        vtkDataSetAttributes *data =
+            output->GetAttributes(info.on_cells ? vtkDataObject::CELL : vtkDataObject::POINT);
+        data->AddArray(ShareBuffer(info.name, info.type, info.components,
+                                   hblock_piece_values(loaded.Piece, index, block),
+                                   hblock_box_volume(info.on_cells ? boxes.cells : boxes.points)));
+        if (info.components == 1 && !data->GetScalars())
+            data->SetActiveScalars(info.name);
+        if (info.components == 3 && !data->GetVectors())
+            data->SetActiveVectors(info.name);
+    });
+    if (hblock_box_volume(boxes.cells) == hblock_box_volume(boxes.owned_cells))
+        return HBLOCK_OK;
+    // The shared plane is not marked: that would put seams in volume renderings.
+    const auto pointMarks = MarkGhosts(boxes.points, boxes.owned_points);
+    const auto cellMarks = MarkGhosts(boxes.cells, boxes.owned_cells);
+    if (!pointMarks || !cellMarks)
+        return Fail(error, HBLOCK_ERROR_MEMORY, "out of memory for the ghost arrays");
+    output->GetPointData()->AddArray(pointMarks);
+    output->GetCellData()->AddArray(cellMarks);
+    return HBLOCK_OK;
+}
+
+void FillFieldData(const LoadedPiece &loaded, vtkFieldData *data)
+{
+    hblock_step_info step;
+    hblock_file_step(loaded.File, loaded.Request.selection.step, &step);
+    AddAttributes(data, step.attributes, "", "step/");
+    AddAttributes(data, step.file_attributes, "", "file/");
+    ForEachArray(loaded, [&](int, const hblock_array_info &info) {
+        AddAttributes(data, info.attributes, std::string(info.name) + "/", "array/");
+    });
+    vtkNew<vtkStringArray> notes;
+    notes->SetName("HaloBlockNotes");
+    hblock_note note;
+    for (int i = 0; hblock_file_note(loaded.File, i, &note); i++)
+        notes->InsertNextValue(note.text);
+    if (notes->GetNumberOfValues() > 0)
+        data->AddArray(notes);
+}
+
+} // namespace haloblock

@@ -1,0 +1,29 @@
+// A piece that the library has read, as VTK data sets.
+#ifndef HaloBlockBlocks_h
+#define HaloBlockBlocks_h
+
+#include "haloblock.h"
+
+#include <vtkDataSet.h>
+
+namespace haloblock
+{
+
+struct LoadedPiece {
+    const hblock_file *File;
+    const hblock_piece_request &Request;
+    const hblock_mesh &Mesh;
+    const hblock_piece *Piece;
+};
+
+/** A block that the piece lacks gives an empty data set, with arrays of no length. */
+hblock_status FillBlock(const LoadedPiece &loaded, int64_t block, vtkDataSet *output,
+                        hblock_error *error);
+/** The attributes of the file, the step and the arrays, and the notes. */
+void FillFieldData(const LoadedPiece &loaded, vtkFieldData *data);
+/** Sets the error, and returns its status. */
+hblock_status Fail(hblock_error *error, hblock_status status, const std::string &message);
+
+} // namespace haloblock
+
+#endif

@@ -1,0 +1,158 @@
+#include "HaloBlockContents.h"
+
+#include "HaloBlockBlocks.h"
+#include "vtkHaloBlockReader.h"
+
+#include <algorithm>
+#include <climits>
+#include <cmath>
+#include <sstream>
+
+namespace haloblock
+{
+
+Contents::~Contents()
+{
+    Close();
+}
+
+void Contents::Close()
+{
+    hblock_file_close(&File);
+}
+
+hblock_status Contents::Open(vtkHaloBlockReader *reader)
+{
+    hblock_file_options options = {};
+    options.centering = static_cast<hblock_centering>(reader->GetCentering());
+    std::ostringstream settings;
+    settings << options.centering;
+
+    if (FileNames != OpenedNames)
+        Close();
+    if (File && settings.str() == OpenedSettings)
+        return HBLOCK_OK;
+    std::vector<const char *> paths;
+    paths.reserve(FileNames.size());
+    for (const std::string &name : FileNames)
+        paths.push_back(name.c_str());
+    const hblock_status status =
+        File ? hblock_file_configure(File, &options, &Error)
+             : hblock_file_open(paths.data(), paths.size(), &options, &File, &Error);
+    if (status == HBLOCK_OK) {
+        OpenedNames = FileNames;
+        OpenedSettings = settings.str();
+        List();
+    }
+    return status;
+}
+
+void Contents::List()
+{
+    std::vector<const char *> names;
+    hblock_array_info array;
+    for (int i = 0; hblock_file_array(File, i, -1, &array); i++)
+        names.push_back(array.name);
+    ArraySelection->SetArraysWithDefault(names.data(), static_cast<int>(names.size()), 1);
+
+    GridNames->SetNumberOfValues(1);
+    for (int i = 0; i < hblock_file_grid_count(File); i++)
+        GridNames->InsertNextValue(hblock_file_grid_name(File, i));
+    NewWarnings.clear();
+    hblock_note note;
+    for (int i = 0; hblock_file_note(File, i, &note); i++)
+        if (note.is_warning)
+            NewWarnings.emplace_back(note.text);
+    Times.clear();
+    hblock_step_info step;
+    for (int i = 0; hblock_file_has_time(File) && hblock_file_step(File, i, &step); i++)
+        Times.push_back(step.time);
+}
+
+hblock_status Contents::Choose(vtkHaloBlockReader *reader)
+{
+    for (size_t a = 0; a < 3; a++) {
+        const int first = reader->GetRegion()[2 * a], last = reader->GetRegion()[2 * a + 1];
+        if (first < 0 || (last != -1 && last < first) || reader->GetStride()[a] < 1)
+            return Fail(&Error, HBLOCK_ERROR_ARGUMENT,
+                        FileNames.front() + ": on " + "xyz"[a] + ", Region is " +
+                            std::to_string(first) + " to " + std::to_string(last) +
+                            " and Stride is " + std::to_string(reader->GetStride()[a]) +
+                            "; a region runs upwards from 0, and a stride is at least 1");
+        Selection.first[a] = first;
+        Selection.end[a] = int64_t{last} + 1;
+        Selection.stride[a] = reader->GetStride()[a];
+    }
+    Arrays.clear();
+    for (int i = 0; i < ArraySelection->GetNumberOfArrays(); i++) {
+        const int index = hblock_file_find_array(File, ArraySelection->GetArrayName(i));
+        if (index >= 0 && ArraySelection->GetArraySetting(i))
+            Arrays.push_back(index);
+    }
+    const std::string grid = reader->GetGrid();
+    Selection.grid = grid == "Auto" || grid.empty()
+                         ? hblock_file_main_grid(File, Arrays.data(), static_cast<int>(Arrays.size()))
+                         : hblock_file_find_grid(File, grid.c_str());
+    if (Selection.grid < 0) {
+        std::string known;
+        for (vtkIdType i = 0; i < GridNames->GetNumberOfValues(); i++)
+            known += (i ? ", " : "") + GridNames->GetValue(i);
+        return Fail(&Error, HBLOCK_ERROR_ARGUMENT,
+                    FileNames.front() + ": there is no grid " + grid + "; choose from " + known);
+    }
+    const auto isElsewhere = [this](int index) {
+        hblock_array_info array;
+        return hblock_file_array(File, index, -1, &array) && array.grid != Selection.grid;
+    };
+    Arrays.erase(std::remove_if(Arrays.begin(), Arrays.end(), isElsewhere), Arrays.end());
+    return HBLOCK_OK;
+}
+
+hblock_status Contents::Measure()
+{
+    hblock_selection selection = Selection;
+    bool isFirst = true;
+    for (selection.step = 0; selection.step < hblock_file_step_count(File); selection.step++) {
+        hblock_mesh mesh;
+        if (hblock_file_mesh(File, &selection, &mesh, &Error) != HBLOCK_OK)
+            return Error.status;
+        if (isFirst)
+            FirstMesh = mesh;
+        for (size_t a = 0; a < 3 && mesh.points[a] > 0; a++) {
+            const int64_t first = mesh.first_index[a], last = first + mesh.points[a] - 1;
+            if (first < INT_MIN || last >= INT_MAX || mesh.points[a] > INT_MAX)
+                return Fail(&Error, HBLOCK_ERROR_ARGUMENT,
+                            FileNames.front() + ": " + std::to_string(mesh.points[a]) +
+                                " points on one axis are too many for VTK; choose a Region or Stride");
+            int *range = WholeExtent + 2 * a;
+            range[0] = static_cast<int>(isFirst ? first : std::min<int64_t>(first, range[0]));
+            range[1] = static_cast<int>(isFirst ? last : std::max<int64_t>(last, range[1]));
+        }
+        isFirst = isFirst && mesh.points[0] == 0;
+    }
+    return HBLOCK_OK;
+}
+
+void Contents::Update(vtkHaloBlockReader *reader)
+{
+    Error = {};
+    if (Open(reader) != HBLOCK_OK)
+        Times.clear();
+    else if (Choose(reader) == HBLOCK_OK && Measure() == HBLOCK_OK)
+        return;
+    // With an empty whole extent the pipeline would skip this rank, and the others would wait.
+    std::fill_n(WholeExtent, 6, 0);
+    FirstMesh = {{}, {}, {}, {1, 1, 1}, {1, 0, 0, 0, 1, 0, 0, 0, 1}, false};
+}
+
+// A time that has been through text or float32 may fall just short of its step.
+int Contents::StepAt(double time) const
+{
+    const auto after = std::upper_bound(Times.begin(), Times.end(), time);
+    if (after == Times.begin())
+        return 0;
+    const bool fallsShort = after != Times.end() && *after - time < 1e-3 * (*after - after[-1]);
+    return static_cast<int>(after - Times.begin()) - (fallsShort ? 0 : 1);
+}
+
+} // namespace haloblock

@@ -1,0 +1,126 @@
+/**
+ * @class vtkHaloBlockReader
+ * @brief Reads one rank's block of a structured field, with ghosts from its neighbours.
+ *
+ * When each rank of the global controller asks for its own piece, an update is collective. In any
+ * other case the ghosts are read from the file, and no message is sent.
+ *
+ * After a failure the output is empty on every rank, and GetErrorCode() and GetErrorMessage() say
+ * why. docs/properties.md describes the settings.
+ */
+#ifndef vtkHaloBlockReader_h
+#define vtkHaloBlockReader_h
+
+#include "vtkHaloBlockReaderModule.h"
+
+#include <vtkDataObjectAlgorithm.h>
+
+#include <memory>
+#include <string>
+
+class vtkDataArraySelection;
+class vtkStringArray;
+
+class VTKHALOBLOCKREADER_EXPORT vtkHaloBlockReader : public vtkDataObjectAlgorithm
+{
+  public:
+    static vtkHaloBlockReader *New();
+    vtkTypeMacro(vtkHaloBlockReader, vtkDataObjectAlgorithm);
+    void PrintSelf(ostream &os, vtkIndent indent) override;
+    vtkMTimeType GetMTime() override;
+
+    ///@{
+    /** One file, or the files of a series. */
+    void SetFileName(const char *name);
+    void AddFileName(const char *name);
+    void RemoveAllFileNames();
+    int GetNumberOfFileNames();
+    const char *GetFileName(int index = 0);
+    ///@}
+
+    /** Whether the file holds a field. Prints nothing and does not communicate. */
+    virtual int CanReadFile(const char *name);
+    /** Scans the files again at the next update, to find new steps. */
+    void Reload();
+
+    ///@{
+    /** "Auto", or one of GetGridNames(). */
+    vtkSetMacro(Grid, std::string);
+    vtkGetMacro(Grid, std::string);
+    vtkStringArray *GetGridNames();
+    ///@}
+
+    ///@{
+    /** The arrays of all grids. Those that are on and lie on the chosen grid are loaded. */
+    vtkDataArraySelection *GetArraySelection();
+    int GetNumberOfFieldArrays();
+    const char *GetFieldArrayName(int index);
+    int GetFieldArrayStatus(const char *name);
+    void SetFieldArrayStatus(const char *name, int status);
+    ///@}
+
+    ///@{
+    /** The least number supplied. -1 gives 1 if cell data is loaded, and else 0. */
+    vtkSetClampMacro(GhostLevels, int, -1, VTK_INT_MAX);
+    vtkGetMacro(GhostLevels, int);
+    ///@}
+
+    enum CenteringMode { CENTERING_AUTO, CENTERING_POINTS, CENTERING_CELLS };
+    ///@{
+    /** Where the values lie, if the file does not say. */
+    vtkSetClampMacro(Centering, int, CENTERING_AUTO, CENTERING_CELLS);
+    vtkGetMacro(Centering, int);
+    ///@}
+
+    ///@{
+    /** The first and last sample on x, y and z. A last index of -1 is the end. */
+    vtkSetVector6Macro(Region, int);
+    vtkGetVector6Macro(Region, int);
+    vtkSetVector3Macro(Stride, int);
+    vtkGetVector3Macro(Stride, int);
+    ///@}
+
+    ///@{
+    /** Off: ghosts are read from the file, and ranks do not communicate. */
+    vtkSetMacro(ExchangeGhosts, bool);
+    vtkGetMacro(ExchangeGhosts, bool);
+    vtkBooleanMacro(ExchangeGhosts, bool);
+    ///@}
+
+    ///@{
+    /** For each rank. 0 shares the cores that this rank may use among the node's ranks. */
+    vtkSetClampMacro(Threads, int, 0, VTK_INT_MAX);
+    vtkGetMacro(Threads, int);
+    ///@}
+
+    /** Of the last update; empty if it succeeded. */
+    const char *GetErrorMessage();
+
+    vtkHaloBlockReader(const vtkHaloBlockReader &) = delete;
+    void operator=(const vtkHaloBlockReader &) = delete;
+
+  protected:
+    vtkHaloBlockReader();
+    ~vtkHaloBlockReader() override;
+
+    int RequestDataObject(vtkInformation *, vtkInformationVector **,
+                          vtkInformationVector *outputs) override;
+    int RequestInformation(vtkInformation *, vtkInformationVector **,
+                           vtkInformationVector *outputs) override;
+    int RequestData(vtkInformation *, vtkInformationVector **,
+                    vtkInformationVector *outputs) override;
+
+  private:
+    std::string Grid = "Auto";
+    int GhostLevels = -1;
+    int Centering = CENTERING_AUTO;
+    int Region[6] = {0, -1, 0, -1, 0, -1};
+    int Stride[3] = {1, 1, 1};
+    bool ExchangeGhosts = true;
+    int Threads = 0;
+
+    class vtkInternals;
+    std::unique_ptr<vtkInternals> Internals;
+};
+
+#endif
