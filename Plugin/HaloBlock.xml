@@ -18,6 +18,12 @@
         <Documentation>The times of the steps.</Documentation>
       </DoubleVectorProperty>
 
+      <StringVectorProperty name="ErrorMessage" command="GetErrorMessage" information_only="1"
+                            number_of_elements="1" panel_visibility="never">
+        <SimpleStringInformationHelper/>
+        <Documentation>Why the last update failed; empty if it succeeded.</Documentation>
+      </StringVectorProperty>
+
       <StringVectorProperty name="GridInfo" command="GetGridNames" information_only="1">
         <StringArrayHelper/>
       </StringVectorProperty>

@@ -52,7 +52,8 @@ vtkSmartPointer<vtkDataArray> MarkGhosts(const hblock_box &all, const hblock_box
             }
         }
     }
-    auto marks = ShareBuffer(vtkDataSetAttributes::GhostArrayName(), HBLOCK_UINT8, 1, buffer, count);
+    auto marks =
+        ShareBuffer(vtkDataSetAttributes::GhostArrayName(), HBLOCK_UINT8, 1, buffer, count);
     hblock_buffer_release(buffer);
     return marks;
 }

@@ -90,9 +90,10 @@ hblock_status Contents::Choose(vtkHaloBlockReader *reader)
             Arrays.push_back(index);
     }
     const std::string grid = reader->GetGrid();
-    Selection.grid = grid == "Auto" || grid.empty()
-                         ? hblock_file_main_grid(File, Arrays.data(), static_cast<int>(Arrays.size()))
-                         : hblock_file_find_grid(File, grid.c_str());
+    Selection.grid =
+        grid == "Auto" || grid.empty()
+            ? hblock_file_main_grid(File, Arrays.data(), static_cast<int>(Arrays.size()))
+            : hblock_file_find_grid(File, grid.c_str());
     if (Selection.grid < 0) {
         std::string known;
         for (vtkIdType i = 0; i < GridNames->GetNumberOfValues(); i++)
@@ -121,9 +122,10 @@ hblock_status Contents::Measure()
         for (size_t a = 0; a < 3 && mesh.points[a] > 0; a++) {
             const int64_t first = mesh.first_index[a], last = first + mesh.points[a] - 1;
             if (first < INT_MIN || last >= INT_MAX || mesh.points[a] > INT_MAX)
-                return Fail(&Error, HBLOCK_ERROR_ARGUMENT,
-                            FileNames.front() + ": " + std::to_string(mesh.points[a]) +
-                                " points on one axis are too many for VTK; choose a Region or Stride");
+                return Fail(
+                    &Error, HBLOCK_ERROR_ARGUMENT,
+                    FileNames.front() + ": " + std::to_string(mesh.points[a]) +
+                        " points on one axis are too many for VTK; choose a Region or Stride");
             int *range = WholeExtent + 2 * a;
             range[0] = static_cast<int>(isFirst ? first : std::min<int64_t>(first, range[0]));
             range[1] = static_cast<int>(isFirst ? last : std::max<int64_t>(last, range[1]));

@@ -18,7 +18,7 @@ namespace haloblock
 
 class Contents
 {
-  public:
+public:
     Contents() = default;
     ~Contents();
     Contents(const Contents &) = delete;
@@ -43,7 +43,7 @@ class Contents
     hblock_mesh FirstMesh = {};
     int WholeExtent[6] = {0, -1, 0, -1, 0, -1}; ///< Of all steps: less would crop a growing field.
 
-  private:
+private:
     hblock_status Open(vtkHaloBlockReader *reader);
     void List();
     hblock_status Choose(vtkHaloBlockReader *reader);

@@ -9,7 +9,7 @@ namespace haloblock
 /** The ranks that execute one request together, if there are any. */
 class Ranks
 {
-  public:
+public:
     /** Collective if `communicate` and each rank of the global controller has its own piece. */
     Ranks(int piece, int pieces, bool communicate);
     ~Ranks();

@@ -18,7 +18,7 @@ using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 class vtkHaloBlockReader::vtkInternals : public haloblock::Contents
 {
-  public:
+public:
     ~vtkInternals()
     {
         hblock_piece_destroy(&Piece);
@@ -83,7 +83,8 @@ int vtkHaloBlockReader::GetNumberOfFileNames()
 
 const char *vtkHaloBlockReader::GetFileName(int index)
 {
-    return index >= 0 && index < GetNumberOfFileNames() ? Internals->FileNames[index].c_str() : nullptr;
+    return index >= 0 && index < GetNumberOfFileNames() ? Internals->FileNames[index].c_str()
+                                                        : nullptr;
 }
 
 int vtkHaloBlockReader::CanReadFile(const char *name)
@@ -180,10 +181,12 @@ hblock_piece_request vtkHaloBlockReader::vtkInternals::RequestFor(vtkHaloBlockRe
         hblock_array_info array;
         return File && hblock_file_array(File, index, -1, &array) && array.on_cells;
     };
-    const int least = reader->GhostLevels >= 0 ? reader->GhostLevels
-                                               : std::any_of(Arrays.begin(), Arrays.end(), isOnCells);
+    const int least = reader->GhostLevels >= 0
+                          ? reader->GhostLevels
+                          : std::any_of(Arrays.begin(), Arrays.end(), isOnCells);
     if (request.pieces > 1)
-        request.ghost_levels = std::max(least, wanted->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS()));
+        request.ghost_levels =
+            std::max(least, wanted->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS()));
 
     request.options.threads = reader->Threads;
     request.options.progress_context = reader;
@@ -222,6 +225,7 @@ int vtkHaloBlockReader::RequestData(vtkInformation *, vtkInformationVector **,
 {
     vtkInformation *port = outputs->GetInformationObject(0);
     vtkDataObject *output = vtkDataObject::GetData(port);
+    output->Initialize(); // The pipeline leaves an image's old scalars in place.
     const hblock_piece_request request = Internals->RequestFor(this, port);
     const haloblock::Ranks ranks(request.piece, request.pieces, ExchangeGhosts);
     const bool failed = Internals->Read(ranks, request, output) != HBLOCK_OK;
@@ -237,7 +241,8 @@ int vtkHaloBlockReader::RequestData(vtkInformation *, vtkInformationVector **,
         Internals->NewWarnings.clear();
     }
     // Empty ranks record this too, or they alone would execute again for the next filter.
-    output->GetInformation()->Set(vtkDataObject::DATA_NUMBER_OF_GHOST_LEVELS(), request.ghost_levels);
+    output->GetInformation()->Set(vtkDataObject::DATA_NUMBER_OF_GHOST_LEVELS(),
+                                  request.ghost_levels);
     if (!Internals->Times.empty())
         output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(),
                                       Internals->Times[request.selection.step]);

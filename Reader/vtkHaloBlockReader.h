@@ -23,7 +23,7 @@ class vtkStringArray;
 
 class VTKHALOBLOCKREADER_EXPORT vtkHaloBlockReader : public vtkDataObjectAlgorithm
 {
-  public:
+public:
     static vtkHaloBlockReader *New();
     vtkTypeMacro(vtkHaloBlockReader, vtkDataObjectAlgorithm);
     void PrintSelf(ostream &os, vtkIndent indent) override;
@@ -99,7 +99,7 @@ class VTKHALOBLOCKREADER_EXPORT vtkHaloBlockReader : public vtkDataObjectAlgorit
     vtkHaloBlockReader(const vtkHaloBlockReader &) = delete;
     void operator=(const vtkHaloBlockReader &) = delete;
 
-  protected:
+protected:
     vtkHaloBlockReader();
     ~vtkHaloBlockReader() override;
 
@@ -110,7 +110,7 @@ class VTKHALOBLOCKREADER_EXPORT vtkHaloBlockReader : public vtkDataObjectAlgorit
     int RequestData(vtkInformation *, vtkInformationVector **,
                     vtkInformationVector *outputs) override;
 
-  private:
+private:
     std::string Grid = "Auto";
     int GhostLevels = -1;
     int Centering = CENTERING_AUTO;

@@ -1,0 +1,41 @@
+# The system's, which has h5py, wherever another comes first on the PATH.
+find_program(HALOBLOCK_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+# Tests run as root in containers and on machines with fewer cores than ranks, and talk only here.
+set(test_environment
+  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+  OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1
+  OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none
+  OMPI_MCA_oob_tcp_if_include=lo OMP_WAIT_POLICY=passive
+  CMOCKA_TEST_ABORT=1 PYTHONDONTWRITEBYTECODE=1 "HALOBLOCK_DATA=${PROJECT_SOURCE_DIR}/Data")
+
+# haloblock_add_test(<name> [RANKS <n>...] [WRAPPER <word>...] [ENVIRONMENT <setting>...]
+#                    COMMAND <word>...)
+# Each test runs in a folder of its own. With RANKS there is one for each count, named <name>-p<n>.
+function(haloblock_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "RANKS;WRAPPER;ENVIRONMENT;COMMAND")
+  if(NOT arg_RANKS OR NOT HALOBLOCK_USE_MPI)
+    set(arg_RANKS alone)
+  endif()
+  foreach(ranks IN LISTS arg_RANKS)
+    set(test "${name}")
+    set(launcher)
+    if(NOT ranks STREQUAL "alone")
+      set(test "${name}-p${ranks}")
+      set(launcher "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} ${ranks})
+    endif()
+    set(folder "${PROJECT_BINARY_DIR}/Testing/Output/${test}")
+    file(MAKE_DIRECTORY "${folder}")
+    add_test(NAME "${test}" COMMAND ${arg_WRAPPER} ${launcher} ${arg_COMMAND}
+      WORKING_DIRECTORY "${folder}")
+    # VTK's errors do not change the exit status, and HDF5 must never print its stack.
+    set_tests_properties("${test}" PROPERTIES TIMEOUT 120
+      ENVIRONMENT "${test_environment};${arg_ENVIRONMENT}"
+      FAIL_REGULAR_EXPRESSION "ERR\\|;HDF5-DIAG" SKIP_REGULAR_EXPRESSION "HALOBLOCK_CORPUS is not set")
+  endforeach()
+endfunction()
+
+add_subdirectory(Library)
+if(HALOBLOCK_FRONT_END STREQUAL "ParaView")
+  add_subdirectory(Plugin)
+endif()

@@ -227,7 +227,8 @@ HBLOCK_API int hblock_file_main_grid(const hblock_file *file, const int arrays[]
 HBLOCK_API int hblock_file_note_count(const hblock_file *file);
 HBLOCK_API bool hblock_file_note(const hblock_file *file, int index, hblock_note *note);
 
-/** Part of a grid in one step. Indices count the grid's points, or its cells if it has no others. */
+/** Part of a grid in one step. Indices count the grid's points, or its cells if it has no others.
+ */
 typedef struct {
     int step, grid;
     int64_t first[3];

@@ -26,8 +26,9 @@ void arena_free(arena *memory);
 
 #define ARENA_NEW(memory, type, count) ((type *)arena_alloc(memory, count, sizeof(type)))
 /* For a struct with `items` and `count`, where exhaustion jumps. Gives the new, last slot. */
-#define ARENA_APPEND(memory, list)                                                           \
-    ((list).items = arena_grow(memory, (list).items, (list).count, sizeof(__typeof__(*(list).items))), \
+#define ARENA_APPEND(memory, list)                                                          \
+    ((list).items =                                                                         \
+         arena_grow(memory, (list).items, (list).count, sizeof(__typeof__(*(list).items))), \
      &(list).items[(list).count++])
 
 #endif

@@ -107,15 +107,16 @@ hblock_status hblock_comm_agree(const hblock_comm *comm, hblock_status status, h
 
     hblock_error shared = {status, "the call failed"};
     if (error && comm->rank == lowest[0])
-        error_set(&shared, status, lowest[1] ? "%s" : "%s (on rank %d)", error->message, comm->rank);
+        error_set(&shared, status, lowest[1] ? "%s" : "%s (on rank %d)", error->message,
+                  comm->rank);
     TRY(check_mpi(MPI_Bcast(&shared, sizeof shared, MPI_BYTE, lowest[0], comm->mpi), error));
     if (error)
         *error = shared;
     return shared.status;
 }
 
-hblock_status comm_require_same(const hblock_comm *comm, uint64_t fingerprint, const char *complaint,
-                                hblock_error *error)
+hblock_status comm_require_same(const hblock_comm *comm, uint64_t fingerprint,
+                                const char *complaint, hblock_error *error)
 {
     if (hblock_comm_size(comm) == 1)
         return HBLOCK_OK;
@@ -153,8 +154,8 @@ hblock_status hblock_comm_agree(const hblock_comm *comm, hblock_status status, h
     return status;
 }
 
-hblock_status comm_require_same(const hblock_comm *comm, uint64_t fingerprint, const char *complaint,
-                                hblock_error *error)
+hblock_status comm_require_same(const hblock_comm *comm, uint64_t fingerprint,
+                                const char *complaint, hblock_error *error)
 {
     (void)comm, (void)fingerprint, (void)complaint, (void)error;
     return HBLOCK_OK;

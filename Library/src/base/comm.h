@@ -21,8 +21,8 @@ static inline hblock_status agree(const hblock_comm *comm, hblock_status status,
 }
 
 /* Collective. */
-hblock_status comm_require_same(const hblock_comm *comm, uint64_t fingerprint, const char *complaint,
-                                hblock_error *error);
+hblock_status comm_require_same(const hblock_comm *comm, uint64_t fingerprint,
+                                const char *complaint, hblock_error *error);
 /* Collective. True if `condition` holds on every rank. */
 bool comm_all(const hblock_comm *comm, bool condition);
 /* Collective. The sum over the ranks of this node. */

@@ -7,8 +7,8 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 /* Copies the two innermost axes. */
-typedef void plane_kernel(const strided_copy *copy, copy_axis rows, copy_axis row,
-                          const char *from, char *to);
+typedef void plane_kernel(const strided_copy *copy, copy_axis rows, copy_axis row, const char *from,
+                          char *to);
 
 ALWAYS_INLINE void move_elements(size_t element, copy_axis rows, copy_axis row,
                                  const char *restrict from, char *restrict to)
@@ -23,12 +23,27 @@ static void move_plane(const strided_copy *copy, copy_axis rows, copy_axis row, 
                        char *to)
 {
     switch (copy->element) {
-#define CASE(size) \
-    case size:     \
-        move_elements(size, rows, row, from, to); \
+    case 1:
+        move_elements(1, rows, row, from, to);
         break;
-        CASE(1) CASE(2) CASE(4) CASE(8) CASE(12) CASE(16) CASE(24) CASE(32)
-#undef CASE
+    case 2:
+        move_elements(2, rows, row, from, to);
+        break;
+    case 4:
+        move_elements(4, rows, row, from, to);
+        break;
+    case 8:
+        move_elements(8, rows, row, from, to);
+        break;
+    case 12:
+        move_elements(12, rows, row, from, to);
+        break;
+    case 16:
+        move_elements(16, rows, row, from, to);
+        break;
+    case 24:
+        move_elements(24, rows, row, from, to);
+        break;
     default:
         move_elements(copy->element, rows, row, from, to);
     }

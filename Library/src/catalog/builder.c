@@ -143,7 +143,8 @@ const char *why_no_field(builder *b, const node *object)
     if (object->rank == 0)
         return "it is a single value";
     if (object->rank < 2 || object->rank > MAX_RANK)
-        return arena_format(b->memory, "it is %dD, and a field is 2D to %dD", object->rank, MAX_RANK);
+        return arena_format(b->memory, "it is %dD, and a field is 2D to %dD", object->rank,
+                            MAX_RANK);
     if (node_values(object) == 0)
         return "it is empty";
     if (node_values(object) > MAX_SAMPLES)

@@ -26,8 +26,9 @@ static void list_contents(builder *b, const node *object, const char **list, int
         list_contents(b, object->children.items[i], list, count);
     if (object->children.count || !object->parent || ++*count > LISTED_CONTENTS)
         return;
-    const char *what = object->kind == NODE_GROUP            ? "(an empty group)"
-                       : object->kind == NODE_UNREADABLE     ? arena_format(b->memory, "(%s)", object->problem)
+    const char *what = object->kind == NODE_GROUP ? "(an empty group)"
+                       : object->kind == NODE_UNREADABLE
+                           ? arena_format(b->memory, "(%s)", object->problem)
                        : object->element.type == HBLOCK_TEXT ? "(text)"
                        : object->rank == 0                   ? "(one value)"
                                                              : shape_text(b, object);
@@ -61,8 +62,8 @@ static hblock_status build(builder *b, const archive files[], size_t file_count)
         b->steps = (step_list){0};
         hblock_status status = interpret(b);
         if (status == HBLOCK_OK && (steps += b->steps.count) > MAX_STEPS)
-            status = FAIL(b->error, HBLOCK_ERROR_FORMAT, "there are more steps than the limit of %d",
-                          MAX_STEPS);
+            status = FAIL(b->error, HBLOCK_ERROR_FORMAT,
+                          "there are more steps than the limit of %d", MAX_STEPS);
         if (status != HBLOCK_OK) {
             error_prefix(b->error, "%s", b->file->path);
             return status;
@@ -70,6 +71,8 @@ static hblock_status build(builder *b, const archive files[], size_t file_count)
         if (b->steps.count)
             lists[list_count++] = b->steps;
     }
+    if (!b->file)
+        return FAIL(b->error, HBLOCK_ERROR_ARGUMENT, "no file could be scanned");
     if (b->entry_count) {
         order_steps(b, lists, list_count);
         gather_arrays(b);
@@ -79,7 +82,8 @@ static hblock_status build(builder *b, const archive files[], size_t file_count)
     form_grids(b);
     if (b->notes_dropped)
         *ARENA_APPEND(b->memory, b->catalog->notes) = (hblock_note){
-            arena_format(b->memory, "There are %lld more notes", (long long)b->notes_dropped), false};
+            arena_format(b->memory, "There are %lld more notes", (long long)b->notes_dropped),
+            false};
     return HBLOCK_OK;
 }
 
@@ -97,7 +101,8 @@ __attribute__((noinline)) static hblock_status build_or_jump(builder *b, const a
 }
 
 hblock_status catalog_create(const archive files[], size_t file_count,
-                             const hblock_file_options *options, catalog **made, hblock_error *error)
+                             const hblock_file_options *options, catalog **made,
+                             hblock_error *error)
 {
     catalog *c = *made = calloc(1, sizeof *c);
     if (!c)

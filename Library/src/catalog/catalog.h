@@ -5,7 +5,8 @@
 
 /* The archives must outlive the catalog. */
 hblock_status catalog_create(const archive files[], size_t file_count,
-                             const hblock_file_options *options, catalog **made, hblock_error *error);
+                             const hblock_file_options *options, catalog **made,
+                             hblock_error *error);
 void catalog_destroy(catalog **doomed);
 
 #endif

@@ -35,7 +35,8 @@ static bool positions_agree(const axis_geometry *points, const axis_geometry *ow
     /* A cell's position may be its corner or its centre. */
     const double most = on_cells ? (is_even ? 0.5 : 1) + SAME_PLACE : SAME_PLACE;
     for (int64_t i = 0; i < size; i += is_even ? max64(size - 1, 1) : 1) {
-        const double corner = axis_position(points, i), width = axis_position(points, i + 1) - corner;
+        const double corner = axis_position(points, i),
+                     width = axis_position(points, i + 1) - corner;
         const double offset = (axis_position(own, i) - corner) / width;
         if (!(offset >= -SAME_PLACE && offset <= most))
             return false;
@@ -80,7 +81,8 @@ static grid_step grid_step_of(builder *b, const occurrence *at, bool on_cells)
     for (int a = 0; a < 3; a++)
         made.points[a] = field->size[a] + (on_cells && !field->lacks_axis[a]);
     if (on_cells)
-        made.geometry = geometry_of_corners(b->memory, made.geometry, field->size, field->lacks_axis);
+        made.geometry =
+            geometry_of_corners(b->memory, made.geometry, field->size, field->lacks_axis);
     return made;
 }
 

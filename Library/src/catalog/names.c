@@ -47,7 +47,8 @@ static bool lengthen_clashing_names(builder *b, key_part names[])
     c->arrays_by_name = (table){0};
     for (size_t i = 0; i < c->arrays.count; i++) {
         array *field = &c->arrays.items[i];
-        field->name = arena_copy(b->memory, names[i].start, (size_t)(names[i].end - names[i].start));
+        field->name =
+            arena_copy(b->memory, names[i].start, (size_t)(names[i].end - names[i].start));
         void **holder = table_slot(b->memory, &c->arrays_by_name, field->name);
         if (*holder)
             clashes[i] = clashes[(array *)*holder - c->arrays.items] = true;
@@ -97,7 +98,8 @@ void gather_arrays(builder *b)
             }
             array *field = &c->arrays.items[*(size_t *)*place];
             const int64_t *size = found.variable->size;
-            field->most_values = fmax(field->most_values, (double)(size[0] * size[1] * size[2]) * found.variable->components);
+            field->most_values = fmax(field->most_values, (double)(size[0] * size[1] * size[2]) *
+                                                              found.variable->components);
             const size_t seen = field->occurrences.count;
             if (seen == 0 || field->occurrences.items[seen - 1].step != (int)s)
                 *ARENA_APPEND(b->memory, field->occurrences) = (occurrence){(int)s, found};

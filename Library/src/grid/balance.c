@@ -46,7 +46,8 @@ static double cost_of(const axis_choice *const choice[3], const hblock_layout_sp
     bool aligned = false;
     for (int a = 0; a < 3; a++) {
         volume *= (double)choice[a]->widest;
-        faces += face_weight[a] * (double)(choice[a]->axis.blocks - 1) * share / (double)spec->size[a];
+        faces +=
+            face_weight[a] * (double)(choice[a]->axis.blocks - 1) * share / (double)spec->size[a];
         penalty *= choice[a]->crosses_chunks ? ALIGNMENT_SLACK + 0.01 : 1;
         aligned |= choice[a]->axis.dealt.width != 0;
     }
@@ -95,8 +96,8 @@ bool balance_layout(hblock_layout *layout, const hblock_layout_spec *spec, const
         const int rest = ranks / divisors[i];
         for (int j = 0; j < count; j++)
             if (rest % divisors[j] == 0)
-                try_grid((int[]){divisors[i], divisors[j], rest / divisors[j]}, spec, chunks, layout,
-                         &best_cost);
+                try_grid((int[]){divisors[i], divisors[j], rest / divisors[j]}, spec, chunks,
+                         layout, &best_cost);
     }
     return best_cost < INFINITY;
 }

@@ -63,7 +63,7 @@ static hblock_status check_spec(const hblock_layout_spec *spec, hblock_error *er
         if (spec->size[a] < 1 || spec->grid[a] < 0 || spec->chunk[a] < 0)
             return FAIL(error, HBLOCK_ERROR_ARGUMENT,
                         "on %c, the size (%" PRId64 ") must be positive, and no setting negative",
-                        "xyz"[a], spec->size[a]);
+                        "xyz"[a], spec -> size[a]);
         samples *= (double)spec->size[a];
     }
     if (samples > (double)MAX_SAMPLES)
@@ -123,8 +123,8 @@ uint64_t layout_fingerprint(const hblock_layout *layout, const margins *reach)
     uint64_t hash = 0;
     for (int a = 0; a < 3; a++) {
         const layout_axis *axis = &layout->axes[a];
-        const int64_t cuts[] = {axis->size,        axis->blocks,       axis->ranks,
-                                axis->dealt.width, axis->dealt.offset, axis->dealt.step,
+        const int64_t cuts[] = {axis->size,          axis->blocks,         axis->ranks,
+                                axis->dealt.width,   axis->dealt.offset,   axis->dealt.step,
                                 axis->snapped.width, axis->snapped.offset, axis->snapped.step,
                                 axis->tail};
         hash = hash_numbers(hash, cuts, COUNT_OF(cuts));
@@ -222,7 +222,7 @@ hblock_status margins_of(const hblock_layout *layout, const hblock_ghosts *ghost
         if (ghosts->radius[a] < 0 || (unsigned)ghosts->boundary[a] > HBLOCK_BOUNDARY_PERIODIC)
             return FAIL(error, HBLOCK_ERROR_ARGUMENT,
                         "on %c, radius %" PRId64 " with boundary %d is not valid", "xyz"[a],
-                        ghosts->radius[a], (int)ghosts->boundary[a]);
+                        ghosts -> radius[a], (int)ghosts -> boundary[a]);
         const int64_t size = layout->axes[a].size;
         const bool clipped = ghosts->boundary[a] == HBLOCK_BOUNDARY_NONE;
         reach->below[a] = reach->above[a] =

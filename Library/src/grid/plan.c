@@ -20,9 +20,10 @@ static hblock_status append(const search *s, transfer found)
 {
     transfer_list *list = s->list;
     if (list->count == MAX_TRANSFERS)
-        return FAIL(s->error, HBLOCK_ERROR_ARGUMENT,
-                    "one rank would exchange more than %zu boxes; use larger blocks or fewer ghosts",
-                    MAX_TRANSFERS);
+        return FAIL(
+            s->error, HBLOCK_ERROR_ARGUMENT,
+            "one rank would exchange more than %zu boxes; use larger blocks or fewer ghosts",
+            MAX_TRANSFERS);
     if (list->count == list->capacity) {
         const size_t capacity = list->capacity ? 2 * list->capacity : 32;
         transfer *items = realloc(list->items, capacity * sizeof *items);
@@ -127,7 +128,8 @@ hblock_status plan_init(plan *made, const hblock_layout *held, const hblock_layo
     hblock_status status =
         list_transfers(&(search){held, wanted, reach, rank, true, &made->sends, error});
     if (status == HBLOCK_OK)
-        status = list_transfers(&(search){held, wanted, reach, rank, false, &made->receives, error});
+        status =
+            list_transfers(&(search){held, wanted, reach, rank, false, &made->receives, error});
     if (status != HBLOCK_OK)
         plan_free(made);
     return status;

@@ -167,10 +167,12 @@ int hblock_file_grid_count(const hblock_file *file)
 
 const char *hblock_file_grid_name(const hblock_file *file, int grid)
 {
-    return in_range(grid, file->catalog->grids.count) ? file->catalog->grids.items[grid].name : NULL;
+    return in_range(grid, file->catalog->grids.count) ? file->catalog->grids.items[grid].name
+                                                      : NULL;
 }
 
-/* A grid is named after one of its arrays. Any of them finds it, as later steps may add a larger. */
+/* A grid is named after one of its arrays. Any of them finds it, as later steps may add a larger.
+ */
 int hblock_file_find_grid(const hblock_file *file, const char *name)
 {
     const array *found = table_find(&file->catalog->arrays_by_name, name);

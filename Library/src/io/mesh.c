@@ -9,7 +9,8 @@ hblock_status hblock_file_mesh(const hblock_file *file, const hblock_selection *
 {
     selected_grid selected;
     TRY(select_grid(file, selection, &selected, error));
-    const geometry *placed = (selected.whole ? selected.whole : selected.grid->steps.items)->geometry;
+    const geometry *placed =
+        (selected.whole ? selected.whole : selected.grid->steps.items)->geometry;
     *mesh = (hblock_mesh){.spacing = {1, 1, 1}, .uneven = selected.grid->is_uneven};
     memcpy(mesh->direction, placed->direction, sizeof mesh->direction);
     if (!selected.whole)

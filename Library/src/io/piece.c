@@ -103,7 +103,8 @@ static hblock_status list_arrays(const hblock_file *file, const hblock_piece_req
     qsort(next->arrays, next->array_count, sizeof(held_array), by_index);
     for (size_t i = 1; i < next->array_count; i++)
         if (next->arrays[i].index == next->arrays[i - 1].index)
-            return FAIL(error, HBLOCK_ERROR_ARGUMENT, "array %d is listed twice", next->arrays[i].index);
+            return FAIL(error, HBLOCK_ERROR_ARGUMENT, "array %d is listed twice",
+                        next->arrays[i].index);
     return HBLOCK_OK;
 }
 
@@ -118,7 +119,8 @@ static hblock_status prepare(const hblock_comm *comm, const hblock_file *file,
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "a ghost level, count or piece is negative");
     TRY(select_grid(file, &request->selection, selected, error));
     const hblock_selection *s = &request->selection;
-    next->subject = hash_numbers(file->edition, (int64_t[]){s->step, s->grid, next->rank, pieces}, 4);
+    next->subject =
+        hash_numbers(file->edition, (int64_t[]){s->step, s->grid, next->rank, pieces}, 4);
     for (int a = 0; a < 3; a++)
         next->subject =
             hash_numbers(next->subject, (int64_t[]){s->first[a], s->end[a], s->stride[a]}, 3);
@@ -155,7 +157,8 @@ static hblock_status require_same_request(const hblock_comm *comm, const content
 }
 
 /* Memory is promised on credit, so a request beyond it would end with the process killed. */
-static hblock_status check_memory(const hblock_comm *comm, const contents *next, hblock_error *error)
+static hblock_status check_memory(const hblock_comm *comm, const contents *next,
+                                  hblock_error *error)
 {
     double bytes = 0;
     for (size_t i = 0; i < next->array_count; i++)
@@ -185,9 +188,11 @@ static hblock_status allocate(const contents *next, const contents *reused, stoc
             void **block = &values->blocks[slot];
             if (old && reused->ghost_levels == next->ghost_levels)
                 hblock_buffer_retain(*block = old->blocks[slot]);
-            else if (!(*block = stock_take(spares, bytes)) && !(*block = hblock_buffer_create(bytes)))
-                return FAIL(error, HBLOCK_ERROR_MEMORY, "%s: out of memory for array %s (%zu bytes)",
-                            values->field.path, values->field.name, bytes);
+            else if (!(*block = stock_take(spares, bytes)) &&
+                     !(*block = hblock_buffer_create(bytes)))
+                return FAIL(error, HBLOCK_ERROR_MEMORY,
+                            "%s: out of memory for array %s (%zu bytes)", values->field.path,
+                            values->field.name, bytes);
         }
     }
     stock_trim(spares, oldest_spares);
@@ -216,13 +221,15 @@ static hblock_status fill(const hblock_comm *comm, const contents *next, const c
 {
     for (size_t i = 0; i < next->array_count; i++)
         for (int64_t slot = 0; slot < next->block_count; slot++)
-            job->samples_wanted += (int64_t)(block_bytes(next, &next->arrays[i], slot) /
-                                             hblock_type_size(next->arrays[i].field.entry.variable->type));
+            job->samples_wanted +=
+                (int64_t)(block_bytes(next, &next->arrays[i], slot) /
+                          hblock_type_size(next->arrays[i].field.entry.variable->type));
     const hblock_cost nothing = job->cost;
     for (size_t i = 0; i < next->array_count; i++) {
         held_array *values = &next->arrays[i], *old = find_array(reused, values->index);
-        const array_read read = {values->field, shape_of(next, values->on_cells, next->ghost_levels),
-                                 next->rank, values->blocks, &values->plan};
+        const array_read read = {values->field,
+                                 shape_of(next, values->on_cells, next->ghost_levels), next->rank,
+                                 values->blocks, &values->plan};
         job->cost = nothing;
         if (!old) {
             TRY(read_array(comm, &read, job, error));
@@ -283,8 +290,9 @@ static hblock_status load(hblock_piece *piece, const hblock_comm *comm, const hb
     return fill(comm, next, held, &job, error);
 }
 
-hblock_status hblock_piece_read(hblock_piece *piece, const hblock_comm *comm, const hblock_file *file,
-                                const hblock_piece_request *request, hblock_error *error)
+hblock_status hblock_piece_read(hblock_piece *piece, const hblock_comm *comm,
+                                const hblock_file *file, const hblock_piece_request *request,
+                                hblock_error *error)
 {
     contents next = {0};
     const hblock_status status = load(piece, comm, file, request, &next, error);

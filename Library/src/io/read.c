@@ -46,8 +46,8 @@ hblock_status look_at_chunks(const sampled_array *field, chunking chunks[3], hbl
 }
 
 /* Reads `box` once, and gives each place its part. */
-static hblock_status read_box(store *file, const sampled_array *field, hblock_box box, view places[],
-                              size_t count, read_job *job, hblock_error *error)
+static hblock_status read_box(store *file, const sampled_array *field, hblock_box box,
+                              view places[], size_t count, read_job *job, hblock_error *error)
 {
     const variable *v = field->entry.variable;
     const size_t component_bytes = hblock_type_size(v->type);
@@ -101,8 +101,9 @@ static hblock_status prepare_exchange(const array_read *read, const chunking sna
     for (int a = 0; snapped && a < 3; a++)
         spec.held.axes[a].snapped = snapped[a];
     *held = spec.held;
-    const uint64_t fingerprint = hash_numbers(layout_fingerprint(held, &read->shape.reach),
-                                              (int64_t[]){(int64_t)spec.sample_bytes, spec.rank}, 2);
+    const uint64_t fingerprint =
+        hash_numbers(layout_fingerprint(held, &read->shape.reach),
+                     (int64_t[]){(int64_t)spec.sample_bytes, spec.rank}, 2);
     if (read->plan->exchange && read->plan->fingerprint == fingerprint)
         return HBLOCK_OK;
     exchange_destroy(&read->plan->exchange);
@@ -160,7 +161,8 @@ hblock_status read_array(const hblock_comm *comm, const array_read *read, read_j
     TRY(agree(comm, read_share(read, &held, job, error), error));
     const double started = seconds_now();
     TRY(require_same(comm, read->field.path, layout_fingerprint(&held, &read->shape.reach), error));
-    TRY(agree(comm, exchange_run(read->plan->exchange, comm, read->blocks, read->blocks, error), error));
+    TRY(agree(comm, exchange_run(read->plan->exchange, comm, read->blocks, read->blocks, error),
+              error));
     job->cost.exchange_seconds += seconds_now() - started;
     return HBLOCK_OK;
 }
@@ -186,8 +188,9 @@ static hblock_status find_whole_array(const hblock_file *file, int step, const c
 }
 
 hblock_status hblock_read(const hblock_comm *comm, const hblock_file *file, int step,
-                          const char *name, const hblock_layout *layout, const hblock_ghosts *ghosts,
-                          void *const blocks[], const hblock_read_options *options, hblock_cost *cost,
+                          const char *name, const hblock_layout *layout,
+                          const hblock_ghosts *ghosts, void *const blocks[],
+                          const hblock_read_options *options, hblock_cost *cost,
                           hblock_error *error)
 {
     plan_cache plan = {0};

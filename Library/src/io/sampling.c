@@ -18,7 +18,8 @@ static bool select_axis(const hblock_selection *selection, int a, selected_grid 
     const int64_t end = selection->end[a] ? min64(selection->end[a], size) : size;
     if (first >= end)
         return false;
-    const int64_t step = clamp64(selection->stride[a], 1, size), count = ceil_div(end - first, step);
+    const int64_t step = clamp64(selection->stride[a], 1, size),
+                  count = ceil_div(end - first, step);
     axis_sampling *on_points = &selected->points.axes[a], *on_cells = &selected->cells.axes[a];
     if (selected->grid->has_points) {
         *on_points = (axis_sampling){first, step, count};
@@ -65,14 +66,14 @@ hblock_status select_grid(const hblock_file *file, const hblock_selection *selec
             return FAIL(error, HBLOCK_ERROR_ARGUMENT,
                         "%s: the region holds no sample: on %c it starts at %" PRId64
                         ", after its own end or the grid's (%" PRId64 " points)",
-                        path, "xyz"[a], selection->first[a], selected->whole->points[a]);
+                        path, "xyz"[a], selection -> first[a], selected -> whole -> points[a]);
         selected->whole = NULL;
     }
     return HBLOCK_OK;
 }
 
-bool sample_array(const hblock_file *file, int array_index, int step_index, const selected_grid *selected,
-                  sampled_array *sampled)
+bool sample_array(const hblock_file *file, int array_index, int step_index,
+                  const selected_grid *selected, sampled_array *sampled)
 {
     const array *field = &file->catalog->arrays.items[array_index];
     const entry *found = array_at(field, step_index);
@@ -86,7 +87,8 @@ bool sample_array(const hblock_file *file, int array_index, int step_index, cons
 
 size_t sample_bytes(const sampled_array *field)
 {
-    return hblock_type_size(field->entry.variable->type) * (size_t)field->entry.variable->components;
+    return hblock_type_size(field->entry.variable->type) *
+           (size_t)field->entry.variable->components;
 }
 
 static int spatial_axis(char letter)
@@ -139,7 +141,8 @@ window window_of(const sampled_array *field, const source *from, view place, siz
     target.stride[dataset->rank] = (ptrdiff_t)component_bytes;
     for (int d = 0; d < dataset->rank; d++) {
         const int a = spatial_axis(from->axes[d]);
-        target.stride[d] = a < 0 ? (ptrdiff_t)component_bytes * dataset->element.parts : place.stride[a];
+        target.stride[d] =
+            a < 0 ? (ptrdiff_t)component_bytes * dataset->element.parts : place.stride[a];
         if (a >= 0 && field->samples.axes[a].step < 0) {
             target.data += (place.box.hi[a] - place.box.lo[a] - 1) * place.stride[a];
             target.stride[d] = -place.stride[a];
@@ -158,6 +161,7 @@ void chunking_of(const sampled_array *field, const source *from, const storage *
         const axis_sampling *axis = &field->samples.axes[a];
         const int64_t width = stored->chunk[d], within = axis->first % width;
         if (width > llabs(axis->step))
-            chunks[a] = (chunking){width, axis->step > 0 ? within : width - 1 - within, llabs(axis->step)};
+            chunks[a] =
+                (chunking){width, axis->step > 0 ? within : width - 1 - within, llabs(axis->step)};
     }
 }

@@ -1,4 +1,5 @@
-/* From a selection to indices on disk. The file's order of axes is converted here and nowhere else. */
+/* From a selection to indices on disk. The file's order of axes is converted here and nowhere else.
+ */
 #ifndef HBLOCK_IO_SAMPLING_H
 #define HBLOCK_IO_SAMPLING_H
 
@@ -34,14 +35,15 @@ typedef struct {
 } sampled_array;
 
 /* False if the step lacks the array. */
-bool sample_array(const hblock_file *file, int array_index, int step_index, const selected_grid *selected,
-                  sampled_array *sampled);
+bool sample_array(const hblock_file *file, int array_index, int step_index,
+                  const selected_grid *selected, sampled_array *sampled);
 size_t sample_bytes(const sampled_array *field);
 
 /* The slab has no targets yet. */
 slab slab_of(const sampled_array *field, const source *from, hblock_box box);
 /* `place` starts at the source's first component, and components lie `component_bytes` apart. */
-window window_of(const sampled_array *field, const source *from, view place, size_t component_bytes);
+window window_of(const sampled_array *field, const source *from, view place,
+                 size_t component_bytes);
 /* Where the chunks' borders fall among the samples. */
 void chunking_of(const sampled_array *field, const source *from, const storage *stored,
                  chunking chunks[3]);

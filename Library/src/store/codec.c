@@ -162,7 +162,8 @@ hblock_status decode_chunk(decoder *state, const pipeline *filters, uint32_t ski
         }
     }
     if (chunk->size != expected)
-        return FAIL(error, HBLOCK_ERROR_FORMAT, "it holds %zu bytes, not %zu", chunk->size, expected);
+        return FAIL(error, HBLOCK_ERROR_FORMAT, "it holds %zu bytes, not %zu", chunk->size,
+                    expected);
     return HBLOCK_OK;
 }
 

@@ -47,7 +47,8 @@ bool pipeline_is_known(const pipeline *filters);
  * applied. A last shuffle by `element` bytes is left for the caller to undo as it copies.
  */
 hblock_status decode_chunk(decoder *state, const pipeline *filters, uint32_t skipped,
-                           size_t expected, size_t element, chunk_bytes *chunk, hblock_error *error);
+                           size_t expected, size_t element, chunk_bytes *chunk,
+                           hblock_error *error);
 void decoder_free(decoder *state);
 
 #endif

@@ -55,13 +55,14 @@ static hblock_status place_chunk(const crew_orders *orders, const crew_task *tas
     int64_t samples = 1;
     for (int d = 0; d < wanted->dims; d++)
         samples *= block->shape[d];
-    chunk_bytes chunk = {task->fetched ? task->fetched : self->stored.data, (size_t)task->size, false};
+    chunk_bytes chunk = {task->fetched ? task->fetched : self->stored.data, (size_t)task->size,
+                         false};
     TRY(decode_chunk(&self->decoder, orders->filters, task->skipped,
                      (size_t)samples * wanted->element, wanted->element, &chunk, error));
     window source = {.span = task->part};
-    source.data = (char *)chunk.data + dense_locate(wanted, block, &task->part,
-                                                    chunk.is_shuffled ? 1 : wanted->element,
-                                                    source.stride);
+    source.data =
+        (char *)chunk.data + dense_locate(wanted, block, &task->part,
+                                          chunk.is_shuffled ? 1 : wanted->element, source.stride);
     slab_scatter(wanted, &source, orders->is_swapped, chunk.is_shuffled ? samples : 0);
     self->cost.chunks_decoded += orders->filters->count > 0;
     self->cost.decode_seconds += seconds_now() - started;
@@ -71,8 +72,8 @@ static hblock_status place_chunk(const crew_orders *orders, const crew_task *tas
 static hblock_status carry_out(const crew_orders *orders, const crew_task *task, worker *self,
                                hblock_error *error)
 {
-    raw_array array = {orders->descriptor, task->address, {.shape = orders->block_shape},
-                       orders->is_swapped};
+    raw_array array = {
+        orders->descriptor, task->address, {.shape = orders->block_shape}, orders->is_swapped};
     memcpy(array.block.origin, task->origin, sizeof task->origin);
     if (task->is_raw)
         return raw_read(&array, orders->wanted, &task->part, &self->stored, &self->cost, error);
@@ -107,7 +108,8 @@ hblock_status crew_submit(crew *team, const crew_task *task, hblock_error *error
         work(team, task);
     }
     job_advance(team->job, span_volume(team->orders->wanted, &task->part));
-    return atomic_load(&team->failed) ? FAIL(error, HBLOCK_ERROR_FORMAT, "a task failed") : HBLOCK_OK;
+    return atomic_load(&team->failed) ? FAIL(error, HBLOCK_ERROR_FORMAT, "a task failed")
+                                      : HBLOCK_OK;
 }
 
 hblock_status crew_run(const crew_orders *orders, crew_leader *lead, void *context, read_job *job,

@@ -109,7 +109,8 @@ hblock_status h5_describe(store *file, const node *dataset, storage *stored, hbl
     h5_dataset opened;
     const hblock_status status = open_dataset(file, dataset, &opened, error);
     for (int d = 0; status == HBLOCK_OK && d < opened.rank; d++)
-        stored->chunk[d] = opened.layout == H5D_CHUNKED || d == opened.rank - 1 ? opened.chunk[d] : 1;
+        stored->chunk[d] =
+            opened.layout == H5D_CHUNKED || d == opened.rank - 1 ? opened.chunk[d] : 1;
     stored->is_encoded = opened.filters.count > 0;
     close_dataset(&opened);
     return status;

@@ -47,7 +47,8 @@ static bool index_misleads(const h5_dataset *dataset)
     return unlimited == 1 && most[0] != H5S_UNLIMITED;
 }
 
-/* Each look-up of an address walks the index from its start, so it pays only for few, large chunks. */
+/* Each look-up of an address walks the index from its start, so it pays only for few, large chunks.
+ */
 static bool addresses_are_cheap(const direct_read *read)
 {
     double chunks = 1;
@@ -116,7 +117,8 @@ static herr_t read_stored_chunk(hid_t dataset, const hsize_t offset[], uint32_t 
 {
 #if H5_VERS_MAJOR >= 2
     size_t needed = size; /* Given too little room, this succeeds without reading. */
-    return H5Dread_chunk2(dataset, H5P_DEFAULT, offset, skipped, bytes, &needed) < 0 || needed != size
+    return H5Dread_chunk2(dataset, H5P_DEFAULT, offset, skipped, bytes, &needed) < 0 ||
+                   needed != size
                ? -1
                : 0;
 #else
@@ -203,7 +205,8 @@ hblock_status h5_read_direct(const h5_dataset *dataset, const slab *wanted, read
     /* Whether an address counts the user block depends on HDF5's release. */
     read.uses_addresses = !has_user_block && !index_misleads(dataset) && addresses_are_cheap(&read);
     job_took_path(job, HBLOCK_PATH_DIRECT,
-                  read.uses_addresses ? "chunks by address, with pread"
-                                      : "chunks from H5Dread_chunk: addresses are slow or unsafe here");
+                  read.uses_addresses
+                      ? "chunks by address, with pread"
+                      : "chunks from H5Dread_chunk: addresses are slow or unsafe here");
     return crew_run(&orders, lead_chunked, &read, job, error);
 }

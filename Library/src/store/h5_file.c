@@ -16,7 +16,8 @@ static void close_file(store *file)
 
 static const store_driver driver = {h5_scan, h5_describe, h5_read, h5_read_whole, close_file};
 
-/* The driver is named so that HDF5_DRIVER cannot replace it: the direct path uses its descriptor. */
+/* The driver is named so that HDF5_DRIVER cannot replace it: the direct path uses its descriptor.
+ */
 static hblock_status try_open(h5_file *self, unsigned flags, bool unlocked, hblock_error *cause)
 {
     SCOPED_ID access = H5Pcreate(H5P_FILE_ACCESS);
@@ -44,7 +45,7 @@ static hblock_status diagnose(const char *cause, hblock_error *error)
     for (size_t i = 0; i < sizeof known / sizeof *known; i++)
         if (strstr(cause, known[i].sign))
             return FAIL(error, HBLOCK_ERROR_FORMAT, "%s (%s)", known[i].meaning, cause);
-    return FAIL(error, HBLOCK_ERROR_FORMAT, "%s", cause);
+    return FAIL(error, HBLOCK_ERROR_FORMAT, "the file is damaged or truncated (%s)", cause);
 }
 
 static hblock_status open_without_lock(h5_file *self, hblock_error *error)
@@ -53,7 +54,8 @@ static hblock_status open_without_lock(h5_file *self, hblock_error *error)
     if (try_open(self, H5F_ACC_RDONLY, true, &cause) == HBLOCK_OK)
         return HBLOCK_OK;
     /* Another reader in this process has it open, and HDF5 insists on that one's settings. */
-    if (strstr(cause.message, "locking") && try_open(self, H5F_ACC_RDONLY, false, NULL) == HBLOCK_OK)
+    if (strstr(cause.message, "locking") &&
+        try_open(self, H5F_ACC_RDONLY, false, NULL) == HBLOCK_OK)
         return HBLOCK_OK;
     if (strstr(cause.message, "already open for write") &&
         try_open(self, H5F_ACC_RDONLY | H5F_ACC_SWMR_READ, true, NULL) == HBLOCK_OK)

@@ -34,7 +34,7 @@ static hblock_status read_tile(const h5_dataset *dataset, const slab *wanted, co
 
     hsize_t start[MAX_RANK], step[MAX_RANK], count[MAX_RANK];
     for (int d = 0; d < dataset->rank; d++) {
-        start[d] = (hsize_t)(wanted->first[d] + tile->span.lo[d] * wanted->step[d]);
+        start[d] = (hsize_t)slab_stored_index(wanted, d, tile->span.lo[d]);
         step[d] = (hsize_t)wanted->step[d];
         count[d] = (hsize_t)(tile->span.hi[d] - tile->span.lo[d]);
     }

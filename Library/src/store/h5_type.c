@@ -2,9 +2,10 @@
 
 hid_t h5_native(hblock_type type)
 {
-    const hid_t natives[] = {H5T_NATIVE_INT8,  H5T_NATIVE_UINT8,  H5T_NATIVE_INT16, H5T_NATIVE_UINT16,
-                             H5T_NATIVE_INT32, H5T_NATIVE_UINT32, H5T_NATIVE_INT64, H5T_NATIVE_UINT64,
-                             H5T_NATIVE_FLOAT, H5T_NATIVE_DOUBLE};
+    const hid_t natives[] = {H5T_NATIVE_INT8,   H5T_NATIVE_UINT8,  H5T_NATIVE_INT16,
+                             H5T_NATIVE_UINT16, H5T_NATIVE_INT32,  H5T_NATIVE_UINT32,
+                             H5T_NATIVE_INT64,  H5T_NATIVE_UINT64, H5T_NATIVE_FLOAT,
+                             H5T_NATIVE_DOUBLE};
     return natives[type];
 }
 

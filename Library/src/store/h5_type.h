@@ -6,7 +6,7 @@
 
 typedef struct {
     element_kind element;
-    bool is_plain;   /* The stored bytes are the delivered ones, but perhaps for their order. */
+    bool is_plain; /* The stored bytes are the delivered ones, but perhaps for their order. */
     bool is_swapped;
 } h5_type;
 

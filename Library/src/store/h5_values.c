@@ -39,7 +39,8 @@ static hblock_status read_fixed_text(const small_object *object, hid_t type, cha
 {
     const size_t size = H5Tget_size(type);
     if (size == 0 || size > (size_t)MAX_TEXT_BYTES / object->count)
-        return FAIL(object->error, HBLOCK_ERROR_FORMAT, "the text is longer than the limit, 64 MiB");
+        return FAIL(object->error, HBLOCK_ERROR_FORMAT,
+                    "the text is longer than the limit, 64 MiB");
     char *stored = arena_alloc(object->memory, object->count, size);
     if (!stored)
         return FAIL_MEMORY(object->error);

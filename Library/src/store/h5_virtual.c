@@ -8,7 +8,8 @@
 
 #define MAX_NESTING 8
 
-/* A name may be a pattern: %b is a block number, of which 0 must exist, and %% is a percent sign. */
+/* A name may be a pattern: %b is a block number, of which 0 must exist, and %% is a percent sign.
+ */
 static void expand_pattern(char *name)
 {
     char *out = name;
@@ -61,8 +62,8 @@ static bool is_needed(hid_t creation, size_t mapping, const slab *wanted)
     if (!wanted || H5Sget_select_bounds(mapped, lo, hi) < 0)
         return true;
     for (int d = H5Sget_simple_extent_ndims(mapped) - 1; d >= 0; d--)
-        if (hi[d] < (hsize_t)(wanted->first[d] + wanted->span.lo[d] * wanted->step[d]) ||
-            lo[d] > (hsize_t)(wanted->first[d] + (wanted->span.hi[d] - 1) * wanted->step[d]))
+        if (hi[d] < (hsize_t)slab_stored_index(wanted, d, wanted->span.lo[d]) ||
+            lo[d] > (hsize_t)slab_stored_index(wanted, d, wanted->span.hi[d] - 1))
             return false;
     return true;
 }

@@ -19,7 +19,7 @@ int64_t dense_locate(const slab *wanted, const dense_block *block, const span *p
 {
     int64_t offset = 0, pitch = (int64_t)element;
     for (int d = wanted->dims - 1; d >= 0; d--) {
-        offset += (wanted->first[d] + part->lo[d] * wanted->step[d] - block->origin[d]) * pitch;
+        offset += (slab_stored_index(wanted, d, part->lo[d]) - block->origin[d]) * pitch;
         stride[d] = min64(wanted->step[d], block->shape[d]) * pitch;
         pitch *= block->shape[d];
     }
@@ -64,7 +64,8 @@ static run_shape join_runs(const slab *wanted, const span *tile, const ptrdiff_t
 }
 
 /* Lays the runs side by side, and returns the bytes that they take. */
-static int64_t stack_runs(const slab *wanted, run_shape run, const ptrdiff_t in_file[], window *tile)
+static int64_t stack_runs(const slab *wanted, run_shape run, const ptrdiff_t in_file[],
+                          window *tile)
 {
     int64_t bytes = run.bytes;
     for (int d = wanted->dims - 1; d >= 0; d--) {
@@ -84,7 +85,8 @@ static hblock_status read_runs(const raw_array *array, const slab *wanted, const
     const double started = seconds_now();
     for (tiling runs = tiling_of(wanted, &into->span, shape); tiling_next(&runs);) {
         ptrdiff_t unused[MAX_DIMS];
-        const int64_t offset = dense_locate(wanted, &array->block, &runs.tile, wanted->element, unused);
+        const int64_t offset =
+            dense_locate(wanted, &array->block, &runs.tile, wanted->element, unused);
         TRY(read_exactly(array->descriptor, window_part(wanted, *into, &runs.tile).data, run.bytes,
                          array->address + offset, cost, error));
     }
@@ -96,7 +98,8 @@ static bool fits_one_target(const slab *wanted, const span *part)
 {
     bool fits = wanted->target_count == 1;
     for (int d = 0; fits && d < wanted->dims; d++)
-        fits = wanted->targets->span.lo[d] <= part->lo[d] && part->hi[d] <= wanted->targets->span.hi[d];
+        fits = wanted->targets->span.lo[d] <= part->lo[d] &&
+               part->hi[d] <= wanted->targets->span.hi[d];
     return fits;
 }
 

@@ -44,8 +44,10 @@ void slab_scatter(const slab *wanted, const window *source, bool swap, ptrdiff_t
 {
     for (size_t i = 0; i < wanted->target_count; i++) {
         const window *target = &wanted->targets[i];
-        strided_copy copy = {
-            .dims = wanted->dims, .element = wanted->element, .swap = swap, .byte_plane = byte_plane};
+        strided_copy copy = {.dims = wanted->dims,
+                             .element = wanted->element,
+                             .swap = swap,
+                             .byte_plane = byte_plane};
         span shared = {0};
         for (int d = 0; d < wanted->dims; d++) {
             shared.lo[d] = max64(source->span.lo[d], target->span.lo[d]);
@@ -109,7 +111,7 @@ bool chunk_walk_next(chunk_walk *walk)
     }
     walk->started = true;
     for (int d = 0; d < wanted->dims; d++) {
-        const int64_t index = wanted->first[d] + part->lo[d] * wanted->step[d];
+        const int64_t index = slab_stored_index(wanted, d, part->lo[d]);
         walk->origin[d] = index - index % walk->shape[d];
     }
     *part = slab_within(wanted, walk->origin, walk->shape);

@@ -25,6 +25,11 @@ typedef struct {
     size_t target_count;
 } slab;
 
+static inline int64_t slab_stored_index(const slab *wanted, int d, int64_t index)
+{
+    return wanted->first[d] + index * wanted->step[d];
+}
+
 int64_t span_volume(const slab *wanted, const span *part);
 /* The slab's samples within a block of the dataset. */
 span slab_within(const slab *wanted, const int64_t origin[], const int64_t shape[]);

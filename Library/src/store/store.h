@@ -46,7 +46,8 @@ struct store {
 hblock_status store_open(const char *path, store **file, hblock_error *error);
 void store_close(store **file);
 hblock_status store_scan(store *file, arena *memory, node **root, hblock_error *error);
-hblock_status store_describe(store *file, const node *dataset, storage *stored, hblock_error *error);
+hblock_status store_describe(store *file, const node *dataset, storage *stored,
+                             hblock_error *error);
 hblock_status store_read(store *file, const node *dataset, const slab *wanted, read_job *job,
                          hblock_error *error);
 /* For a small dataset of numbers or text. */

@@ -13,8 +13,8 @@
 
 typedef struct {
     hblock_type type;
-    int parts; /* More than 1 for a compound or array of numbers; 0 if it is no number at all. */
-    bool is_half;     /* float16, which a store hands over as its 16 bits. */
+    int parts;    /* More than 1 for a compound or array of numbers; 0 if it is no number at all. */
+    bool is_half; /* float16, which a store hands over as its 16 bits. */
     bool is_narrowed; /* Stored with more precision than `type` has. */
 } element_kind;
 

@@ -1,0 +1,22 @@
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+add_library(test_support STATIC support.c samples.c)
+target_compile_options(test_support PUBLIC ${haloblock_warnings})
+target_compile_definitions(test_support PUBLIC _GNU_SOURCE)
+target_include_directories(test_support PUBLIC . "${PROJECT_SOURCE_DIR}/Library/src")
+target_link_libraries(test_support PUBLIC haloblock_static haloblock_hdf5 PkgConfig::cmocka m)
+
+function(add_library_test name)
+  add_executable(test_${name} test_${name}.c)
+  target_link_libraries(test_${name} PRIVATE test_support)
+  haloblock_add_test(library-${name} ${ARGN} COMMAND $<TARGET_FILE:test_${name}>)
+endfunction()
+
+set(every_count RANKS 1 2 3 4 7 8)
+add_library_test(layout)
+add_library_test(halo ${every_count})
+add_library_test(read ${every_count})
+add_library_test(piece ${every_count})
+if(HALOBLOCK_USE_MPI)
+  add_library_test(oracle RANKS 8)
+endif()

@@ -1,0 +1,132 @@
+#include "support.h"
+
+#include "base/comm.h"
+#include "base/numbers.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+hblock_comm *world;
+int my_rank, rank_count = 1;
+hblock_error error;
+
+void start_ranks(void)
+{
+#ifdef HBLOCK_WITH_MPI
+    MPI_Init(NULL, NULL);
+    OK(hblock_comm_create(MPI_COMM_WORLD, &world, &error));
+#endif
+    my_rank = hblock_comm_rank(world);
+    rank_count = hblock_comm_size(world);
+}
+
+int stop_ranks(int failures)
+{
+    hblock_comm_destroy(&world);
+#ifdef HBLOCK_WITH_MPI
+    MPI_Finalize();
+#endif
+    return failures;
+}
+
+void wait_for_all(void)
+{
+    OK(hblock_comm_agree(world, HBLOCK_OK, &error));
+}
+
+void give_up(const char *file, int line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fprintf(stderr, "%s:%d: on rank %d: ", file, line, my_rank);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    abort();
+}
+
+void check_refusal(hblock_status got, hblock_status wanted, const char *words, const char *file,
+                   int line)
+{
+    if (got != wanted || error.status != wanted || !strstr(error.message, words))
+        give_up(file, line, "wanted status %d and \"%s\", got %d and \"%s\"", wanted, words, got,
+                got == HBLOCK_OK ? "" : error.message);
+    if (comm_require_same(world, hash_text(0, error.message), "", NULL) != HBLOCK_OK)
+        give_up(file, line, "the ranks' messages differ: %s", error.message);
+}
+
+int64_t draw(int64_t least, int64_t most)
+{
+    static int64_t draws;
+    return least + (int64_t)(hash_number(2026, draws++) % (uint64_t)(most - least + 1));
+}
+
+hblock_ghosts draw_ghosts(int64_t most_radius)
+{
+    hblock_ghosts ghosts;
+    for (int a = 0; a < 3; a++) {
+        ghosts.radius[a] = draw(0, most_radius);
+        ghosts.boundary[a] = (hblock_boundary)draw(HBLOCK_BOUNDARY_NONE, HBLOCK_BOUNDARY_PERIODIC);
+    }
+    return ghosts;
+}
+
+double formula(const int64_t at[3], int component, int64_t step)
+{
+    return (double)(1 + at[0] + 100 * at[1] + 10000 * at[2] + 1000000 * step) +
+           200000.0 * component;
+}
+
+bool resolve_ghost(const int64_t at[3], const int64_t size[3], const hblock_ghosts *ghosts,
+                   int64_t inside[3])
+{
+    bool has_value = true;
+    for (int a = 0; a < 3; a++) {
+        inside[a] = (at[a] % size[a] + size[a]) % size[a];
+        if (inside[a] == at[a])
+            continue;
+        REQUIRE(ghosts && ghosts->boundary[a] != HBLOCK_BOUNDARY_NONE,
+                "a ghost lies past the edge");
+        has_value = has_value && ghosts->boundary[a] == HBLOCK_BOUNDARY_PERIODIC;
+    }
+    return has_value;
+}
+
+void **poisoned_blocks(const hblock_layout *layout, const hblock_ghosts *ghosts,
+                       size_t sample_bytes)
+{
+    const int64_t count = hblock_layout_block_count(layout, my_rank);
+    void **blocks = calloc((size_t)count + 1, sizeof *blocks);
+    for (int64_t b = 0; b < count; b++) {
+        const size_t bytes =
+            sample_bytes * (size_t)hblock_box_volume(hblock_layout_box(layout, my_rank, b, ghosts));
+        blocks[b] = memset(malloc(bytes), 0xa5, bytes);
+    }
+    return blocks;
+}
+
+void free_blocks(void **blocks)
+{
+    for (void **block = blocks; *block; block++)
+        free(*block);
+    free(blocks);
+}
+
+hblock_file *open_file(const char *path)
+{
+    hblock_file *file;
+    OK(hblock_file_open(&path, 1, NULL, &file, &error));
+    return file;
+}
+
+const char *corpus_path(const char *name)
+{
+    static char path[4096];
+    const char *corpus = getenv("HALOBLOCK_CORPUS");
+    if (!corpus) {
+        puts("Skipped: HALOBLOCK_CORPUS is not set");
+        return NULL;
+    }
+    snprintf(path, sizeof path, "%s/%s", corpus, name);
+    return path;
+}

@@ -1,0 +1,138 @@
+/* The direct path and H5Dread, each against the formula, and so against each other. */
+#include "samples.h"
+
+#include "base/comm.h"
+
+#include <string.h>
+
+/* Returns the direct read's cost. */
+static hblock_cost check_both_paths(sample spec, hblock_path expected)
+{
+    write_sample("sample.h5", &spec);
+    hblock_file *file = open_file("sample.h5");
+    hblock_layout *layout = layout_for(spec.size);
+    const hblock_ghosts ghosts = draw_ghosts(2);
+    hblock_read_options options = {.threads = (int)draw(1, 3)};
+    const hblock_cost cost = check_sample(file, &spec, layout, &ghosts, options);
+    REQUIRE(cost.path == expected || (cost.path == HBLOCK_PATH_NONE && rank_count > 1), "%s",
+            cost.reason);
+    options.reference_path = true;
+    assert_int_not_equal(check_sample(file, &spec, layout, &ghosts, options).path,
+                         HBLOCK_PATH_DIRECT);
+    hblock_layout_destroy(&layout);
+    hblock_file_close(&file);
+    return cost;
+}
+
+TEST(any_type_order_chunk_and_filter)
+{
+    static const char *const filters[] = {"", "d", "sd", "sdf", "fsd", "s", "f", "ds", "sfd"};
+    for (int trial = 0; trial < 120; trial++) {
+        sample spec = {.type = (hblock_type)(trial % 10), .big_endian = draw(0, 1)};
+        spec.latest_format = draw(0, 1);
+        const bool is_chunked = draw(0, 3);
+        for (int a = 0; a < 3; a++) {
+            spec.size[a] = draw(1, 17);
+            spec.chunk[a] = is_chunked ? draw(1, spec.size[a]) : 0;
+        }
+        spec.filters = is_chunked ? filters[draw(0, 8)] : NULL;
+        check_both_paths(spec, HBLOCK_PATH_DIRECT);
+    }
+}
+
+TEST(fields_larger_than_a_tile)
+{
+    sample spec = {.size = {150, 131, 70}, .type = HBLOCK_FLOAT64};
+    check_both_paths(spec, HBLOCK_PATH_DIRECT);
+    spec = (sample){{160, 128, 80}, {64, 64, 40}, HBLOCK_FLOAT32, .filters = ""};
+    check_both_paths(spec, HBLOCK_PATH_DIRECT);
+    spec.filters = "sdf";
+    check_both_paths(spec, HBLOCK_PATH_DIRECT);
+}
+
+TEST(the_rest_goes_through_h5dread)
+{
+    check_both_paths((sample){{7, 5, 6}, .type = HBLOCK_INT32, .compact = true},
+                     HBLOCK_PATH_LIBRARY);
+    check_both_paths((sample){{7, 5, 6}, {3, 3, 3}, HBLOCK_INT32, .filters = "nd"},
+                     HBLOCK_PATH_LIBRARY);
+}
+
+TEST(trap_unlimited_axis_that_is_not_first)
+{
+    for (int mask = 1; mask < 8; mask++)
+        check_both_paths((sample){{8, 6, 4},
+                                  {2, 2, 2},
+                                  HBLOCK_FLOAT32,
+                                  .latest_format = true,
+                                  .unlimited = {mask & 1, mask & 2, mask & 4}},
+                         HBLOCK_PATH_DIRECT);
+}
+
+TEST(trap_user_block)
+{
+    sample spec = {{7, 5, 6}, .type = HBLOCK_FLOAT64, .user_block = true};
+    check_both_paths(spec, HBLOCK_PATH_DIRECT);
+    spec.chunk[0] = spec.chunk[1] = spec.chunk[2] = 3;
+    check_both_paths(spec, HBLOCK_PATH_DIRECT);
+}
+
+TEST(trap_unwritten_contiguous_data_after_a_user_block)
+{
+    check_both_paths(
+        (sample){
+            {3, 2, 2}, .type = HBLOCK_INT16, .user_block = true, .unwritten_planes = 2, .fill = 7},
+        HBLOCK_PATH_LIBRARY);
+}
+
+TEST(trap_unfiltered_edge_chunks)
+{
+    for (int64_t chunk = 2; chunk <= 4; chunk += 2) /* Fetched by HDF5, then by address. */
+        check_both_paths((sample){{13, 11, 9},
+                                  {chunk, chunk, chunk},
+                                  HBLOCK_FLOAT32,
+                                  .filters = "sdf",
+                                  .latest_format = true,
+                                  .unfiltered_edges = true},
+                         HBLOCK_PATH_DIRECT);
+}
+
+TEST(trap_absent_chunks)
+{
+    for (int variant = 0; variant < 16; variant++) {
+        const int64_t chunk = variant & 1 ? 2 : 4;
+        check_both_paths((sample){{12, 10, 8},
+                                  {chunk, chunk, chunk},
+                                  HBLOCK_FLOAT32,
+                                  .big_endian = true,
+                                  .filters = "sd",
+                                  .unwritten_planes = variant & 2 ? 8 : 4,
+                                  .fill = variant & 4 ? -3.5 : 0,
+                                  .never_filled = variant & 8},
+                         HBLOCK_PATH_DIRECT);
+    }
+}
+
+TEST(bad_requests_fail_on_every_rank)
+{
+    const sample spec = {{7, 5, 6}, .type = HBLOCK_FLOAT64};
+    write_sample("sample.h5", &spec);
+    hblock_file *file = open_file("sample.h5");
+    hblock_layout *layout = layout_for((int64_t[]){7, 5, 7});
+    const char *name = my_rank == rank_count - 1 ? "g" : "f";
+    REFUSED(hblock_read(world, file, 1, name, layout, NULL, NULL, NULL, NULL, &error),
+            HBLOCK_ERROR_ARGUMENT, "no step 1");
+    REFUSED(hblock_read(world, file, 0, name, layout, NULL, NULL, NULL, NULL, &error),
+            HBLOCK_ERROR_ARGUMENT, rank_count == 1 ? "no array g" : "6 samples and the layout 7");
+    hblock_layout_destroy(&layout);
+    hblock_file_close(&file);
+}
+
+RUN_TESTS(cmocka_unit_test(any_type_order_chunk_and_filter),
+          cmocka_unit_test(fields_larger_than_a_tile),
+          cmocka_unit_test(the_rest_goes_through_h5dread),
+          cmocka_unit_test(trap_unlimited_axis_that_is_not_first),
+          cmocka_unit_test(trap_user_block),
+          cmocka_unit_test(trap_unwritten_contiguous_data_after_a_user_block),
+          cmocka_unit_test(trap_unfiltered_edge_chunks), cmocka_unit_test(trap_absent_chunks),
+          cmocka_unit_test(bad_requests_fail_on_every_rank))

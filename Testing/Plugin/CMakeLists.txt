@@ -1,0 +1,41 @@
+set(plugin_environment
+  "PV_PLUGIN_PATH=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${PARAVIEW_PLUGIN_SUBDIR}"
+  "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
+set(display xvfb-run -a -s "-screen 0 1280x1024x24 -noreset")
+set(pvbatch $<TARGET_FILE:ParaView::pvbatch> --dr)
+
+# The script runs on every rank, and so can look at each rank's block.
+function(add_symmetric_test name)
+  haloblock_add_test(plugin-${name} ${ARGN} ENVIRONMENT ${plugin_environment}
+    COMMAND ${pvbatch} --symmetric "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
+endfunction()
+
+# The script runs on rank 0, as users' scripts do.
+function(add_batch_test name)
+  haloblock_add_test(plugin-${name} ${ARGN} WRAPPER ${display} ENVIRONMENT ${plugin_environment}
+    COMMAND ${pvbatch} "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
+endfunction()
+
+add_symmetric_test(h5block RANKS 1 2 3 7)
+add_symmetric_test(pieces RANKS 1 2 3 7)
+add_symmetric_test(errors RANKS 1 3)
+add_symmetric_test(corpus RANKS 1 3)
+add_batch_test(filters RANKS 3 4)
+add_batch_test(images RANKS 1 3 4)
+add_batch_test(state RANKS 2)
+
+haloblock_add_test(plugin-client-server WRAPPER ${display}
+  ENVIRONMENT ${plugin_environment}
+  COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/with_server.py"
+    "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:ParaView::pvserver> --
+    $<TARGET_FILE:ParaView::pvpython> --dr --no-mpi --force-offscreen-rendering
+    "${CMAKE_CURRENT_SOURCE_DIR}/test_client_server.py")
+
+haloblock_add_test(plugin-gui WRAPPER ${display} ENVIRONMENT ${plugin_environment}
+  COMMAND $<TARGET_FILE:ParaView::paraview> --dr "--data-directory=${PROJECT_SOURCE_DIR}/Data"
+    --test-directory=. "--test-script=${CMAKE_CURRENT_SOURCE_DIR}/open_file.xml"
+    "--test-baseline=${PROJECT_SOURCE_DIR}/Data/Baseline/gui.png" --exit)
+
+haloblock_add_test(demo ENVIRONMENT ${plugin_environment} RANKS 4 WRAPPER ${display}
+  COMMAND ${pvbatch} "${PROJECT_SOURCE_DIR}/docs/examples/demo.py"
+    "${PROJECT_SOURCE_DIR}/Data/vortex.h5" demo.png)

@@ -1,0 +1,239 @@
+"""What the plugin's tests share. Under --symmetric, every rank runs the script."""
+import contextlib
+import os
+import shutil
+import sys
+import unittest
+
+import h5py
+import numpy as np
+from paraview import servermanager, simple
+from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkCommonCore import vtkLogger, vtkOutputWindow, vtkStringOutputWindow
+
+DATA = os.environ["HALOBLOCK_DATA"]
+PROCESS = servermanager.vtkProcessModule.GetProcessModule()
+RANK, RANKS = PROCESS.GetPartitionId(), PROCESS.GetNumberOfLocalPartitions()
+SYMMETRIC = PROCESS.GetSymmetricMPIMode() and RANKS > 1
+if SYMMETRIC:
+    from mpi4py import MPI
+
+
+def gather(value):
+    return MPI.COMM_WORLD.allgather(value) if SYMMETRIC else [value]
+
+
+def on_rank_0(action, *arguments):
+    gather(None)
+    if RANK == 0:
+        action(*arguments)
+    gather(None)
+
+
+def formula(nx, ny, nz):
+    """F[k, j, i] = i + 10 j + 100 k."""
+    k, j, i = np.indices((nz, ny, nx))
+    return i + 10.0 * j + 100.0 * k
+
+
+F = formula(6, 5, 4)
+
+
+def write(path, contents, mode="w", **file_options):
+    """Keys are paths, or "path@attribute". A value is data, or a function of the file and path."""
+    def fill():
+        with h5py.File(path, mode, **file_options) as file:
+            for key, value in contents.items():
+                name, is_attribute, attribute = key.partition("@")
+                if is_attribute:
+                    holder = file[name or "/"] if (name or "/") in file else file.create_group(name)
+                    holder.attrs[attribute] = value
+                elif callable(value):
+                    value(file, name)
+                else:
+                    file[name] = value
+    on_rank_0(fill)
+    return os.path.abspath(path)
+
+
+def dataset(data=None, **options):
+    return lambda file, name: file.create_dataset(name, data=data, **options)
+
+
+def corpus(name=""):
+    if "HALOBLOCK_CORPUS" not in os.environ:
+        raise unittest.SkipTest("HALOBLOCK_CORPUS is not set")
+    return os.path.join(os.environ["HALOBLOCK_CORPUS"], name)
+
+
+@contextlib.contextmanager
+def vtk_messages():
+    """Gives a list that, afterwards, holds the errors and warnings of all ranks."""
+    window, before, found = vtkStringOutputWindow(), vtkOutputWindow.GetInstance(), []
+    vtkOutputWindow.SetInstance(window)
+    vtkLogger.SetStderrVerbosity(vtkLogger.VERBOSITY_OFF)
+    try:
+        yield found
+    finally:
+        vtkLogger.SetStderrVerbosity(vtkLogger.VERBOSITY_INFO)
+        vtkOutputWindow.SetInstance(before)
+    found += [text for output in gather(window.GetOutput()) for text in output.split("\n\n")
+              if text.strip()]
+
+
+def read(files, **properties):
+    reader = simple.HaloBlockReader(FileName=files)
+    for name, value in properties.items():
+        setattr(reader, name, value)
+    return reader
+
+
+def times(reader):
+    reader.UpdatePipelineInformation()
+    values = reader.GetProperty("TimestepValues").SMProperty
+    return [values.GetElement(i) for i in range(values.GetNumberOfElements())]
+
+
+def error_of(reader):
+    reader.UpdatePropertyInformation()
+    return reader.GetProperty("ErrorMessage").SMProperty.GetElement(0)
+
+
+def is_offered(path):
+    return servermanager.vtkSMReaderFactory.CanReadFile(path, read(path).SMProxy)
+
+
+def output(source):
+    return source.GetClientSideObject().GetOutputDataObject(0)
+
+
+def values_of(array):
+    if array.IsNumeric():
+        return vtk_to_numpy(array).copy()
+    return [array.GetValue(i) for i in range(array.GetNumberOfValues())]
+
+
+def arrays_of(data):
+    return {data.GetArrayName(i): values_of(data.GetAbstractArray(i))
+            for i in range(data.GetNumberOfArrays())}
+
+
+def describe_block(block):
+    extent = block.GetExtent()
+    if block.IsA("vtkRectilinearGrid"):
+        axes = [values_of(getattr(block, f"Get{axis}Coordinates")()) for axis in "XYZ"]
+    else:
+        axes = [block.GetOrigin()[a]
+                + block.GetSpacing()[a] * np.arange(extent[2 * a], extent[2 * a + 1] + 1)
+                for a in range(3)]
+    return dict(extent=extent, axes=axes, points=arrays_of(block.GetPointData()),
+                cells=arrays_of(block.GetCellData()))
+
+
+class Whole:
+    """All ranks' blocks put together. Where blocks overlap, ghosts included, they must agree."""
+
+    def __init__(self, source, time=None):
+        source.UpdatePipeline(time)
+        data = output(source)
+        self.kind = data.GetClassName()
+        self.field = arrays_of(data.GetFieldData())
+        self.notes = "\n".join(self.field.get("HaloBlockNotes", []))
+        own = [data]
+        if data.IsA("vtkPartitionedDataSet"):
+            own = [data.GetPartition(i) for i in range(data.GetNumberOfPartitions())]
+        own = [describe_block(block) for block in own if block.GetNumberOfPoints()]
+        self.blocks = [block for blocks in gather(own) for block in blocks]
+        self.points, self.cells, self.dimensions = {}, {}, (0, 0, 0)
+        if not self.blocks:
+            return
+        extents = np.array([block["extent"] for block in self.blocks])
+        self.first = extents[:, ::2].min(axis=0)
+        self.dimensions = tuple(extents[:, 1::2].max(axis=0) - self.first + 1)
+        self.axes = [np.full(size, np.nan) for size in self.dimensions]
+        for block in self.blocks:
+            for a, start in enumerate(block["extent"][::2] - self.first):
+                self.axes[a][start:start + len(block["axes"][a])] = block["axes"][a]
+        self.points, self.cells = self.assemble("points", 0), self.assemble("cells", 1)
+
+    def assemble(self, where, shorter):
+        shape = tuple(max(size - shorter, 1) for size in self.dimensions[::-1])
+        arrays = {}
+        for name, first in self.blocks[0][where].items():
+            if name == "vtkGhostType":
+                continue
+            whole, seen = np.zeros(shape + first.shape[1:], first.dtype), np.zeros(shape, bool)
+            for block in self.blocks:
+                starts = block["extent"][::2] - self.first
+                place = tuple(slice(start, start + max(len(axis) - shorter, 1))
+                              for start, axis in zip(starts, block["axes"]))[::-1]
+                values = block[where][name].reshape(whole[place].shape)
+                np.testing.assert_array_equal(values[seen[place]], whole[place][seen[place]])
+                whole[place], seen[place] = values, True
+            assert seen.all(), f"the blocks leave gaps in {name}"
+            arrays[name] = whole
+        return arrays
+
+
+def integrals(source, time=None):
+    integrator = simple.IntegrateVariables(Input=source)
+    integrator.UpdatePipeline(time)
+    data = output(integrator) if PROCESS.GetSymmetricMPIMode() else servermanager.Fetch(integrator)
+    return gather({**arrays_of(data.GetPointData()), **arrays_of(data.GetCellData())})[0]
+
+
+class Case(unittest.TestCase):
+    def same(self, got, wanted):
+        self.assertEqual(np.shape(got), np.shape(wanted))
+        np.testing.assert_array_equal(got, wanted)
+
+    def close(self, got, wanted, tolerance=1e-6):
+        self.assertEqual(np.shape(got), np.shape(wanted))
+        np.testing.assert_allclose(got, wanted, rtol=tolerance,
+                                   atol=tolerance * np.nanmax(np.abs(wanted)))
+
+    def refused(self, reader, *words, time=None):
+        """One error is shown, every rank knows it, and the output is empty."""
+        with vtk_messages() as messages:
+            whole = Whole(reader, time)
+        self.assertEqual(len(messages), 1, messages)
+        for text in messages + gather(error_of(reader)):
+            for word in words:
+                self.assertIn(word, text)
+        self.assertEqual(whole.blocks, [])
+
+    def warned(self, make_reader, *words):
+        with vtk_messages() as messages:
+            whole = Whole(make_reader())
+        self.assertEqual(len(messages), 1, messages)
+        for word in ("Warning",) + words:
+            self.assertIn(word, messages[0])
+        return whole
+
+
+class AbortingResult(unittest.TextTestResult):
+    """A rank that stopped alone would leave the others waiting until the time-out."""
+
+    def stopTest(self, test):
+        super().stopTest(test)
+        if SYMMETRIC and not self.wasSuccessful():
+            self.printErrors()
+            MPI.COMM_WORLD.Abort(1)
+
+
+def clear_folder():
+    assert os.path.basename(os.path.dirname(os.getcwd())) == "Output", "run this through ctest"
+    for name in os.listdir():
+        shutil.rmtree(name) if os.path.isdir(name) else os.remove(name)
+
+
+def main(names):
+    """Ends without sys.exit, which fails a job under mpirun."""
+    on_rank_0(clear_folder)
+    cases = [case for case in names.values() if isinstance(case, type) and issubclass(case, Case)]
+    suite = unittest.TestSuite(map(unittest.defaultTestLoader.loadTestsFromTestCase, cases))
+    result = unittest.TextTestRunner(sys.__stderr__, resultclass=AbortingResult).run(suite)
+    for _, reason in result.skipped:
+        print(reason)
+    if not result.wasSuccessful() or not result.testsRun:
+        raise RuntimeError("tests failed")
