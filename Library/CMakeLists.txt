@@ -1,6 +1,6 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(haloblock_codecs REQUIRED IMPORTED_TARGET libdeflate)
+pkg_check_modules(haloblock_codecs REQUIRED IMPORTED_TARGET libdeflate libzstd liblz4 blosc liblzf)
 
 # What a user of haloblock.h needs.
 add_library(haloblock_header INTERFACE)

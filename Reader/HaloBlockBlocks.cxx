@@ -4,9 +4,11 @@
 
 #include <vtkCellData.h>
 #include <vtkImageData.h>
+#include <vtkLogger.h>
 #include <vtkPointData.h>
 #include <vtkStringArray.h>
 
+#include <cinttypes>
 #include <cstdio>
 
 namespace haloblock
@@ -69,6 +71,19 @@ hblock_status FillBlock(const LoadedPiece &loaded, int64_t block, vtkDataSet *ou
     output->GetPointData()->AddArray(pointMarks);
     output->GetCellData()->AddArray(cellMarks);
     return HBLOCK_OK;
+}
+
+void LogCosts(const LoadedPiece &loaded)
+{
+    static const char *const paths[] = {"no", "direct", "library"};
+    ForEachArray(loaded, [&](int index, const hblock_array_info &info) {
+        const hblock_cost cost = hblock_piece_cost(loaded.Piece, index);
+        vtkVLogF(vtkLogger::VERBOSITY_1,
+                 "HaloBlock %s: read %.4f s, decode %.4f s, exchange %.4f s; %" PRId64
+                 " bytes, %" PRId64 " chunks decoded; %s path (%s)",
+                 info.name, cost.read_seconds, cost.decode_seconds, cost.exchange_seconds,
+                 cost.bytes_read, cost.chunks_decoded, paths[cost.path], cost.reason);
+    });
 }
 
 void FillFieldData(const LoadedPiece &loaded, vtkFieldData *data)

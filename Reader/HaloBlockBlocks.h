@@ -21,6 +21,8 @@ hblock_status FillBlock(const LoadedPiece &loaded, int64_t block, vtkDataSet *ou
                         hblock_error *error);
 /** The attributes of the file, the step and the arrays, and the notes. */
 void FillFieldData(const LoadedPiece &loaded, vtkFieldData *data);
+/** A line for each array, at verbosity 1. */
+void LogCosts(const LoadedPiece &loaded);
 /** Sets the error, and returns its status. */
 hblock_status Fail(hblock_error *error, hblock_status status, const std::string &message);
 

@@ -214,6 +214,7 @@ hblock_status vtkHaloBlockReader::vtkInternals::Read(const haloblock::Ranks &ran
         return status;
 
     const haloblock::LoadedPiece loaded = {File, request, mesh, Piece};
+    haloblock::LogCosts(loaded);
     haloblock::FillFieldData(loaded, output->GetFieldData());
     status = haloblock::FillBlock(loaded, 0, vtkDataSet::SafeDownCast(output), &Outcome);
     return hblock_comm_agree(ranks.Comm, status, &Outcome);

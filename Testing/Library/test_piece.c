@@ -112,6 +112,53 @@ TEST(other_ghost_levels_need_no_file)
     }
 }
 
+static int64_t chunks_with_a_sample(const scene *s)
+{
+    int64_t chunks = 1;
+    const hblock_selection *part = &s->request.selection;
+    for (int a = 0; a < 3; a++) {
+        int64_t count = 0, last = -1;
+        for (int64_t i = part->first[a]; i < (part->end[a] ? part->end[a] : s->spec.size[a]);
+             i += part->stride[a] ? part->stride[a] : 1) {
+            count += i / s->spec.chunk[a] != last;
+            last = i / s->spec.chunk[a];
+        }
+        chunks *= count;
+    }
+    return chunks;
+}
+
+TEST(each_wanted_chunk_is_decoded_once_and_no_other)
+{
+    for (int trial = 0; trial < 100; trial++) {
+        scene s = draw_scene();
+        s.request.ghost_levels = (int)draw(0, 2);
+        const hblock_cost cost = read_and_check(&s, world);
+        if (*s.spec.filters)
+            assert_int_equal(comm_node_sum(world, (double)cost.chunks_decoded),
+                             chunks_with_a_sample(&s));
+        tear_down(&s);
+    }
+}
+
+TEST(a_buffer_is_reused_only_after_its_release)
+{
+    scene s = set_up((sample){{160, 160, 160}, .type = HBLOCK_FLOAT32}, false);
+    read_and_check(&s, world);
+    float *kept = hblock_piece_values(s.piece, 0, 0);
+    const float first = *kept;
+    hblock_buffer_retain(kept);
+    OK(hblock_file_configure(s.file, NULL, &error)); /* The values count as new ones. */
+    read_and_check(&s, world);
+    assert_ptr_not_equal(hblock_piece_values(s.piece, 0, 0), kept);
+    assert_true(*kept == first);
+    hblock_buffer_release(kept);
+    OK(hblock_file_configure(s.file, NULL, &error));
+    read_and_check(&s, world);
+    assert_ptr_equal(hblock_piece_values(s.piece, 0, 0), kept);
+    tear_down(&s);
+}
+
 static void record_progress(double fraction, void *context)
 {
     double *last = context;
@@ -131,4 +178,7 @@ TEST(progress_rises)
 }
 
 RUN_TESTS(cmocka_unit_test(pieces_tile_any_region_with_and_without_messages),
-          cmocka_unit_test(other_ghost_levels_need_no_file), cmocka_unit_test(progress_rises))
+          cmocka_unit_test(other_ghost_levels_need_no_file),
+          cmocka_unit_test(each_wanted_chunk_is_decoded_once_and_no_other),
+          cmocka_unit_test(a_buffer_is_reused_only_after_its_release),
+          cmocka_unit_test(progress_rises))

@@ -1,6 +1,7 @@
 set(plugin_environment
   "PV_PLUGIN_PATH=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${PARAVIEW_PLUGIN_SUBDIR}"
-  "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
+  "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}" HDF5_PLUGIN_PRELOAD=::)
+set(plugin_environment "${plugin_environment}" PARENT_SCOPE)
 set(display xvfb-run -a -s "-screen 0 1280x1024x24 -noreset")
 set(pvbatch $<TARGET_FILE:ParaView::pvbatch> --dr)
 
@@ -18,6 +19,7 @@ endfunction()
 
 add_symmetric_test(h5block RANKS 1 2 3 7)
 add_symmetric_test(pieces RANKS 1 2 3 7)
+add_symmetric_test(compressed RANKS 1 2 3 7)
 add_symmetric_test(errors RANKS 1 3)
 add_symmetric_test(corpus RANKS 1 3)
 add_batch_test(filters RANKS 3 4)

@@ -1,12 +1,8 @@
 #include "base/buffer.h"
 
-#include "base/numbers.h"
-
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-
-#define HUGE_PAGE ((size_t)(2 * MIB))
 
 /* Lies just before the buffer. */
 typedef struct {
@@ -25,12 +21,12 @@ static header *header_of(const void *buffer)
 /* Faulting in small pages costs three times as much as the read that fills them. */
 static header *map_huge_pages(size_t bytes)
 {
-    const size_t mapped_bytes = bytes + 2 * HUGE_PAGE;
+    const size_t mapped_bytes = bytes + 2 * HUGE_PAGE_BYTES;
     char *mapping =
         mmap(NULL, mapped_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED)
         return NULL;
-    char *buffer = mapping + HUGE_PAGE - (uintptr_t)mapping % HUGE_PAGE;
+    char *buffer = mapping + HUGE_PAGE_BYTES - (uintptr_t)mapping % HUGE_PAGE_BYTES;
     madvise(buffer, bytes, MADV_HUGEPAGE);
     header *made = header_of(buffer);
     made->mapping = mapping;
@@ -42,7 +38,8 @@ void *hblock_buffer_create(size_t bytes)
 {
     if (bytes > PTRDIFF_MAX)
         return NULL;
-    header *made = bytes >= HUGE_PAGE ? map_huge_pages(bytes) : calloc(1, sizeof *made + bytes);
+    header *made =
+        bytes >= HUGE_PAGE_BYTES ? map_huge_pages(bytes) : calloc(1, sizeof *made + bytes);
     if (!made)
         return NULL;
     atomic_init(&made->references, 1);

@@ -3,6 +3,8 @@
 
 #include "haloblock.h"
 
+#define HUGE_PAGE_BYTES ((int64_t)2 << 20)
+
 /* True if the caller holds the only reference, and so may overwrite the buffer. */
 bool buffer_is_unshared(const void *buffer);
 size_t buffer_size(const void *buffer);

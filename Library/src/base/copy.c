@@ -4,6 +4,15 @@
 
 #include <stdlib.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+/* The loader picks the version that the processor can run. */
+#define VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define VECTORISED
+#endif
+
+#define CACHE_LINE 64
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 /* Copies the two innermost axes. */
@@ -16,6 +25,39 @@ ALWAYS_INLINE void move_elements(size_t element, copy_axis rows, copy_axis row,
     for (int64_t j = 0; j < rows.count; j++, from += rows.from, to += rows.to)
         for (int64_t i = 0; i < row.count; i++)
             memcpy(to + i * row.to, from + i * row.from, element);
+}
+
+/* An ordinary store first fetches the line that it replaces, which for scattered rows costs more
+ * than reading them from the file. SSE2 is part of every x86-64. */
+ALWAYS_INLINE void stream_bytes(char *restrict to, const char *restrict from, size_t bytes)
+{
+#ifdef __SSE2__
+    const size_t head = -(uintptr_t)to % CACHE_LINE;
+    if (bytes >= head + CACHE_LINE) {
+        if (head)
+            memcpy(to, from, head);
+        for (to += head, from += head, bytes -= head; bytes >= CACHE_LINE; bytes -= CACHE_LINE)
+            for (size_t i = 0; i < CACHE_LINE / sizeof(__m128i); i++, to += 16, from += 16)
+                _mm_stream_si128((__m128i *)to, _mm_loadu_si128((const __m128i *)from));
+    }
+#endif
+    if (bytes)
+        memcpy(to, from, bytes);
+}
+
+static void finish_streaming(void)
+{
+#ifdef __SSE2__
+    _mm_sfence();
+#endif
+}
+
+static void stream_plane(const strided_copy *copy, copy_axis rows, copy_axis row, const char *from,
+                         char *to)
+{
+    for (int64_t j = 0; j < rows.count; j++, from += rows.from, to += rows.to)
+        for (int64_t i = 0; i < row.count; i++)
+            stream_bytes(to + i * row.to, from + i * row.from, copy->element);
 }
 
 /* A constant size turns memcpy into a register move. */
@@ -66,8 +108,8 @@ ALWAYS_INLINE void gather_bytes(ptrdiff_t element, ptrdiff_t gap, copy_axis rows
     }
 }
 
-static void gather_plane(const strided_copy *copy, copy_axis rows, copy_axis row, const char *from,
-                         char *to)
+VECTORISED static void gather_plane(const strided_copy *copy, copy_axis rows, copy_axis row,
+                                    const char *from, char *to)
 {
     const ptrdiff_t element = (ptrdiff_t)copy->element;
     ptrdiff_t gap = copy->byte_plane ? copy->byte_plane : 1;
@@ -83,6 +125,26 @@ static void gather_plane(const strided_copy *copy, copy_axis rows, copy_axis row
         gather_bytes(8, gap, rows, row, from, to);
     else
         gather_bytes(element, gap, rows, row, from, to);
+}
+
+/* Gathers rows into a buffer that stays in the cache, and streams them from there. */
+static void gather_and_stream_plane(const strided_copy *copy, copy_axis rows, copy_axis row,
+                                    const char *from, char *to)
+{
+    _Alignas(CACHE_LINE) char buffer[2 * KIB];
+    const int64_t width = min64(row.count, (int64_t)sizeof buffer / row.to);
+    const int64_t height = (int64_t)sizeof buffer / (width * row.to);
+    for (int64_t j = 0; j < rows.count; j += height) {
+        for (int64_t i = 0; i < row.count; i += width) {
+            const copy_axis across = {min64(width, row.count - i), row.from, row.to};
+            const copy_axis down = {min64(height, rows.count - j), rows.from,
+                                    across.count * row.to};
+            gather_plane(copy, down, across, from + j * rows.from + i * row.from, buffer);
+            for (int64_t k = 0; k < down.count; k++)
+                stream_bytes(to + (j + k) * rows.to + i * row.to, buffer + k * down.to,
+                             (size_t)down.to);
+        }
+    }
 }
 
 /* Orders the axes as the destination lies, and joins those that are contiguous on both sides. */
@@ -150,6 +212,12 @@ void copy_strided(strided_copy copy, const char *from, char *to)
         rows = components;
     }
 
+    const bool rows_are_dense = row.to == (ptrdiff_t)copy.element && copy.element <= CACHE_LINE;
+    if (copy.past_cache && kernel == move_plane && copy.element >= CACHE_LINE)
+        kernel = stream_plane;
+    if (copy.past_cache && kernel == gather_plane && rows_are_dense)
+        kernel = gather_and_stream_plane;
+
     int64_t index[MAX_DIMS] = {0};
     for (int d = 0; d >= 0;) {
         kernel(&copy, rows, row, from, to);
@@ -163,4 +231,6 @@ void copy_strided(strided_copy copy, const char *from, char *to)
             to += copy.axes[d].to;
         }
     }
+    if (copy.past_cache)
+        finish_streaming();
 }

@@ -19,6 +19,7 @@ typedef struct {
     bool swap; /* Reverse each element's bytes. */
     /* Not 0 if the source is shuffled: the distance between an element's bytes. */
     ptrdiff_t byte_plane;
+    bool past_cache; /* The destination is too large to stay in the cache, so do not load it. */
 } strided_copy;
 
 void copy_strided(strided_copy copy, const char *from, char *to);

@@ -3,7 +3,6 @@
 #include "base/copy.h"
 #include "base/numbers.h"
 
-#include <libdeflate.h>
 #include <stdlib.h>
 
 #define CHECKSUM_BYTES 4
@@ -16,37 +15,6 @@ char *scratch_reserve(scratch *memory, size_t bytes)
         memory->data = hblock_buffer_create(memory->capacity);
     }
     return memory->data;
-}
-
-/* Succeeds only if the stream gives exactly `size` bytes. */
-typedef hblock_status decompressor(decoder *state, chunk_bytes in, char *out, size_t size);
-
-static hblock_status verdict(bool is_whole)
-{
-    return is_whole ? HBLOCK_OK : HBLOCK_ERROR_FORMAT;
-}
-
-static hblock_status undo_deflate(decoder *state, chunk_bytes in, char *out, size_t size)
-{
-    if (!state->deflate && !(state->deflate = libdeflate_alloc_decompressor()))
-        return HBLOCK_ERROR_MEMORY;
-    return verdict(libdeflate_zlib_decompress(state->deflate, in.data, in.size, out, size, NULL) ==
-                   LIBDEFLATE_SUCCESS);
-}
-
-typedef struct {
-    int id;
-    const char *name;
-    decompressor *undo;
-} compression;
-
-static const compression *find_compression(int id)
-{
-    static const compression known[] = {{FILTER_DEFLATE, "gzip", undo_deflate}};
-    for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (known[i].id == id)
-            return &known[i];
-    return NULL;
 }
 
 /* After two compressions the size in between would not be known. */
@@ -126,7 +94,9 @@ static hblock_status decompress(decoder *state, const compression *method, size_
                                 chunk_bytes *chunk, hblock_error *error)
 {
     char *out = spare_stage(state, chunk, size);
-    const hblock_status status = out ? method->undo(state, *chunk, out, size) : HBLOCK_ERROR_MEMORY;
+    const hblock_status status =
+        out ? method->undo(&state->libraries, chunk->data, chunk->size, out, size)
+            : HBLOCK_ERROR_MEMORY;
     if (status == HBLOCK_ERROR_MEMORY)
         return FAIL_MEMORY(error);
     if (status != HBLOCK_OK)
@@ -169,7 +139,7 @@ hblock_status decode_chunk(decoder *state, const pipeline *filters, uint32_t ski
 
 void decoder_free(decoder *state)
 {
-    libdeflate_free_decompressor(state->deflate);
+    decompressors_free(&state->libraries);
     hblock_buffer_release(state->stages[0].data);
     hblock_buffer_release(state->stages[1].data);
 }

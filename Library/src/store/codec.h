@@ -3,10 +3,9 @@
 #define HBLOCK_STORE_CODEC_H
 
 #include "base/error.h"
+#include "store/compression.h"
 
 #define MAX_FILTERS 32
-
-enum { FILTER_DEFLATE = 1, FILTER_SHUFFLE = 2, FILTER_FLETCHER32 = 3 };
 
 typedef struct {
     int id;
@@ -31,7 +30,7 @@ char *scratch_reserve(scratch *memory, size_t bytes);
 
 /* One thread's working state; it starts zeroed. */
 typedef struct {
-    struct libdeflate_decompressor *deflate;
+    decompressors libraries;
     scratch stages[2];
 } decoder;
 

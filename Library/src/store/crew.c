@@ -1,11 +1,13 @@
 #include "store/crew.h"
 
+#include "base/buffer.h"
 #include "base/numbers.h"
 
 #include <omp.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 typedef struct {
     decoder decoder;
@@ -96,7 +98,9 @@ static void work(crew *team, const crew_task *task)
 /* When enough is queued, the leader does the task itself, which also bounds the fetched bytes. */
 hblock_status crew_submit(crew *team, const crew_task *task, hblock_error *error)
 {
-    if (atomic_load(&team->queued) < 3 * (team->threads - 1)) {
+    const bool is_trivial =
+        team->orders->filters->count == 0 && task->fetched && task->size < 16 * KIB;
+    if (!is_trivial && atomic_load(&team->queued) < 3 * (team->threads - 1)) {
         atomic_fetch_add(&team->queued, 1);
         crew_task copy = *task;
 #pragma omp task firstprivate(team, copy)
@@ -112,6 +116,26 @@ hblock_status crew_submit(crew *team, const crew_task *task, hblock_error *error
                                       : HBLOCK_OK;
 }
 
+/* Neighbouring chunks land in the same huge pages. If two threads fault on one, both clear it. */
+static void fault_in_share(const slab *wanted, const window *target)
+{
+#ifdef MADV_POPULATE_WRITE
+    char *first = target->data;
+    int64_t bytes = 0;
+    for (int d = 0; d < wanted->dims; d++) {
+        const int64_t reach = (target->span.hi[d] - target->span.lo[d] - 1) * target->stride[d];
+        first += min64(reach, 0);
+        bytes += llabs(reach);
+    }
+    const int64_t skip = (int64_t)(-(uintptr_t)first % HUGE_PAGE_BYTES);
+#pragma omp for nowait
+    for (int64_t page = 0; page < (bytes - skip) / HUGE_PAGE_BYTES; page++)
+        madvise(first + skip + page * HUGE_PAGE_BYTES, HUGE_PAGE_BYTES, MADV_POPULATE_WRITE);
+#else
+    (void)wanted, (void)target;
+#endif
+}
+
 hblock_status crew_run(const crew_orders *orders, crew_leader *lead, void *context, read_job *job,
                        hblock_error *error)
 {
@@ -121,8 +145,13 @@ hblock_status crew_run(const crew_orders *orders, crew_leader *lead, void *conte
         return FAIL_MEMORY(error);
     hblock_status status = HBLOCK_OK;
 #pragma omp parallel num_threads(team.threads)
+    {
+        for (size_t i = 0;
+             orders->is_chunked && team.threads > 1 && i < orders->wanted->target_count; i++)
+            fault_in_share(orders->wanted, &orders->wanted->targets[i]);
 #pragma omp master
-    status = lead(&team, context, error);
+        status = lead(&team, context, error);
+    }
 
     for (int i = 0; i < team.threads; i++) {
         worker *done = &team.workers[i];

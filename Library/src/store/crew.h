@@ -12,7 +12,7 @@ typedef struct {
     int rank;
     const int64_t *block_shape;
     const pipeline *filters;
-    bool is_swapped;
+    bool is_swapped, is_chunked;
 } crew_orders;
 
 /* A part of a chunk, or of a contiguous dataset. */

@@ -191,8 +191,13 @@ hblock_status h5_read_direct(const h5_dataset *dataset, const slab *wanted, read
         read.chunk_bytes *= dataset->chunk[d];
     bool has_user_block;
     TRY(find_file(&read, &has_user_block, error));
-    const crew_orders orders = {wanted,         read.descriptor,   dataset->rank,
-                                dataset->chunk, &dataset->filters, dataset->type.is_swapped};
+    const crew_orders orders = {wanted,
+                                read.descriptor,
+                                dataset->rank,
+                                dataset->chunk,
+                                &dataset->filters,
+                                dataset->type.is_swapped,
+                                dataset->layout == H5D_CHUNKED};
     if (dataset->layout == H5D_CONTIGUOUS) {
         job_took_path(job, HBLOCK_PATH_DIRECT, "contiguous, with pread");
         return crew_run(&orders, lead_contiguous, &read, job, error);

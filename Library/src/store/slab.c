@@ -2,6 +2,8 @@
 
 #include "base/numbers.h"
 
+#define CACHE_BYTES (8 * MIB)
+
 int64_t span_volume(const slab *wanted, const span *part)
 {
     int64_t volume = 1;
@@ -48,6 +50,8 @@ void slab_scatter(const slab *wanted, const window *source, bool swap, ptrdiff_t
                              .element = wanted->element,
                              .swap = swap,
                              .byte_plane = byte_plane};
+        copy.past_cache =
+            span_volume(wanted, &target->span) * (int64_t)wanted->element > CACHE_BYTES;
         span shared = {0};
         for (int d = 0; d < wanted->dims; d++) {
             shared.lo[d] = max64(source->span.lo[d], target->span.lo[d]);

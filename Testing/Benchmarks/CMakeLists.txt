@@ -1,0 +1,12 @@
+add_library(bench_limit MODULE limit.c)
+add_executable(bench_exchange exchange.c)
+foreach(target bench_limit bench_exchange)
+  target_compile_options(${target} PRIVATE ${haloblock_warnings})
+  target_link_libraries(${target} PRIVATE haloblock_objects)
+endforeach()
+
+# It only has to run and to find equal values: no test judges a time.
+haloblock_add_test(benchmark-runs ENVIRONMENT ${plugin_environment}
+  COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/bench.py"
+    --build "${PROJECT_BINARY_DIR}" --folder . --edge 64 --repeats 1)
+set_tests_properties(benchmark-runs PROPERTIES TIMEOUT 600)

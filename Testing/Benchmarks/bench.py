@@ -1,0 +1,129 @@
+"""Measures HaloBlock against ParaView's readers and the machine's limit."""
+import argparse
+import json
+import pathlib
+import subprocess
+import tempfile
+
+import fields
+import report
+
+HERE = pathlib.Path(__file__).parent
+PEERS = ["xdmf", "vtkhdf"]
+
+
+class Bench:
+    def __init__(self, options, folder):
+        self.build, self.edge, self.repeats = options.build, options.edge, options.repeats
+        self.folder = folder
+        small, large = self.edge // 8, self.edge // 2
+        self.layouts = {"contiguous": {}, f"{small}³": dict(chunk=small),
+                        f"{large}³": dict(chunk=large),
+                        "gzip": dict(chunk=small, gzip=True)}
+
+    def file(self, name, write=fields.scalar, **options):
+        path = self.folder / f"{name.replace('³', '').replace(' ', '_')}.hdf"
+        if not path.exists():
+            write(path, self.edge, **options)
+        return str(path)
+
+    def layout_file(self, name):
+        return self.file(name, **self.layouts[name])
+
+    def launch(self, ranks, *command):
+        binding = ["--bind-to", "none"] if ranks == 1 else []
+        return subprocess.run(["mpirun", "-n", str(ranks), *binding, *map(str, command)],
+                              check=True,
+                              stdout=subprocess.PIPE, text=True).stdout
+
+    def load(self, ranks, cases):
+        defaults = dict(readers=["haloblock", *PEERS], ghosts=0, repeats=self.repeats)
+        results = self.folder / "results.json"
+        self.launch(ranks, "pvbatch", "--dr", "--symmetric", HERE / "load.py",
+                    json.dumps([{**defaults, **case} for case in cases]), results,
+                    self.build / "lib/libbench_limit.so")
+        return [{**result, "peer": min(result.get(peer, float("inf")) for peer in PEERS)}
+                for result in json.loads(results.read_text())]
+
+
+def layouts(bench):
+    rows, panels = [], {}
+    for title, ranks, ghosts in ("2 ranks, 1 ghost level", 2, 1), ("2 ranks", 2, 0), ("1 rank", 1,
+                                                                                      0):
+        results = bench.load(ranks, [dict(path=bench.layout_file(name), ghosts=ghosts,
+                                          readers=["haloblock", "limit", *PEERS])
+                                     for name in bench.layouts])
+        rows += [[title, name, r["haloblock"], r["peer"], r["limit"], r["peer"] / r["haloblock"],
+                  r["haloblock"] / r["limit"], r["memory"]] for name,
+                 r in zip(bench.layouts, results)]
+        panels[title] = {label: [r[key] for r in results] for label, key in
+                         (("ParaView's best", "peer"), ("HaloBlock", "haloblock"),
+                          ("limit", "limit"))}
+    report.table("Loading a field", ["Run", "Layout", "HaloBlock, s", "Peer, s", "Limit, s", "Speed-up",
+                                     "Time / limit", "Peak memory / arrays"], rows)
+    report.chart(bench.build / "performance.png", list(bench.layouts), panels)
+
+
+def kinds(bench):
+    xdmf_only = dict(readers=["haloblock", "xdmf"])
+    cases = {"float64": dict(path=bench.file("float64", dtype="f8")),
+             "vector of three datasets": dict(path=bench.file("vector", fields.vector),
+                                              **xdmf_only),
+             "ten steps": dict(path=bench.file("steps", fields.ten_steps), steps=10, **xdmf_only),
+             f"{(bench.edge // 8) ** 3:,} chunks of 8³": dict(path=bench.file("tiny", chunk=8)),
+             **{f"cold cache, {name}": dict(path=bench.layout_file(name), cold=True)
+                for name in bench.layouts}}
+    results = bench.load(2, cases.values())
+    report.table("Other loads, on 2 ranks", ["Load", "HaloBlock, s", "Peer, s", "Speed-up"],
+                 [[name, r["haloblock"], r["peer"], r["peer"] / r["haloblock"]]
+                  for name, r in zip(cases, results)])
+
+
+def growth(bench):
+    rows = []
+    for name, storage in bench.layouts.items():
+        paths = bench.layout_file(name), bench.file("tenfold", copies=10, **storage)
+        small, large = bench.load(2, [dict(path=path, ghosts=1, readers=["haloblock"])
+                                      for path in paths])
+        pathlib.Path(paths[1]).unlink()
+        rows.append([name, large["haloblock"], large["haloblock"] / small["haloblock"] / 10,
+                     large["memory"]])
+    report.table("Ten times the data, on 2 ranks with 1 ghost level",
+                 ["Layout", "Seconds", "Time per byte / that of the small field",
+                  "Peak memory / arrays"], rows)
+
+
+def exchange(bench):
+    seconds = json.loads(bench.launch(2, bench.build / "bin/bench_exchange", bench.edge // 2))
+    methods = "haloblock", "sendrecv", "packed", "datatype", "setup"
+    report.table("The exchange alone, in milliseconds",
+                 ["Cut", "HaloBlock", "Sendrecv", "Always packed", "Always datatypes", "Set-up",
+                  "Time / Sendrecv"],
+                 [[axis, *(1e3 * seconds[f"{axis} {method}"] for method in methods),
+                   seconds[f"{axis} haloblock"] / seconds[f"{axis} sendrecv"]] for axis in "xyz"])
+    report.table("One rank's plan, in microseconds", ["Ranks", "Choosing the layout", "Plan"],
+                 [[f"{n:,}", 1e6 * seconds[f"layout {n}"], 1e6 * seconds[f"plan {n}"]]
+                  for n in (27, 10**6)])
+
+
+def main():
+    parts = {part.__name__: part for part in (layouts, kinds, growth, exchange)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART",
+                        help=f"{', '.join(parts)}; all by default")
+    parser.add_argument("--build", type=pathlib.Path, required=True)
+    parser.add_argument("--folder", help="where to make the files; the build folder by default")
+    parser.add_argument("--edge", type=int, default=512,
+                        help="points on each axis, a multiple of 64")
+    parser.add_argument("--repeats", type=int, default=5)
+    options = parser.parse_args()
+    if set(options.parts) - set(parts):
+        parser.error(f"the parts are {', '.join(parts)}")
+    with tempfile.TemporaryDirectory(dir=options.folder or options.build) as folder:
+        bench = Bench(options, pathlib.Path(folder).resolve())
+        for name in options.parts or parts:
+            parts[name](bench)
+
+
+if __name__ == "__main__":
+    main()

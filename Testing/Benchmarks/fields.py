@@ -1,0 +1,90 @@
+"""The benchmark's files. Each is VTKHDF with an XDMF sidecar, so all readers get the same bytes."""
+import functools
+import json
+import pathlib
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+
+import h5py
+import numpy as np
+
+
+@functools.lru_cache(1)
+def field(edge):
+    """Smooth, plus 1% noise."""
+    wave = np.sin(np.linspace(0, 9, edge, dtype="f4"))
+    smooth = wave[:, None, None] + wave[None, :, None] * wave[None, None, :]
+    return smooth + np.random.default_rng(0).standard_normal(smooth.shape, "f4") * np.float32(0.01)
+
+
+def store(group, name, values, chunk=None, gzip=False, copies=1):
+    """`copies` of the values, one after the other along z."""
+    edge = len(values)
+    made = group.create_dataset(name, (edge * copies, edge, edge), values.dtype, shuffle=gzip,
+                                chunks=chunk and (chunk,) * 3, compression=4 if gzip else None)
+    if not chunk:
+        for copy in range(copies):
+            made[copy * edge:(copy + 1) * edge] = values
+        return made
+
+    def encode(corner):
+        part = np.ascontiguousarray(values[tuple(slice(at, at + chunk) for at in corner)])
+        return zlib.compress(part.view("u1").reshape(-1, part.itemsize).T.tobytes(),
+                             4) if gzip else part
+    corners = [tuple(chunk * at for at in index) for index in np.ndindex((edge // chunk,) * 3)]
+    with ThreadPoolExecutor() as pool:
+        encoded = list(pool.map(encode, corners) if gzip else map(encode, corners))
+    for copy in range(copies):
+        for (z, y, x), part in zip(corners, encoded):
+            made.id.write_direct_chunk((z + copy * edge, y, x), part)
+    return made
+
+
+def data_item(made):
+    return (f'<DataItem Format="HDF" NumberType="Float" Precision="{made.dtype.itemsize}" '
+            f'Dimensions="{" ".join(map(str, made.shape))}">'
+            f'{pathlib.Path(made.file.filename).name}:{made.name}</DataItem>')
+
+
+def xdmf_grid(shape, item, kind="Scalar", time=""):
+    return (f'<Grid GridType="Uniform">{time}<Topology TopologyType="3DCoRectMesh" '
+            f'Dimensions="{" ".join(map(str, shape))}"/><Geometry GeometryType="ORIGIN_DXDYDZ">'
+            '<DataItem Format="XML" Dimensions="3">0 0 0</DataItem>'
+            '<DataItem Format="XML" Dimensions="3">1 1 1</DataItem></Geometry>'
+            f'<Attribute Name="f" AttributeType="{kind}" Center="Node">{item}</Attribute></Grid>')
+
+
+def write_sidecar(path, grid):
+    path.with_suffix(".xmf").write_text(f'<Xdmf Version="2.0"><Domain>{grid}</Domain></Xdmf>')
+
+
+def scalar(path, edge, dtype="f4", **storage):
+    with h5py.File(path, "w") as file:
+        made = store(file, "VTKHDF/PointData/f", field(edge).astype(dtype, copy=False), **storage)
+        file["VTKHDF"].attrs.update(
+            Version=[1, 0], Type=np.bytes_("ImageData"), Origin=[0.0] * 3, Spacing=[1.0] * 3,
+            WholeExtent=[end for size in made.shape[::-1] for end in (0, size - 1)],
+            Direction=np.eye(3).ravel())
+        write_sidecar(path, xdmf_grid(made.shape, data_item(made)))
+        if storage.get("gzip") and "copies" not in storage:
+            chunks = map(made.id.get_chunk_info, range(made.id.get_num_chunks()))
+            path.with_suffix(".json").write_text(json.dumps(dict(
+                bytes=storage["chunk"] ** 3 * 4,
+                chunks=sorted((c.byte_offset, c.size) for c in chunks))))
+
+
+def vector(path, edge):
+    with h5py.File(path, "w") as file:
+        items = [data_item(store(file, f"Step#0/Block/f/{c}", field(edge) + c)) for c in range(3)]
+    write_sidecar(path, xdmf_grid((edge,) * 3, (
+        f'<DataItem ItemType="Function" Function="JOIN($0, $1, $2)" '
+        f'Dimensions="{edge} {edge} {edge} 3">{"".join(items)}</DataItem>'), "Vector"))
+
+
+def ten_steps(path, edge):
+    with h5py.File(path, "w") as file:
+        grids = [xdmf_grid((edge,) * 3,
+                           data_item(store(file, f"Step#{n}/Block/f/0", field(edge) + n)),
+                           time=f'<Time Value="{n}"/>') for n in range(10)]
+    write_sidecar(path,
+                  f'<Grid GridType="Collection" CollectionType="Temporal">{"".join(grids)}</Grid>')

@@ -1,0 +1,122 @@
+"""pvbatch --symmetric load.py CASES RESULTS LIMIT_LIBRARY: times the readers in turn."""
+import ctypes
+import json
+import os
+import pathlib
+import re
+import statistics
+import sys
+import time
+
+import numpy as np
+from mpi4py import MPI
+from paraview import servermanager, simple  # noqa: F401 (importing simple starts the session)
+from vtkmodules.util.numpy_support import vtk_to_numpy
+
+WORLD = MPI.COMM_WORLD
+READERS = {"haloblock": "HaloBlockReader", "xdmf": "XdmfReader", "vtkhdf": "HDFReader"}
+
+
+def timed(action):
+    WORLD.Barrier()
+    started = time.perf_counter()
+    result = action()
+    return WORLD.allreduce(time.perf_counter() - started, MPI.MAX), result
+
+
+def resident(kind):
+    return 1024 * int(re.search(kind + r":\s*(\d+)",
+                                pathlib.Path("/proc/self/status").read_text())[1])
+
+
+def fingerprint(image):
+    """Of every 13th owned point on each axis, weighted by its place, whatever the cuts."""
+    extent, whole = image.GetExtent(), WORLD.allgather(image.GetExtent())
+    values = vtk_to_numpy(image.GetPointData().GetArray("f"))
+    values = values.reshape(image.GetDimensions()[::-1] + (-1,))
+    sampled = np.zeros([max(e[2 * a + 1] for e in whole) // 13 + 1
+                        for a in (2, 1, 0)] + [values.shape[3]])
+    part = values[tuple(slice(-extent[2 * a] % 13, None, 13) for a in (2, 1, 0))]
+    sampled[tuple(slice(-(-extent[2 * a] // 13), extent[2 * a + 1] // 13 + 1)
+                  for a in (2, 1, 0))] = part + 100
+    return np.max(WORLD.allgather(sampled), axis=0)
+
+
+def load(name, case):
+    """Seconds, the values' fingerprint, and the peak memory against what was delivered."""
+    path = pathlib.Path(case["path"])
+    proxy = servermanager.ProxyManager().NewProxy("sources", READERS[name])
+    if name == "xdmf":
+        proxy.GetProperty("FileNames").SetElement(0, str(path.with_suffix(".xmf")))
+    else:
+        proxy.GetProperty("FileName").SetElement(0, str(path))
+    proxy.UpdateVTKObjects()
+    algorithm = proxy.GetClientSideObject()
+
+    def update():
+        if not case.get("steps"):
+            algorithm.UpdatePiece(WORLD.rank, WORLD.size, case["ghosts"])
+        for step in range(case.get("steps", 0)):
+            algorithm.UpdateTimeStep(step, WORLD.rank, WORLD.size, case["ghosts"])
+    pathlib.Path("/proc/self/clear_refs").write_text("5")
+    before = resident("VmRSS")
+    seconds, _ = timed(update)
+    image = algorithm.GetOutputDataObject(0)
+    peak = WORLD.allreduce(resident("VmHWM") - before)
+    delivered = WORLD.allreduce(vtk_to_numpy(image.GetPointData().GetArray("f")).nbytes)
+    return seconds, fingerprint(image), peak / delivered
+
+
+def bare_read(case):
+    library, number = ctypes.CDLL(sys.argv[3]), ctypes.c_int64
+    library.bare_read.restype = ctypes.c_void_p
+    path = pathlib.Path(case["path"])
+    size, chunks, chunk_bytes = path.stat().st_size // WORLD.size, np.zeros((0, 2), "i8"), 0
+    start = size * WORLD.rank
+    if path.with_suffix(".json").exists():
+        listed = json.loads(path.with_suffix(".json").read_text())
+        chunks, chunk_bytes = np.array_split(listed["chunks"],
+                                             WORLD.size)[WORLD.rank], listed["bytes"]
+        start = chunks[0, 0]
+        chunks = chunks - [start, 0]
+        size = chunks[-1].sum()
+    seconds, mapping = timed(lambda: library.bare_read(
+        bytes(path), number(start), number(size), ctypes.c_void_p(chunks.ctypes.data),
+        number(len(chunks)),
+        number(chunk_bytes), len(os.sched_getaffinity(0)) if WORLD.size == 1 else 1))
+    assert mapping, "the bare read failed"
+    library.bare_free(ctypes.c_void_p(mapping), number(size))
+    return seconds
+
+
+def set_cache(path, cold):
+    if WORLD.rank == 0:
+        with open(path, "rb", buffering=0) as file:
+            os.fsync(file.fileno())
+            if cold:
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+            while not cold and file.read(1 << 20):
+                pass
+    WORLD.Barrier()
+
+
+def measure(case):
+    seconds, memory, wanted = {name: [] for name in case["readers"]}, 0, None
+    set_cache(case["path"], False)
+    for name in case["readers"] * case["repeats"]:
+        if case.get("cold"):
+            set_cache(case["path"], True)
+        if name == "limit":
+            seconds[name].append(bare_read(case))
+            continue
+        taken, values, peak = load(name, case)
+        seconds[name].append(taken)
+        wanted = values if wanted is None else wanted
+        assert np.array_equal(values, wanted), f"{name} gives other values for {case['path']}"
+        memory = max(memory, peak) if name == "haloblock" else memory
+    return {"memory": memory, **{name: statistics.median(all) for name, all in seconds.items()}}
+
+
+results = [measure(case) for case in json.loads(sys.argv[1])]
+if WORLD.rank == 0:
+    pathlib.Path(sys.argv[2]).write_text(json.dumps(results))

@@ -1,0 +1,56 @@
+/* More than 2^31 points, in a sparse file that takes almost no disk. */
+#include "samples.h"
+
+#include <stdio.h>
+
+enum { NX = 2048, NY = 1024, NZ = 1040 };
+
+/* Plane z is zero but for one sample. */
+static uint8_t marker(int64_t z, int64_t at[2])
+{
+    at[0] = NX - 1 - z;
+    at[1] = z * 7 % NY;
+    return (uint8_t)(z % 251 + 1);
+}
+
+static void write_markers(void)
+{
+    SCOPED_ID file = H5Fcreate("huge.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+    SCOPED_ID space = H5Screate_simple(3, (hsize_t[]){NZ, NY, NX}, NULL);
+    SCOPED_ID one = H5Screate(H5S_SCALAR);
+    SCOPED_ID dataset =
+        H5Dcreate2(file, "f", H5T_NATIVE_UINT8, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+    for (int64_t z = 0, at[2]; z < NZ; z++) {
+        const uint8_t value = marker(z, at);
+        H5Sselect_elements(space, H5S_SELECT_SET, 1, (hsize_t[]){z, at[1], at[0]});
+        assert_true(H5Dwrite(dataset, H5T_NATIVE_UINT8, one, space, H5P_DEFAULT, &value) >= 0);
+    }
+}
+
+TEST(every_plane_lands_in_its_place)
+{
+    if (my_rank == 0)
+        write_markers();
+    wait_for_all();
+    hblock_file *file = open_file("huge.h5");
+    hblock_piece *piece;
+    OK(hblock_piece_create(&piece, &error));
+    const hblock_piece_request request = {
+        .arrays = (int[]){0}, .array_count = 1, .ghost_levels = 1};
+    OK(hblock_piece_read(piece, world, file, &request, &error));
+    hblock_piece_block boxes;
+    assert_true(hblock_piece_boxes(piece, 0, &boxes));
+    const hblock_box box = boxes.points;
+    const uint8_t *row = hblock_piece_values(piece, 0, 0);
+    for (int64_t z = box.lo[2], at[2]; z < box.hi[2]; z++) {
+        const uint8_t value = marker(z, at);
+        for (int64_t y = box.lo[1]; y < box.hi[1]; y++, row += NX)
+            assert_int_equal(row[at[0]], y == at[1] ? value : 0);
+    }
+    hblock_piece_destroy(&piece);
+    hblock_file_close(&file);
+    if (my_rank == 0)
+        assert_int_equal(remove("huge.h5"), 0);
+}
+
+RUN_TESTS(cmocka_unit_test(every_plane_lands_in_its_place))
