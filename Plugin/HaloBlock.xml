@@ -64,6 +64,14 @@
         </Documentation>
       </IntVectorProperty>
 
+      <StringVectorProperty name="AxisOrder" command="SetAxisOrder" number_of_elements="1"
+                            default_values="">
+        <Documentation>
+          The axes of plain datasets on disk, slowest first, in the letters x, y, z, c (component)
+          and t (time). Empty means as the file says, or else zyx.
+        </Documentation>
+      </StringVectorProperty>
+
       <IntVectorProperty name="Region" command="SetRegion" number_of_elements="6"
                          default_values="0 -1 0 -1 0 -1">
         <Documentation>
@@ -81,6 +89,67 @@
                          default_values="1 1 1">
         <IntRangeDomain name="range" min="1 1 1"/>
         <Documentation>Load every n-th sample on x, y and z.</Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="Collocate" command="SetCollocate" number_of_elements="1"
+                         default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Interpolate staggered components to one location.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="OverrideGeometry" command="SetOverrideGeometry" number_of_elements="1"
+                         default_values="0" panel_visibility="advanced">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Use Origin and Spacing in place of the file's geometry.
+        </Documentation>
+      </IntVectorProperty>
+
+      <DoubleVectorProperty name="Origin" command="SetOrigin" number_of_elements="3"
+                            default_values="0 0 0" panel_visibility="advanced">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                                   property="OverrideGeometry" value="1"/>
+        </Hints>
+        <Documentation>
+          The position of the first point, or of the first cell's corner.
+        </Documentation>
+      </DoubleVectorProperty>
+
+      <DoubleVectorProperty name="Spacing" command="SetSpacing" number_of_elements="3"
+                            default_values="1 1 1" panel_visibility="advanced">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                                   property="OverrideGeometry" value="1"/>
+        </Hints>
+        <Documentation>
+          The distance between samples on x, y and z.
+        </Documentation>
+      </DoubleVectorProperty>
+
+      <StringVectorProperty name="Coordinates" command="SetCoordinates" number_of_elements="3"
+                            default_values=";;" default_values_delimiter=";" panel_visibility="advanced">
+        <Documentation>
+          The paths of 1D datasets with the coordinates on x, y and z: one for each sample, or one
+          more for the faces of cells. An empty path leaves its axis as it is.
+        </Documentation>
+      </StringVectorProperty>
+
+      <IntVectorProperty name="StoredGhostLayers" command="SetStoredGhostLayers" number_of_elements="3"
+                         default_values="0 0 0" panel_visibility="advanced">
+        <Documentation>
+          Layers that the writer left in the file, to strip from both ends of x, y and z.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="ApplyScaling" command="SetApplyScaling" number_of_elements="1"
+                         default_values="1" panel_visibility="advanced">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Apply the file's units, scale and offset, and show its missing values as NaN.
+        </Documentation>
       </IntVectorProperty>
 
       <IntVectorProperty name="GhostLevels" command="SetGhostLevels" number_of_elements="1"
@@ -109,8 +178,15 @@
         </Documentation>
       </IntVectorProperty>
 
+      <StringVectorProperty name="Notes" command="GetNotes" information_only="1"
+                            number_of_elements="1" panel_visibility="default">
+        <SimpleStringInformationHelper/>
+        <Documentation>What the reader guessed, and what it left out.</Documentation>
+        <Hints><Widget type="multi_line"/></Hints>
+      </StringVectorProperty>
+
       <Hints>
-        <ReaderFactory extensions="h5 hdf5 hdf he5 h5part h5block h5hut"
+        <ReaderFactory extensions="h5 hdf5 hdf he5 h5part h5block h5hut vtkhdf nc nc4 nxs mat mnc"
                        file_description="HaloBlock structured fields"/>
       </Hints>
     </SourceProxy>

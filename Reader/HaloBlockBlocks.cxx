@@ -3,9 +3,11 @@
 #include "HaloBlockArrays.h"
 
 #include <vtkCellData.h>
+#include <vtkDoubleArray.h>
 #include <vtkImageData.h>
 #include <vtkLogger.h>
 #include <vtkPointData.h>
+#include <vtkRectilinearGrid.h>
 #include <vtkStringArray.h>
 
 #include <cinttypes>
@@ -29,6 +31,25 @@ template <typename Visit> static void ForEachArray(const LoadedPiece &loaded, Vi
             visit(request.arrays[i], info);
 }
 
+vtkSmartPointer<vtkDataSet> NewBlock(const hblock_mesh &mesh)
+{
+    if (mesh.uneven)
+        return vtkSmartPointer<vtkRectilinearGrid>::New();
+    return vtkSmartPointer<vtkImageData>::New();
+}
+
+static vtkSmartPointer<vtkDoubleArray> Coordinates(const LoadedPiece &loaded,
+                                                   const hblock_box &points, int axis)
+{
+    auto positions = vtkSmartPointer<vtkDoubleArray>::New();
+    const int64_t count = points.hi[axis] - points.lo[axis];
+    positions->SetNumberOfValues(count);
+    if (count > 0)
+        hblock_file_coordinates(loaded.File, &loaded.Request.selection, axis, points.lo[axis],
+                                count, positions->GetPointer(0), nullptr);
+    return positions;
+}
+
 static void SetGeometry(const LoadedPiece &loaded, const hblock_box &points, vtkDataSet *output)
 {
     const hblock_mesh &mesh = loaded.Mesh;
@@ -36,6 +57,13 @@ static void SetGeometry(const LoadedPiece &loaded, const hblock_box &points, vtk
     for (size_t a = 0; a < 3 && hblock_box_volume(points) > 0; a++) {
         extent[2 * a] = static_cast<int>(mesh.first_index[a] + points.lo[a]);
         extent[2 * a + 1] = static_cast<int>(mesh.first_index[a] + points.hi[a] - 1);
+    }
+    if (auto *grid = vtkRectilinearGrid::SafeDownCast(output)) {
+        grid->SetExtent(extent);
+        grid->SetXCoordinates(Coordinates(loaded, points, 0));
+        grid->SetYCoordinates(Coordinates(loaded, points, 1));
+        grid->SetZCoordinates(Coordinates(loaded, points, 2));
+        return;
     }
     auto *image = vtkImageData::SafeDownCast(output);
     image->SetExtent(extent);
@@ -56,6 +84,8 @@ hblock_status FillBlock(const LoadedPiece &loaded, int64_t block, vtkDataSet *ou
         data->AddArray(ShareBuffer(info.name, info.type, info.components,
                                    hblock_piece_values(loaded.Piece, index, block),
                                    hblock_box_volume(info.on_cells ? boxes.cells : boxes.points)));
+        for (int c = 0; info.component_names && c < info.components; c++)
+            data->GetArray(info.name)->SetComponentName(c, info.component_names[c]);
         if (info.components == 1 && !data->GetScalars())
             data->SetActiveScalars(info.name);
         if (info.components == 3 && !data->GetVectors())

@@ -5,6 +5,7 @@
 #include "haloblock.h"
 
 #include <vtkDataSet.h>
+#include <vtkSmartPointer.h>
 
 namespace haloblock
 {
@@ -16,6 +17,8 @@ struct LoadedPiece {
     const hblock_piece *Piece;
 };
 
+/** An image or a rectilinear grid, as the mesh needs. */
+vtkSmartPointer<vtkDataSet> NewBlock(const hblock_mesh &mesh);
 /** A block that the piece lacks gives an empty data set, with arrays of no length. */
 hblock_status FillBlock(const LoadedPiece &loaded, int64_t block, vtkDataSet *output,
                         hblock_error *error);

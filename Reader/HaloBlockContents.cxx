@@ -25,11 +25,28 @@ hblock_status Contents::Open(vtkHaloBlockReader *reader)
 {
     hblock_file_options options = {};
     options.centering = static_cast<hblock_centering>(reader->GetCentering());
+    const std::string axisOrder = reader->GetAxisOrder();
+    options.axis_order = axisOrder.c_str();
+    options.override_geometry = reader->GetOverrideGeometry();
+    options.skip_scaling = !reader->GetApplyScaling();
+    options.collocate = reader->GetCollocate();
     std::ostringstream settings;
-    settings << options.centering;
+    settings << std::hexfloat << options.centering << options.override_geometry
+             << options.skip_scaling << options.collocate << axisOrder;
+    for (int a = 0; a < 3; a++) {
+        options.coordinates[a] = reader->GetCoordinates(a);
+        options.origin[a] = reader->GetOrigin()[a];
+        options.spacing[a] = reader->GetSpacing()[a];
+        options.stored_ghosts[a] = reader->GetStoredGhostLayers()[a];
+        settings << '\n'
+                 << options.origin[a] << ' ' << options.spacing[a] << ' '
+                 << options.stored_ghosts[a] << ' ' << options.coordinates[a];
+    }
 
-    if (FileNames != OpenedNames)
+    if (FileNames != OpenedNames) {
         Close();
+        Warned.clear();
+    }
     if (File && settings.str() == OpenedSettings)
         return HBLOCK_OK;
     std::vector<const char *> paths;
@@ -55,14 +72,19 @@ void Contents::List()
         names.push_back(array.name);
     ArraySelection->SetArraysWithDefault(names.data(), static_cast<int>(names.size()), 1);
 
+    for (const std::string &warning : NewWarnings) // No update has shown them; they may be past.
+        Warned.erase(warning);
+    NewWarnings.clear();
     GridNames->SetNumberOfValues(1);
     for (int i = 0; i < hblock_file_grid_count(File); i++)
         GridNames->InsertNextValue(hblock_file_grid_name(File, i));
-    NewWarnings.clear();
+    Notes.clear();
     hblock_note note;
-    for (int i = 0; hblock_file_note(File, i, &note); i++)
-        if (note.is_warning)
+    for (int i = 0; hblock_file_note(File, i, &note); i++) {
+        Notes.append(note.text).append("\n");
+        if (note.is_warning && Warned.insert(note.text).second)
             NewWarnings.emplace_back(note.text);
+    }
     Times.clear();
     hblock_step_info step;
     for (int i = 0; hblock_file_has_time(File) && hblock_file_step(File, i, &step); i++)
@@ -138,10 +160,12 @@ hblock_status Contents::Measure()
 void Contents::Update(vtkHaloBlockReader *reader)
 {
     Error = {};
-    if (Open(reader) != HBLOCK_OK)
+    if (Open(reader) != HBLOCK_OK) {
         Times.clear();
-    else if (Choose(reader) == HBLOCK_OK && Measure() == HBLOCK_OK)
+        OpenedSettings.clear();
+    } else if (Choose(reader) == HBLOCK_OK && Measure() == HBLOCK_OK) {
         return;
+    }
     // With an empty whole extent the pipeline would skip this rank, and the others would wait.
     std::fill_n(WholeExtent, 6, 0);
     FirstMesh = {{}, {}, {}, {1, 1, 1}, {1, 0, 0, 0, 1, 0, 0, 0, 1}, false};

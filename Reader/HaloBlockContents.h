@@ -8,6 +8,7 @@
 #include <vtkNew.h>
 #include <vtkStringArray.h>
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,7 @@ public:
 
     hblock_error Error = {};
     hblock_file *File = nullptr;
+    std::string Notes;
     std::vector<std::string> NewWarnings;
     std::vector<double> Times;
     hblock_selection Selection = {};
@@ -51,6 +53,7 @@ private:
 
     std::vector<std::string> OpenedNames;
     std::string OpenedSettings;
+    std::set<std::string> Warned;
 };
 
 } // namespace haloblock

@@ -6,7 +6,6 @@
 
 #include <vtkCommand.h>
 #include <vtkErrorCode.h>
-#include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
@@ -128,6 +127,25 @@ void vtkHaloBlockReader::SetFieldArrayStatus(const char *name, int status)
     GetArraySelection()->SetArraySetting(name, status);
 }
 
+void vtkHaloBlockReader::SetCoordinates(const char *x, const char *y, const char *z)
+{
+    Coordinates[0] = x ? x : "";
+    Coordinates[1] = y ? y : "";
+    Coordinates[2] = z ? z : "";
+    Modified();
+}
+
+const char *vtkHaloBlockReader::GetCoordinates(int axis)
+{
+    return axis >= 0 && axis < 3 ? Coordinates[axis].c_str() : nullptr;
+}
+
+const char *vtkHaloBlockReader::GetNotes()
+{
+    return Internals->Error.status != HBLOCK_OK ? Internals->Error.message
+                                                : Internals->Notes.c_str();
+}
+
 const char *vtkHaloBlockReader::GetErrorMessage()
 {
     return Internals->Outcome.message;
@@ -139,8 +157,10 @@ int vtkHaloBlockReader::RequestDataObject(vtkInformation *, vtkInformationVector
 {
     Internals->Update(this);
     vtkInformation *port = outputs->GetInformationObject(0);
-    if (!vtkImageData::GetData(port))
-        port->Set(vtkDataObject::DATA_OBJECT(), vtkNew<vtkImageData>());
+    const vtkSmartPointer<vtkDataObject> wanted = haloblock::NewBlock(Internals->FirstMesh);
+    vtkDataObject *present = vtkDataObject::GetData(port);
+    if (!present || present->GetDataObjectType() != wanted->GetDataObjectType())
+        port->Set(vtkDataObject::DATA_OBJECT(), wanted);
     return 1;
 }
 

@@ -81,6 +81,49 @@ public:
     ///@}
 
     ///@{
+    /** The axes of plain datasets on disk, slowest first, in the letters x, y, z, c and t. */
+    vtkSetMacro(AxisOrder, std::string);
+    vtkGetMacro(AxisOrder, std::string);
+    ///@}
+
+    ///@{
+    /** Geometry given by the user, in place of the file's. */
+    vtkSetMacro(OverrideGeometry, bool);
+    vtkGetMacro(OverrideGeometry, bool);
+    vtkSetVector3Macro(Origin, double);
+    vtkGetVector3Macro(Origin, double);
+    vtkSetVector3Macro(Spacing, double);
+    vtkGetVector3Macro(Spacing, double);
+    ///@}
+
+    ///@{
+    /** The paths of 1D datasets of coordinates. An empty one leaves its axis as it is. */
+    void SetCoordinates(const char *x, const char *y, const char *z);
+    const char *GetCoordinates(int axis);
+    ///@}
+
+    ///@{
+    /** Layers that the writer left in the file, to strip from both ends of x, y and z. */
+    vtkSetVector3Macro(StoredGhostLayers, int);
+    vtkGetVector3Macro(StoredGhostLayers, int);
+    ///@}
+
+    ///@{
+    /** Apply the file's units, scale, offset and missing values. */
+    vtkSetMacro(ApplyScaling, bool);
+    vtkGetMacro(ApplyScaling, bool);
+    ///@}
+
+    ///@{
+    /** Interpolate staggered components to one location. */
+    vtkSetMacro(Collocate, bool);
+    vtkGetMacro(Collocate, bool);
+    ///@}
+
+    /** What was guessed and what was left out, a line each. */
+    const char *GetNotes();
+
+    ///@{
     /** Off: ghosts are read from the file, and ranks do not communicate. */
     vtkSetMacro(ExchangeGhosts, bool);
     vtkGetMacro(ExchangeGhosts, bool);
@@ -116,6 +159,14 @@ private:
     int Centering = CENTERING_AUTO;
     int Region[6] = {0, -1, 0, -1, 0, -1};
     int Stride[3] = {1, 1, 1};
+    std::string AxisOrder;
+    bool OverrideGeometry = false;
+    double Origin[3] = {0, 0, 0};
+    double Spacing[3] = {1, 1, 1};
+    std::string Coordinates[3];
+    int StoredGhostLayers[3] = {0, 0, 0};
+    bool ApplyScaling = true;
+    bool Collocate = false;
     bool ExchangeGhosts = true;
     int Threads = 0;
 

@@ -7,7 +7,7 @@ set(test_environment
   OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1
   OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none
   OMPI_MCA_oob_tcp_if_include=lo OMP_WAIT_POLICY=passive
-  CMOCKA_TEST_ABORT=1 PYTHONDONTWRITEBYTECODE=1 "HALOBLOCK_DATA=${PROJECT_SOURCE_DIR}/Data")
+  "PYTHON=${HALOBLOCK_TEST_PYTHON}" CMOCKA_TEST_ABORT=1 PYTHONDONTWRITEBYTECODE=1 "HALOBLOCK_DATA=${PROJECT_SOURCE_DIR}/Data")
 
 # haloblock_add_test(<name> [RANKS <n>...] [WRAPPER <word>...] [ENVIRONMENT <setting>...]
 #                    COMMAND <word>...)

@@ -153,9 +153,16 @@ typedef enum {
     HBLOCK_CENTERING_CELLS
 } hblock_centering;
 
-/** How to understand a file where it does not say. */
+/** How to understand a file. docs/formats.md has the rules. */
 typedef struct {
-    hblock_centering centering;
+    hblock_centering centering; /**< Where the file does not say. */
+    const char *axis_order;     /**< Of plain datasets, slowest first, in the letters xyzct. */
+    const char *coordinates[3]; /**< Paths of 1D datasets. */
+    bool override_geometry;
+    double origin[3], spacing[3];
+    int64_t stored_ghosts[3]; /**< Layers to strip from both ends of each axis. */
+    bool skip_scaling;        /**< Ignore the file's units, scale, offset and missing values. */
+    bool collocate;           /**< Interpolate staggered components to one location. */
 } hblock_file_options;
 
 typedef struct {
@@ -182,6 +189,7 @@ typedef struct {
     bool on_cells;
     hblock_type type;
     int components;
+    const char *const *component_names; /**< May be NULL. */
     int64_t size[3];
     hblock_attributes attributes;
 } hblock_array_info;
@@ -202,7 +210,7 @@ HBLOCK_API hblock_status hblock_file_configure(hblock_file *file,
                                                const hblock_file_options *options,
                                                hblock_error *error);
 HBLOCK_API void hblock_file_close(hblock_file **file);
-/** A quick look: does the file seem to hold a field? */
+/** Whether the file holds a field, if perhaps one that needs an axis order. */
 HBLOCK_API bool hblock_file_probe(const char *path);
 
 /** At least one. Times strictly rise. */

@@ -93,6 +93,30 @@ def growth(bench):
                   "Peak memory / arrays"], rows)
 
 
+def transposed(bench):
+    paths = bench.layout_file("contiguous"), bench.file("transposed", fields.x_slowest)
+    rows = []
+    for ranks in 1, 2:
+        usual, turned = (r["haloblock"]
+                         for r in bench.load(ranks, [dict(path=path, readers=["haloblock"])
+                                                     for path in paths]))
+        rows.append([ranks, usual, turned, usual / turned])
+    report.table("A file with x slowest",
+                 ["Ranks", "x fastest, s", "x slowest, s", "Speed / usual"], rows)
+
+
+def opening(bench):
+    count, rows = 10000 * bench.edge // 512, []
+    for kind in fields.CROWDS:
+        paths = [bench.file(f"{kind} {n}", fields.crowd, kind=kind, count=n)
+                 for n in (count // 10, count)]
+        few, many = (r["open"]
+                     for r in bench.load(1, [dict(path=path, readers=["open"]) for path in paths]))
+        rows.append([kind, few, many, many / few])
+    report.table("Opening a file", ["Contents", f"{count // 10:,}, s", f"{count:,}, s", "Growth"],
+                 rows)
+
+
 def exchange(bench):
     seconds = json.loads(bench.launch(2, bench.build / "bin/bench_exchange", bench.edge // 2))
     methods = "haloblock", "sendrecv", "packed", "datatype", "setup"
@@ -107,7 +131,8 @@ def exchange(bench):
 
 
 def main():
-    parts = {part.__name__: part for part in (layouts, kinds, growth, exchange)}
+    parts = {part.__name__: part
+             for part in (layouts, kinds, growth, transposed, opening, exchange)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART",
                         help=f"{', '.join(parts)}; all by default")

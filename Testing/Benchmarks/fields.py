@@ -88,3 +88,20 @@ def ten_steps(path, edge):
                            time=f'<Time Value="{n}"/>') for n in range(10)]
     write_sidecar(path,
                   f'<Grid GridType="Collection" CollectionType="Temporal">{"".join(grids)}</Grid>')
+
+
+def x_slowest(path, edge):
+    with h5py.File(path, "w") as file:
+        store(file, "f", np.ascontiguousarray(field(edge).T)).attrs["axes"] = "xyz"
+
+
+CROWDS = {"H5Block steps": "Step#{}/Block/f/0", "numbered groups": "step_{}/f",
+          "datasets": "f{}_{}"}
+
+
+def crowd(path, _, kind, count):
+    with h5py.File(path, "w") as file:
+        for n in range(count):
+            name = CROWDS[kind].format(n, n % 7)
+            file[name] = np.full((4, 4, 4), n, "f4")
+            file[name.split("/")[0]].attrs["time" if "/" in name else "unit"] = n / 10

@@ -10,7 +10,7 @@ import time
 
 import numpy as np
 from mpi4py import MPI
-from paraview import servermanager, simple  # noqa: F401 (importing simple starts the session)
+from paraview import servermanager, simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 WORLD = MPI.COMM_WORLD
@@ -89,6 +89,10 @@ def bare_read(case):
     return seconds
 
 
+def scan(case):
+    return timed(lambda: simple.HaloBlockReader(FileName=case["path"]).UpdatePipelineInformation())[0]
+
+
 def set_cache(path, cold):
     if WORLD.rank == 0:
         with open(path, "rb", buffering=0) as file:
@@ -100,14 +104,20 @@ def set_cache(path, cold):
     WORLD.Barrier()
 
 
+def touch_free_memory(size):
+    """A virtual machine may hand idle pages to its host. Whoever ran next would pay to get them back."""
+    np.ones((min(2 * size, 6 << 30) + (1 << 29 if size > 1 << 26 else 0)) // WORLD.size, "u1")
+
+
 def measure(case):
     seconds, memory, wanted = {name: [] for name in case["readers"]}, 0, None
     set_cache(case["path"], False)
     for name in case["readers"] * case["repeats"]:
         if case.get("cold"):
             set_cache(case["path"], True)
-        if name == "limit":
-            seconds[name].append(bare_read(case))
+        touch_free_memory(os.path.getsize(case["path"]))
+        if name in ("limit", "open"):
+            seconds[name].append(bare_read(case) if name == "limit" else scan(case))
             continue
         taken, values, peak = load(name, case)
         seconds[name].append(taken)

@@ -1,9 +1,14 @@
 """Files that other programs wrote, against the contents that their manifest records."""
 import json
 
+import h5py
 import numpy as np
 
-from harness import Case, Whole, corpus, main, read, times, vtk_messages
+from harness import Case, Whole, corpus, error_of, main, read, times, vtk_messages
+
+
+REFUSALS = {"data00000200.h5": "thetaMode"}
+SETTINGS = {"seed_halo_2x2x2.h5": dict(AxisOrder="czyx")}
 
 
 def manifest():
@@ -13,7 +18,7 @@ def manifest():
 
 
 def statistics(values):
-    k, j, i = np.indices(values.shape)
+    k, j, i = np.indices(values.shape)[:3]
     values = values.astype(float)
     return dict(min=values.min(), max=values.max(), sum=values.sum(),
                 index_weighted_sum=(values * (i + 100 * j + 10000 * k)).sum())
@@ -50,6 +55,12 @@ class Corpus(Case):
         for a, positions in enumerate(whole.axes):
             if "origin_xyz" in wanted:
                 self.assertAlmostEqual(positions[0], wanted["origin_xyz"][a])
+            if "x_coords" in wanted and "y_coords" in wanted:
+                self.same(positions, wanted["xyz"[a] + "_coords"])
+            if "gridSpacing" in wanted:
+                along = wanted["axisLabels"].index("xyz"[a])
+                self.close(positions, wanted["gridUnitSI"] * (wanted["gridGlobalOffset"][along]
+                           + wanted["gridSpacing"][along] * np.arange(len(positions))))
             if "spacing_xyz" in wanted:
                 np.testing.assert_allclose(np.diff(positions), wanted["spacing_xyz"][a])
 
@@ -60,6 +71,75 @@ class Corpus(Case):
             with vtk_messages() as messages:
                 self.check_h5block(sample)
             self.assertFalse([text for text in messages if "ERROR" in text])
+
+    def everything_in(self, reader):
+        """Each grid of each step, with its arrays."""
+        found = []
+        reader.UpdatePipelineInformation()
+        for grid in reader.Grid.Available[1:]:
+            reader.Grid = grid
+            for time in times(reader) or [None]:
+                whole = Whole(reader, time)
+                found += [(name, whole, values) for name,
+                          values in {**whole.points, **whole.cells}.items()]
+        return found
+
+    def check_dataset(self, wanted, found):
+        path = wanted["path"]
+        if path[-2:].lower() in ("/x", "/y", "/z"):
+            path, component = path[:-2], "xyz".index(path[-1].lower())
+        else:
+            component = None
+        matches = [(whole, values) for name, whole, values in found if f"/{name}/" in f"/{path}/"]
+        self.assertTrue(matches, wanted)
+        whole, values = matches[wanted.get("relative_step", 0)]
+        if wanted["axes_on_disk"].endswith("t"):
+            values = np.stack([one for _, one in matches], axis=-1)
+        if component is not None:
+            values = np.split(values, 3, axis=-1)[component]
+        self.assertEqual(list(values.shape[2::-1]), wanted["dims_xyz"], wanted)
+        if "real" in wanted:
+            self.check_values(values[..., 0], wanted["real"])
+            self.check_values(values[..., 1], wanted["imag"])
+        elif "sum" in wanted:
+            self.check_values(values, wanted)
+        self.check_geometry(whole, wanted)
+
+    def test_every_other_hdf5_file(self):
+        samples = [s for s in manifest() if "steps" not in s and ".bp" not in s["open"]]
+        self.assertGreaterEqual(len(samples), 15)
+        for sample in samples:
+            name = sample["open"].split("/")[-1]
+            reader = read(corpus(sample["open"]), **SETTINGS.get(name, {}))
+            if name in REFUSALS:
+                self.refused(reader, name, REFUSALS[name])
+                continue
+            with vtk_messages() as messages:
+                if name == "storage.h5":
+                    self.assertIn("source", self.refusal_of(reader, "vds_missing"))
+                    reader.Arrays = [one for one in reader.Arrays.Available if one != "vds_missing"]
+                found = self.everything_in(reader)
+            self.assertEqual(len([text for text in messages if "ERROR" in text]),
+                             name == "storage.h5", messages)
+            for wanted in sample["datasets"]:
+                if wanted["path"] != "/vds_missing":
+                    self.check_dataset(wanted, found)
+
+    def refusal_of(self, reader, array):
+        reader.Arrays = [array]
+        reader.UpdatePipeline()
+        return error_of(reader)
+
+    def test_true_grids_and_times(self):
+        ggcm = corpus("public/plain/openggcm_xdmf/sample_xdmf.3d.001200_p000000.h5")
+        whole = Whole(read(ggcm))
+        self.assertIn("bx", whole.cells)
+        with h5py.File(ggcm) as file:
+            self.close(whole.axes[0], file["crd/x-0"][:])
+        whole = self.warned(lambda: read(corpus("public/plain/pluto/data.0001.dbl.h5")),
+                            "staggered")
+        self.close(whole.axes[0], np.linspace(0, 2 * np.pi, 9))
+        self.assertIn("rho", whole.cells)
 
 
 main(globals())

@@ -6,10 +6,6 @@
 
 #ifdef __SSE2__
 #include <emmintrin.h>
-/* The loader picks the version that the processor can run. */
-#define VECTORISED __attribute__((target_clones("avx2", "default")))
-#else
-#define VECTORISED
 #endif
 
 #define CACHE_LINE 64
@@ -60,10 +56,35 @@ static void stream_plane(const strided_copy *copy, copy_axis rows, copy_axis row
             stream_bytes(to + i * row.to, from + i * row.from, copy->element);
 }
 
+/* Transposes 4-byte elements in squares of four; returns how many rows it has done. */
+static int64_t transpose_words(copy_axis rows, copy_axis row, const char *from, char *to)
+{
+    int64_t j = 0;
+#ifdef __SSE2__
+    for (; rows.from == 4 && row.to == 4 && row.count % 4 == 0 && j + 4 <= rows.count; j += 4) {
+        for (int64_t i = 0; i < row.count; i += 4) {
+            __m128 square[4];
+            for (int k = 0; k < 4; k++)
+                square[k] = _mm_loadu_ps((const float *)(from + (i + k) * row.from + 4 * j));
+            _MM_TRANSPOSE4_PS(square[0], square[1], square[2], square[3]);
+            for (int k = 0; k < 4; k++)
+                _mm_storeu_ps((float *)(to + (j + k) * rows.to + 4 * i), square[k]);
+        }
+    }
+#else
+    (void)rows, (void)row, (void)from, (void)to;
+#endif
+    return j;
+}
+
 /* A constant size turns memcpy into a register move. */
 static void move_plane(const strided_copy *copy, copy_axis rows, copy_axis row, const char *from,
                        char *to)
 {
+    const int64_t done = copy->element == 4 ? transpose_words(rows, row, from, to) : 0;
+    rows.count -= done;
+    from += done * rows.from;
+    to += done * rows.to;
     switch (copy->element) {
     case 1:
         move_elements(1, rows, row, from, to);
@@ -108,8 +129,8 @@ ALWAYS_INLINE void gather_bytes(ptrdiff_t element, ptrdiff_t gap, copy_axis rows
     }
 }
 
-VECTORISED static void gather_plane(const strided_copy *copy, copy_axis rows, copy_axis row,
-                                    const char *from, char *to)
+static void gather_plane(const strided_copy *copy, copy_axis rows, copy_axis row, const char *from,
+                         char *to)
 {
     const ptrdiff_t element = (ptrdiff_t)copy->element;
     ptrdiff_t gap = copy->byte_plane ? copy->byte_plane : 1;
@@ -131,15 +152,16 @@ VECTORISED static void gather_plane(const strided_copy *copy, copy_axis rows, co
 static void gather_and_stream_plane(const strided_copy *copy, copy_axis rows, copy_axis row,
                                     const char *from, char *to)
 {
-    _Alignas(CACHE_LINE) char buffer[2 * KIB];
-    const int64_t width = min64(row.count, (int64_t)sizeof buffer / row.to);
+    _Alignas(CACHE_LINE) char buffer[4 * KIB];
+    const int64_t width = min64(row.count, (int64_t)sizeof buffer / 4 / row.to);
     const int64_t height = (int64_t)sizeof buffer / (width * row.to);
     for (int64_t j = 0; j < rows.count; j += height) {
         for (int64_t i = 0; i < row.count; i += width) {
             const copy_axis across = {min64(width, row.count - i), row.from, row.to};
             const copy_axis down = {min64(height, rows.count - j), rows.from,
                                     across.count * row.to};
-            gather_plane(copy, down, across, from + j * rows.from + i * row.from, buffer);
+            (copy->swap || copy->byte_plane ? gather_plane : move_plane)(
+                copy, down, across, from + j * rows.from + i * row.from, buffer);
             for (int64_t k = 0; k < down.count; k++)
                 stream_bytes(to + (j + k) * rows.to + i * row.to, buffer + k * down.to,
                              (size_t)down.to);
@@ -215,7 +237,7 @@ void copy_strided(strided_copy copy, const char *from, char *to)
     const bool rows_are_dense = row.to == (ptrdiff_t)copy.element && copy.element <= CACHE_LINE;
     if (copy.past_cache && kernel == move_plane && copy.element >= CACHE_LINE)
         kernel = stream_plane;
-    if (copy.past_cache && kernel == gather_plane && rows_are_dense)
+    if (copy.past_cache && kernel != stream_plane && rows_are_dense)
         kernel = gather_and_stream_plane;
 
     int64_t index[MAX_DIMS] = {0};

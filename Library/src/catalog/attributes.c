@@ -2,12 +2,11 @@
 
 #include "base/types.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 const hblock_attribute *first_attribute(const node *object, const char *const names[])
 {
@@ -63,25 +62,24 @@ const char *attribute_text(const hblock_attribute *attribute)
     return *(const char *const *)attribute->values;
 }
 
-bool time_attribute(const node *object, double *time)
+static const char *const time_names[] = {
+    "time", "TimeValue", "t", "sim_time", "simulation_time", "current_time", NULL};
+
+bool is_time_name(const char *name)
 {
-    static const char *const names[] = {"time", "TimeValue", NULL};
-    for (const char *const *name = names; *name; name++)
-        if (attribute_numbers(node_attribute(object, *name), time, 1) && isfinite(*time))
-            return true;
+    for (const char *const *known = time_names; *known; known++)
+        if (strcasecmp(name, *known) == 0)
+            return strcmp(name, "T") != 0; /* That is a temperature. */
     return false;
 }
 
-bool last_number(const char *name, int64_t *number, size_t *start, size_t *length)
+bool time_attribute(const node *object, double *time)
 {
-    size_t end = strlen(name);
-    while (end > 0 && !isdigit((unsigned char)name[end - 1]))
-        end--;
-    for (*start = end; *start > 0 && isdigit((unsigned char)name[*start - 1]);)
-        --*start;
-    if (length)
-        *length = end - *start;
-    errno = 0;
-    *number = strtoll(name + *start, NULL, 10);
-    return end > 0 && errno == 0;
+    for (const char *const *name = time_names; *name; name++) {
+        const hblock_attribute *found = node_attribute(object, *name);
+        if (found && is_time_name(found->name) && attribute_numbers(found, time, 1) &&
+            isfinite(*time))
+            return true;
+    }
+    return false;
 }

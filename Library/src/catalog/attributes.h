@@ -15,7 +15,6 @@ const char *attribute_text(const hblock_attribute *attribute);
 /* False unless there is one finite time. */
 bool time_attribute(const node *object, double *time);
 
-/* The last run of digits in a name; false if there is none. `length` may be NULL. */
-bool last_number(const char *name, int64_t *number, size_t *start, size_t *length);
+bool is_time_name(const char *name);
 
 #endif

@@ -1,8 +1,10 @@
 #include "catalog/builder.h"
 
 #include "base/numbers.h"
+#include "base/types.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 /* Each kind has its own allowance, so that trivia cannot crowd out a warning. */
@@ -45,11 +47,16 @@ step *add_step(builder *b)
     return added;
 }
 
+hblock_status refuse_entries(builder *b)
+{
+    return FAIL(b->error, HBLOCK_ERROR_FORMAT,
+                "the steps together hold more arrays than the limit of %d", MAX_ENTRIES);
+}
+
 hblock_status add_entry(builder *b, step *moment, const variable *field, int64_t time_index)
 {
     if (++b->entry_count > MAX_ENTRIES)
-        return FAIL(b->error, HBLOCK_ERROR_FORMAT,
-                    "the steps together hold more arrays than the limit of %d", MAX_ENTRIES);
+        return refuse_entries(b);
     *ARENA_APPEND(b->memory, moment->entries) = (entry){field, time_index};
     return HBLOCK_OK;
 }
@@ -77,43 +84,81 @@ void set_problem(builder *b, variable *field, const char *format, ...)
     va_end(arguments);
 }
 
-void add_source(builder *b, variable *field, const node *dataset, const char *axes)
+void merge_variable(builder *b, variable *field, const variable *part)
 {
-    source added = {.dataset = dataset, .components = dataset->element.parts};
-    const bool is_first = field->sources.count == 0;
-    for (int d = 0; d < dataset->rank; d++)
-        added.axes[d] = axes[d];
-    for (int a = 0; a < 3; a++) {
-        const char *letter = strchr(added.axes, "xyz"[a]);
-        const int64_t size = letter ? dataset->shape[letter - added.axes] : 1;
-        if (is_first) {
-            field->size[a] = size;
-            field->lacks_axis[a] = !letter;
-        } else if (size != field->size[a]) {
-            set_problem(b, field, "its components differ in size: %s is %s, but %s is %s",
-                        field->sources.items->dataset->path,
-                        shape_text(b, field->sources.items->dataset), dataset->path,
-                        shape_text(b, dataset));
-        }
+    if (field->sources.count == 0) {
+        field->type = part->type;
+        memcpy(field->size, part->size, sizeof field->size);
+        memcpy(field->skipped, part->skipped, sizeof field->skipped);
+        memcpy(field->lacks_axis, part->lacks_axis, sizeof field->lacks_axis);
+    } else if (memcmp(field->size, part->size, sizeof field->size) != 0 ||
+               time_axis_length(field) != time_axis_length(part)) {
+        const node *first = field->sources.items->dataset, *other = part->sources.items->dataset;
+        set_problem(b, field, "its components differ in size: %s is %s, but %s is %s", first->path,
+                    shape_text(b, first), other->path, shape_text(b, other));
     }
+    if (part->problem)
+        set_problem(b, field, "%s", part->problem);
+    field->type = field->type == part->type ? part->type : HBLOCK_FLOAT64;
+    field->components = (int)min64(field->components + part->components, MAX_COMPONENTS + 1);
+    if (field->components > MAX_COMPONENTS)
+        set_problem(b, field, "it has more components than the limit of %d", MAX_COMPONENTS);
+    for (size_t s = 0; s < part->sources.count; s++)
+        *ARENA_APPEND(b->memory, field->sources) = part->sources.items[s];
+}
+
+static hblock_type unpacked_type(hblock_type stored, const packing *packed)
+{
+    if (packing_is_trivial(packed))
+        return stored;
+    const bool fits_float = fabs(packed->scale) > 1e-20 && fabs(packed->scale) < 1e20;
+    const bool is_short = hblock_type_size(stored) <= 2 && !packed->prefers_double;
+    return fits_float && (stored == HBLOCK_FLOAT32 || is_short) ? HBLOCK_FLOAT32 : HBLOCK_FLOAT64;
+}
+
+static int64_t length_of(const source *part, char axis)
+{
+    const char *letter = strchr(part->axes, axis);
+    return letter ? part->dataset->shape[letter - part->axes] : 0;
+}
+
+int64_t time_axis_length(const variable *field)
+{
+    return length_of(field->sources.items, 't');
+}
+
+source *add_source(builder *b, variable *field, const node *dataset, const char *axes,
+                   packing packed)
+{
+    source added = {.dataset = dataset,
+                    .packing = b->options->skip_scaling ? packing_scaled(1) : packed};
+    memcpy(added.axes, axes, (size_t)dataset->rank);
+    added.components =
+        dataset->element.parts * (int)clamp64(length_of(&added, 'c'), 1, MAX_COMPONENTS + 1);
+    variable part = {.type = unpacked_type(dataset->element.type, &added.packing),
+                     .components = added.components,
+                     .sources = {&added, 1}};
+    for (int a = 0; a < 3; a++) {
+        const int64_t stored = length_of(&added, "xyz"[a]), layers = b->options->stored_ghosts[a];
+        part.lacks_axis[a] = stored == 0;
+        part.skipped[a] = stored > 1 && layers < ceil_div(stored, 2) ? layers : 0;
+        part.size[a] = max64(stored - 2 * part.skipped[a], 1);
+        if (stored > 1 && layers != part.skipped[a])
+            set_problem(b, &part, "StoredGhostLayers leaves none of its %" PRId64 " samples on %c",
+                        stored, "xyz"[a]);
+    }
+    if (!isfinite(added.packing.scale) || !isfinite(added.packing.offset))
+        set_problem(b, &part, "its scale or offset is not a finite number; turn ApplyScaling off");
     if (dataset->element.is_narrowed)
         add_note(b, "%s is narrowed to %s, the widest such type in VTK", field->key,
                  hblock_type_name(dataset->element.type));
-    field->type =
-        is_first || field->type == dataset->element.type ? dataset->element.type : HBLOCK_FLOAT64;
-    field->components += added.components;
-    *ARENA_APPEND(b->memory, field->sources) = added;
+    merge_variable(b, field, &part);
+    return &field->sources.items[field->sources.count - 1];
 }
 
-void check_geometry(builder *b, variable *field)
+const char *size_key(builder *b, const int64_t size[3])
 {
-    for (int a = 0; a < 3; a++) {
-        const char *fault = axis_check(&field->geometry.axes[a], field->size[a]);
-        if (fault) {
-            set_problem(b, field, "on %c, %s", "xyz"[a], fault);
-            field->geometry = geometry_default();
-        }
-    }
+    return arena_format(b->memory, "%" PRId64 " %" PRId64 " %" PRId64, size[0], size[1], size[2]);
 }
 
 const char *key_of(builder *b, const node *object, const node *step_group)

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "catalog/model.h"
+#include "store/store.h"
 
 #define MAX_STEPS 1000000
 #define MAX_ENTRIES 16000000
@@ -20,8 +21,15 @@ typedef struct {
     table noted;
     int64_t notes_dropped, entry_count;
 
-    const archive *file; /* The one being interpreted, */
-    step_list steps;     /* and its steps, in their order. */
+    char axis_order[MAX_DIMS]; /* The user's, in lower case. */
+    bool axis_order_was_used;
+    const char *ambiguity; /* What the user could settle with it. */
+
+    /* These belong to the file that is being interpreted. */
+    const archive *file;
+    step_list steps;
+    store *store; /* Opened when values are first needed. */
+    table nearby, lists;
 } builder;
 
 typedef struct {
@@ -36,19 +44,25 @@ __attribute__((format(printf, 2, 3))) void add_warning(builder *b, const char *f
 /* The pointer lasts until the next step is added. */
 step *add_step(builder *b);
 hblock_status add_entry(builder *b, step *moment, const variable *field, int64_t time_index);
+hblock_status refuse_entries(builder *b);
 hblock_status add_entries(builder *b, step *moment, variable_list fields);
 
 variable *new_variable(builder *b, const char *key);
 /* Appends the dataset's components. `axes` has a letter for each of its axes. */
-void add_source(builder *b, variable *field, const node *dataset, const char *axes);
+source *add_source(builder *b, variable *field, const node *dataset, const char *axes,
+                   packing packed);
+/* Appends another variable's components. */
+void merge_variable(builder *b, variable *field, const variable *part);
+/* 0 if it has no time axis. */
+int64_t time_axis_length(const variable *field);
 /* The first problem is the one that is kept. */
 __attribute__((format(printf, 3, 4))) void set_problem(builder *b, variable *field,
                                                        const char *format, ...);
-/* Makes an unusable origin or spacing the variable's problem. */
-void check_geometry(builder *b, variable *field);
 
 /* The object's path with that of its step's group cut out; `step_group` may be NULL. */
 const char *key_of(builder *b, const node *object, const node *step_group);
+/* For a table that is keyed by size. */
+const char *size_key(builder *b, const int64_t size[3]);
 /* As in "(4, 5, 6)". */
 const char *shape_text(builder *b, const node *dataset);
 /* NULL if the node is a dataset of numbers that could be a field; otherwise what it is instead. */

@@ -2,7 +2,9 @@
 
 #include "base/numbers.h"
 #include "catalog/assemble.h"
+#include "catalog/axes.h"
 #include "catalog/dialects.h"
+#include "catalog/words.h"
 
 #include <stdlib.h>
 
@@ -13,7 +15,9 @@ static hblock_status interpret(builder *b)
     static const struct {
         bool (*recognises)(const node *root);
         hblock_status (*interpret)(builder *b);
-    } dialects[] = {{h5block_recognises, h5block_interpret}};
+    } dialects[] = {{h5block_recognises, h5block_interpret},
+                    {openpmd_recognises, openpmd_interpret},
+                    {vtkhdf_recognises, vtkhdf_interpret}};
     for (size_t i = 0; i < COUNT_OF(dialects); i++)
         if (dialects[i].recognises(b->file->root))
             return dialects[i].interpret(b);
@@ -37,6 +41,8 @@ static void list_contents(builder *b, const node *object, const char **list, int
 
 static hblock_status refuse_fieldless(builder *b, const archive *file)
 {
+    if (b->ambiguity)
+        return FAIL(b->error, HBLOCK_ERROR_ARGUMENT, "%s: %s", file->path, b->ambiguity);
     const char *list = "", *cause = "";
     int count = 0;
     list_contents(b, file->root, &list, &count);
@@ -49,8 +55,23 @@ static hblock_status refuse_fieldless(builder *b, const archive *file)
                 file->path, cause, count ? list : "nothing");
 }
 
+static hblock_status take_options(builder *b, const char *path)
+{
+    const hblock_file_options *user = b->options;
+    const word order = word_of(user->axis_order ? user->axis_order : "");
+    if (user->axis_order && user->axis_order[0] && !axes_are_valid(order.text))
+        return FAIL(b->error, HBLOCK_ERROR_ARGUMENT,
+                    "%s: AxisOrder is %s; it takes the letters x, y, z, c and t, each at most once",
+                    path, user->axis_order);
+    memcpy(b->axis_order, order.text, MAX_RANK);
+    if (user->stored_ghosts[0] < 0 || user->stored_ghosts[1] < 0 || user->stored_ghosts[2] < 0)
+        return FAIL(b->error, HBLOCK_ERROR_ARGUMENT, "%s: StoredGhostLayers is negative", path);
+    return HBLOCK_OK;
+}
+
 static hblock_status build(builder *b, const archive files[], size_t file_count)
 {
+    TRY(take_options(b, files->path));
     step_list *lists = ARENA_NEW(b->memory, step_list, file_count);
     size_t list_count = 0, steps = 0;
     for (size_t f = 0; f < file_count; f++) {
@@ -60,12 +81,15 @@ static hblock_status build(builder *b, const archive files[], size_t file_count)
         }
         b->file = &files[f];
         b->steps = (step_list){0};
+        b->nearby = b->lists = (table){0};
         hblock_status status = interpret(b);
+        store_close(&b->store);
         if (status == HBLOCK_OK && (steps += b->steps.count) > MAX_STEPS)
             status = FAIL(b->error, HBLOCK_ERROR_FORMAT,
                           "there are more steps than the limit of %d", MAX_STEPS);
         if (status != HBLOCK_OK) {
-            error_prefix(b->error, "%s", b->file->path);
+            if (b->error && strncmp(b->error->message, b->file->path, strlen(b->file->path)) != 0)
+                error_prefix(b->error, "%s", b->file->path);
             return status;
         }
         if (b->steps.count)
@@ -80,6 +104,9 @@ static hblock_status build(builder *b, const archive files[], size_t file_count)
     if (b->catalog->arrays.count == 0)
         return refuse_fieldless(b, b->file);
     form_grids(b);
+    if (b->axis_order[0] && !b->axis_order_was_used)
+        add_warning(b, "AxisOrder %s was not used: no plain dataset has that many axes",
+                    b->axis_order);
     if (b->notes_dropped)
         *ARENA_APPEND(b->memory, b->catalog->notes) = (hblock_note){
             arena_format(b->memory, "There are %lld more notes", (long long)b->notes_dropped),
@@ -107,10 +134,13 @@ hblock_status catalog_create(const archive files[], size_t file_count,
     catalog *c = *made = calloc(1, sizeof *c);
     if (!c)
         return FAIL_MEMORY(error);
-    if (options)
-        c->options = *options;
-    builder b = {.catalog = c, .memory = &c->memory, .options = &c->options, .error = error};
+    static const hblock_file_options defaults = {0};
+    builder b = {.catalog = c,
+                 .memory = &c->memory,
+                 .options = options ? options : &defaults,
+                 .error = error};
     const hblock_status status = build_or_jump(&b, files, file_count);
+    store_close(&b.store);
     if (status != HBLOCK_OK)
         catalog_destroy(made);
     return status;

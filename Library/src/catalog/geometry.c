@@ -17,7 +17,8 @@ bool geometry_is_stated(const geometry *placed)
 
 bool geometry_is_uneven(const geometry *placed)
 {
-    return placed->axes[0].positions || placed->axes[1].positions || placed->axes[2].positions;
+    return placed->is_rectilinear || placed->axes[0].positions || placed->axes[1].positions ||
+           placed->axes[2].positions;
 }
 
 double axis_position(const axis_geometry *axis, int64_t index)

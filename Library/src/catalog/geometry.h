@@ -17,6 +17,7 @@ typedef struct {
     axis_geometry axes[3];
     int64_t first_index[3];
     double direction[9];
+    bool is_rectilinear; /* The file calls it so, even if it is even. */
 } geometry;
 
 geometry geometry_default(void);

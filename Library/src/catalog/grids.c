@@ -121,8 +121,7 @@ typedef struct {
 
 static candidates *candidates_for(builder *b, table *index, const int64_t size[3])
 {
-    const char *key = arena_format(b->memory, "%llx", (unsigned long long)hash_numbers(0, size, 3));
-    void **slot = table_slot(b->memory, index, key);
+    void **slot = table_slot(b->memory, index, size_key(b, size));
     if (!*slot)
         *slot = ARENA_NEW(b->memory, candidates, 1);
     return *slot;

@@ -1,6 +1,7 @@
 /* H5Block and H5MultiBlock: /<prefix>#<number>/Block/<field>/<component>. */
 #include "catalog/attributes.h"
 #include "catalog/dialects.h"
+#include "catalog/placement.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -58,7 +59,8 @@ static bool read_triple(builder *b, variable *field, const node *group, const ch
     if (attribute_numbers(attribute, triple, 3) == 3)
         return true;
     if (attribute)
-        set_problem(b, field, "its attribute %s is not three numbers", attribute->name);
+        field->geometry_problem =
+            arena_format(b->memory, "its attribute %s is not three numbers", attribute->name);
     return false;
 }
 
@@ -71,7 +73,13 @@ static void read_geometry(builder *b, variable *field, const node *group)
         field->geometry.axes[a] = (axis_geometry){.origin = has_origin ? origin[a] : 0,
                                                   .spacing = has_spacing ? spacing[a] : 1,
                                                   .is_stated = has_origin || has_spacing};
-    check_geometry(b, field);
+    for (int a = 0; a < 3; a++) {
+        const hblock_attribute *listed =
+            node_attribute(group, (const char *[]){"__X_Coordinates__", "__Y_Coordinates__",
+                                                   "__Z_Coordinates__"}[a]);
+        if (listed)
+            place_or_warn(b, field, a, numbers_of(b, listed), listed->name);
+    }
 }
 
 /* NULL unless the members are the 3D datasets 0, 1, 2 and so on. */
@@ -86,7 +94,7 @@ static variable *read_field(builder *b, const node *group, const node *step_grou
         const node *component = node_child(group, name);
         if (!component || why_no_field(b, component) || component->rank != 3)
             return NULL;
-        add_source(b, field, component, "zyx");
+        add_source(b, field, component, "zyx", packing_scaled(1));
     }
     read_geometry(b, field, group);
     for (size_t i = 0; i < group->attributes.count; i++)
@@ -102,8 +110,8 @@ static hblock_status read_step(builder *b, const node *group, int64_t number)
         variable *field = read_field(b, block->children.items[i], group);
         if (field)
             *ARENA_APPEND(b->memory, fields) = field;
-        else
-            TRY(plain_collect(b, block->children.items[i], group, &fields));
+        TRY(field ? finish_placement(b, field)
+                  : plain_collect(b, block->children.items[i], group, &fields));
     }
     for (size_t i = 0; i < group->children.count; i++)
         if (group->children.items[i] != block)
@@ -111,7 +119,7 @@ static hblock_status read_step(builder *b, const node *group, int64_t number)
 
     step *moment = add_step(b);
     moment->has_number = true;
-    moment->number = number;
+    moment->number = (double)number;
     moment->has_time = time_attribute(group, &moment->time);
     moment->attributes = group->attributes;
     return add_entries(b, moment, fields);

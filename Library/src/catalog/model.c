@@ -1,5 +1,6 @@
 #include "catalog/model.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* Both kinds of item start with their step. */
@@ -18,4 +19,15 @@ const entry *array_at(const array *field, int step)
 const grid_step *grid_at(const grid *mesh, int step)
 {
     return bsearch(&step, mesh->steps.items, mesh->steps.count, sizeof(grid_step), compare_steps);
+}
+
+packing packing_scaled(double scale)
+{
+    return (packing){.scale = scale, .least = -INFINITY, .most = INFINITY};
+}
+
+bool packing_is_trivial(const packing *packed)
+{
+    return packed->scale == 1 && packed->offset == 0 && packed->wrap == 0 &&
+           packed->missing_count == 0 && isinf(packed->least) && isinf(packed->most);
 }

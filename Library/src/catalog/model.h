@@ -13,11 +13,31 @@ typedef struct {
     const char *problem; /* Why not. */
 } archive;
 
+#define MAX_MISSING_VALUES 4
+
+/* From stored values to true ones. What is missing or out of range becomes NaN. */
+typedef struct {
+    double scale, offset, least, most;
+    double wrap; /* Added to negative values: they are unsigned ones in a signed type. */
+    double missing[MAX_MISSING_VALUES];
+    int missing_count;
+    bool prefers_double;
+} packing;
+
+packing packing_scaled(double scale);
+bool packing_is_trivial(const packing *packed);
+
 /* A dataset that gives a variable some of its components. */
 typedef struct {
     const node *dataset;
     char axes[MAX_DIMS]; /* What each axis on disk is: x, y, z, c or t. */
     int components;
+    const char *name; /* Of its component; may be NULL. */
+    packing packing;
+    bool is_constant; /* Then the dataset only gives the shape and type. */
+    double constant;
+    double position[3]; /* Of its samples within a cell. */
+    double shift[3];    /* Sample i is interpolated at the stored index i + shift. */
 } source;
 
 /* A field as a dialect finds it. Steps may share one. */
@@ -26,7 +46,9 @@ typedef struct {
     hblock_type type;
     int components;
     int64_t size[3];
+    int64_t skipped[3]; /* Stored ghost layers at each end, which `size` leaves out. */
     bool lacks_axis[3];
+    const char *const *component_names;
     hblock_centering centering;
     geometry geometry;
     hblock_attributes attributes;
@@ -34,7 +56,8 @@ typedef struct {
         source *items;
         size_t count;
     } sources;
-    const char *problem; /* Why it cannot be read. Other variables still can. */
+    const char *problem;          /* Why it cannot be read. Other variables still can. */
+    const char *geometry_problem; /* One that the user's own geometry cures. */
 } variable;
 
 typedef struct {
@@ -46,7 +69,7 @@ typedef struct {
     const archive *file;
     bool has_time, has_number;
     double time;
-    int64_t number;
+    double number;
     hblock_attributes attributes;
     struct {
         entry *items;
@@ -93,7 +116,6 @@ typedef struct {
 
 typedef struct {
     arena memory;
-    hblock_file_options options;
     step_list steps;
     bool has_time;
     struct {

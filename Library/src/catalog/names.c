@@ -77,6 +77,19 @@ static void name_arrays(builder *b)
         ;
 }
 
+/* Only where each source is one named component; E/x and E/z must not pass for x and y. */
+static void name_components(builder *b, variable *field)
+{
+    if (field->component_names || field->components < 2 ||
+        field->sources.count != (size_t)field->components)
+        return;
+    const char **names = ARENA_NEW(b->memory, const char *, field->sources.count);
+    for (size_t s = 0; s < field->sources.count; s++)
+        if (!(names[s] = field->sources.items[s].name))
+            return;
+    field->component_names = names;
+}
+
 static int by_key(const void *a, const void *b)
 {
     return strcmp(((const array *)a)->key, ((const array *)b)->key);
@@ -97,6 +110,7 @@ void gather_arrays(builder *b)
                 *ARENA_APPEND(b->memory, c->arrays) = (array){.key = found.variable->key};
             }
             array *field = &c->arrays.items[*(size_t *)*place];
+            name_components(b, (variable *)found.variable);
             const int64_t *size = found.variable->size;
             field->most_values = fmax(field->most_values, (double)(size[0] * size[1] * size[2]) *
                                                               found.variable->components);

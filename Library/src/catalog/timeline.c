@@ -1,5 +1,5 @@
 #include "catalog/assemble.h"
-#include "catalog/attributes.h"
+#include "catalog/words.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -91,7 +91,7 @@ static bool take_step_numbers(step_list files[], size_t count)
     for (size_t f = 0; f < count; f++) {
         for (size_t i = 0; i < files[f].count; i++) {
             step *moment = &files[f].items[i];
-            moment->time = (double)moment->number;
+            moment->time = moment->number;
             moment->has_time = moment->has_number;
         }
         if (!times_rise(&files[f]) || (f > 0 && files[f].items->time <= files[f - 1].items->time))
@@ -106,11 +106,10 @@ static bool take_name_numbers(builder *b, step_list files[], size_t count)
         const char *name = strrchr(path_of(&files[f]), '/') + 1, *dot = strrchr(name, '.');
         const bool has_extension = dot && *skip_digits(dot + 1); /* The 5 of .h5 is no number. */
         const char *stem = has_extension ? arena_copy(b->memory, name, (size_t)(dot - name)) : name;
-        int64_t number;
-        size_t start;
-        if (files[f].count > 1 || !last_number(stem, &number, &start, NULL))
+        name_number number;
+        if (files[f].count > 1 || !last_number(stem, &number))
             return false;
-        files[f].items->time = (double)number;
+        files[f].items->time = number.value;
         if (f > 0 && files[f].items->time <= files[f - 1].items->time)
             return false;
     }

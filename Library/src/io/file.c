@@ -92,7 +92,7 @@ bool hblock_file_probe(const char *path)
     hblock_file *file;
     const hblock_status status = hblock_file_open(&path, 1, NULL, &file, NULL);
     hblock_file_close(&file);
-    return status == HBLOCK_OK;
+    return status == HBLOCK_OK || status == HBLOCK_ERROR_ARGUMENT;
 }
 
 static bool in_range(int index, size_t count)
@@ -155,6 +155,7 @@ bool hblock_file_array(const hblock_file *file, int array_index, int step, hbloc
                                 .on_cells = field->on_cells,
                                 .type = v->type,
                                 .components = v->components,
+                                .component_names = v->component_names,
                                 .size = {v->size[0], v->size[1], v->size[2]},
                                 .attributes = v->attributes};
     return true;

@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "grid/halo.h"
-#include "io/convert.h"
+#include "io/source.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -29,9 +29,14 @@ static hblock_status open_array(const sampled_array *field, store **file, chunki
                     v->problem);
     TRY(store_open(field->path, file, error));
     storage stored = {0};
-    TRY(store_describe(*file, v->sources.items->dataset, &stored, error));
+    const source *first = v->sources.items;
+    while (first->is_constant && first + 1 < v->sources.items + v->sources.count)
+        first++;
+    if (!first->is_constant)
+        TRY(store_describe(*file, first->dataset, &stored, error));
     memset(chunks, 0, 3 * sizeof *chunks);
-    chunking_of(field, v->sources.items, &stored, chunks);
+    if (!first->is_constant)
+        chunking_of(field, first, &stored, chunks);
     *is_encoded = stored.is_encoded;
     return HBLOCK_OK;
 }
@@ -50,24 +55,19 @@ static hblock_status read_box(store *file, const sampled_array *field, hblock_bo
                               view places[], size_t count, read_job *job, hblock_error *error)
 {
     const variable *v = field->entry.variable;
-    const size_t component_bytes = hblock_type_size(v->type);
-    window *targets = malloc(count * sizeof *targets);
-    hblock_status status = targets ? HBLOCK_OK : FAIL_MEMORY(error);
-    for (size_t s = 0; status == HBLOCK_OK && s < v->sources.count; s++) {
+    for (size_t s = 0; s < v->sources.count; s++) {
         const source *from = &v->sources.items[s];
-        slab wanted = slab_of(field, from, box);
-        for (size_t i = 0; i < count; i++)
-            targets[i] = window_of(field, from, places[i], component_bytes);
-        wanted.targets = targets;
-        wanted.target_count = count;
-        status = store_read(file, from->dataset, &wanted, job, error);
-        for (size_t i = 0; status == HBLOCK_OK && i < count; i++) {
-            finish_values(from, v->type, places[i], job->options.threads);
-            places[i].data += (size_t)from->components * component_bytes;
+        const source_read read = {file, *field, from, v->type, job};
+        const bool is_shifted = from->shift[0] != 0 || from->shift[1] != 0 || from->shift[2] != 0;
+        if (!is_shifted)
+            TRY(read_source(&read, box, places, count, error));
+        for (size_t i = 0; i < count; i++) {
+            if (is_shifted)
+                TRY(read_shifted_source(&read, places[i], error));
+            places[i].data += (size_t)from->components * hblock_type_size(v->type);
         }
     }
-    free(targets);
-    return status;
+    return HBLOCK_OK;
 }
 
 /* What the block's array has no room for goes straight into the messages that carry it away. */

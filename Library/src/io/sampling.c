@@ -128,7 +128,7 @@ slab slab_of(const sampled_array *field, const source *from, hblock_box box)
             axis = field->samples.axes[a];
         if (axis.step < 0)
             axis = reversed(axis);
-        wanted.first[d] = axis.first;
+        wanted.first[d] = axis.first + (a < 0 ? 0 : field->entry.variable->skipped[a]);
         wanted.step[d] = axis.step;
     }
     return wanted;
@@ -159,7 +159,8 @@ void chunking_of(const sampled_array *field, const source *from, const storage *
         if (a < 0)
             continue;
         const axis_sampling *axis = &field->samples.axes[a];
-        const int64_t width = stored->chunk[d], within = axis->first % width;
+        const int64_t width = stored->chunk[d],
+                      within = (axis->first + field->entry.variable->skipped[a]) % width;
         if (width > llabs(axis->step))
             chunks[a] =
                 (chunking){width, axis->step > 0 ? within : width - 1 - within, llabs(axis->step)};

@@ -147,7 +147,7 @@ hblock_status crew_run(const crew_orders *orders, crew_leader *lead, void *conte
 #pragma omp parallel num_threads(team.threads)
     {
         for (size_t i = 0;
-             orders->is_chunked && team.threads > 1 && i < orders->wanted->target_count; i++)
+             orders->is_scattered && team.threads > 1 && i < orders->wanted->target_count; i++)
             fault_in_share(orders->wanted, &orders->wanted->targets[i]);
 #pragma omp master
         status = lead(&team, context, error);

@@ -12,7 +12,8 @@ typedef struct {
     int rank;
     const int64_t *block_shape;
     const pipeline *filters;
-    bool is_swapped, is_chunked;
+    bool is_swapped;
+    bool is_scattered; /* Consecutive tasks land all over the same pages. */
 } crew_orders;
 
 /* A part of a chunk, or of a contiguous dataset. */

@@ -7,14 +7,20 @@
 
 #define MAX_WHOLE_VALUES (128 * MIB)
 
-/* The first axis may have grown: a running simulation appends along it. */
-static hblock_status check_unchanged(const node *now, const node *scanned, hblock_error *error)
+/* It may have grown: a running simulation appends along its time axis. */
+static hblock_status check_unchanged(hid_t id, const node *now, const node *scanned,
+                                     hblock_error *error)
 {
+    SCOPED_ID space = H5Dget_space(id);
+    hsize_t most[H5S_MAX_RANK];
+    if (H5Sget_simple_extent_dims(space, NULL, most) < 0)
+        return H5_FAIL(error, "cannot tell the shape");
     bool same = now->rank == scanned->rank && now->element.type == scanned->element.type &&
                 now->element.parts == scanned->element.parts &&
                 now->element.is_half == scanned->element.is_half;
     for (int d = 0; same && d < now->rank; d++)
-        same = now->shape[d] == scanned->shape[d] || (d == 0 && now->shape[d] > scanned->shape[d]);
+        same = now->shape[d] == scanned->shape[d] ||
+               (now->shape[d] > scanned->shape[d] && most[d] > (hsize_t)now->shape[d]);
     return same ? HBLOCK_OK
                 : FAIL(error, HBLOCK_ERROR_FILE,
                        "its shape or type has changed since the file was opened; reload the file");
@@ -75,7 +81,7 @@ static hblock_status open_dataset(store *file, const node *scanned, h5_dataset *
         return H5_FAIL(error, "cannot open the dataset; if the file has changed, reload it");
     node now = {0};
     TRY(h5_measure(dataset->id, &now, error));
-    TRY(check_unchanged(&now, scanned, error));
+    TRY(check_unchanged(dataset->id, &now, scanned, error));
     dataset->rank = now.rank;
     memcpy(dataset->shape, now.shape, sizeof now.shape);
     dataset->shape[now.rank] = now.element.parts;

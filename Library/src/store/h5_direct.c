@@ -197,7 +197,7 @@ hblock_status h5_read_direct(const h5_dataset *dataset, const slab *wanted, read
                                 dataset->chunk,
                                 &dataset->filters,
                                 dataset->type.is_swapped,
-                                dataset->layout == H5D_CHUNKED};
+                                dataset->layout == H5D_CHUNKED || transposed_axis(wanted) >= 0};
     if (dataset->layout == H5D_CONTIGUOUS) {
         job_took_path(job, HBLOCK_PATH_DIRECT, "contiguous, with pread");
         return crew_run(&orders, lead_contiguous, &read, job, error);

@@ -8,10 +8,18 @@
 
 #include <stdio.h>
 
+/* A dimension scale, which may not have been met yet. */
+typedef struct {
+    const node **place;
+    const char *identity;
+} scale_link;
+
 typedef struct {
     arena *memory;
     arena scratch;
     table visited; /* From an object's identity to its first node. */
+    scale_link *links;
+    size_t link_count;
     int64_t objects;
     hblock_status status;
     bool message_has_path;
@@ -85,9 +93,44 @@ static bool is_ancestor(const node *candidate, const node *object)
     return object != NULL;
 }
 
-static hblock_status scan_dataset(scan *s, hid_t id, node *dataset)
+static const char *identity_of(scan *s, unsigned long file_number, haddr_t address)
+{
+    return arena_format(&s->scratch, "%lx:%llx", file_number, (unsigned long long)address);
+}
+
+/* A reference is the scale's address. Asking HDF5 for its name would search the whole file. */
+static hblock_status link_scales(scan *s, hid_t id, unsigned long file_number, node *dataset)
+{
+    SCOPED_ID attribute = H5Aopen(id, "DIMENSION_LIST", H5P_DEFAULT);
+    SCOPED_ID space = H5Aget_space(attribute);
+    SCOPED_ID type = H5Tvlen_create(H5T_STD_REF_OBJ);
+    const hssize_t count = H5Sget_simple_extent_npoints(space);
+    hvl_t lists[MAX_RANK];
+    if (count >= 0 && count != dataset->rank)
+        return FAIL(s->error, HBLOCK_ERROR_FORMAT,
+                    "DIMENSION_LIST does not have an entry for each axis");
+    if (count < 0 || H5Aread(attribute, type, lists) < 0)
+        return H5_FAIL(s->error, "cannot read DIMENSION_LIST");
+    bool has_memory = (dataset->scales = ARENA_NEW(s->memory, const node *, MAX_RANK)) != NULL;
+    for (int d = 0; d < dataset->rank; d++) {
+        if (has_memory && lists[d].len > 0) {
+            const char *identity = identity_of(s, file_number, *(hobj_ref_t *)lists[d].p);
+            s->links = arena_grow(&s->scratch, s->links, s->link_count, sizeof *s->links);
+            has_memory = identity && s->links;
+            if (has_memory)
+                s->links[s->link_count++] = (scale_link){&dataset->scales[d], identity};
+        }
+        H5free_memory(lists[d].p);
+    }
+    return has_memory ? HBLOCK_OK : FAIL_MEMORY(s->error);
+}
+
+static hblock_status scan_dataset(scan *s, hid_t id, unsigned long file_number, node *dataset)
 {
     TRY(h5_measure(id, dataset, s->error));
+    const hblock_attribute *scales = node_attribute(dataset, "DIMENSION_LIST");
+    if (scales && scales->count == 0 && dataset->rank > 1 && dataset->rank <= MAX_RANK)
+        TRY(link_scales(s, id, file_number, dataset));
     hblock_error missing; /* An unlimited virtual dataset shrinks to nothing without its sources. */
     if (node_values(dataset) == 0 && h5_check_sources(id, NULL, &missing) != HBLOCK_OK)
         return mark_unreadable(s, dataset, missing.message);
@@ -103,8 +146,7 @@ static hblock_status scan_object(group_walk *walk, hid_t id)
     H5O_info_t info;
     if (H5Oget_info2(id, &info, H5O_INFO_BASIC | H5O_INFO_NUM_ATTRS) < 0)
         return H5_FAIL(s->error, "cannot read the object's header");
-    const char *identity =
-        arena_format(&s->scratch, "%lx:%llx", info.fileno, (unsigned long long)info.addr);
+    const char *identity = identity_of(s, info.fileno, info.addr);
     void **first = identity ? table_slot(&s->scratch, &s->visited, identity) : NULL;
     if (!first)
         return FAIL_MEMORY(s->error);
@@ -115,7 +157,7 @@ static hblock_status scan_object(group_walk *walk, hid_t id)
     if (info.num_attrs)
         TRY(h5_read_attributes(id, s->memory, &object->attributes, s->error));
     if (info.type == H5O_TYPE_DATASET)
-        return scan_dataset(s, id, object);
+        return scan_dataset(s, id, info.fileno, object);
     if (info.type == H5O_TYPE_GROUP &&
         H5Literate(id, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, visit_link, walk) < 0)
         return H5_FAIL(s->error, "cannot list the group");
@@ -162,6 +204,8 @@ hblock_status h5_scan(store *file, arena *memory, node **root, hblock_error *err
         return H5_FAIL(error, "cannot open the root group");
     scan s = {.memory = memory, .error = error};
     const hblock_status status = scan_object(&(group_walk){&s, *root, 0}, group);
+    for (size_t i = 0; status == HBLOCK_OK && i < s.link_count; i++)
+        *s.links[i].place = table_find(&s.visited, s.links[i].identity);
     arena_free(&s.scratch);
     return status;
 }

@@ -1,5 +1,7 @@
 #include "store/h5_type.h"
 
+#include <strings.h>
+
 hid_t h5_native(hblock_type type)
 {
     const hid_t natives[] = {H5T_NATIVE_INT8,   H5T_NATIVE_UINT8,  H5T_NATIVE_INT16,
@@ -42,6 +44,72 @@ static bool classify_number(hid_t type, bool is_float, h5_type *found)
     return true;
 }
 
+/* Members are delivered in their order, but a complex number always with its real part first. */
+static unsigned member_at(hid_t type, int count, int place)
+{
+    char *first = count == 2 ? H5Tget_member_name(type, 0) : NULL;
+    const bool is_reversed = first && (!strcasecmp(first, "i") || !strcasecmp(first, "im") ||
+                                       !strncasecmp(first, "imag", 4));
+    char *second = is_reversed ? H5Tget_member_name(type, 1) : NULL;
+    const bool is_complex = second && (second[0] == 'r' || second[0] == 'R');
+    H5free_memory(first);
+    H5free_memory(second);
+    return (unsigned)(is_complex ? 1 - place : place);
+}
+
+static bool classify_compound(hid_t type, h5_type *found)
+{
+    const int count = H5Tget_nmembers(type);
+    h5_type first = {0};
+    bool is_packed = true;
+    for (int i = 0; i < count && count <= MAX_PARTS; i++) {
+        const unsigned index = member_at(type, count, i);
+        SCOPED_ID member_type = H5Tget_member_type(type, index);
+        h5_type member;
+        if (!h5_classify(member_type, &member))
+            return false;
+        first = i == 0 ? member : first;
+        if (member.element.parts != 1 || member.element.is_half ||
+            member.element.type != first.element.type)
+            return true;
+        const size_t size = hblock_type_size(member.element.type);
+        is_packed = is_packed && member.is_plain && member.is_swapped == first.is_swapped &&
+                    H5Tget_member_offset(type, index) == (size_t)i * size &&
+                    H5Tget_size(type) == (size_t)count * size;
+    }
+    if (first.element.parts) {
+        *found = first;
+        found->element.parts = count;
+        found->is_plain = is_packed;
+    }
+    return count >= 0;
+}
+
+/* An array type, or HDF5 2's own complex type: several numbers of one base type. */
+static bool classify_repeated(hid_t type, h5_type *found)
+{
+    SCOPED_ID base = H5Tget_super(type);
+    h5_type part;
+    if (!h5_classify(base, &part))
+        return false;
+    const size_t count = H5Tget_size(type) / (H5Tget_size(base) ? H5Tget_size(base) : SIZE_MAX);
+    if (part.element.parts == 1 && !part.element.is_half && count <= MAX_PARTS) {
+        *found = part;
+        found->element.parts = (int)count;
+    }
+    return true;
+}
+
+static bool is_native_complex(H5T_class_t kind)
+{
+#if H5_VERS_MAJOR >= 2
+    return kind == H5T_COMPLEX;
+#else
+    (void)kind;
+    return false;
+#endif
+}
+
 bool h5_classify(hid_t type, h5_type *found)
 {
     *found = (h5_type){.element.type = HBLOCK_UINT8};
@@ -52,13 +120,47 @@ bool h5_classify(hid_t type, h5_type *found)
         SCOPED_ID base = H5Tget_super(type);
         return classify_number(base, false, found);
     }
+    if (kind == H5T_COMPOUND)
+        return classify_compound(type, found);
+    if (kind == H5T_ARRAY || is_native_complex(kind))
+        return classify_repeated(type, found);
+    if (kind == H5T_BITFIELD && H5Tget_size(type) == 1) /* PyTables stores booleans so. */
+        *found = (h5_type){.element = {.type = HBLOCK_UINT8, .parts = 1}, .is_plain = true};
     if (kind == H5T_STRING)
         found->element.type = HBLOCK_TEXT;
     return kind != H5T_NO_CLASS;
 }
 
+static hid_t packed_compound(hid_t type, element_kind element)
+{
+    const size_t size = hblock_type_size(element.type);
+    const hid_t packed = H5Tcreate(H5T_COMPOUND, (size_t)element.parts * size);
+    bool is_whole = true;
+    for (int i = 0; is_whole && i < element.parts; i++) {
+        char *name = H5Tget_member_name(type, member_at(type, element.parts, i));
+        is_whole = name && H5Tinsert(packed, name, (size_t)i * size, h5_native(element.type)) >= 0;
+        H5free_memory(name);
+    }
+    if (!is_whole)
+        h5_release(&packed);
+    return is_whole ? packed : H5I_INVALID_HID;
+}
+
 hid_t h5_memory_type(hid_t type, element_kind element)
 {
+    const H5T_class_t kind = H5Tget_class(type);
+    hsize_t shape[H5S_MAX_RANK];
+    if (kind == H5T_COMPOUND)
+        return packed_compound(type, element);
+    if (kind == H5T_ARRAY)
+        return H5Tarray_create2(h5_native(element.type), (unsigned)H5Tget_array_dims2(type, shape),
+                                shape);
+    if (kind == H5T_BITFIELD)
+        return H5Tcopy(H5T_NATIVE_B8);
+#if H5_VERS_MAJOR >= 2
+    if (kind == H5T_COMPLEX)
+        return H5Tcomplex_create(h5_native(element.type));
+#endif
     if (!element.is_half)
         return H5Tcopy(h5_native(element.type));
     const hid_t half = H5Tcopy(type);

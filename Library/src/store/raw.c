@@ -8,11 +8,12 @@
 
 #define SHARE_BYTES (8 * MIB)
 /* Stays in a core's cache between the read and the copy. */
-#define TILE_BYTES (256 * KIB)
+#define TILE_BYTES (272 * KIB)
 /* Reading through a gap this small is cheaper than another call. */
 #define GAP_BYTES (4 * KIB)
 /* Below this, reading each run straight into its place takes too many calls. */
 #define DIRECT_RUN_BYTES (16 * KIB)
+#define TRANSPOSED_ROW_BYTES 256
 
 int64_t dense_locate(const slab *wanted, const dense_block *block, const span *part, size_t element,
                      ptrdiff_t stride[])
@@ -67,7 +68,8 @@ static run_shape join_runs(const slab *wanted, const span *tile, const ptrdiff_t
 static int64_t stack_runs(const slab *wanted, run_shape run, const ptrdiff_t in_file[],
                           window *tile)
 {
-    int64_t bytes = run.bytes;
+    /* Runs a power of two apart would compete for the same places in the cache. */
+    int64_t bytes = run.bytes + (run.bytes % KIB ? 0 : 64);
     for (int d = wanted->dims - 1; d >= 0; d--) {
         tile->stride[d] = d >= run.joined ? in_file[d] : bytes;
         if (d < run.joined)
@@ -103,13 +105,38 @@ static bool fits_one_target(const slab *wanted, const span *part)
     return fits;
 }
 
+int transposed_axis(const slab *wanted)
+{
+    int fastest = -1, last = -1;
+    for (int d = 0; wanted->target_count && d < wanted->dims; d++) {
+        const ptrdiff_t *stride = wanted->targets->stride;
+        if (wanted->span.hi[d] - wanted->span.lo[d] <= 4) /* Components do not count. */
+            continue;
+        last = d;
+        if (fastest < 0 || labs(stride[d]) < labs(stride[fastest]))
+            fastest = d;
+    }
+    return fastest == last ? -1 : fastest;
+}
+
+/* In a transposition, enough of the memory's fastest axis stays together to fill cache lines. */
+static int64_t least_count(const slab *wanted, const span *part, int d)
+{
+    const int64_t count = part->hi[d] - part->lo[d];
+    return d == transposed_axis(wanted)
+               ? min64(count, TRANSPOSED_ROW_BYTES / (int64_t)wanted->element)
+               : 1;
+}
+
 static tiling cache_sized_tiles(const slab *wanted, const span *part, const ptrdiff_t in_file[])
 {
     window tile = {.span = *part};
     int64_t shape[MAX_DIMS];
     for (int d = 0; d < wanted->dims; d++) {
         int64_t *count = &shape[d];
-        for (*count = part->hi[d] - part->lo[d]; *count > 1; *count = ceil_div(*count, 2)) {
+        const int64_t least = least_count(wanted, part, d);
+        for (*count = part->hi[d] - part->lo[d]; *count > least;
+             *count = max64(ceil_div(*count, 2), least)) {
             tile.span.hi[d] = part->lo[d] + *count;
             const run_shape run = join_runs(wanted, &tile.span, in_file, NULL);
             if (stack_runs(wanted, run, in_file, &tile) <= TILE_BYTES)
@@ -122,7 +149,14 @@ static tiling cache_sized_tiles(const slab *wanted, const span *part, const ptrd
 
 tiling raw_shares(const slab *wanted, const span *part)
 {
-    return tiling_by_volume(wanted, part, SHARE_BYTES / (int64_t)wanted->element);
+    int64_t shape[MAX_DIMS], samples = SHARE_BYTES / (int64_t)wanted->element;
+    const int transposed = transposed_axis(wanted);
+    if (transposed >= 0)
+        samples /= shape[transposed] = least_count(wanted, part, transposed);
+    for (int d = wanted->dims - 1; d >= 0; d--)
+        if (d != transposed)
+            samples /= shape[d] = clamp64(samples, 1, part->hi[d] - part->lo[d]);
+    return tiling_of(wanted, part, shape);
 }
 
 hblock_status raw_read(const raw_array *array, const slab *wanted, const span *part,

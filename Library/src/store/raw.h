@@ -26,6 +26,8 @@ typedef struct {
     bool is_swapped;
 } raw_array;
 
+/* The axis that is fastest in memory, if another is faster in the file; else -1. */
+int transposed_axis(const slab *wanted);
 /* Cuts `part` into shares that are each worth a thread's while. */
 tiling raw_shares(const slab *wanted, const span *part);
 hblock_status raw_read(const raw_array *array, const slab *wanted, const span *part,

@@ -35,6 +35,7 @@ struct node {
     int rank; /* May exceed MAX_RANK; `shape` then holds the first axes. */
     int64_t shape[MAX_RANK];
     element_kind element;
+    const node **scales; /* NULL, or each axis's first dimension scale or NULL. */
 };
 
 static inline size_t element_bytes(element_kind element)

@@ -1,0 +1,109 @@
+#include "catalog/placement.h"
+
+#include "base/numbers.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+
+/* Even within the rounding of the stored type, and never merely on average. */
+static bool is_even(number_list list, double spacing)
+{
+    const double largest = fmax(fabs(list.values[0]), fabs(list.values[list.count - 1]));
+    const double rounding = list.stored_as == HBLOCK_FLOAT32 ? 2 * FLT_EPSILON : 1e3 * DBL_EPSILON;
+    const double tolerance = fmin(rounding * largest, 1e-2 * fabs(spacing));
+    for (int64_t i = 0; i < list.count; i++)
+        if (fabs(list.values[i] - (list.values[0] + (double)i * spacing)) > tolerance)
+            return false;
+    return true;
+}
+
+list_verdict place_by_list(builder *b, variable *field, int axis, number_list list)
+{
+    const int64_t size = field->size[axis], skipped = field->skipped[axis];
+    if (skipped && list.count >= size + 2 * skipped) {
+        list.values += skipped;
+        list.count -= 2 * skipped;
+    }
+    const bool is_faces = list.count == size + 1 && field->centering != HBLOCK_CENTERING_POINTS;
+    if (list.count != size && !is_faces)
+        return LIST_HAS_OTHER_LENGTH;
+    const double spacing =
+        list.count > 1 ? (list.values[list.count - 1] - list.values[0]) / (double)(list.count - 1)
+                       : 1;
+    for (int64_t i = 0; i < list.count; i++)
+        if (!isfinite(list.values[i]) ||
+            (i > 0 && !((list.values[i] - list.values[i - 1]) / spacing > 0)))
+            return LIST_IS_UNORDERED;
+    field->geometry.axes[axis] =
+        (axis_geometry){list.values[0], spacing, is_even(list, spacing) ? NULL : list.values,
+                        list.count,     true,    !is_faces};
+    if (is_faces)
+        field->centering = HBLOCK_CENTERING_CELLS;
+    if (spacing < 0)
+        add_note(b, "The coordinates of %s fall on %c, so its samples are shown in reverse",
+                 field->key, "xyz"[axis]);
+    return LIST_FITS;
+}
+
+static const char *complaint(builder *b, const variable *field, int axis, number_list list,
+                             const char *list_name, list_verdict verdict)
+{
+    if (verdict == LIST_IS_UNORDERED)
+        return arena_format(b->memory, "the coordinates in %s neither rise nor fall throughout",
+                            list_name);
+    return arena_format(b->memory,
+                        "%s has %" PRId64 " coordinates, but there are %" PRId64 " samples on %c",
+                        list_name, list.count, field->size[axis], "xyz"[axis]);
+}
+
+void place_or_warn(builder *b, variable *field, int axis, number_list list, const char *list_name)
+{
+    const list_verdict verdict = place_by_list(b, field, axis, list);
+    if (verdict != LIST_FITS)
+        add_warning(b, "Left out coordinates of %s: %s", field->key,
+                    complaint(b, field, axis, list, list_name, verdict));
+}
+
+/* A path that does not start at the root may start at any group above the field, such as its step.
+ */
+static hblock_status place_by_user(builder *b, variable *field, int axis, const char *path)
+{
+    const node *found = node_find(b->file->root, path);
+    for (const node *above = field->sources.items->dataset; !found && above; above = above->parent)
+        found = node_find(above, path);
+    if (!found || found->kind != NODE_DATASET || found->rank != 1 || found->element.parts != 1)
+        return FAIL(b->error, HBLOCK_ERROR_ARGUMENT,
+                    "Coordinates names %s, which is not a 1D dataset of numbers", path);
+    number_list list;
+    TRY(read_list(b, found, &list));
+    const list_verdict verdict = place_by_list(b, field, axis, list);
+    if (verdict != LIST_FITS)
+        set_problem(b, field, "%s", complaint(b, field, axis, list, path, verdict));
+    return HBLOCK_OK;
+}
+
+hblock_status finish_placement(builder *b, variable *field)
+{
+    const hblock_file_options *user = b->options;
+    if (user->override_geometry) {
+        field->geometry = geometry_default();
+        field->geometry_problem = NULL;
+    }
+    for (int a = 0; a < 3; a++) {
+        if (user->override_geometry)
+            field->geometry.axes[a] = (axis_geometry){
+                .origin = user->origin[a], .spacing = user->spacing[a], .is_stated = true};
+        if (user->coordinates[a] && user->coordinates[a][0])
+            TRY(place_by_user(b, field, a, user->coordinates[a]));
+        const char *fault = axis_check(&field->geometry.axes[a], field->size[a]);
+        if (fault && !field->geometry_problem)
+            field->geometry_problem = arena_format(b->memory, "on %c, %s", "xyz"[a], fault);
+    }
+    if (field->geometry_problem) {
+        set_problem(b, field, "%s; give Origin and Spacing with OverrideGeometry",
+                    field->geometry_problem);
+        field->geometry = geometry_default();
+    }
+    return HBLOCK_OK;
+}

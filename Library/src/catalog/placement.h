@@ -1,0 +1,20 @@
+/* Giving a variable its geometry. */
+#ifndef HBLOCK_CATALOG_PLACEMENT_H
+#define HBLOCK_CATALOG_PLACEMENT_H
+
+#include "catalog/nearby.h"
+
+typedef enum { LIST_FITS, LIST_HAS_OTHER_LENGTH, LIST_IS_UNORDERED } list_verdict;
+
+/* Takes a position for each sample, or one more for the faces of cells. */
+list_verdict place_by_list(builder *b, variable *field, int axis, number_list list);
+/* As place_by_list, for a list that the file ties to the field; a bad one gets a warning. */
+void place_or_warn(builder *b, variable *field, int axis, number_list list, const char *list_name);
+/* Every dialect ends with this: it applies the user's geometry, and checks the outcome. */
+hblock_status finish_placement(builder *b, variable *field);
+
+/* The rules for plain files. */
+hblock_status place_plain(builder *b, variable *field);
+bool is_geometry_name(const char *name);
+
+#endif

@@ -1,0 +1,111 @@
+#include "catalog/staggering.h"
+
+#include "base/numbers.h"
+#include "base/types.h"
+
+/* The text is always the same, so a file gets it once. */
+static bool wants_collocation(builder *b)
+{
+    if (!b->options->collocate)
+        add_warning(b,
+                    "The file has staggered fields, which are shown as stored, up to half a cell "
+                    "from their true places. Turn on Collocate to interpolate them");
+    return b->options->collocate;
+}
+
+static void shift_source(variable *field, source *part, int axis, double shift)
+{
+    part->shift[axis] = shift;
+    if (shift != 0 && !type_is_float(field->type))
+        field->type = HBLOCK_FLOAT64;
+}
+
+static bool share_one_position(variable_list fields)
+{
+    const double *first = fields.items[0]->sources.items->position;
+    for (size_t i = 0; i < fields.count; i++)
+        for (size_t s = 0; s < fields.items[i]->sources.count; s++)
+            for (int a = 0; a < 3; a++)
+                if (fields.items[i]->sources.items[s].position[a] != first[a])
+                    return false;
+    return true;
+}
+
+void settle_positions(builder *b, variable_list fields)
+{
+    const bool is_staggered = fields.count > 0 && !share_one_position(fields);
+    if (is_staggered && !wants_collocation(b))
+        return;
+    for (size_t i = 0; i < fields.count; i++) {
+        variable *field = fields.items[i];
+        for (int a = 0; a < 3; a++) {
+            axis_geometry *axis = &field->geometry.axes[a];
+            const double position = field->sources.items->position[a];
+            if (!is_staggered && position != 0) {
+                axis->origin += position * axis->spacing;
+                axis->marks_samples = true;
+            }
+            for (size_t s = 0; is_staggered && field->size[a] > 1 && s < field->sources.count; s++)
+                shift_source(field, &field->sources.items[s], a,
+                             -field->sources.items[s].position[a]);
+        }
+    }
+}
+
+static void average_to_centres(variable *field, int axis)
+{
+    field->size[axis]--;
+    for (size_t s = 0; s < field->sources.count; s++)
+        shift_source(field, &field->sources.items[s], axis, 0.5);
+}
+
+/* For the size of `field` less one on `axis`: bit a is set if some array is one longer than that on
+ * axis a, and bit 3 if some array has just that size. */
+static unsigned *marks_of(builder *b, table *sizes, const variable *field, int axis)
+{
+    int64_t size[3];
+    for (int a = 0; a < 3; a++)
+        size[a] = field->size[a] - (a == axis);
+    void **slot = table_slot(b->memory, sizes, size_key(b, size));
+    if (!*slot)
+        *slot = ARENA_NEW(b->memory, unsigned, 1);
+    return *slot;
+}
+
+void settle_face_arrays(builder *b, variable_list fields)
+{
+    table sizes = {0};
+    for (size_t i = 0; fields.count > 1 && i < fields.count; i++)
+        for (int a = 0; a <= 3; a++)
+            *marks_of(b, &sizes, fields.items[i], a) |= 1U << a;
+    for (size_t i = 0; fields.count > 1 && i < fields.count; i++) {
+        for (int a = 0; a < 3; a++) {
+            const unsigned marks = *marks_of(b, &sizes, fields.items[i], a);
+            if (fields.items[i]->size[a] > 1 && __builtin_popcount(marks) >= 3) {
+                if (wants_collocation(b))
+                    average_to_centres(fields.items[i], a);
+                break;
+            }
+        }
+    }
+}
+
+bool collocate_components(builder *b, variable *const components[], int count)
+{
+    int64_t least[3];
+    for (int a = 0; a < 3; a++) {
+        int64_t most = least[a] = components[0]->size[a];
+        for (int c = 1; c < count; c++) {
+            least[a] = min64(least[a], components[c]->size[a]);
+            most = max64(most, components[c]->size[a]);
+        }
+        if (most > least[a] + 1)
+            return false;
+    }
+    if (!wants_collocation(b))
+        return false;
+    for (int i = 0; i < 3 * count; i++)
+        if (components[i / 3]->size[i % 3] > least[i % 3])
+            average_to_centres(components[i / 3], i % 3);
+    return true;
+}

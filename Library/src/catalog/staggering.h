@@ -1,0 +1,17 @@
+/* Fields whose components lie at different places in a cell. */
+#ifndef HBLOCK_CATALOG_STAGGERING_H
+#define HBLOCK_CATALOG_STAGGERING_H
+
+#include "catalog/builder.h"
+
+/* For fields of one step whose sources have their `position`. */
+void settle_positions(builder *b, variable_list fields);
+/* Finds the arrays that are one longer on one axis than the cells they bound. */
+void settle_face_arrays(builder *b, variable_list fields);
+/*
+ * For components that differ by one in size, as on a Yee lattice. If they are to be collocated,
+ * gives them their common size and returns true.
+ */
+bool collocate_components(builder *b, variable *const components[], int count);
+
+#endif

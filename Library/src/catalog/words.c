@@ -1,0 +1,97 @@
+#include "catalog/words.h"
+
+#include "catalog/attributes.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define DIGITS "0123456789"
+
+word word_of(const char *name)
+{
+    word made = {""};
+    for (size_t length = 0; *name && length + 1 < sizeof made.text; name++)
+        if (isalnum((unsigned char)*name))
+            made.text[length++] = (char)tolower((unsigned char)*name);
+    return made;
+}
+
+bool word_in(word wanted, const char *list)
+{
+    const size_t length = strlen(wanted.text);
+    for (const char *at = list; length && (at = strstr(at, wanted.text)); at++)
+        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
+            return true;
+    return false;
+}
+
+/* As in x, xc, X_1D, x-0, xspace, nx and coord_x. */
+static bool names_axis(word label, char letter)
+{
+    static const char before[] =
+        "n dim axis coord coords coordinate coordinates crd grid node cell";
+    static const char after[] =
+        "c f v h u e t q n 1d s space axis dim rho grid coord coords coordinate coordinates node "
+        "nodes edge edges face faces cell center centers centre centres";
+    const char *rest = label.text + 1;
+    if (label.text[0] == letter && (!rest[strspn(rest, DIGITS)] || word_in(word_of(rest), after)))
+        return true;
+    const size_t length = strlen(label.text);
+    if (length < 2 || label.text[length - 1] != letter)
+        return false;
+    label.text[length - 1] = '\0';
+    return word_in(label, before);
+}
+
+char axis_of_label(const char *label)
+{
+    static const struct {
+        char letter;
+        const char *words;
+    } meanings[] = {
+        {'x', "lon long longitude rlon westeast easting x1 x1v x1f"},
+        {'y', "lat latitude rlat southnorth northing x2 x2v x2f"},
+        {'z', "depth height altitude alt lev level levels plev bottomtop x3 x3v x3f"},
+        {'t', "t nt time times simtime timevalue timevalues timecounter validtime step steps "
+              "timestep frame frames iteration second seconds hour day month year"},
+        {'c', "c nc ncomp comp component components channel channels vector vectordimension"}};
+    const word name = word_of(label);
+    for (size_t i = 0; i < sizeof meanings / sizeof *meanings; i++)
+        if (word_in(name, meanings[i].words))
+            return meanings[i].letter;
+    for (const char *letter = "xyz"; *letter; letter++)
+        if (names_axis(name, *letter))
+            return *letter;
+    return '\0';
+}
+
+static size_t number_length(const char *text)
+{
+    const char *end = text + strspn(text, DIGITS);
+    if (*end == '.' && isdigit((unsigned char)end[1]))
+        end += 1 + strspn(end + 1, DIGITS);
+    if ((*end == 'e' || *end == 'E') && (end[1] == '-' || end[1] == '+') &&
+        isdigit((unsigned char)end[2]))
+        end += 2 + strspn(end + 2, DIGITS);
+    return (size_t)(end - text);
+}
+
+bool last_number(const char *name, name_number *found)
+{
+    *found = (name_number){0};
+    for (const char *at = name; *(at += strcspn(at, DIGITS)); at += found->length)
+        *found = (name_number){.start = (size_t)(at - name), .length = number_length(at)};
+    /* A hyphen after a word, as in out-10, is no sign. */
+    if (found->start > 0 && name[found->start - 1] == '-' &&
+        (found->start == 1 || !isalnum((unsigned char)name[found->start - 2]))) {
+        found->start--;
+        found->length++;
+    }
+    char digits[64];
+    snprintf(digits, sizeof digits, "%.*s", (int)found->length, name + found->start);
+    const hblock_attribute text = {"", HBLOCK_TEXT, 1, (const char *[]){digits}};
+    return found->length < sizeof digits && attribute_numbers(&text, &found->value, 1) &&
+           isfinite(found->value);
+}
