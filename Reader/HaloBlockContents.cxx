@@ -66,11 +66,10 @@ hblock_status Contents::Open(vtkHaloBlockReader *reader)
 
 void Contents::List()
 {
-    std::vector<const char *> names;
+    ArrayNames.clear();
     hblock_array_info array;
     for (int i = 0; hblock_file_array(File, i, -1, &array); i++)
-        names.push_back(array.name);
-    ArraySelection->SetArraysWithDefault(names.data(), static_cast<int>(names.size()), 1);
+        ArrayNames.emplace_back(array.name);
 
     for (const std::string &warning : NewWarnings) // No update has shown them; they may be past.
         Warned.erase(warning);
@@ -106,11 +105,9 @@ hblock_status Contents::Choose(vtkHaloBlockReader *reader)
         Selection.stride[a] = reader->GetStride()[a];
     }
     Arrays.clear();
-    for (int i = 0; i < ArraySelection->GetNumberOfArrays(); i++) {
-        const int index = hblock_file_find_array(File, ArraySelection->GetArrayName(i));
-        if (index >= 0 && ArraySelection->GetArraySetting(i))
-            Arrays.push_back(index);
-    }
+    for (size_t i = 0; i < ArrayNames.size(); i++)
+        if (!ArraysOff.count(ArrayNames[i]))
+            Arrays.push_back(static_cast<int>(i));
     const std::string grid = reader->GetGrid();
     Selection.grid =
         grid == "Auto" || grid.empty()

@@ -4,7 +4,6 @@
 
 #include "haloblock.h"
 
-#include <vtkDataArraySelection.h>
 #include <vtkNew.h>
 #include <vtkStringArray.h>
 
@@ -32,7 +31,9 @@ public:
     int StepAt(double time) const;
 
     std::vector<std::string> FileNames;
-    vtkNew<vtkDataArraySelection> ArraySelection;
+    // Not a vtkDataArraySelection: each of its look-ups walks the list, and there may be thousands.
+    std::vector<std::string> ArrayNames;
+    std::set<std::string> ArraysOff;
     vtkNew<vtkStringArray> GridNames;
 
     hblock_error Error = {};

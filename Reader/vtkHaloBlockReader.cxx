@@ -49,11 +49,6 @@ void vtkHaloBlockReader::PrintSelf(ostream &os, vtkIndent indent)
     os << indent << "Grid: " << Grid << "\n" << indent << "GhostLevels: " << GhostLevels << "\n";
 }
 
-vtkMTimeType vtkHaloBlockReader::GetMTime()
-{
-    return std::max(Superclass::GetMTime(), Internals->ArraySelection->GetMTime());
-}
-
 void vtkHaloBlockReader::SetFileName(const char *name)
 {
     if (name && Internals->FileNames == std::vector<std::string>{name})
@@ -102,29 +97,27 @@ vtkStringArray *vtkHaloBlockReader::GetGridNames()
     return Internals->GridNames;
 }
 
-vtkDataArraySelection *vtkHaloBlockReader::GetArraySelection()
-{
-    return Internals->ArraySelection;
-}
-
 int vtkHaloBlockReader::GetNumberOfFieldArrays()
 {
-    return GetArraySelection()->GetNumberOfArrays();
+    return static_cast<int>(Internals->ArrayNames.size());
 }
 
 const char *vtkHaloBlockReader::GetFieldArrayName(int index)
 {
-    return GetArraySelection()->GetArrayName(index);
+    return index >= 0 && index < GetNumberOfFieldArrays() ? Internals->ArrayNames[index].c_str()
+                                                          : nullptr;
 }
 
 int vtkHaloBlockReader::GetFieldArrayStatus(const char *name)
 {
-    return GetArraySelection()->ArrayIsEnabled(name);
+    return name && !Internals->ArraysOff.count(name);
 }
 
 void vtkHaloBlockReader::SetFieldArrayStatus(const char *name, int status)
 {
-    GetArraySelection()->SetArraySetting(name, status);
+    if (name &&
+        (status ? Internals->ArraysOff.erase(name) > 0 : Internals->ArraysOff.insert(name).second))
+        Modified();
 }
 
 void vtkHaloBlockReader::SetCoordinates(const char *x, const char *y, const char *z)

@@ -18,7 +18,6 @@
 #include <memory>
 #include <string>
 
-class vtkDataArraySelection;
 class vtkStringArray;
 
 class VTKHALOBLOCKREADER_EXPORT vtkHaloBlockReader : public vtkDataObjectAlgorithm
@@ -27,7 +26,6 @@ public:
     static vtkHaloBlockReader *New();
     vtkTypeMacro(vtkHaloBlockReader, vtkDataObjectAlgorithm);
     void PrintSelf(ostream &os, vtkIndent indent) override;
-    vtkMTimeType GetMTime() override;
 
     ///@{
     /** One file, or the files of a series. */
@@ -52,7 +50,6 @@ public:
 
     ///@{
     /** The arrays of all grids. Those that are on and lie on the chosen grid are loaded. */
-    vtkDataArraySelection *GetArraySelection();
     int GetNumberOfFieldArrays();
     const char *GetFieldArrayName(int index);
     int GetFieldArrayStatus(const char *name);

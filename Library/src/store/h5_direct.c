@@ -3,6 +3,7 @@
 #include "store/crew.h"
 #include "store/h5_dataset.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -30,6 +31,8 @@ static hblock_status find_file(direct_read *read, bool *has_user_block, hblock_e
         return H5_FAIL(error, "cannot get at the file that holds the dataset");
     read->descriptor = *(int *)handle;
     read->file_size = found.st_size;
+    /* Widens read-ahead, which decides the speed of a file that is not in the cache. */
+    posix_fadvise(read->descriptor, 0, 0, POSIX_FADV_SEQUENTIAL);
     *has_user_block = user_block > 0;
     return HBLOCK_OK;
 }

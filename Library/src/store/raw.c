@@ -13,7 +13,8 @@
 #define GAP_BYTES (4 * KIB)
 /* Below this, reading each run straight into its place takes too many calls. */
 #define DIRECT_RUN_BYTES (16 * KIB)
-#define TRANSPOSED_ROW_BYTES 256
+#define TRANSPOSED_ROW_BYTES 512
+#define TRANSPOSED_TILE_BYTES (4400 * KIB)
 
 int64_t dense_locate(const slab *wanted, const dense_block *block, const span *part, size_t element,
                      ptrdiff_t stride[])
@@ -139,7 +140,8 @@ static tiling cache_sized_tiles(const slab *wanted, const span *part, const ptrd
              *count = max64(ceil_div(*count, 2), least)) {
             tile.span.hi[d] = part->lo[d] + *count;
             const run_shape run = join_runs(wanted, &tile.span, in_file, NULL);
-            if (stack_runs(wanted, run, in_file, &tile) <= TILE_BYTES)
+            if (stack_runs(wanted, run, in_file, &tile) <=
+                (transposed_axis(wanted) < 0 ? TILE_BYTES : TRANSPOSED_TILE_BYTES))
                 break;
         }
         tile.span.hi[d] = part->lo[d] + *count;
