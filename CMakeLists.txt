@@ -6,6 +6,7 @@ set(HALOBLOCK_FRONT_END "None" CACHE STRING
   "What to build on top of the library: ParaView (plugin and reader), VTK (reader) or None")
 set_property(CACHE HALOBLOCK_FRONT_END PROPERTY STRINGS ParaView VTK None)
 option(HALOBLOCK_USE_MPI "Exchange halos over MPI" ON)
+option(HALOBLOCK_BUILD_TOOL "Build the haloblock command" ${PROJECT_IS_TOP_LEVEL})
 option(HALOBLOCK_BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HALOBLOCK_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 

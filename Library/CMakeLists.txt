@@ -45,3 +45,13 @@ set_target_properties(haloblock PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 
 # The reader carries its own copy, so that the plugin is whole wherever it is put.
 add_library(haloblock_static STATIC)
 target_link_libraries(haloblock_static PUBLIC haloblock_header PRIVATE haloblock_objects)
+
+if(HALOBLOCK_BUILD_TOOL)
+  pkg_check_modules(haloblock_json REQUIRED IMPORTED_TARGET libcjson)
+  file(GLOB sources CONFIGURE_DEPENDS tool/*.c)
+  add_executable(haloblock_tool ${sources})
+  set_target_properties(haloblock_tool PROPERTIES OUTPUT_NAME haloblock)
+  target_compile_definitions(haloblock_tool PRIVATE _GNU_SOURCE)
+  target_compile_options(haloblock_tool PRIVATE ${haloblock_warnings})
+  target_link_libraries(haloblock_tool PRIVATE haloblock PkgConfig::haloblock_json m)
+endif()

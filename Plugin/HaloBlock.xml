@@ -129,8 +129,10 @@
         </Documentation>
       </DoubleVectorProperty>
 
-      <StringVectorProperty name="Coordinates" command="SetCoordinates" number_of_elements="3"
-                            default_values=";;" default_values_delimiter=";" panel_visibility="advanced">
+      <StringVectorProperty name="Coordinates" command="AddCoordinates"
+                            clean_command="RemoveAllCoordinates" repeat_command="1"
+                            number_of_elements="0" number_of_elements_per_command="1"
+                            panel_visibility="advanced">
         <Documentation>
           The paths of 1D datasets with the coordinates on x, y and z: one for each sample, or one
           more for the faces of cells. An empty path leaves its axis as it is.
@@ -150,6 +152,30 @@
         <Documentation>
           Apply the file's units, scale and offset, and show its missing values as NaN.
         </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="Distribution" command="SetDistribution" number_of_elements="1"
+                         default_values="0" panel_visibility="advanced">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Block"/>
+          <Entry value="1" text="Cyclic"/>
+        </EnumerationDomain>
+        <Documentation>
+          Block gives each rank one block. Cyclic deals many round the ranks, so that all share the
+          work on a feature that lies in one corner. Choose it before adding filters.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="BlockSize" command="SetBlockSize" number_of_elements="3"
+                         default_values="0 0 0" panel_visibility="advanced">
+        <Documentation>
+          The cells of a cyclic block on x, y and z. All zeros give whole chunks, and about eight
+          blocks for each rank.
+        </Documentation>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="enabled_state"
+                                   property="Distribution" value="1"/>
+        </Hints>
       </IntVectorProperty>
 
       <IntVectorProperty name="GhostLevels" command="SetGhostLevels" number_of_elements="1"
@@ -188,6 +214,43 @@
       <Hints>
         <ReaderFactory extensions="h5 hdf5 hdf he5 h5part h5block h5hut vtkhdf nc nc4 nxs mat mnc"
                        file_description="HaloBlock structured fields"/>
+      </Hints>
+    </SourceProxy>
+  </ProxyGroup>
+
+  <ProxyGroup name="filters">
+    <SourceProxy name="HaloBlockPlaneAverage" class="vtkHaloBlockPlaneAverage"
+                 label="HaloBlock Plane Average">
+      <Documentation short_help="Statistics of each plane along an axis.">
+        The mean, sum, minimum, maximum and standard deviation of every array, in each plane of a
+        distributed image or rectilinear grid.
+      </Documentation>
+
+      <InputProperty name="Input" command="SetInputConnection">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type">
+          <DataType value="vtkImageData"/>
+          <DataType value="vtkRectilinearGrid"/>
+        </DataTypeDomain>
+        <Documentation>The grid, or a composite data set of its parts.</Documentation>
+      </InputProperty>
+
+      <IntVectorProperty name="Axis" command="SetAxis" number_of_elements="1" default_values="2">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="X"/>
+          <Entry value="1" text="Y"/>
+          <Entry value="2" text="Z"/>
+        </EnumerationDomain>
+        <Documentation>The axis to which the planes are normal.</Documentation>
+      </IntVectorProperty>
+
+      <Hints>
+        <View type="XYChartView"/>
+        <Plotable/>
+        <PipelineIcon name="XYChartView"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

@@ -9,7 +9,7 @@
 namespace haloblock
 {
 
-static vtkSmartPointer<vtkDataArray> NewArray(hblock_type type)
+vtkSmartPointer<vtkDataArray> NewArray(hblock_type type)
 {
     static const int types[] = {VTK_TYPE_INT8,    VTK_TYPE_UINT8,  VTK_TYPE_INT16, VTK_TYPE_UINT16,
                                 VTK_TYPE_INT32,   VTK_TYPE_UINT32, VTK_TYPE_INT64, VTK_TYPE_UINT64,

@@ -6,6 +6,7 @@
 #include <vtkDoubleArray.h>
 #include <vtkImageData.h>
 #include <vtkLogger.h>
+#include <vtkPartitionedDataSet.h>
 #include <vtkPointData.h>
 #include <vtkRectilinearGrid.h>
 #include <vtkStringArray.h>
@@ -31,8 +32,10 @@ template <typename Visit> static void ForEachArray(const LoadedPiece &loaded, Vi
             visit(request.arrays[i], info);
 }
 
-vtkSmartPointer<vtkDataSet> NewBlock(const hblock_mesh &mesh)
+vtkSmartPointer<vtkDataObject> NewOutput(const hblock_mesh &mesh, bool isCyclic)
 {
+    if (isCyclic)
+        return vtkSmartPointer<vtkPartitionedDataSet>::New();
     if (mesh.uneven)
         return vtkSmartPointer<vtkRectilinearGrid>::New();
     return vtkSmartPointer<vtkImageData>::New();
@@ -72,8 +75,8 @@ static void SetGeometry(const LoadedPiece &loaded, const hblock_box &points, vtk
     image->SetDirectionMatrix(mesh.direction);
 }
 
-hblock_status FillBlock(const LoadedPiece &loaded, int64_t block, vtkDataSet *output,
-                        hblock_error *error)
+static hblock_status FillBlock(const LoadedPiece &loaded, int64_t block, vtkDataSet *output,
+                               hblock_error *error)
 {
     hblock_piece_block boxes = {};
     hblock_piece_boxes(loaded.Piece, block, &boxes);
@@ -101,6 +104,20 @@ hblock_status FillBlock(const LoadedPiece &loaded, int64_t block, vtkDataSet *ou
     output->GetPointData()->AddArray(pointMarks);
     output->GetCellData()->AddArray(cellMarks);
     return HBLOCK_OK;
+}
+
+hblock_status FillOutput(const LoadedPiece &loaded, vtkDataObject *output, hblock_error *error)
+{
+    auto *partitions = vtkPartitionedDataSet::SafeDownCast(output);
+    if (!partitions)
+        return FillBlock(loaded, 0, vtkDataSet::SafeDownCast(output), error);
+    hblock_status status = HBLOCK_OK;
+    for (int64_t i = 0; status == HBLOCK_OK && i < hblock_piece_block_count(loaded.Piece); i++) {
+        const vtkSmartPointer<vtkDataObject> block = NewOutput(loaded.Mesh, false);
+        status = FillBlock(loaded, i, vtkDataSet::SafeDownCast(block), error);
+        partitions->SetPartition(static_cast<unsigned>(i), block);
+    }
+    return status;
 }
 
 void LogCosts(const LoadedPiece &loaded)

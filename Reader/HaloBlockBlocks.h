@@ -17,11 +17,10 @@ struct LoadedPiece {
     const hblock_piece *Piece;
 };
 
-/** An image or a rectilinear grid, as the mesh needs. */
-vtkSmartPointer<vtkDataSet> NewBlock(const hblock_mesh &mesh);
-/** A block that the piece lacks gives an empty data set, with arrays of no length. */
-hblock_status FillBlock(const LoadedPiece &loaded, int64_t block, vtkDataSet *output,
-                        hblock_error *error);
+/** An image or a rectilinear grid, as the mesh needs, or a partitioned data set for many. */
+vtkSmartPointer<vtkDataObject> NewOutput(const hblock_mesh &mesh, bool isCyclic);
+/** A piece with no block gives an empty data set, with arrays of no length, or no partition. */
+hblock_status FillOutput(const LoadedPiece &loaded, vtkDataObject *output, hblock_error *error);
 /** The attributes of the file, the step and the arrays, and the notes. */
 void FillFieldData(const LoadedPiece &loaded, vtkFieldData *data);
 /** A line for each array, at verbosity 1. */

@@ -23,6 +23,8 @@ void Contents::Close()
 
 hblock_status Contents::Open(vtkHaloBlockReader *reader)
 {
+    if (*reader->GetCoordinates(3))
+        return Fail(&Error, HBLOCK_ERROR_ARGUMENT, "Coordinates takes at most three paths");
     hblock_file_options options = {};
     options.centering = static_cast<hblock_centering>(reader->GetCentering());
     const std::string axisOrder = reader->GetAxisOrder();

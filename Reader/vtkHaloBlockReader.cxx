@@ -120,17 +120,22 @@ void vtkHaloBlockReader::SetFieldArrayStatus(const char *name, int status)
         Modified();
 }
 
-void vtkHaloBlockReader::SetCoordinates(const char *x, const char *y, const char *z)
+void vtkHaloBlockReader::AddCoordinates(const char *path)
 {
-    Coordinates[0] = x ? x : "";
-    Coordinates[1] = y ? y : "";
-    Coordinates[2] = z ? z : "";
+    Coordinates.emplace_back(path ? path : "");
+    Modified();
+}
+
+void vtkHaloBlockReader::RemoveAllCoordinates()
+{
+    Coordinates.clear();
     Modified();
 }
 
 const char *vtkHaloBlockReader::GetCoordinates(int axis)
 {
-    return axis >= 0 && axis < 3 ? Coordinates[axis].c_str() : nullptr;
+    return axis >= 0 && axis < static_cast<int>(Coordinates.size()) ? Coordinates[axis].c_str()
+                                                                    : "";
 }
 
 const char *vtkHaloBlockReader::GetNotes()
@@ -150,7 +155,8 @@ int vtkHaloBlockReader::RequestDataObject(vtkInformation *, vtkInformationVector
 {
     Internals->Update(this);
     vtkInformation *port = outputs->GetInformationObject(0);
-    const vtkSmartPointer<vtkDataObject> wanted = haloblock::NewBlock(Internals->FirstMesh);
+    const vtkSmartPointer<vtkDataObject> wanted =
+        haloblock::NewOutput(Internals->FirstMesh, Distribution == DISTRIBUTION_CYCLIC);
     vtkDataObject *present = vtkDataObject::GetData(port);
     if (!present || present->GetDataObjectType() != wanted->GetDataObjectType())
         port->Set(vtkDataObject::DATA_OBJECT(), wanted);
@@ -163,7 +169,13 @@ int vtkHaloBlockReader::RequestInformation(vtkInformation *, vtkInformationVecto
     vtkInformation *port = outputs->GetInformationObject(0);
     // With CAN_PRODUCE_SUB_EXTENT, the pipeline would mark ghosts by its own cuts.
     port->Set(CAN_HANDLE_PIECE_REQUEST(), 1);
-    port->Set(Pipeline::WHOLE_EXTENT(), Internals->WholeExtent, 6);
+    if (Distribution ==
+        DISTRIBUTION_CYCLIC) { // Filters would crop each block to what is left here.
+        port->Remove(Pipeline::WHOLE_EXTENT());
+        port->Remove(Pipeline::UPDATE_EXTENT());
+    } else {
+        port->Set(Pipeline::WHOLE_EXTENT(), Internals->WholeExtent, 6);
+    }
     port->Set(vtkDataObject::ORIGIN(), Internals->FirstMesh.origin, 3);
     port->Set(vtkDataObject::SPACING(), Internals->FirstMesh.spacing, 3);
     port->Set(vtkDataObject::DIRECTION(), Internals->FirstMesh.direction, 9);
@@ -190,14 +202,18 @@ hblock_piece_request vtkHaloBlockReader::vtkInternals::RequestFor(vtkHaloBlockRe
     request.piece = wanted->Get(Pipeline::UPDATE_PIECE_NUMBER());
     request.pieces = wanted->Get(Pipeline::UPDATE_NUMBER_OF_PIECES());
 
+    request.cyclic = reader->Distribution == DISTRIBUTION_CYCLIC;
+    std::copy_n(reader->BlockSize, 3, request.block_size);
+
     const auto isOnCells = [this](int index) {
         hblock_array_info array;
         return File && hblock_file_array(File, index, -1, &array) && array.on_cells;
     };
-    const int least = reader->GhostLevels >= 0
-                          ? reader->GhostLevels
-                          : std::any_of(Arrays.begin(), Arrays.end(), isOnCells);
-    if (request.pieces > 1)
+    // A filter asks for ghosts only if there are several pieces, however many blocks one has.
+    const int automatic = (request.cyclic && request.pieces == 1) ||
+                          std::any_of(Arrays.begin(), Arrays.end(), isOnCells);
+    const int least = reader->GhostLevels >= 0 ? reader->GhostLevels : automatic;
+    if (request.pieces > 1 || request.cyclic)
         request.ghost_levels =
             std::max(least, wanted->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS()));
 
@@ -229,7 +245,7 @@ hblock_status vtkHaloBlockReader::vtkInternals::Read(const haloblock::Ranks &ran
     const haloblock::LoadedPiece loaded = {File, request, mesh, Piece};
     haloblock::LogCosts(loaded);
     haloblock::FillFieldData(loaded, output->GetFieldData());
-    status = haloblock::FillBlock(loaded, 0, vtkDataSet::SafeDownCast(output), &Outcome);
+    status = haloblock::FillOutput(loaded, output, &Outcome);
     return hblock_comm_agree(ranks.Comm, status, &Outcome);
 }
 

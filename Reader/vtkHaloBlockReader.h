@@ -17,6 +17,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 class vtkStringArray;
 
@@ -94,8 +95,9 @@ public:
     ///@}
 
     ///@{
-    /** The paths of 1D datasets of coordinates. An empty one leaves its axis as it is. */
-    void SetCoordinates(const char *x, const char *y, const char *z);
+    /** Paths of 1D datasets, for x, y and z in turn. An empty one leaves its axis as it is. */
+    void AddCoordinates(const char *path);
+    void RemoveAllCoordinates();
     const char *GetCoordinates(int axis);
     ///@}
 
@@ -115,6 +117,19 @@ public:
     /** Interpolate staggered components to one location. */
     vtkSetMacro(Collocate, bool);
     vtkGetMacro(Collocate, bool);
+    ///@}
+
+    enum { DISTRIBUTION_BLOCK, DISTRIBUTION_CYCLIC };
+    ///@{
+    /** One block for each rank, or a vtkPartitionedDataSet of blocks that are dealt round. */
+    vtkSetClampMacro(Distribution, int, DISTRIBUTION_BLOCK, DISTRIBUTION_CYCLIC);
+    vtkGetMacro(Distribution, int);
+    ///@}
+
+    ///@{
+    /** The cells of a cyclic block. All zeros give whole chunks, about eight blocks a rank. */
+    vtkSetVector3Macro(BlockSize, int);
+    vtkGetVector3Macro(BlockSize, int);
     ///@}
 
     /** What was guessed and what was left out, a line each. */
@@ -160,10 +175,12 @@ private:
     bool OverrideGeometry = false;
     double Origin[3] = {0, 0, 0};
     double Spacing[3] = {1, 1, 1};
-    std::string Coordinates[3];
+    std::vector<std::string> Coordinates;
     int StoredGhostLayers[3] = {0, 0, 0};
     bool ApplyScaling = true;
     bool Collocate = false;
+    int Distribution = DISTRIBUTION_BLOCK;
+    int BlockSize[3] = {0, 0, 0};
     bool ExchangeGhosts = true;
     int Threads = 0;
 

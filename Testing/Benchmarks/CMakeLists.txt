@@ -1,6 +1,7 @@
 add_library(bench_limit MODULE limit.c)
 add_executable(bench_exchange exchange.c)
-foreach(target bench_limit bench_exchange)
+add_executable(bench_write write.c)
+foreach(target bench_limit bench_exchange bench_write)
   target_compile_options(${target} PRIVATE ${haloblock_warnings})
   target_link_libraries(${target} PRIVATE haloblock_objects)
 endforeach()

@@ -33,8 +33,7 @@ class Bench:
     def launch(self, ranks, *command):
         binding = ["--bind-to", "none"] if ranks == 1 else []
         return subprocess.run(["mpirun", "-n", str(ranks), *binding, *map(str, command)],
-                              check=True,
-                              stdout=subprocess.PIPE, text=True).stdout
+                              check=True, stdout=subprocess.PIPE, text=True).stdout
 
     def load(self, ranks, cases):
         defaults = dict(readers=["haloblock", *PEERS], ghosts=0, repeats=self.repeats)
@@ -48,19 +47,19 @@ class Bench:
 
 def layouts(bench):
     rows, panels = [], {}
-    for title, ranks, ghosts in ("2 ranks, 1 ghost level", 2, 1), ("2 ranks", 2, 0), ("1 rank", 1,
-                                                                                      0):
+    runs = ("2 ranks, 1 ghost level", 2, 1), ("2 ranks", 2, 0), ("1 rank", 1, 0)
+    for title, ranks, ghosts in runs:
         results = bench.load(ranks, [dict(path=bench.layout_file(name), ghosts=ghosts,
                                           readers=["haloblock", "limit", *PEERS])
                                      for name in bench.layouts])
         rows += [[title, name, r["haloblock"], r["peer"], r["limit"], r["peer"] / r["haloblock"],
-                  r["haloblock"] / r["limit"], r["memory"]] for name,
-                 r in zip(bench.layouts, results)]
+                  r["haloblock"] / r["limit"], r["memory"]]
+                 for name, r in zip(bench.layouts, results)]
         panels[title] = {label: [r[key] for r in results] for label, key in
                          (("ParaView's best", "peer"), ("HaloBlock", "haloblock"),
                           ("limit", "limit"))}
-    report.table("Loading a field", ["Run", "Layout", "HaloBlock, s", "Peer, s", "Limit, s", "Speed-up",
-                                     "Time / limit", "Peak memory / arrays"], rows)
+    report.table("Loading a field", ["Run", "Layout", "HaloBlock, s", "Peer, s", "Limit, s",
+                                     "Speed-up", "Time / limit", "Peak memory / arrays"], rows)
     report.chart(bench.build / "performance.png", list(bench.layouts), panels)
 
 
@@ -130,9 +129,25 @@ def exchange(bench):
                   for n in (27, 10**6)])
 
 
+def writing(bench):
+    lines = bench.launch(2, bench.build / "bin/bench_write", bench.edge, bench.folder / "out.h5")
+    report.table("Writing a step, on 2 ranks",
+                 ["Ghost layers in memory", "HaloBlock, s", "Collective H5Dwrite, s", "Speed-up"],
+                 [[*row, row[2] / row[1]] for row in map(json.loads, lines.splitlines())])
+
+
+def cyclic(bench):
+    path = bench.file("corner", fields.corner)
+    r, = bench.load(2, [dict(path=path, readers=["Block", "Cyclic"])])
+    report.table("Contour of a feature in one corner, read included, on 2 ranks",
+                 ["Block, s", "Cyclic, s", "Speed-up"],
+                 [[r["Block"], r["Cyclic"], r["Block"] / r["Cyclic"]]])
+
+
 def main():
     parts = {part.__name__: part
-             for part in (layouts, kinds, growth, transposed, opening, exchange)}
+             for part in (layouts, kinds, growth, transposed, opening, exchange, writing,
+                          cyclic)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART",
                         help=f"{', '.join(parts)}; all by default")

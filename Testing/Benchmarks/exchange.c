@@ -1,30 +1,12 @@
 /* bench_exchange EDGE, on two ranks: the halo exchange against MPI_Sendrecv. Prints JSON. */
 #include "grid/exchange.h"
-#include "base/numbers.h"
 #include "grid/plan.h"
+#include "timing.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { RADIUS = 2, ROUNDS = 101, METHODS = 4 };
-
-static void require(bool condition)
-{
-    if (!condition)
-        MPI_Abort(MPI_COMM_WORLD, 1);
-}
-
-static int ascending(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double median(double seconds[ROUNDS])
-{
-    MPI_Allreduce(MPI_IN_PLACE, seconds, ROUNDS, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
-    qsort(seconds, ROUNDS, sizeof *seconds, ascending);
-    return seconds[ROUNDS / 2];
-}
 
 static MPI_Datatype face_type(hblock_box array, hblock_box owned, int axis, int64_t from)
 {
@@ -90,7 +72,7 @@ static void time_axis(const hblock_comm *comm, int64_t edge, int axis)
     require(((char *)data)[comm->rank ? 0 : bytes - 1] == peer + 1);
     static const char *const names[] = {"sendrecv", "haloblock", "packed", "datatype", "setup"};
     for (int method = 0; method <= METHODS; method++) {
-        const double middle = median(seconds[method]);
+        const double middle = median(seconds[method], ROUNDS);
         if (comm->rank == 0)
             printf("\"%c %s\": %g, ", "xyz"[axis], names[method], middle);
     }
@@ -125,7 +107,8 @@ static void time_plan(int rank, int side)
         plan_free(&made);
         hblock_layout_destroy(&layout);
     }
-    const double layout_seconds = median(seconds[0]), plan_seconds = median(seconds[1]);
+    const double layout_seconds = median(seconds[0], ROUNDS),
+                 plan_seconds = median(seconds[1], ROUNDS);
     if (rank == 0)
         printf("\"layout %d\": %g, \"plan %d\": %g, ", ranks, layout_seconds, ranks, plan_seconds);
 }

@@ -105,3 +105,13 @@ def crowd(path, _, kind, count):
             name = CROWDS[kind].format(n, n % 7)
             file[name] = np.full((4, 4, 4), n, "f4")
             file[name.split("/")[0]].attrs["time" if "/" in name else "unit"] = n / 10
+
+
+def corner(path, edge):
+    """Zero, but for ripples in one octant."""
+    half = edge // 2
+    wave = np.sin(np.linspace(0, half / 3, half, dtype="f4"))
+    values = np.zeros((edge,) * 3, "f4")
+    values[:half, :half, :half] = wave[:, None, None] + wave[None, :, None] + wave[None, None, :]
+    with h5py.File(path, "w") as file:
+        store(file, "f", values, chunk=edge // 8)

@@ -1,5 +1,6 @@
 """pvbatch --symmetric load.py CASES RESULTS LIMIT_LIBRARY: times the readers in turn."""
 import ctypes
+import functools
 import json
 import os
 import pathlib
@@ -90,7 +91,29 @@ def bare_read(case):
 
 
 def scan(case):
-    return timed(lambda: simple.HaloBlockReader(FileName=case["path"]).UpdatePipelineInformation())[0]
+    reader = functools.partial(simple.HaloBlockReader, FileName=case["path"])
+    return timed(lambda: reader().UpdatePipelineInformation())[0]
+
+
+def owned_cells(data):
+    if data.IsA("vtkPartitionedDataSet"):
+        return sum(owned_cells(data.GetPartition(i)) for i in range(data.GetNumberOfPartitions()))
+    marks = data.GetCellGhostArray()
+    return data.GetNumberOfCells() - (np.count_nonzero(vtk_to_numpy(marks)) if marks else 0)
+
+
+def contour(distribution, case):
+    """As `load`, with the number of triangles for a fingerprint."""
+    reader = simple.HaloBlockReader(FileName=case["path"], Distribution=distribution)
+    proxy = servermanager.ProxyManager().NewProxy("filters", "Contour")
+    surface = servermanager.filters.Contour(proxy=proxy)
+    surface.Input, surface.ContourBy, surface.Isosurfaces = reader, ["POINTS", "f"], [0.3]
+    surface.ComputeNormals = 0
+    seconds, _ = timed(surface.UpdatePipeline)
+    cells = WORLD.allreduce(owned_cells(proxy.GetClientSideObject().GetOutputDataObject(0)))
+    simple.Delete(reader)
+    assert cells
+    return seconds, cells, 0
 
 
 def set_cache(path, cold):
@@ -105,7 +128,7 @@ def set_cache(path, cold):
 
 
 def touch_free_memory(size):
-    """A virtual machine may hand idle pages to its host. Whoever ran next would pay to get them back."""
+    """A virtual machine may hand idle pages to its host, and the next to run would pay for it."""
     np.ones((min(2 * size, 6 << 30) + (1 << 29 if size > 1 << 26 else 0)) // WORLD.size, "u1")
 
 
@@ -119,7 +142,7 @@ def measure(case):
         if name in ("limit", "open"):
             seconds[name].append(bare_read(case) if name == "limit" else scan(case))
             continue
-        taken, values, peak = load(name, case)
+        taken, values, peak = (load if name in READERS else contour)(name, case)
         seconds[name].append(taken)
         wanted = values if wanted is None else wanted
         assert np.array_equal(values, wanted), f"{name} gives other values for {case['path']}"

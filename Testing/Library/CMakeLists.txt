@@ -1,6 +1,6 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
-add_library(test_support STATIC support.c samples.c)
+add_library(test_support STATIC support.c samples.c steps.c)
 target_compile_options(test_support PUBLIC ${haloblock_warnings})
 target_compile_definitions(test_support PUBLIC _GNU_SOURCE)
 target_include_directories(test_support PUBLIC . "${PROJECT_SOURCE_DIR}/Library/src")
@@ -18,6 +18,27 @@ add_library_test(halo ${every_count})
 add_library_test(read ${every_count})
 add_library_test(piece ${every_count})
 add_library_test(huge RANKS 1 2)
+add_library_test(profile RANKS 1 3 4)
+add_library_test(write ${every_count})
+add_library_test(modes RANKS 1 3)
+add_library_test(stream RANKS 1 3)
 if(HALOBLOCK_USE_MPI)
   add_library_test(oracle RANKS 8)
+  add_library_test(darray)
+  add_library_test(grid RANKS 1 6 16)
+endif()
+
+add_executable(write_samples write_samples.c)
+target_link_libraries(write_samples PRIVATE test_support)
+
+# These start the programs themselves.
+function(add_script_test name)
+  haloblock_add_test(library-${name} ENVIRONMENT "MPIEXEC=$<$<BOOL:${HALOBLOCK_USE_MPI}>:${MPIEXEC_EXECUTABLE}>"
+    "PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
+    COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
+endfunction()
+
+add_script_test(written)
+if(HALOBLOCK_BUILD_TOOL)
+  add_script_test(command)
 endif()

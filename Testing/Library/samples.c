@@ -85,11 +85,8 @@ void write_sample(const char *path, const sample *spec)
 
 hblock_layout *layout_for(const int64_t size[3])
 {
-    hblock_layout *layout;
-    OK(hblock_layout_create(
-        &(hblock_layout_spec){.size = {size[0], size[1], size[2]}, .ranks = rank_count}, &layout,
-        &error));
-    return layout;
+    return make_layout(
+        (hblock_layout_spec){.size = {size[0], size[1], size[2]}, .ranks = rank_count});
 }
 
 hblock_cost check_sample(const hblock_file *file, const sample *spec, const hblock_layout *layout,

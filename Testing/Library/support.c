@@ -1,7 +1,9 @@
 #include "support.h"
 
+#include "base/box.h"
 #include "base/comm.h"
 #include "base/numbers.h"
+#include "base/types.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -71,6 +73,32 @@ hblock_ghosts draw_ghosts(int64_t most_radius)
     return ghosts;
 }
 
+hblock_layout_spec draw_distribution(const int64_t size[3], int ranks, bool may_balance)
+{
+    hblock_layout_spec spec = {.ranks = ranks, .grid = {1, 1, 1}, .shift = (int)draw(-9, 9)};
+    spec.z_fastest_ranks = draw(0, 1);
+    for (int factor = 2; ranks > 1; factor++)
+        for (; ranks % factor == 0; ranks /= factor)
+            spec.grid[draw(0, 2)] *= factor;
+    for (int a = 0; a < 3; a++) {
+        spec.size[a] = size[a];
+        spec.rule[a] = (hblock_rule)draw(may_balance ? HBLOCK_RULE_BALANCED : HBLOCK_RULE_BLOCK,
+                                         spec.grid[a] > 1 ? HBLOCK_RULE_CYCLIC : HBLOCK_RULE_NONE);
+        if (spec.rule[a] == HBLOCK_RULE_CYCLIC)
+            spec.block_size[a] = draw(0, 5);
+        if (spec.rule[a] == HBLOCK_RULE_BLOCK && draw(0, 1))
+            spec.block_size[a] = ceil_div(size[a], spec.grid[a]) + draw(0, 3);
+    }
+    return spec;
+}
+
+hblock_layout *make_layout(hblock_layout_spec spec)
+{
+    hblock_layout *layout;
+    OK(hblock_layout_create(&spec, &layout, &error));
+    return layout;
+}
+
 double formula(const int64_t at[3], int component, int64_t step)
 {
     return (double)(1 + at[0] + 100 * at[1] + 10000 * at[2] + 1000000 * step) +
@@ -110,6 +138,32 @@ void free_blocks(void **blocks)
     for (void **block = blocks; *block; block++)
         free(*block);
     free(blocks);
+}
+
+void **formula_blocks(const hblock_field *field, int64_t step)
+{
+    const int components = (int)max64(field->components, 1);
+    const size_t bytes = hblock_type_size(field->type);
+    void **blocks = poisoned_blocks(field->layout, field->ghosts, bytes * (size_t)components);
+    for (int64_t b = 0; blocks[b]; b++) {
+        const view all = view_dense(hblock_layout_box(field->layout, my_rank, b, field->ghosts),
+                                    blocks[b], bytes * (size_t)components);
+        const hblock_box owned = hblock_layout_box(field->layout, my_rank, b, NULL);
+        FOR_EACH_INDEX (at, owned) {
+            char *sample = view_part(all, (hblock_box){.lo = {at[0], at[1], at[2]}}).data;
+            for (int c = 0; c < components; c++)
+                store_doubles(field->type, &(double){formula(at, c, step)}, 1, sample + c * bytes,
+                              0);
+        }
+    }
+    return blocks;
+}
+
+void run_once(const char *command)
+{
+    wait_for_all();
+    REQUIRE(my_rank > 0 || system(command) == 0, "%s failed", command); // NOLINT(cert-env33-c)
+    wait_for_all();
 }
 
 hblock_file *open_file(const char *path)

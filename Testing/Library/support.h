@@ -41,6 +41,9 @@ void check_refusal(hblock_status got, hblock_status wanted, const char *words, c
 /* The same sequence on every rank. Both ends are included. */
 int64_t draw(int64_t least, int64_t most);
 hblock_ghosts draw_ghosts(int64_t most_radius);
+/* Any rules, block sizes and shift. Unless `may_balance`, only the rules that darray has. */
+hblock_layout_spec draw_distribution(const int64_t size[3], int ranks, bool may_balance);
+hblock_layout *make_layout(hblock_layout_spec spec);
 
 #define FOR_EACH_INDEX(at, box)                                                 \
     for (int64_t at[3] = {0, 0, (box).lo[2]}; (at)[2] < (box).hi[2]; (at)[2]++) \
@@ -57,6 +60,10 @@ bool resolve_ghost(const int64_t at[3], const int64_t size[3], const hblock_ghos
 void **poisoned_blocks(const hblock_layout *layout, const hblock_ghosts *ghosts,
                        size_t sample_bytes);
 void free_blocks(void **blocks);
+/* Blocks whose owned samples hold the formula, and whose ghosts are poisoned. */
+void **formula_blocks(const hblock_field *field, int64_t step);
+/* Collective. Rank 0 runs a shell command, which must succeed. */
+void run_once(const char *command);
 hblock_file *open_file(const char *path);
 /* NULL, after saying so, if there is no corpus. The text lasts until the next call. */
 const char *corpus_path(const char *name);

@@ -59,6 +59,9 @@ TEST(every_ghost_holds_the_right_value)
             f.spec.chunk[a] = draw(0, 5);
         }
         check_exchange(f);
+        f.spec = draw_distribution(f.spec.size, rank_count, true);
+        if (trial % 4 == 1)
+            check_exchange(f);
     }
 }
 

@@ -1,5 +1,6 @@
-/* More than 2^31 points, in a sparse file that takes almost no disk. */
+/* More than 2^31 points, and more than a chunk can hold. */
 #include "samples.h"
+#include "steps.h"
 
 #include <stdio.h>
 
@@ -53,4 +54,38 @@ TEST(every_plane_lands_in_its_place)
         assert_int_equal(remove("huge.h5"), 0);
 }
 
-RUN_TESTS(cmocka_unit_test(every_plane_lands_in_its_place))
+TEST(a_block_of_more_than_4_gib_is_split)
+{
+    if (rank_count > 1)
+        return;
+    hblock_layout *layout = layout_for((int64_t[]){NX, NY, NZ});
+    uint16_t *values = hblock_buffer_create((size_t)NX * NY * NZ * sizeof *values);
+    for (int64_t z = 0, at[2]; z < NZ; z++) {
+        const uint8_t value = marker(z, at);
+        values[(z * NY + at[1]) * NX + at[0]] = value;
+    }
+    hblock_writer *writer =
+        open_writer("huge.h5", (hblock_writer_options){.existing = HBLOCK_EXISTING_REPLACE});
+    OK(hblock_writer_begin_step(writer, 0, &error));
+    OK(hblock_write_field(writer, &(hblock_field){"f", HBLOCK_UINT16, .layout = layout},
+                          (void *[]){values}, &error));
+    OK(hblock_writer_end_step(writer, &error));
+    OK(hblock_writer_close(&writer, &error));
+    hblock_buffer_release(values);
+    hblock_layout_destroy(&layout);
+
+    SCOPED_ID file = H5Fopen("huge.h5", H5F_ACC_RDONLY, H5P_DEFAULT);
+    SCOPED_ID dataset = H5Dopen2(file, "Step#0/Block/f/0", H5P_DEFAULT);
+    SCOPED_ID space = H5Dget_space(dataset);
+    SCOPED_ID one = H5Screate(H5S_SCALAR);
+    assert_int_equal(remove("huge.h5"), 0);
+    for (int64_t z = 0, at[2]; z < NZ; z++) {
+        uint8_t wanted = marker(z, at), got = 0;
+        H5Sselect_elements(space, H5S_SELECT_SET, 1, (hsize_t[]){z, at[1], at[0]});
+        H5Dread(dataset, H5T_NATIVE_UINT8, one, space, H5P_DEFAULT, &got);
+        assert_int_equal(got, wanted);
+    }
+}
+
+RUN_TESTS(cmocka_unit_test(every_plane_lands_in_its_place),
+          cmocka_unit_test(a_block_of_more_than_4_gib_is_split))

@@ -2,16 +2,9 @@
 
 #include <stdlib.h>
 
-static hblock_layout *make(hblock_layout_spec spec)
-{
-    hblock_layout *layout;
-    OK(hblock_layout_create(&spec, &layout, &error));
-    return layout;
-}
-
 static void check_tiling(hblock_layout_spec spec)
 {
-    hblock_layout *layout = make(spec);
+    hblock_layout *layout = make_layout(spec);
     int64_t covered = 0;
     for (int rank = 0; rank < spec.ranks; rank++) {
         for (int64_t b = 0; b < hblock_layout_block_count(layout, rank); b++) {
@@ -38,13 +31,14 @@ TEST(blocks_tile_the_field_exactly)
             spec.chunk[a] = draw(0, 6);
         }
         check_tiling(spec);
+        check_tiling(draw_distribution(spec.size, spec.ranks, true));
     }
 }
 
 static int64_t first_cut(int64_t size, int ranks, int64_t chunk)
 {
-    hblock_layout *layout =
-        make((hblock_layout_spec){.size = {size, 1, 1}, .ranks = ranks, .chunk = {chunk, 1, 1}});
+    hblock_layout *layout = make_layout(
+        (hblock_layout_spec){.size = {size, 1, 1}, .ranks = ranks, .chunk = {chunk, 1, 1}});
     const int64_t cut = hblock_layout_box(layout, 0, 0, NULL).hi[0];
     hblock_layout_destroy(&layout);
     return cut;
@@ -60,13 +54,13 @@ TEST(cuts_follow_chunks_while_the_balance_holds)
 
 TEST(the_process_grid_has_the_least_surface)
 {
-    hblock_layout *layout = make((hblock_layout_spec){.size = {100, 100, 100}, .ranks = 20});
+    hblock_layout *layout = make_layout((hblock_layout_spec){.size = {100, 100, 100}, .ranks = 20});
     int grid[3];
     hblock_layout_grid(layout, grid);
     assert_memory_equal(grid, ((int[]){2, 2, 5}), sizeof grid);
     hblock_layout_destroy(&layout);
 
-    layout = make((hblock_layout_spec){.size = {64, 64, 1}, .ranks = 4});
+    layout = make_layout((hblock_layout_spec){.size = {64, 64, 1}, .ranks = 4});
     hblock_layout_grid(layout, grid);
     assert_memory_equal(grid, ((int[]){2, 2, 1}), sizeof grid);
     hblock_layout_destroy(&layout);
@@ -75,7 +69,7 @@ TEST(the_process_grid_has_the_least_surface)
 TEST(indices_are_64_bit)
 {
     const int64_t length = (int64_t)3 << 40;
-    hblock_layout *layout = make((hblock_layout_spec){.size = {length, 1, 1}, .ranks = 3});
+    hblock_layout *layout = make_layout((hblock_layout_spec){.size = {length, 1, 1}, .ranks = 3});
     assert_int_equal(hblock_layout_box(layout, 2, 0, NULL).lo[0], (int64_t)2 << 40);
     assert_int_equal(hblock_layout_owner(layout, (int64_t[]){length - 1, 0, 0}, NULL), 2);
     assert_int_equal(hblock_layout_owner(layout, (int64_t[]){length, 0, 0}, NULL), -1);

@@ -4,6 +4,8 @@
 #include "base/comm.h"
 
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 /* Returns the direct read's cost. */
 static hblock_cost check_both_paths(sample spec, hblock_path expected)
@@ -38,6 +40,49 @@ TEST(any_type_order_chunk_and_filter)
         spec.filters = is_chunked ? filters[draw(0, 8)] : NULL;
         check_both_paths(spec, HBLOCK_PATH_DIRECT);
     }
+}
+
+TEST(any_distribution_and_any_limit_on_ranks_at_the_file)
+{
+    for (int trial = 0; trial < 30; trial++) {
+        const sample spec = {
+            {13, 9, 11}, {4, 3, 5}, HBLOCK_FLOAT32, .filters = trial % 2 ? "sd" : ""};
+        write_sample("sample.h5", &spec);
+        hblock_file *file = open_file("sample.h5");
+        hblock_layout *layout = make_layout(draw_distribution(spec.size, rank_count, true));
+        const hblock_ghosts ghosts = draw_ghosts(2);
+        OK(hblock_comm_limit_file_ranks(world, 2 - trial % 3, &error));
+        check_sample(file, &spec, layout, &ghosts, (hblock_read_options){.threads = 1});
+        hblock_layout_destroy(&layout);
+        hblock_file_close(&file);
+    }
+}
+
+/* Each rank that is at the file holds a token, and no two may hold the same. */
+static void hold_a_token(double fraction, void *limit)
+{
+    (void)fraction;
+    char token[] = "token0";
+    while (mkdir(token, 0700) != 0)
+        REQUIRE(++token[5] < '0' + *(int *)limit, "too many ranks are at the file");
+    usleep(20000);
+    rmdir(token);
+}
+
+TEST(no_more_ranks_than_the_limit_are_at_the_file)
+{
+    const sample spec = {{16, 16, 16}, .type = HBLOCK_FLOAT32};
+    write_sample("sample.h5", &spec);
+    hblock_file *file = open_file("sample.h5");
+    hblock_layout *layout = layout_for(spec.size);
+    for (int limit = 2; limit > 0; limit--) {
+        OK(hblock_comm_limit_file_ranks(world, limit, &error));
+        check_sample(file, &spec, layout, NULL,
+                     (hblock_read_options){1, false, hold_a_token, &limit});
+    }
+    OK(hblock_comm_limit_file_ranks(world, 0, &error));
+    hblock_layout_destroy(&layout);
+    hblock_file_close(&file);
 }
 
 TEST(fields_larger_than_a_tile)
@@ -129,6 +174,8 @@ TEST(bad_requests_fail_on_every_rank)
 }
 
 RUN_TESTS(cmocka_unit_test(any_type_order_chunk_and_filter),
+          cmocka_unit_test(any_distribution_and_any_limit_on_ranks_at_the_file),
+          cmocka_unit_test(no_more_ranks_than_the_limit_are_at_the_file),
           cmocka_unit_test(fields_larger_than_a_tile),
           cmocka_unit_test(the_rest_goes_through_h5dread),
           cmocka_unit_test(trap_unlimited_axis_that_is_not_first),

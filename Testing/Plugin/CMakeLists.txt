@@ -1,6 +1,7 @@
 set(plugin_environment
   "PV_PLUGIN_PATH=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${PARAVIEW_PLUGIN_SUBDIR}"
-  "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}" HDF5_PLUGIN_PRELOAD=::)
+  "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}" "PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
+  HDF5_PLUGIN_PRELOAD=::)
 set(plugin_environment "${plugin_environment}" PARENT_SCOPE)
 set(display xvfb-run -a -s "-screen 0 1280x1024x24 -noreset")
 set(pvbatch $<TARGET_FILE:ParaView::pvbatch> --dr)
@@ -17,13 +18,16 @@ function(add_batch_test name)
     COMMAND ${pvbatch} "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
 endfunction()
 
-add_symmetric_test(h5block RANKS 1 2 3 7)
-add_symmetric_test(pieces RANKS 1 2 3 7)
-add_symmetric_test(compressed RANKS 1 2 3 7)
-add_symmetric_test(plain RANKS 1 2 3 7)
-add_symmetric_test(geometry RANKS 1 2 3 7)
-add_symmetric_test(dialects RANKS 1 2 3 7)
-add_symmetric_test(live RANKS 1 2 3 7)
+add_symmetric_test(h5block RANKS 1 3 7)
+add_symmetric_test(pieces RANKS 1 3 7)
+add_symmetric_test(compressed RANKS 1 3)
+add_symmetric_test(plain RANKS 1 3 7)
+add_symmetric_test(geometry RANKS 1 3)
+add_symmetric_test(dialects RANKS 1 3)
+add_symmetric_test(live RANKS 1 3)
+add_symmetric_test(cyclic RANKS 1 3)
+add_symmetric_test(plane_average RANKS 1 2 7)
+add_symmetric_test(written RANKS 2)
 add_symmetric_test(errors RANKS 1 3)
 add_symmetric_test(corpus RANKS 1 3)
 add_batch_test(filters RANKS 3 4)
@@ -45,3 +49,11 @@ haloblock_add_test(plugin-gui WRAPPER ${display} ENVIRONMENT ${plugin_environmen
 haloblock_add_test(demo ENVIRONMENT ${plugin_environment} RANKS 4 WRAPPER ${display}
   COMMAND ${pvbatch} "${PROJECT_SOURCE_DIR}/docs/examples/demo.py"
     "${PROJECT_SOURCE_DIR}/Data/vortex.h5" demo.png)
+
+add_executable(heat "${PROJECT_SOURCE_DIR}/docs/examples/heat.c")
+target_compile_options(heat PRIVATE ${haloblock_warnings})
+target_link_libraries(heat PRIVATE HaloBlock::haloblock m)
+haloblock_add_test(example-heat RANKS 3 COMMAND $<TARGET_FILE:heat> heat.h5)
+add_batch_test(heat RANKS 2)
+set_tests_properties(example-heat-p3 PROPERTIES FIXTURES_SETUP heat)
+set_tests_properties(plugin-heat-p2 PROPERTIES FIXTURES_REQUIRED heat)

@@ -11,13 +11,15 @@ import netCDF4, numpy as np
 with netCDF4.Dataset("f.nc", "w") as file:
     for name, size in ("when", None), ("p", 4), ("row", 5), ("column", 6), ("nv", 2):
         file.createDimension(name, size)
-    for name, values, units in (("when", [6, 18], "hours since 2000-01-01"), ("p", [1000, 850, 500, 100], "hPa"),
+    for name, values, units in (("when", [6, 18], "hours since 2000-01-01"),
+                                ("p", [1000, 850, 500, 100], "hPa"),
                                 ("row", np.arange(5) * 10 - 20, "degrees_north"),
                                 ("column", np.arange(6) * 30, "degrees_east")):
         file.createVariable(name, "f8", (name,)).units = units
         file[name][:] = values
     file.createVariable("row_bnds", "f8", ("row", "nv"))[:] = 0
-    packed = file.createVariable("u", "i2", ("when", "p", "row", "column"), fill_value=-999, zlib=True)
+    packed = file.createVariable("u", "i2", ("when", "p", "row", "column"), fill_value=-999,
+                                 zlib=True)
     packed.scale_factor, packed.add_offset = 0.5, 100.0
     k, j, i = np.indices((4, 5, 6))
     values = np.ma.masked_equal(i + 10.0 * j + 100 * k, 321)
@@ -72,7 +74,8 @@ class OpenPMD(Case):
             records = {"E/x": stored, "E/x@unitSI": 2.0, "E/y@value": 7.0,
                        "E/y@shape": stored.shape,
                        "E/y@unitSI": 3.0, "E/z": stored.astype("i4")}
-            whole = Whole(read(write("f.h5", openpmd(0, records, "xyz", dataOrder=order, gridUnitSI=10.0,
+            whole = Whole(read(write("f.h5", openpmd(0, records, "xyz", dataOrder=order,
+                                                     gridUnitSI=10.0,
                                                      gridSpacing=[1, 2, 3],
                                                      gridGlobalOffset=[5, 0, -1]))))
             self.same(whole.points["E"], np.stack([2 * F, 0 * F + 21, F], axis=-1))

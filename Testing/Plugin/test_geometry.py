@@ -2,7 +2,7 @@
 import numpy as np
 from paraview import simple
 
-from harness import F, Case, Whole, formula, integrals, main, read, write
+from harness import F, Case, Whole, dataset, formula, integrals, main, read, write
 
 EVEN = [1 + 0.5 * np.arange(6), 2 + 0.25 * np.arange(5), 3 + 2.0 * np.arange(4)]
 
@@ -62,7 +62,7 @@ class Geometry(Case):
     def test_falling_coordinates(self):
         values = formula(9, 8, 7)
         for z in np.arange(7.0)[::-1], np.arange(7.0)[::-1] ** 2:
-            path = write("f.h5", {"f": lambda file, name: file.create_dataset(name, data=values, chunks=(3, 3, 4), compression="gzip"),
+            path = write("f.h5", {"f": dataset(values, chunks=(3, 3, 4), compression="gzip"),
                                   "x": -np.arange(9.0), "z": z})
             whole = Whole(read(path, GhostLevels=1, Region=[1, -1, 0, -1, 0, -1], Stride=[3, 1, 1]))
             self.same(whole.points["f"], values[::-1, :, 7:0:-3])

@@ -11,7 +11,8 @@ WRITER = """
 import h5py, numpy as np, sys
 mode = sys.argv[1]
 k, j, i = np.indices((4, 5, 6))
-with h5py.File(mode + ".h5", "w", libver="earliest" if mode in ("groups", "axis") else "latest") as file:
+version = "earliest" if mode in ("groups", "axis") else "latest"
+with h5py.File(mode + ".h5", "w", libver=version) as file:
     if mode != "groups":
         field = file.create_dataset("f", (0, 4, 5, 6), "f8", maxshape=(None, 4, 5, 6))
         time = file.create_dataset("time", (0,), "f8", maxshape=(None,))

@@ -29,6 +29,28 @@ int share_of_cores(int sharers)
     return (int)max64(CPU_COUNT(&cores) / sharers, 1);
 }
 
+hblock_status hblock_comm_limit_file_ranks(hblock_comm *comm, int most, hblock_error *error)
+{
+    TRY(comm_require_same(comm, (uint64_t)most, "the ranks gave different limits", error));
+    if (most < 0)
+        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "a limit of %d ranks is negative", most);
+    if (comm)
+        comm->file_ranks = most;
+    return HBLOCK_OK;
+}
+
+/* Neighbouring ranks, which tend to share a node and its link, go in different turns. */
+hblock_status comm_use_file(const hblock_comm *comm,
+                            hblock_status (*use)(void *context, hblock_error *error), void *context,
+                            hblock_error *error)
+{
+    const int turns = comm && comm->file_ranks ? (int)ceil_div(comm->size, comm->file_ranks) : 1;
+    for (int turn = 0; turn < turns; turn++)
+        TRY(agree(comm, hblock_comm_rank(comm) % turns == turn ? use(context, error) : HBLOCK_OK,
+                  error));
+    return HBLOCK_OK;
+}
+
 #ifdef HBLOCK_WITH_MPI
 
 hblock_status check_mpi(int code, hblock_error *error)

@@ -10,6 +10,7 @@ struct hblock_comm {
 #endif
     int rank, size;
     int core_sharers; /* Ranks that may run on a core of this one's, itself included. */
+    int file_ranks;   /* The most that may use a file at once, or 0. */
 };
 
 /* hblock_comm_agree, in a form that shows static analysis that a local failure stays one. */
@@ -27,6 +28,10 @@ hblock_status comm_require_same(const hblock_comm *comm, uint64_t fingerprint,
 bool comm_all(const hblock_comm *comm, bool condition);
 /* Collective. The sum over the ranks of this node. */
 double comm_node_sum(const hblock_comm *comm, double value);
+/* Collective. Runs `use` on every rank, in turns if the ranks at a file are limited, and agrees. */
+hblock_status comm_use_file(const hblock_comm *comm,
+                            hblock_status (*use)(void *context, hblock_error *error), void *context,
+                            hblock_error *error);
 /* The cores that this process may use, shared among `sharers` ranks; at least one. */
 int share_of_cores(int sharers);
 

@@ -97,11 +97,12 @@ static hblock_status build(builder *b, const archive files[], size_t file_count)
     }
     if (!b->file)
         return FAIL(b->error, HBLOCK_ERROR_ARGUMENT, "no file could be scanned");
-    if (b->entry_count) {
+    const bool needs_field = !b->options->fields_optional || list_count == 0;
+    if (b->entry_count || !needs_field) {
         order_steps(b, lists, list_count);
         gather_arrays(b);
     }
-    if (b->catalog->arrays.count == 0)
+    if (b->catalog->arrays.count == 0 && (needs_field || b->ambiguity))
         return refuse_fieldless(b, b->file);
     form_grids(b);
     if (b->axis_order[0] && !b->axis_order_was_used)

@@ -1,23 +1,20 @@
 /* H5Block and H5MultiBlock: /<prefix>#<number>/Block/<field>/<component>. */
 #include "catalog/attributes.h"
 #include "catalog/dialects.h"
+#include "catalog/locals.h"
 #include "catalog/placement.h"
+#include "catalog/words.h"
+#include "store/multiblock.h"
 
 #include <ctype.h>
-#include <errno.h>
+
 #include <stdio.h>
-#include <stdlib.h>
+
 #include <string.h>
 
 static bool step_number(const node *group, int64_t *number)
 {
-    const char *mark = strrchr(group->name, '#');
-    if (group->kind != NODE_GROUP || !mark)
-        return false;
-    char *end;
-    errno = 0;
-    *number = strtoll(mark + 1, &end, 10);
-    return end != mark + 1 && *end == '\0' && errno == 0;
+    return group->kind == NODE_GROUP && multiblock_step_number(group->name, number);
 }
 
 static const node *block_group(const node *step_group)
@@ -32,7 +29,7 @@ bool h5block_recognises(const node *root)
     for (size_t i = 0; i < root->children.count; i++)
         if (step_number(root->children.items[i], &number) && block_group(root->children.items[i]))
             return true;
-    return false;
+    return node_child(root, UNFINISHED_STEP) != NULL;
 }
 
 /* H5Part stores a field's strings as arrays of int8. */
@@ -64,19 +61,35 @@ static bool read_triple(builder *b, variable *field, const node *group, const ch
     return false;
 }
 
+/* What our writer adds where H5Block has no word for it. */
+static void read_extensions(builder *b, variable *field, const node *group)
+{
+    const char *centering = attribute_text(node_attribute(group, CENTERING_ATTRIBUTE));
+    if (centering && word_in(word_of(centering), "cells"))
+        field->centering = HBLOCK_CENTERING_CELLS;
+    const char *flat = attribute_text(node_attribute(group, FLAT_AXES_ATTRIBUTE));
+    for (int a = 0; flat && a < 3; a++)
+        field->lacks_axis[a] = field->size[a] == 1 && strchr(flat, "xyz"[a]);
+    const hblock_attribute *names = node_attribute(group, COMPONENTS_ATTRIBUTE);
+    if (names && names->type == HBLOCK_TEXT && names->count == (size_t)field->components)
+        field->component_names = names->values;
+    const hblock_attribute *direction = node_attribute(group, DIRECTION_ATTRIBUTE);
+    if (direction && attribute_numbers(direction, field->geometry.direction, 9) != 9)
+        field->geometry_problem =
+            arena_format(b->memory, "its attribute %s is not nine numbers", direction->name);
+}
+
 static void read_geometry(builder *b, variable *field, const node *group)
 {
     double origin[3], spacing[3];
-    const bool has_origin = read_triple(b, field, group, "__Origin__", origin);
-    const bool has_spacing = read_triple(b, field, group, "__Spacing__", spacing);
+    const bool has_origin = read_triple(b, field, group, ORIGIN_ATTRIBUTE, origin);
+    const bool has_spacing = read_triple(b, field, group, SPACING_ATTRIBUTE, spacing);
     for (int a = 0; a < 3; a++)
         field->geometry.axes[a] = (axis_geometry){.origin = has_origin ? origin[a] : 0,
                                                   .spacing = has_spacing ? spacing[a] : 1,
                                                   .is_stated = has_origin || has_spacing};
     for (int a = 0; a < 3; a++) {
-        const hblock_attribute *listed =
-            node_attribute(group, (const char *[]){"__X_Coordinates__", "__Y_Coordinates__",
-                                                   "__Z_Coordinates__"}[a]);
+        const hblock_attribute *listed = node_attribute(group, COORDINATES_ATTRIBUTE(a));
         if (listed)
             place_or_warn(b, field, a, numbers_of(b, listed), listed->name);
     }
@@ -96,6 +109,7 @@ static variable *read_field(builder *b, const node *group, const node *step_grou
             return NULL;
         add_source(b, field, component, "zyx", packing_scaled(1));
     }
+    read_extensions(b, field, group);
     read_geometry(b, field, group);
     for (size_t i = 0; i < group->attributes.count; i++)
         *ARENA_APPEND(b->memory, field->attributes) = restore_text(b, group->attributes.items[i]);
@@ -104,7 +118,9 @@ static variable *read_field(builder *b, const node *group, const node *step_grou
 
 static hblock_status read_step(builder *b, const node *group, int64_t number)
 {
-    const node *block = block_group(group);
+    const node *block = block_group(group), *local = node_child(group, LOCAL_GROUP);
+    if (!node_attribute(local, VERSION_ATTRIBUTE))
+        local = NULL;
     variable_list fields = {0};
     for (size_t i = 0; block && i < block->children.count; i++) {
         variable *field = read_field(b, block->children.items[i], group);
@@ -114,7 +130,7 @@ static hblock_status read_step(builder *b, const node *group, int64_t number)
                   : plain_collect(b, block->children.items[i], group, &fields));
     }
     for (size_t i = 0; i < group->children.count; i++)
-        if (group->children.items[i] != block)
+        if (group->children.items[i] != block && group->children.items[i] != local)
             TRY(plain_collect(b, group->children.items[i], group, &fields));
 
     step *moment = add_step(b);
@@ -122,6 +138,8 @@ static hblock_status read_step(builder *b, const node *group, int64_t number)
     moment->number = (double)number;
     moment->has_time = time_attribute(group, &moment->time);
     moment->attributes = group->attributes;
+    if (local)
+        read_locals(b, moment, local);
     return add_entries(b, moment, fields);
 }
 
@@ -132,6 +150,10 @@ hblock_status h5block_interpret(builder *b)
     for (size_t i = 0; i < root->children.count; i++) {
         const node *child = root->children.items[i];
         int64_t number;
+        if (strcmp(child->name, UNFINISHED_STEP) == 0) {
+            add_note(b, "Left out a step that its writer has not finished");
+            continue;
+        }
         TRY(step_number(child, &number) ? read_step(b, child, number)
                                         : plain_collect(b, child, NULL, &timeless));
     }

@@ -65,6 +65,13 @@ typedef struct {
     int64_t time_index; /* Its place along its datasets' time axis. */
 } entry;
 
+/* Its blocks lie one after the other in a 1D dataset. */
+typedef struct {
+    hblock_local_array info;
+    const node *dataset;
+    const int64_t *offsets; /* One more than the blocks. */
+} local_array;
+
 typedef struct {
     const archive *file;
     bool has_time, has_number;
@@ -75,6 +82,10 @@ typedef struct {
         entry *items;
         size_t count;
     } entries;
+    struct {
+        local_array *items;
+        size_t count;
+    } locals;
 } step;
 
 typedef struct {

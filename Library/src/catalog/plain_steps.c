@@ -176,7 +176,7 @@ static hblock_status add_axis_steps(builder *b, variable_list fields)
     for (size_t i = 0; i < s.members.count; i++) {
         const member *at = &s.members.items[i];
         if (i == 0 || at->when != at[-1].when)
-            *add_step(b) = (step){b->file, has_times, true, at->when, at->when, {0}, {0}};
+            *add_step(b) = (step){b->file, has_times, true, .time = at->when, .number = at->when};
         TRY(add_entry(b, &b->steps.items[b->steps.count - 1], at->entry.variable,
                       at->entry.time_index));
     }

@@ -11,7 +11,7 @@
 
 typedef struct {
     layout_axis axis;
-    int64_t widest;
+    int64_t widest; /* The most samples that a rank has. */
     bool crosses_chunks;
 } axis_choice;
 
@@ -21,6 +21,21 @@ static axis_choice cut_evenly(int64_t size, int ranks, chunking chunks)
     return (axis_choice){{.size = size, .blocks = blocks, .ranks = ranks},
                          ceil_div(size, blocks),
                          blocks > 1 && chunks.width > chunks.step};
+}
+
+/* False if the rule cannot serve that many ranks. */
+static bool cut_by_rule(const hblock_layout_spec *spec, int a, int ranks, axis_choice *choice)
+{
+    const int64_t size = spec->size[a];
+    const bool is_cyclic = spec->rule[a] == HBLOCK_RULE_CYCLIC;
+    int64_t width = min64(spec->block_size[a], size);
+    if (width == 0 || spec->rule[a] == HBLOCK_RULE_NONE)
+        width = is_cyclic ? 1 : ceil_div(size, ranks);
+    const int64_t blocks = ceil_div(size, width), rounds = (blocks - 1) / ranks;
+    *choice = (axis_choice){{.size = size, .blocks = blocks, .ranks = ranks, .width = width},
+                            rounds * width + min64(width, size - rounds * ranks * width),
+                            false};
+    return is_cyclic || (spec->rule[a] == HBLOCK_RULE_BLOCK ? blocks <= ranks : ranks == 1);
 }
 
 /* False if that is not needed, or would leave a rank without a chunk. */
@@ -46,8 +61,9 @@ static double cost_of(const axis_choice *const choice[3], const hblock_layout_sp
     bool aligned = false;
     for (int a = 0; a < 3; a++) {
         volume *= (double)choice[a]->widest;
-        faces +=
-            face_weight[a] * (double)(choice[a]->axis.blocks - 1) * share / (double)spec->size[a];
+        faces += face_weight[a] *
+                 (double)(min64(choice[a]->axis.blocks, choice[a]->axis.ranks) - 1) * share /
+                 (double)spec->size[a];
         penalty *= choice[a]->crosses_chunks ? ALIGNMENT_SLACK + 0.01 : 1;
         aligned |= choice[a]->axis.dealt.width != 0;
     }
@@ -63,7 +79,11 @@ static void try_grid(const int grid[3], const hblock_layout_spec *spec, const ch
     axis_choice even[3], aligned[3];
     unsigned alignable = 0;
     for (int a = 0; a < 3; a++) {
-        aligned[a] = even[a] = cut_evenly(spec->size[a], grid[a], chunks[a]);
+        if (spec->rule[a] == HBLOCK_RULE_BALANCED)
+            even[a] = cut_evenly(spec->size[a], grid[a], chunks[a]);
+        else if (!cut_by_rule(spec, a, grid[a], &even[a]))
+            return;
+        aligned[a] = even[a];
         alignable |= (unsigned)cut_on_chunks(&aligned[a], chunks[a]) << a;
     }
     for (unsigned mask = 0; mask <= alignable; mask++) {

@@ -11,6 +11,8 @@ struct exchange {
     plan plan;
     message *sends, *receives; /* Beside the plan's lists. */
     hblock_box *from_boxes;
+    /* For each block, a chain of the sends that overhang. Entries count from 1, and 0 ends it. */
+    size_t *first_overhang, *next_overhang;
     view *to; /* Their data is that of the exchange under way. */
     int64_t to_count;
     bool under_way;
@@ -50,6 +52,10 @@ static hblock_status prepare_messages(exchange *run, hblock_error *error)
         const transfer *send = &run->plan.sends.items[i];
         view part = view_dense(run->from_boxes[send->from_slot], NULL, spec->sample_bytes);
         part.box = send->from;
+        if (overhangs(run, send)) {
+            run->next_overhang[i] = run->first_overhang[send->from_slot];
+            run->first_overhang[send->from_slot] = i + 1;
+        }
         if (send->peer != spec->rank)
             TRY(message_init(&run->sends[i], send->peer, part,
                              overhangs(run, send) ? MOVE_PACKED : spec->method, error));
@@ -73,7 +79,10 @@ static hblock_status prepare(exchange *run, hblock_error *error)
     run->to = calloc((size_t)run->to_count + 1, sizeof(view));
     run->sends = calloc(run->plan.sends.count + 1, sizeof(message));
     run->receives = calloc(run->plan.receives.count + 1, sizeof(message));
-    if (!run->from_boxes || !run->to || !run->sends || !run->receives)
+    run->first_overhang = calloc((size_t)from_count + 1, sizeof(size_t));
+    run->next_overhang = calloc(run->plan.sends.count + 1, sizeof(size_t));
+    if (!run->from_boxes || !run->to || !run->sends || !run->receives || !run->first_overhang ||
+        !run->next_overhang)
         return FAIL_MEMORY(error);
     for (int64_t slot = 0; slot < from_count; slot++)
         run->from_boxes[slot] = shape_view(&spec->from, spec->rank, slot, NULL, 1).box;
@@ -108,6 +117,8 @@ void exchange_destroy(exchange **doomed)
     free(run->sends);
     free(run->receives);
     free(run->from_boxes);
+    free(run->first_overhang);
+    free(run->next_overhang);
     free(run->to);
     plan_free(&run->plan);
     free(run);
@@ -117,10 +128,9 @@ void exchange_destroy(exchange **doomed)
 size_t exchange_overhang(const exchange *run, int64_t slot, void *const to[], view places[])
 {
     size_t count = 0;
-    for (size_t i = 0; i < run->plan.sends.count; i++) {
+    for (size_t link = run->first_overhang[slot]; link; link = run->next_overhang[link - 1]) {
+        const size_t i = link - 1;
         const transfer *send = &run->plan.sends.items[i];
-        if (send->from_slot != slot || !overhangs(run, send))
-            continue;
         if (places && send->peer == run->spec.rank) {
             view array = run->to[send->to_slot];
             array.data = to[send->to_slot];

@@ -1,5 +1,6 @@
 #include "grid/layout.h"
 
+#include "base/box.h"
 #include "base/numbers.h"
 #include "grid/balance.h"
 
@@ -27,7 +28,7 @@ int64_t axis_cut(const layout_axis *axis, int64_t block)
     const int64_t end = axis->size + axis->tail;
     if (block >= axis->blocks)
         return end;
-    int64_t cut = share(axis->size, block, axis->blocks);
+    int64_t cut = axis->width ? block * axis->width : share(axis->size, block, axis->blocks);
     if (axis->dealt.width) {
         const int64_t chunks = chunking_count(axis->dealt, axis->size);
         cut = chunk_start(axis->dealt, share(chunks, block, axis->blocks), axis->size);
@@ -38,6 +39,15 @@ int64_t axis_cut(const layout_axis *axis, int64_t block)
     const int64_t before = chunk_start(axis->snapped, chunk, end);
     const int64_t after = chunk_start(axis->snapped, chunk + 1, end);
     return cut - before <= after - cut ? before : after;
+}
+
+int64_t axis_uniform_width(const layout_axis *axis)
+{
+    const int64_t width = axis_cut(axis, 1);
+    for (int64_t block = 2; !axis->width && block < axis->blocks; block++)
+        if (axis_cut(axis, block) != block * width)
+            return 0;
+    return axis->size <= axis->blocks * width ? width : 0;
 }
 
 int64_t axis_find(const layout_axis *axis, int64_t sample)
@@ -60,10 +70,12 @@ static hblock_status check_spec(const hblock_layout_spec *spec, hblock_error *er
                     spec->ranks);
     double samples = 1;
     for (int a = 0; a < 3; a++) {
-        if (spec->size[a] < 1 || spec->grid[a] < 0 || spec->chunk[a] < 0)
+        if (spec->size[a] < 1 || spec->grid[a] < 0 || spec->chunk[a] < 0 || spec->block_size[a] < 0)
             return FAIL(error, HBLOCK_ERROR_ARGUMENT,
                         "on %c, the size (%" PRId64 ") must be positive, and no setting negative",
                         "xyz"[a], spec -> size[a]);
+        if ((unsigned)spec->rule[a] > HBLOCK_RULE_NONE)
+            return FAIL(error, HBLOCK_ERROR_ARGUMENT, "there is no rule %d", (int)spec->rule[a]);
         samples *= (double)spec->size[a];
     }
     if (samples > (double)MAX_SAMPLES)
@@ -78,9 +90,33 @@ hblock_status layout_init(hblock_layout *layout, const hblock_layout_spec *spec,
     TRY(check_spec(spec, error));
     if (!balance_layout(layout, spec, chunks))
         return FAIL(error, HBLOCK_ERROR_ARGUMENT,
-                    "a process grid of %d x %d x %d (0 is free) cannot hold exactly %d ranks",
+                    "no process grid of %d x %d x %d (0 is free) has exactly %d ranks, with one on "
+                    "an axis that is not cut, and enough for the blocks of the block rule",
                     spec->grid[0], spec->grid[1], spec->grid[2], spec->ranks);
+    layout->shift = (int)modulo(spec->shift, spec->ranks);
+    layout->z_fastest_ranks = spec->z_fastest_ranks;
     return HBLOCK_OK;
+}
+
+void layout_scatter(hblock_layout *layout, const chunking chunks[3])
+{
+    bool is_cut[3];
+    int cut_axes = 0;
+    for (int a = 2; a >= 0; a--) {
+        is_cut[a] = layout_ranks(layout) > 1 ? layout->axes[a].ranks > 1
+                                             : !cut_axes && layout->axes[a].size > 1;
+        cut_axes += is_cut[a];
+    }
+    for (int a = 0; a < 3; a++) {
+        layout_axis *axis = &layout->axes[a];
+        if (!is_cut[a])
+            continue;
+        const int64_t wanted = axis->ranks * (int64_t[]){8, 3, 2}[cut_axes - 1];
+        const int64_t whole = chunks[a].width ? chunking_count(chunks[a], axis->size) : 0;
+        const bool chunks_go_round = whole >= 2 * (int64_t)axis->ranks;
+        axis->dealt = chunks_go_round ? chunks[a] : (chunking){0};
+        axis->blocks = min64(wanted, chunks_go_round ? whole : axis->size);
+    }
 }
 
 hblock_status hblock_layout_create(const hblock_layout_spec *spec, hblock_layout **layout,
@@ -120,13 +156,13 @@ hblock_box layout_domain(const hblock_layout *layout)
 
 uint64_t layout_fingerprint(const hblock_layout *layout, const margins *reach)
 {
-    uint64_t hash = 0;
+    uint64_t hash = hash_number(layout->z_fastest_ranks, layout->shift);
     for (int a = 0; a < 3; a++) {
         const layout_axis *axis = &layout->axes[a];
         const int64_t cuts[] = {axis->size,          axis->blocks,         axis->ranks,
                                 axis->dealt.width,   axis->dealt.offset,   axis->dealt.step,
                                 axis->snapped.width, axis->snapped.offset, axis->snapped.step,
-                                axis->tail};
+                                axis->tail,          axis->width};
         hash = hash_numbers(hash, cuts, COUNT_OF(cuts));
         if (reach)
             hash = hash_numbers(
@@ -145,9 +181,11 @@ void hblock_layout_grid(const hblock_layout *layout, int grid[3])
 static block_index first_block(const hblock_layout *layout, int rank)
 {
     block_index first;
-    for (int a = 0; a < 3; a++) {
-        first.along[a] = rank % layout->axes[a].ranks;
-        rank /= layout->axes[a].ranks;
+    int64_t place = ((int64_t)rank + layout->shift) % layout_ranks(layout);
+    for (int i = 0; i < 3; i++) {
+        const int a = layout->z_fastest_ranks ? 2 - i : i;
+        first.along[a] = place % layout->axes[a].ranks;
+        place /= layout->axes[a].ranks;
     }
     return first;
 }
@@ -181,15 +219,16 @@ block_index layout_block(const hblock_layout *layout, int rank, int64_t slot)
 
 int layout_block_owner(const hblock_layout *layout, block_index block, int64_t *slot)
 {
-    int rank = 0;
+    int64_t place = 0;
     *slot = 0;
     for (int a = 2; a >= 0; a--) {
         const layout_axis *axis = &layout->axes[a];
-        const int64_t first = block.along[a] % axis->ranks;
-        rank = rank * axis->ranks + (int)first;
-        *slot = *slot * blocks_held(axis, first) + block.along[a] / axis->ranks;
+        *slot =
+            *slot * blocks_held(axis, block.along[a] % axis->ranks) + block.along[a] / axis->ranks;
+        const int n = layout->z_fastest_ranks ? 2 - a : a;
+        place = place * layout->axes[n].ranks + block.along[n] % layout->axes[n].ranks;
     }
-    return rank;
+    return (int)modulo(place - layout->shift, layout_ranks(layout));
 }
 
 hblock_box layout_block_box(const hblock_layout *layout, block_index block, const margins *reach)
@@ -244,6 +283,17 @@ hblock_box hblock_layout_box(const hblock_layout *layout, int rank, int64_t bloc
         margins_of(layout, ghosts, &reach, NULL) != HBLOCK_OK)
         return (hblock_box){0};
     return layout_block_box(layout, layout_block(layout, rank, block), &reach);
+}
+
+hblock_box hblock_layout_local_box(const hblock_layout *layout, int rank, int64_t block)
+{
+    const hblock_box box = hblock_layout_box(layout, rank, block, NULL);
+    int64_t shift[3] = {0};
+    for (int a = 0; a < 3 && hblock_box_volume(box) > 0; a++) {
+        const layout_axis *axis = &layout->axes[a];
+        shift[a] = axis_find(axis, box.lo[a]) / axis->ranks * axis->width - box.lo[a];
+    }
+    return box_shift(box, shift);
 }
 
 int hblock_layout_owner(const hblock_layout *layout, const int64_t index[3], int64_t *block)

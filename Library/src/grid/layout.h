@@ -13,6 +13,7 @@ typedef struct {
     int64_t size;
     int64_t blocks;
     int ranks;
+    int64_t width;    /* If set, every block but the last has this many samples. */
     chunking dealt;   /* If set, blocks are made of these whole chunks. */
     chunking snapped; /* If set, each cut then moves to the nearest of these borders. */
     int64_t tail;     /* Samples past `size` in the last block: a mesh's last plane of points. */
@@ -20,6 +21,8 @@ typedef struct {
 
 struct hblock_layout {
     layout_axis axes[3];
+    int shift; /* From 0 up to the ranks. */
+    bool z_fastest_ranks;
 };
 
 /* How far an array reaches beyond its block. */
@@ -35,6 +38,8 @@ typedef struct {
 
 hblock_status layout_init(hblock_layout *layout, const hblock_layout_spec *spec,
                           const chunking chunks[3], hblock_error *error);
+/* Cuts the blocks of a balanced layout finer, so that each rank has about eight, far apart. */
+void layout_scatter(hblock_layout *layout, const chunking chunks[3]);
 int layout_ranks(const hblock_layout *layout);
 hblock_box layout_domain(const hblock_layout *layout);
 uint64_t layout_fingerprint(const hblock_layout *layout, const margins *reach);
@@ -42,6 +47,8 @@ uint64_t layout_fingerprint(const hblock_layout *layout, const margins *reach);
 int64_t chunking_count(chunking chunks, int64_t size);
 /* Where block `block` starts, for 0 <= block <= blocks. Snapped blocks can be empty. */
 int64_t axis_cut(const layout_axis *axis, int64_t block);
+/* The width of every block but a narrower last one, or 0 if they have none in common. */
+int64_t axis_uniform_width(const layout_axis *axis);
 /* The block that holds a sample. */
 int64_t axis_find(const layout_axis *axis, int64_t sample);
 

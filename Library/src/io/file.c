@@ -3,11 +3,10 @@
 
 #include "base/numbers.h"
 #include "catalog/catalog.h"
+#include "store/paths.h"
 #include "store/store.h"
 
-#include <limits.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static hblock_status scan_archive(arena *memory, archive *scanned, hblock_error *error)
 {
@@ -18,15 +17,6 @@ static hblock_status scan_archive(arena *memory, archive *scanned, hblock_error 
     store_close(&opened);
     scanned->root = status == HBLOCK_OK ? root : NULL;
     return status;
-}
-
-/* The file is opened again for each read, by which time the working folder may be another. */
-static const char *absolute_path(arena *memory, const char *path)
-{
-    char folder[PATH_MAX] = ".";
-    if (path[0] == '/')
-        return arena_format(memory, "%s", path);
-    return arena_format(memory, "%s/%s", getcwd(folder, sizeof folder) ? folder : ".", path);
 }
 
 /* One bad file, such as the one being written, does not cost the user the rest of a series. */
@@ -127,6 +117,29 @@ bool hblock_file_step(const hblock_file *file, int step_index, hblock_step_info 
     const step *moment = &file->catalog->steps.items[step_index];
     *info = (hblock_step_info){moment->time, moment->file->path, moment->attributes,
                                moment->file->root->attributes};
+    return true;
+}
+
+const hblock_attribute *hblock_file_value(const hblock_file *file, int step, const char *name)
+{
+    hblock_step_info info;
+    if (!hblock_file_step(file, step, &info))
+        return NULL;
+    for (size_t i = 0; i < info.attributes.count; i++)
+        if (strcmp(info.attributes.items[i].name, name) == 0)
+            return &info.attributes.items[i];
+    return NULL;
+}
+
+bool hblock_file_local_array(const hblock_file *file, int step_index, int index,
+                             hblock_local_array *info)
+{
+    if (!in_range(step_index, file->catalog->steps.count))
+        return false;
+    const step *moment = &file->catalog->steps.items[step_index];
+    if (!in_range(index, moment->locals.count))
+        return false;
+    *info = moment->locals.items[index].info;
     return true;
 }
 

@@ -1,5 +1,6 @@
 /* A rank's share of a mesh: which values to read, which to keep, and where they live. */
 #include "base/numbers.h"
+#include "io/cut.h"
 #include "io/read.h"
 #include "io/stock.h"
 
@@ -112,36 +113,30 @@ static hblock_status prepare(const hblock_comm *comm, const hblock_file *file,
                              const hblock_piece_request *request, selected_grid *selected,
                              contents *next, hblock_error *error)
 {
-    const int pieces = comm ? comm->size : (int)max64(request->pieces, 1);
     next->rank = comm ? comm->rank : request->piece;
     next->ghost_levels = request->ghost_levels;
     if (request->ghost_levels < 0 || request->array_count < 0 || next->rank < 0)
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "a ghost level, count or piece is negative");
     TRY(select_grid(file, &request->selection, selected, error));
     const hblock_selection *s = &request->selection;
-    next->subject =
-        hash_numbers(file->edition, (int64_t[]){s->step, s->grid, next->rank, pieces}, 4);
+    next->subject = hash_numbers(
+        file->edition,
+        (int64_t[]){s->step, s->grid, next->rank, piece_count(comm, request), request->cyclic}, 5);
     for (int a = 0; a < 3; a++)
-        next->subject =
-            hash_numbers(next->subject, (int64_t[]){s->first[a], s->end[a], s->stride[a]}, 3);
+        next->subject = hash_numbers(
+            next->subject,
+            (int64_t[]){s->first[a], s->end[a], s->stride[a], request->block_size[a]}, 4);
     return list_arrays(file, request, selected, next, error);
 }
 
 /* The cuts follow the chunks of the array that has most to read. */
-static hblock_status cut_mesh(const selected_grid *selected, int pieces, contents *next,
-                              hblock_error *error)
+static const sampled_array *heaviest_array(const contents *in)
 {
     const sampled_array *heaviest = NULL;
-    for (size_t i = 0; i < next->array_count; i++)
-        if (!heaviest || sample_bytes(&next->arrays[i].field) > sample_bytes(heaviest))
-            heaviest = &next->arrays[i].field;
-    chunking chunks[3] = {0};
-    if (heaviest && pieces > 1)
-        TRY(look_at_chunks(heaviest, chunks, error));
-    hblock_layout_spec spec = {.ranks = pieces};
-    for (int a = 0; a < 3; a++)
-        spec.size[a] = selected->cells.axes[a].count;
-    return layout_init(&next->cells, &spec, chunks, error);
+    for (size_t i = 0; i < in->array_count; i++)
+        if (!heaviest || sample_bytes(&in->arrays[i].field) > sample_bytes(heaviest))
+            heaviest = &in->arrays[i].field;
+    return heaviest;
 }
 
 static hblock_status require_same_request(const hblock_comm *comm, const contents *next,
@@ -270,13 +265,12 @@ static hblock_status load(hblock_piece *piece, const hblock_comm *comm, const hb
             old->plan = (plan_cache){0};
         }
     }
-    const int pieces = comm ? comm->size : (int)max64(request->pieces, 1);
     const size_t oldest_spares = piece->spares.count;
     if (can_reuse(comm, held, next)) {
         next->cells = held->cells;
     } else {
         clear(held, &piece->spares);
-        TRY(agree(comm, cut_mesh(&selected, pieces, next, error), error));
+        TRY(cut_mesh(comm, request, &selected, heaviest_array(next), &next->cells, error));
     }
     for (int a = 0; a < 3; a++)
         next->is_flat[a] = selected.points.axes[a].count == 1;
@@ -286,7 +280,8 @@ static hblock_status load(hblock_piece *piece, const hblock_comm *comm, const hb
     if (status == HBLOCK_OK)
         status = allocate(next, held, &piece->spares, oldest_spares, error);
     TRY(agree(comm, status, error));
-    read_job job = job_of(&request->options, comm ? comm->core_sharers : pieces);
+    read_job job =
+        job_of(&request->options, comm ? comm->core_sharers : piece_count(comm, request));
     return fill(comm, next, held, &job, error);
 }
 

@@ -19,8 +19,16 @@ read_job job_of(const hblock_read_options *options, int sharers)
     return job;
 }
 
+static const source *first_stored(const variable *v)
+{
+    for (size_t s = 0; s < v->sources.count; s++)
+        if (!v->sources.items[s].is_constant)
+            return &v->sources.items[s];
+    return NULL;
+}
+
 static hblock_status open_array(const sampled_array *field, store **file, chunking chunks[3],
-                                bool *is_encoded, hblock_error *error)
+                                storage *stored, hblock_error *error)
 {
     const variable *v = field->entry.variable;
     *file = NULL;
@@ -28,24 +36,21 @@ static hblock_status open_array(const sampled_array *field, store **file, chunki
         return FAIL(error, HBLOCK_ERROR_FORMAT, "%s: array %s: %s", field->path, field->name,
                     v->problem);
     TRY(store_open(field->path, file, error));
-    storage stored = {0};
-    const source *first = v->sources.items;
-    while (first->is_constant && first + 1 < v->sources.items + v->sources.count)
-        first++;
-    if (!first->is_constant)
-        TRY(store_describe(*file, first->dataset, &stored, error));
+    *stored = (storage){0};
     memset(chunks, 0, 3 * sizeof *chunks);
-    if (!first->is_constant)
-        chunking_of(field, first, &stored, chunks);
-    *is_encoded = stored.is_encoded;
+    const source *first = first_stored(v);
+    if (first) {
+        TRY(store_describe(*file, first->dataset, stored, error));
+        chunking_of(field, first, stored, chunks);
+    }
     return HBLOCK_OK;
 }
 
 hblock_status look_at_chunks(const sampled_array *field, chunking chunks[3], hblock_error *error)
 {
     store *file;
-    bool is_encoded;
-    const hblock_status status = open_array(field, &file, chunks, &is_encoded, error);
+    storage stored;
+    const hblock_status status = open_array(field, &file, chunks, &stored, error);
     store_close(&file);
     return status;
 }
@@ -68,6 +73,18 @@ static hblock_status read_box(store *file, const sampled_array *field, hblock_bo
         }
     }
     return HBLOCK_OK;
+}
+
+hblock_status read_view(const sampled_array *field, view place, read_job *job, hblock_error *error)
+{
+    store *file;
+    chunking chunks[3];
+    storage stored;
+    hblock_status status = open_array(field, &file, chunks, &stored, error);
+    if (status == HBLOCK_OK)
+        status = read_box(file, field, place.box, &place, 1, job, error);
+    store_close(&file);
+    return status;
 }
 
 /* What the block's array has no room for goes straight into the messages that carry it away. */
@@ -111,19 +128,26 @@ static hblock_status prepare_exchange(const array_read *read, const chunking sna
     return exchange_create(&spec, &read->plan->exchange, error);
 }
 
-/* `held` is NULL if nothing will be exchanged. */
-static hblock_status read_share(const array_read *read, hblock_layout *held, read_job *job,
-                                hblock_error *error)
+typedef struct {
+    const array_read *read;
+    hblock_layout *held; /* NULL if nothing will be exchanged. */
+    read_job *job;
+} share;
+
+static hblock_status read_share(void *context, hblock_error *error)
 {
+    const share *mine = context;
+    const array_read *read = mine->read;
+    hblock_layout *held = mine->held;
     store *file;
     chunking chunks[3];
-    bool is_encoded;
-    hblock_status status = open_array(&read->field, &file, chunks, &is_encoded, error);
+    storage stored;
+    hblock_status status = open_array(&read->field, &file, chunks, &stored, error);
     if (status == HBLOCK_OK && held)
-        status = prepare_exchange(read, is_encoded ? chunks : NULL, held, error);
+        status = prepare_exchange(read, stored.is_encoded ? chunks : NULL, held, error);
     const int64_t blocks = hblock_layout_block_count(&read->shape.layout, read->rank);
     for (int64_t slot = 0; status == HBLOCK_OK && slot < blocks; slot++)
-        status = read_block(file, read, held, slot, job, error);
+        status = read_block(file, read, held, slot, mine->job, error);
     store_close(&file);
     return status;
 }
@@ -156,9 +180,9 @@ hblock_status read_array(const hblock_comm *comm, const array_read *read, read_j
                          hblock_error *error)
 {
     if (hblock_comm_size(comm) < layout_ranks(&read->shape.layout))
-        return read_share(read, NULL, job, error);
+        return read_share(&(share){read, NULL, job}, error);
     hblock_layout held = {0};
-    TRY(agree(comm, read_share(read, &held, job, error), error));
+    TRY(comm_use_file(comm, read_share, &(share){read, &held, job}, error));
     const double started = seconds_now();
     TRY(require_same(comm, read->field.path, layout_fingerprint(&held, &read->shape.reach), error));
     TRY(agree(comm, exchange_run(read->plan->exchange, comm, read->blocks, read->blocks, error),
@@ -168,7 +192,7 @@ hblock_status read_array(const hblock_comm *comm, const array_read *read, read_j
 }
 
 static hblock_status find_whole_array(const hblock_file *file, int step, const char *name,
-                                      array_read *read, hblock_error *error)
+                                      sampled_array *field, hblock_error *error)
 {
     TRY(check_step(file, step, error));
     const char *path = file->catalog->steps.items[step].file->path;
@@ -178,12 +202,44 @@ static hblock_status find_whole_array(const hblock_file *file, int step, const c
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: step %d has no array %s", path, step, name);
     selected_grid selected;
     TRY(select_grid(file, &(hblock_selection){.step = step, .grid = info.grid}, &selected, error));
-    sample_array(file, index, step, &selected, &read->field);
+    sample_array(file, index, step, &selected, field);
+    return HBLOCK_OK;
+}
+
+hblock_status hblock_file_storage(const hblock_file *file, int array, int step,
+                                  hblock_storage *stored, hblock_error *error)
+{
+    hblock_array_info info;
+    if (!hblock_file_array(file, array, -1, &info))
+        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "there is no array %d", array);
+    sampled_array field = {0};
+    TRY(find_whole_array(file, step, info.name, &field, error));
+    store *opened;
+    chunking chunks[3];
+    storage found;
+    const hblock_status status = open_array(&field, &opened, chunks, &found, error);
+    store_close(&opened);
+    TRY(status);
+    *stored = (hblock_storage){0};
+    memcpy(stored->filters, found.filters, sizeof stored->filters);
+    for (int a = 0; found.is_chunked && a < 3; a++) {
+        const char *axes = first_stored(field.entry.variable)->axes, *at = strchr(axes, "xyz"[a]);
+        stored->chunk[a] = at ? found.chunk[at - axes] : 1;
+    }
+    return HBLOCK_OK;
+}
+
+static hblock_status find_array_of_layout(const hblock_file *file, int step, const char *name,
+                                          array_read *read, hblock_error *error)
+{
+    TRY(find_whole_array(file, step, name, &read->field, error));
+    const int64_t *size = read->field.entry.variable->size;
     for (int a = 0; a < 3; a++)
-        if (read->shape.layout.axes[a].size != info.size[a])
+        if (read->shape.layout.axes[a].size != size[a])
             return FAIL(error, HBLOCK_ERROR_ARGUMENT,
-                        "%s: on %c, array %s has %" PRId64 " samples and the layout %" PRId64, path,
-                        "xyz"[a], name, info.size[a], read->shape.layout.axes[a].size);
+                        "%s: on %c, array %s has %" PRId64 " samples and the layout %" PRId64,
+                        read->field.path, "xyz"[a], name, size[a],
+                        read -> shape.layout.axes[a].size);
     return HBLOCK_OK;
 }
 
@@ -196,7 +252,7 @@ hblock_status hblock_read(const hblock_comm *comm, const hblock_file *file, int 
     plan_cache plan = {0};
     array_read read = {.rank = hblock_comm_rank(comm), .blocks = blocks, .plan = &plan};
     TRY(shape_of_arguments(comm, layout, ghosts, &read.shape, error));
-    TRY(agree(comm, find_whole_array(file, step, name, &read, error), error));
+    TRY(agree(comm, find_array_of_layout(file, step, name, &read, error), error));
     TRY(require_same_array(comm, &read.field, error));
 
     read_job job = job_of(options, comm ? comm->core_sharers : 1);

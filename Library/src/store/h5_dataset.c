@@ -5,6 +5,8 @@
 #include "store/h5_values.h"
 #include "store/h5_virtual.h"
 
+#include <stdio.h>
+
 #define MAX_WHOLE_VALUES (128 * MIB)
 
 /* It may have grown: a running simulation appends along its time axis. */
@@ -117,7 +119,14 @@ hblock_status h5_describe(store *file, const node *dataset, storage *stored, hbl
     for (int d = 0; status == HBLOCK_OK && d < opened.rank; d++)
         stored->chunk[d] =
             opened.layout == H5D_CHUNKED || d == opened.rank - 1 ? opened.chunk[d] : 1;
-    stored->is_encoded = opened.filters.count > 0;
+    stored->is_chunked = opened.layout == H5D_CHUNKED;
+    for (int i = 0; status == HBLOCK_OK && i < opened.filters.count; i++) {
+        const filter *stage = &opened.filters.stages[i];
+        const compression *known = find_compression(stage->id);
+        char number[24];
+        snprintf(number, sizeof number, "filter %d", stage->id);
+        storage_add_filter(stored, known ? known->name : stage->name[0] ? stage->name : number);
+    }
     close_dataset(&opened);
     return status;
 }

@@ -3,6 +3,7 @@
 #include "store/h5_file.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -25,6 +26,13 @@ void job_took_path(read_job *job, hblock_path path, const char *reason)
         job->cost.path = path;
         job->cost.reason = reason;
     }
+}
+
+void storage_add_filter(storage *stored, const char *name)
+{
+    const size_t used = strlen(stored->filters);
+    snprintf(stored->filters + used, sizeof stored->filters - used, "%s%s", used ? ", " : "", name);
+    stored->is_encoded = true;
 }
 
 static hblock_status open_by_kind(const char *path, store **file, hblock_error *error)

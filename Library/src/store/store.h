@@ -10,7 +10,11 @@
 typedef struct {
     int64_t chunk[MAX_DIMS]; /* What is best read whole: a row, if it has no chunks. */
     bool is_encoded;         /* Reading any of a chunk means decoding all of it. */
+    bool is_chunked;
+    char filters[sizeof((hblock_storage){0}.filters)];
 } storage;
+
+void storage_add_filter(storage *stored, const char *name);
 
 /* The settings and the running totals of one read, which may span several slabs. */
 typedef struct {

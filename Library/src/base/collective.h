@@ -1,0 +1,22 @@
+/* The few collective operations that the library needs. With one rank, each does the obvious. */
+#ifndef HBLOCK_BASE_COLLECTIVE_H
+#define HBLOCK_BASE_COLLECTIVE_H
+
+#include "base/comm.h"
+
+typedef enum { REDUCE_SUM, REDUCE_MIN, REDUCE_MAX } reduction;
+
+/* In place, with the result on all ranks. */
+hblock_status comm_reduce(const hblock_comm *comm, reduction how, double values[], int64_t count,
+                          hblock_error *error);
+/* From rank 0. */
+hblock_status comm_broadcast(const hblock_comm *comm, void *data, size_t bytes,
+                             hblock_error *error);
+/* Every rank gets each rank's `bytes`, in order. */
+hblock_status comm_gather(const hblock_comm *comm, const void *mine, size_t bytes, void *all,
+                          hblock_error *error);
+/* Rank 0 gets what `sender` has in `data`, which is under 2 GiB. Only those two take part. */
+hblock_status comm_hand_in(const hblock_comm *comm, int sender, void *data, size_t bytes,
+                           hblock_error *error);
+
+#endif

@@ -1,0 +1,85 @@
+#include "catalog/locals.h"
+
+#include "catalog/attributes.h"
+#include "store/multiblock.h"
+
+static const int64_t *integers_of(const hblock_attribute *attribute)
+{
+    return attribute && attribute->type == HBLOCK_INT64 && attribute->count ? attribute->values
+                                                                            : NULL;
+}
+
+static bool measure_blocks(builder *b, local_array *made)
+{
+    const hblock_attribute *offsets = node_attribute(made->dataset, OFFSETS_ATTRIBUTE);
+    made->offsets = integers_of(offsets);
+    if (!made->offsets || made->offsets[0] != 0 ||
+        made->offsets[offsets->count - 1] != made->dataset->shape[0])
+        return false;
+    made->info.blocks = (int64_t)offsets->count - 1;
+    int64_t *lengths = ARENA_NEW(b->memory, int64_t, offsets->count);
+    for (int64_t i = 0; i < made->info.blocks; i++) {
+        if (made->offsets[i + 1] < made->offsets[i])
+            return false;
+        lengths[i] = made->offsets[i + 1] - made->offsets[i];
+    }
+    made->info.lengths = made->info.shapes = lengths;
+    made->info.axes = 1;
+    return true;
+}
+
+static bool shape_blocks(local_array *made)
+{
+    const hblock_attribute *shapes = node_attribute(made->dataset, SHAPES_ATTRIBUTE);
+    hblock_local_array *info = &made->info;
+    if (!shapes || info->blocks == 0)
+        return true;
+    info->shapes = integers_of(shapes);
+    info->axes = (int)(shapes->count / (size_t)info->blocks);
+    if (!info->shapes || shapes->count % (size_t)info->blocks)
+        return false;
+    for (int64_t i = 0; i < info->blocks; i++) {
+        int64_t length = 1;
+        for (int a = 0; a < info->axes; a++) {
+            const int64_t size = info->shapes[i * info->axes + a];
+            if (size < 0 || __builtin_mul_overflow(length, size, &length))
+                return false;
+        }
+        if (length != info->lengths[i])
+            return false;
+    }
+    return true;
+}
+
+void add_local_array(builder *b, step *moment, const char *name, const node *dataset)
+{
+    local_array made = {.info = {name, dataset->element.type}, .dataset = dataset};
+    if (dataset->kind == NODE_DATASET && dataset->rank == 1 && dataset->element.parts == 1 &&
+        !dataset->element.is_half && measure_blocks(b, &made) && shape_blocks(&made))
+        *ARENA_APPEND(b->memory, moment->locals) = made;
+    else
+        add_warning(b, "Left out %s: it is not a list of numbers with fitting " OFFSETS_ATTRIBUTE,
+                    dataset->path);
+}
+
+void read_locals(builder *b, step *moment, const node *local)
+{
+    const double version = attribute_number_or(local, VERSION_ATTRIBUTE, 0);
+    if (version != FORMAT_VERSION) {
+        add_warning(b,
+                    "Left out the local variables: their format version is %g, and this "
+                    "release reads %d",
+                    version, FORMAT_VERSION);
+        return;
+    }
+    const node *values = node_child(local, LOCAL_VALUES_GROUP);
+    const hblock_attributes lists[] = {moment->attributes,
+                                       values ? values->attributes : (hblock_attributes){0}};
+    moment->attributes = (hblock_attributes){0};
+    for (size_t list = 0; list < 2; list++)
+        for (size_t i = 0; i < lists[list].count; i++)
+            *ARENA_APPEND(b->memory, moment->attributes) = lists[list].items[i];
+    const node *arrays = node_child(local, LOCAL_ARRAYS_GROUP);
+    for (size_t i = 0; arrays && i < arrays->children.count; i++)
+        add_local_array(b, moment, arrays->children.items[i]->name, arrays->children.items[i]);
+}

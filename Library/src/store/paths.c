@@ -1,0 +1,90 @@
+#include "store/paths.h"
+
+#include "base/numbers.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *absolute_path(arena *memory, const char *path)
+{
+    char folder[PATH_MAX] = ".";
+    if (path[0] == '/')
+        return arena_format(memory, "%s", path);
+    return arena_format(memory, "%s/%s", getcwd(folder, sizeof folder) ? folder : ".", path);
+}
+
+bool path_exists(const char *path)
+{
+    struct stat found;
+    return lstat(path, &found) == 0;
+}
+
+void explain_errno(hblock_error *error, const char *path, const char *action)
+{
+    error_set(error, HBLOCK_ERROR_FILE, "%s: cannot %s: %s", path, action, strerror(errno));
+}
+
+static const char *base_name(const char *run)
+{
+    return strrchr(run, '/') + 1;
+}
+
+static const char *extension(const char *run)
+{
+    const char *dot = strrchr(base_name(run), '.');
+    return dot ? dot : run + strlen(run);
+}
+
+file_name run_step_file(const char *run, int64_t number)
+{
+    file_name name;
+    snprintf(name.text, sizeof name.text, "%.*s_%06" PRId64 "%s", (int)(extension(run) - run), run,
+             number, extension(run));
+    return name;
+}
+
+file_name run_marker(const char *run)
+{
+    file_name name;
+    snprintf(name.text, sizeof name.text, "%.*s.done", (int)(extension(run) - run), run);
+    return name;
+}
+
+/* Negative unless the run's writer would give a step just this name. */
+static int64_t number_in(const char *run, const char *name)
+{
+    const size_t stem = (size_t)(extension(run) - base_name(run));
+    if (strlen(name) <= stem)
+        return -1;
+    const int64_t number = strtoll(name + stem + 1, NULL, 10);
+    const file_name wanted = run_step_file(run, number);
+    return number < INT64_MAX && strcmp(base_name(wanted.text), name) == 0 ? number : -1;
+}
+
+hblock_status run_survey(const char *run, int64_t from, bool removing, run_span *found,
+                         hblock_error *error)
+{
+    *found = (run_span){-1, -1};
+    file_name folder;
+    snprintf(folder.text, sizeof folder.text, "%.*s", (int)(base_name(run) - run), run);
+    DIR *listing = opendir(folder.text);
+    if (!listing)
+        return FAIL_ERRNO(error, run, "list its folder");
+    hblock_status status = HBLOCK_OK;
+    for (const struct dirent *entry; status == HBLOCK_OK && (entry = readdir(listing));) {
+        const int64_t number = number_in(run, entry->d_name);
+        if (number < from)
+            continue;
+        found->lowest = found->lowest < 0 ? number : min64(found->lowest, number);
+        found->highest = max64(found->highest, number);
+        if (removing && unlinkat(dirfd(listing), entry->d_name, 0) != 0)
+            status = FAIL_ERRNO(error, run, "remove an old step");
+    }
+    closedir(listing);
+    return status;
+}

@@ -1,0 +1,34 @@
+/* The names of files: absolute ones, and those of a run that has a file for each step. */
+#ifndef HBLOCK_STORE_PATHS_H
+#define HBLOCK_STORE_PATHS_H
+
+#include "base/arena.h"
+#include "base/error.h"
+
+#include <limits.h>
+
+/* Files are opened again and again, and the working folder may change. NULL if memory runs out. */
+const char *absolute_path(arena *memory, const char *path);
+bool path_exists(const char *path);
+/* "<path>: cannot <action>: <errno's text>". */
+void explain_errno(hblock_error *error, const char *path, const char *action);
+#define FAIL_ERRNO(error, path, action) (explain_errno(error, path, action), HBLOCK_ERROR_FILE)
+
+/* Longer than any that the system accepts, so a name that is cut short opens nothing. */
+typedef struct {
+    char text[PATH_MAX + 64];
+} file_name;
+
+/* For /a/run.h5 these are /a/run_000007.h5 and /a/run.done. `run` is absolute. */
+file_name run_step_file(const char *run, int64_t number);
+file_name run_marker(const char *run);
+
+typedef struct {
+    int64_t lowest, highest; /* -1 if there is none. */
+} run_span;
+
+/* Looks for the step files that are numbered `from` or higher, and perhaps removes them. */
+hblock_status run_survey(const char *run, int64_t from, bool removing, run_span *found,
+                         hblock_error *error);
+
+#endif

@@ -1,0 +1,193 @@
+/* The description is built once, as JSON, and printed as that or as an outline. */
+#include "tool.h"
+
+#include <cJSON.h>
+#include <stdlib.h>
+
+/* For an outline; JSON has them all. */
+#define LISTED_STEPS 10
+
+static bool ran_out;
+
+static void *allocate(size_t bytes)
+{
+    void *memory = malloc(bytes);
+    ran_out |= !memory;
+    return memory;
+}
+
+/* To an object, or without a key to a list. */
+static cJSON *put(cJSON *parent, const char *key, cJSON *item)
+{
+    if (key ? cJSON_AddItemToObject(parent, key, item) : cJSON_AddItemToArray(parent, item))
+        return item;
+    ran_out = true;
+    cJSON_Delete(item);
+    return NULL;
+}
+
+static void put_text(cJSON *parent, const char *key, const char *text)
+{
+    char *valid = escape_text(text, false);
+    put(parent, key, valid ? cJSON_CreateString(valid) : NULL);
+    free(valid);
+}
+
+static void put_number(cJSON *parent, const char *key, double number)
+{
+    put(parent, key, cJSON_CreateNumber(number));
+}
+
+static void put_size(cJSON *parent, const char *key, const int64_t size[3])
+{
+    const double numbers[] = {(double)size[0], (double)size[1], (double)size[2]};
+    put(parent, key, cJSON_CreateDoubleArray(numbers, 3));
+}
+
+static void describe_array(cJSON *list, const hblock_file *file, int index)
+{
+    hblock_array_info info;
+    int first_step = -1, steps = 0;
+    for (int step = hblock_file_step_count(file) - 1; step >= 0; step--)
+        if (hblock_file_array(file, index, step, &info)) {
+            first_step = step;
+            steps++;
+        }
+    hblock_file_array(file, index, first_step, &info);
+    cJSON *array = put(list, NULL, cJSON_CreateObject());
+    put_text(array, "name", info.name);
+    put_text(array, "grid", hblock_file_grid_name(file, info.grid));
+    put_text(array, "centering", info.on_cells ? "cells" : "points");
+    put_text(array, "type", hblock_type_name(info.type));
+    put_number(array, "components", info.components);
+    put_size(array, "size", info.size);
+    put_number(array, "first_step", first_step);
+    put_number(array, "steps", steps);
+    hblock_storage stored;
+    hblock_error error;
+    if (hblock_file_storage(file, index, first_step, &stored, &error) != HBLOCK_OK) {
+        put_text(array, "problem", error.message);
+        return;
+    }
+    if (stored.chunk[0])
+        put_size(array, "chunks", stored.chunk);
+    else
+        put(array, "chunks", cJSON_CreateNull());
+    put_text(array, "filters", stored.filters);
+}
+
+/* As it is in the first step that has it. */
+static void describe_grid(cJSON *list, const hblock_file *file, int index)
+{
+    hblock_mesh mesh = {0};
+    for (hblock_selection whole = {.grid = index};
+         !mesh.points[0] && hblock_file_mesh(file, &whole, &mesh, NULL) == HBLOCK_OK; whole.step++)
+        ;
+    cJSON *grid = put(list, NULL, cJSON_CreateObject());
+    put_text(grid, "name", hblock_file_grid_name(file, index));
+    put_text(grid, "kind", mesh.uneven ? "rectilinear" : "image");
+    put_size(grid, "points", mesh.points);
+    if (mesh.uneven)
+        return;
+    put_size(grid, "first_index", mesh.first_index);
+    put(grid, "origin", cJSON_CreateDoubleArray(mesh.origin, 3));
+    put(grid, "spacing", cJSON_CreateDoubleArray(mesh.spacing, 3));
+    put(grid, "direction", cJSON_CreateDoubleArray(mesh.direction, 9));
+}
+
+static void describe_step(cJSON *list, const hblock_file *file, int index)
+{
+    hblock_step_info info;
+    hblock_file_step(file, index, &info);
+    cJSON *step = put(list, NULL, cJSON_CreateObject());
+    put_number(step, "step", index);
+    put(step, "time",
+        hblock_file_has_time(file) ? cJSON_CreateNumber(info.time) : cJSON_CreateNull());
+    put_text(step, "file", info.path);
+    cJSON *values = put(step, "values", cJSON_CreateArray());
+    for (size_t i = 0; i < info.attributes.count; i++)
+        put_text(values, NULL, info.attributes.items[i].name);
+    cJSON *locals = put(step, "local_arrays", cJSON_CreateArray());
+    hblock_local_array local;
+    for (int i = 0; hblock_file_local_array(file, index, i, &local); i++) {
+        cJSON *array = put(locals, NULL, cJSON_CreateObject());
+        put_text(array, "name", local.name);
+        put_text(array, "type", hblock_type_name(local.type));
+        put_number(array, "blocks", (double)local.blocks);
+    }
+}
+
+static cJSON *describe(const hblock_file *file, bool lists_all_steps)
+{
+    cJSON *root = cJSON_CreateObject(), *list = put(root, "grids", cJSON_CreateArray());
+    for (int i = 0; i < hblock_file_grid_count(file); i++)
+        describe_grid(list, file, i);
+    list = put(root, "arrays", cJSON_CreateArray());
+    for (int i = 0; i < hblock_file_array_count(file); i++)
+        describe_array(list, file, i);
+    list = put(root, "steps", cJSON_CreateArray());
+    for (int i = 0, count = hblock_file_step_count(file); i < count; i++)
+        if (lists_all_steps || i < LISTED_STEPS || i == count - 1)
+            describe_step(list, file, i);
+        else if (i == LISTED_STEPS)
+            put_text(list, NULL, "...");
+    cJSON *lists[] = {put(root, "notes", cJSON_CreateArray()),
+                      put(root, "warnings", cJSON_CreateArray())};
+    hblock_note note;
+    for (int i = 0; hblock_file_note(file, i, &note); i++)
+        put_text(lists[note.is_warning], NULL, note.text);
+    return root;
+}
+
+static bool says_nothing(const cJSON *item)
+{
+    return cJSON_IsNull(item) || (cJSON_IsArray(item) && !item->child) ||
+           (cJSON_IsString(item) && !item->valuestring[0]);
+}
+
+static void print_item(const cJSON *item)
+{
+    if (cJSON_IsString(item))
+        print_text(stdout, item->valuestring);
+    if (cJSON_IsNumber(item))
+        printf("%.15g", item->valuedouble);
+    for (const cJSON *part = item->child; part; part = part->next) {
+        if (says_nothing(part))
+            continue;
+        if (part != item->child)
+            fputs(part->string || cJSON_IsObject(part) ? "; " : " ", stdout);
+        if (part->string && (part != item->child || !cJSON_IsString(part)))
+            printf("%s ", part->string);
+        print_item(part);
+    }
+}
+
+static void print_outline(const cJSON *root)
+{
+    for (const cJSON *section = root->child; section; section = section->next) {
+        if (section->child)
+            printf("%s:\n", section->string);
+        for (const cJSON *line = section->child; line; line = line->next) {
+            fputs("  ", stdout);
+            print_item(line);
+            putchar('\n');
+        }
+    }
+}
+
+hblock_status run_info(const hblock_comm *comm, const hblock_file *file, const arguments *given,
+                       hblock_error *error)
+{
+    if (hblock_comm_rank(comm) > 0)
+        return HBLOCK_OK;
+    cJSON_InitHooks(&(cJSON_Hooks){allocate, free});
+    cJSON *root = describe(file, given->json);
+    char *json = given->json ? cJSON_Print(root) : NULL;
+    if (!ran_out && json)
+        puts(json);
+    else if (!ran_out)
+        print_outline(root);
+    free(json);
+    cJSON_Delete(root);
+    return ran_out ? fail(error, HBLOCK_ERROR_MEMORY, "out of memory") : HBLOCK_OK;
+}

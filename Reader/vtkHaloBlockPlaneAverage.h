@@ -1,0 +1,45 @@
+/**
+ * @class vtkHaloBlockPlaneAverage
+ * @brief Statistics of each plane of a distributed image or rectilinear grid.
+ *
+ * The input may be composite, if its blocks are parts of one grid. Rank 0 gets a table with a row
+ * for each plane normal to the axis. docs/properties.md describes the columns.
+ */
+#ifndef vtkHaloBlockPlaneAverage_h
+#define vtkHaloBlockPlaneAverage_h
+
+#include "vtkHaloBlockReaderModule.h"
+
+#include <vtkTableAlgorithm.h>
+
+class VTKHALOBLOCKREADER_EXPORT vtkHaloBlockPlaneAverage : public vtkTableAlgorithm
+{
+public:
+    static vtkHaloBlockPlaneAverage *New();
+    vtkTypeMacro(vtkHaloBlockPlaneAverage, vtkTableAlgorithm);
+    void PrintSelf(ostream &os, vtkIndent indent) override;
+
+    ///@{
+    /** 0, 1 or 2 for x, y or z. */
+    vtkSetClampMacro(Axis, int, 0, 2);
+    vtkGetMacro(Axis, int);
+    ///@}
+
+    vtkHaloBlockPlaneAverage(const vtkHaloBlockPlaneAverage &) = delete;
+    void operator=(const vtkHaloBlockPlaneAverage &) = delete;
+
+protected:
+    vtkHaloBlockPlaneAverage() = default;
+    ~vtkHaloBlockPlaneAverage() override = default;
+
+    int FillInputPortInformation(int, vtkInformation *port) override;
+    int RequestInformation(vtkInformation *, vtkInformationVector **,
+                           vtkInformationVector *outputs) override;
+    int RequestData(vtkInformation *, vtkInformationVector **inputs,
+                    vtkInformationVector *outputs) override;
+
+private:
+    int Axis = 2;
+};
+
+#endif

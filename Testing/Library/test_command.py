@@ -1,0 +1,146 @@
+"""The haloblock command, against h5py and numpy."""
+import csv
+import io
+import json
+import os
+import pty
+import resource
+import subprocess
+import unittest
+
+import h5py
+import numpy as np
+
+from programs import Case, command_line, run
+
+RHO = np.random.default_rng(1).normal(size=(9, 10, 11)).astype("f4")
+AWKWARD = '=cmd|"a",b\n\x1b[2J'
+
+
+def haloblock(*words, **options):
+    return run("haloblock", *words, **options)
+
+
+def table(*words, **options):
+    header, *rows = csv.reader(io.StringIO(haloblock("profile", *words, **options).stdout))
+    return dict(zip(header, np.array(rows, float).T))
+
+
+class Command(Case):
+    def setUp(self):
+        super().setUp()
+        with h5py.File("in.h5", "w") as file:
+            file.attrs.update(origin=[1.0, 2, 3], spacing=[0.5, 1, 2])
+            for n in 0, 1:
+                step = file.create_group(f"step_{n}")
+                step.attrs["time"] = n / 4
+                step.create_dataset("rho", data=RHO + n, chunks=(3, 5, 4), compression="gzip")
+                step["v"] = np.stack([RHO, 2 * RHO, 3 * RHO], axis=-1).astype(">f8")
+            file["remark"] = "text"
+
+    def test_help_and_wrong_arguments(self):
+        self.assertIn("Usage", haloblock("convert", "--help").stdout)
+        for words, said in ((["show"], "commands are"), (["info"], "file name is missing"),
+                            (["info", "in.h5", "--axis", "x"], "takes no --axis"),
+                            (["profile", "in.h5", "--array", "rho", "--axis", "w"], "cannot be w"),
+                            (["convert", "in.h5", "o.h5", "--stride", "1,0,1"], "cannot be")):
+            self.assertIn(said, haloblock(*words, status=2).stderr)
+
+    def test_the_manuals_examples(self):
+        os.symlink(os.environ["HALOBLOCK_DATA"], "Data")
+        with open("Data/../docs/command.md") as page:
+            examples = [line.split()[1:] for line in page if line.startswith("    haloblock")]
+        outputs = [haloblock(*words).stdout for words in examples]
+        self.assertIn("temperature_mean", outputs[1])
+        with h5py.File("small.h5") as small, h5py.File("Data/vortex.h5") as full:
+            name = "Step#0/Block/temperature/0"
+            self.same(small[name], full[name][::2, ::2, ::2])
+
+    def test_a_failure_is_told_once(self):
+        for words, said in ((["info", "absent.h5"], "absent.h5: cannot open"),
+                            (["profile", "in.h5", "--array", "p", "--axis", "x"], "no array p")):
+            self.assertEqual(haloblock(*words, ranks=3, status=1).stderr.count(said), 1)
+
+    def test_info(self):
+        info = json.loads(haloblock("info", "in.h5", "--json", ranks=2).stdout)
+        rho, v = info["arrays"]
+        self.assertEqual([rho[key] for key in ("name", "type", "size", "chunks", "filters")],
+                         ["rho", "float32", [11, 10, 9], [4, 5, 3], "gzip"])
+        self.assertEqual((v["components"], v["chunks"]), (3, None))
+        self.assertEqual([step["time"] for step in info["steps"]], [0, 0.25])
+        self.assertEqual(info["grids"][0]["spacing"], [0.5, 1, 2])
+        self.assertIn("/remark", "".join(info["notes"]))
+        self.assertIn("chunks 4 5 3", haloblock("info", "in.h5").stdout)
+
+    def test_profile(self):
+        for ranks, axis, others, start, spacing in ((1, "x", (0, 1), 1, 0.5),
+                                                    (3, "Z", (1, 2), 3, 2)):
+            got = table("in.h5", "--array", "rho", "--axis", axis, "--step", 1, ranks=ranks)
+            self.same(got["position"], start + spacing * np.arange(len(got["rho_mean"])))
+            for name in "mean", "sum", "min", "max", "std":
+                np.testing.assert_allclose(got["rho_" + name],
+                                           getattr(np, name)((RHO + 1).astype("f8"), others), 1e-12)
+        got = table("in.h5", "--array", "v", "--axis", "y", "--stride", "1,3,1", ranks=2)
+        self.same(got["v_max:1"], 2 * RHO[:, ::3].max((0, 2)))
+
+    def test_names_stay_text(self):
+        with h5py.File("odd.h5", "w") as file:
+            file[AWKWARD], file[b"caf\xe9"] = RHO, RHO
+        info = json.loads(haloblock("info", "odd.h5", "--json").stdout)
+        self.assertEqual([array["name"] for array in info["arrays"]], [AWKWARD, r"caf\xe9"])
+        self.assertNotIn("\x1b", haloblock("info", "odd.h5").stdout)
+        self.assertEqual(list(table("odd.h5", "--array", AWKWARD, "--axis", "x"))[1],
+                         "'=cmd|\"a\",b\\x0a\\x1b[2J_mean")
+
+    def test_convert(self):
+        haloblock("convert", "in.h5", "out.h5", "--chunks", "2,3,4", "--compression", "GZIP:6",
+                  "--region", "1,9,0,-1,2,8", "--stride", "2,1,2", ranks=3)
+        part = np.s_[2:9:2, :, 1:10:2]
+        with h5py.File("out.h5") as file:
+            step = file["Step#1"]
+            rho = step["Block/rho/0"]
+            self.same(rho, (RHO + 1)[part])
+            self.same(step["Block/v/2"], 3 * RHO[part])
+            self.assertEqual((rho.chunks, rho.compression_opts, rho.dtype), ((4, 3, 2), 6, "f4"))
+            self.same(rho.parent.attrs["__Origin__"], [1.5, 2, 7])
+            self.same(rho.parent.attrs["__Spacing__"], [1, 1, 4])
+            self.assertEqual(step.attrs["TIME"], 0.25)
+
+    def test_convert_keeps_local_shapes_and_reads_its_own_zstd(self):
+        frozen = os.environ["HALOBLOCK_DATA"] + "/Formats/version_1.h5"
+        haloblock("convert", frozen, "zstd.h5", "--compression", "zstd", ranks=2)
+        haloblock("convert", "zstd.h5", "out.h5")
+        with h5py.File("out.h5") as copy, h5py.File(frozen) as original:
+            for name in "Step#1/Block/f/0", "Step#1/Local/Arrays/ids":
+                self.same(copy[name], original[name])
+            self.same(copy["Step#1"].attrs["load"], [0.5, 1.5, 2.5])
+
+    def test_the_output_appears_whole_or_not_at_all(self):
+        haloblock("convert", "in.h5", "out.h5", "--array", "v")
+        self.assertIn("exists", haloblock("convert", "in.h5", "out.h5", status=1).stderr)
+        with h5py.File("in.h5", "a") as file:
+            file["step_1/rho"].id.write_direct_chunk((3, 5, 4), b"not deflate")
+        failed = haloblock("convert", "in.h5", "out.h5", "--overwrite", ranks=2, status=1)
+        self.assertIn("/step_1/rho", failed.stderr)
+        self.assertEqual(sorted(os.listdir()), ["in.h5", "out.h5"])
+        with h5py.File("out.h5") as file:
+            self.assertEqual(list(file["Step#1/Block"]), ["v"])
+
+    @unittest.skipIf("ASAN_OPTIONS" in os.environ, "the sanitizer holds on to freed memory")
+    def test_convert_needs_little_memory(self):
+        with h5py.File("large.h5", "w") as file:
+            file.create_dataset("f", (512, 1024, 1024), "f4", chunks=(64,) * 3, fillvalue=7)
+        haloblock("convert", "large.h5", "out.h5", "--compression", "zstd:1")
+        self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, 300 << 10)
+
+    def test_progress_shows_only_on_a_terminal(self):
+        self.assertNotIn("%", haloblock("convert", "in.h5", "quiet.h5").stderr)
+        ours, theirs = pty.openpty()
+        subprocess.run(command_line("haloblock", "convert", "in.h5", "out.h5"), stderr=theirs,
+                       check=True, timeout=60)
+        os.close(theirs)
+        self.assertRegex(os.read(ours, 1 << 16), rb"\[#+\.+\] +\d+%")
+        os.close(ours)
+
+
+unittest.main()
