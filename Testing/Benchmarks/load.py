@@ -104,14 +104,17 @@ def owned_cells(data):
 
 def contour(distribution, case):
     """As `load`, with the number of triangles for a fingerprint."""
-    reader = simple.HaloBlockReader(FileName=case["path"], Distribution=distribution)
-    proxy = servermanager.ProxyManager().NewProxy("filters", "Contour")
-    surface = servermanager.filters.Contour(proxy=proxy)
-    surface.Input, surface.ContourBy, surface.Isosurfaces = reader, ["POINTS", "f"], [0.3]
-    surface.ComputeNormals = 0
-    seconds, _ = timed(surface.UpdatePipeline)
-    cells = WORLD.allreduce(owned_cells(proxy.GetClientSideObject().GetOutputDataObject(0)))
-    simple.Delete(reader)
+    proxies = [servermanager.ProxyManager().NewProxy(*kind)
+               for kind in (("sources", "HaloBlockReader"), ("filters", "Contour"))]
+    proxies[0].GetProperty("FileName").SetElement(0, case["path"])
+    proxies[0].GetProperty("Distribution").SetElement(0, int(distribution == "Cyclic"))
+    proxies[0].UpdateVTKObjects()
+    reader, surface = (proxy.GetClientSideObject() for proxy in proxies)
+    surface.SetInputConnection(reader.GetOutputPort())
+    surface.SetInputArrayToProcess(0, 0, 0, 0, "f")
+    surface.SetValue(0, 0.3)
+    seconds, _ = timed(lambda: surface.UpdatePiece(WORLD.rank, WORLD.size, 0))
+    cells = WORLD.allreduce(owned_cells(surface.GetOutputDataObject(0)))
     assert cells
     return seconds, cells, 0
 
