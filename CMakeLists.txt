@@ -6,6 +6,7 @@ set(HALOBLOCK_FRONT_END "None" CACHE STRING
   "What to build on top of the library: ParaView (plugin and reader), VTK (reader) or None")
 set_property(CACHE HALOBLOCK_FRONT_END PROPERTY STRINGS ParaView VTK None)
 option(HALOBLOCK_USE_MPI "Exchange halos over MPI" ON)
+option(HALOBLOCK_USE_ADIOS2 "Read BP files, if ADIOS2 is found" ON)
 option(HALOBLOCK_BUILD_TOOL "Build the haloblock command" ${PROJECT_IS_TOP_LEVEL})
 option(HALOBLOCK_BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HALOBLOCK_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
@@ -37,12 +38,50 @@ elseif(HALOBLOCK_FRONT_END STREQUAL "VTK")
   find_package(VTK REQUIRED COMPONENTS ${vtk_components} Python WrappingPythonCore)
 endif()
 
+if(HALOBLOCK_USE_ADIOS2)
+  find_package(ADIOS2 2.10 QUIET COMPONENTS C)
+  if(NOT ADIOS2_FOUND)
+    message(STATUS "BP files are off: ADIOS2 2.10 or later was not found")
+    set(HALOBLOCK_USE_ADIOS2 OFF)
+  endif()
+endif()
+
 add_subdirectory(Library)
 if(HALOBLOCK_FRONT_END STREQUAL "ParaView")
+  set(CMAKE_INSTALL_RPATH "$ORIGIN" "$ORIGIN/../../../haloblock" ${haloblock_foreign_folders})
   paraview_plugin_scan(PLUGIN_FILES "${PROJECT_SOURCE_DIR}/Plugin/paraview.plugin"
     PROVIDES_PLUGINS plugins ENABLE_BY_DEFAULT ON)
   paraview_plugin_build(PLUGINS ${plugins} LIBRARY_SUBDIRECTORY "${PARAVIEW_PLUGIN_SUBDIR}"
     INSTALL_HEADERS OFF)
+  # ParaView loads what it finds in a folder named plugins beside its own programs.
+  file(RELATIVE_PATH plugin "${CMAKE_INSTALL_FULL_BINDIR}/plugins"
+    "${CMAKE_INSTALL_FULL_LIBDIR}/${PARAVIEW_PLUGIN_SUBDIR}/HaloBlock")
+  file(CREATE_LINK "${plugin}" "${PROJECT_BINARY_DIR}/HaloBlock" SYMBOLIC)
+  install(FILES "${PROJECT_BINARY_DIR}/HaloBlock" DESTINATION "${CMAKE_INSTALL_BINDIR}/plugins")
+elseif(HALOBLOCK_FRONT_END STREQUAL "VTK")
+  set(CMAKE_INSTALL_RPATH "$ORIGIN" "$ORIGIN/haloblock" "$ORIGIN/../../.." ${haloblock_foreign_folders})
+  vtk_module_scan(MODULE_FILES "${PROJECT_SOURCE_DIR}/Reader/vtk.module"
+    REQUEST_MODULES HaloBlock::Reader PROVIDES_MODULES modules ENABLE_TESTS OFF)
+  vtk_module_build(MODULES ${modules} HEADERS_DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/haloblock")
+  vtk_module_python_default_destination(haloblock_python_folder)
+  vtk_module_wrap_python(MODULES ${modules} PYTHON_PACKAGE haloblock BUILD_STATIC OFF
+    MODULE_DESTINATION "${haloblock_python_folder}" INSTALL_HEADERS OFF)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  install(FILES README.md TYPE DOC)
+  install(DIRECTORY docs TYPE DOC)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The HaloBlock project")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION science)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  if(HALOBLOCK_FRONT_END STREQUAL "ParaView")
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "paraview, python3-paraview")
+  endif()
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libopenmpi-dev)
+  include(CPack)
 endif()
 
 if(HALOBLOCK_BUILD_TESTING)

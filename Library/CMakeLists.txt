@@ -27,24 +27,37 @@ else()
     "$<TARGET_PROPERTY:VTK::CommonCore,INTERFACE_INCLUDE_DIRECTORIES>")
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
-add_library(haloblock_objects OBJECT ${sources})
-set_target_properties(haloblock_objects PROPERTIES
-  POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
-target_include_directories(haloblock_objects PUBLIC src)
-target_compile_definitions(haloblock_objects PUBLIC _GNU_SOURCE)
-target_compile_options(haloblock_objects PRIVATE ${haloblock_warnings})
-target_link_libraries(haloblock_objects PUBLIC
-  haloblock_header haloblock_hdf5 OpenMP::OpenMP_C PkgConfig::haloblock_codecs m)
+# For code that includes the library's inner headers.
+add_library(haloblock_inside INTERFACE)
+target_include_directories(haloblock_inside INTERFACE src)
+target_compile_definitions(haloblock_inside INTERFACE _GNU_SOURCE
+  $<$<BOOL:${HALOBLOCK_USE_ADIOS2}>:HBLOCK_WITH_ADIOS2>)
+target_compile_options(haloblock_inside INTERFACE ${haloblock_warnings})
+target_link_libraries(haloblock_inside INTERFACE haloblock_header)
+
+function(add_part name pattern)
+  file(GLOB sources CONFIGURE_DEPENDS ${pattern})
+  add_library(${name} OBJECT ${sources})
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+  target_link_libraries(${name} PRIVATE haloblock_inside ${ARGN})
+  set(parts ${parts} ${name} PARENT_SCOPE)
+endfunction()
+
+set(parts)
+add_part(haloblock_core src/*/*.c haloblock_hdf5 OpenMP::OpenMP_C PkgConfig::haloblock_codecs m)
+if(HALOBLOCK_USE_ADIOS2)
+  # A target of its own: ADIOS2's include folder may hold the headers of another HDF5.
+  add_part(haloblock_bp src/store/bp/*.c adios2::c)
+endif()
 
 add_library(haloblock SHARED)
 add_library(HaloBlock::haloblock ALIAS haloblock)
-target_link_libraries(haloblock PUBLIC haloblock_header PRIVATE haloblock_objects)
+target_link_libraries(haloblock PUBLIC haloblock_header PRIVATE ${parts})
 set_target_properties(haloblock PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 # The reader carries its own copy, so that the plugin is whole wherever it is put.
 add_library(haloblock_static STATIC)
-target_link_libraries(haloblock_static PUBLIC haloblock_header PRIVATE haloblock_objects)
+target_link_libraries(haloblock_static PUBLIC haloblock_header PRIVATE ${parts})
 
 if(HALOBLOCK_BUILD_TOOL)
   pkg_check_modules(haloblock_json REQUIRED IMPORTED_TARGET libcjson)
@@ -55,3 +68,5 @@ if(HALOBLOCK_BUILD_TOOL)
   target_compile_options(haloblock_tool PRIVATE ${haloblock_warnings})
   target_link_libraries(haloblock_tool PRIVATE haloblock PkgConfig::haloblock_json m)
 endif()
+
+include(install.cmake)

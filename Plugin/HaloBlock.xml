@@ -214,6 +214,10 @@
       <Hints>
         <ReaderFactory extensions="h5 hdf5 hdf he5 h5part h5block h5hut vtkhdf nc nc4 nxs mat mnc"
                        file_description="HaloBlock structured fields"/>
+        <ReaderFactory extensions="bp" filename_patterns="md.idx"
+                       file_description="HaloBlock ADIOS2 BP3 files and indices"/>
+        <ReaderFactory extensions="bp bp4 bp5" is_directory="1"
+                       file_description="HaloBlock ADIOS2 BP folders"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

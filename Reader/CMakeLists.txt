@@ -3,5 +3,6 @@ vtk_module_add_module(HaloBlock::Reader
   SOURCES HaloBlockArrays.cxx HaloBlockBlocks.cxx HaloBlockContents.cxx HaloBlockRanks.cxx
     HaloBlockSpreadGrid.cxx)
 vtk_module_link(HaloBlock::Reader PRIVATE "$<BUILD_INTERFACE:haloblock_static>")
+vtk_module_link_options(HaloBlock::Reader PRIVATE "LINKER:--exclude-libs,ALL")
 vtk_module_compile_options(HaloBlock::Reader PRIVATE ${haloblock_warnings})
 vtk_module_compile_features(HaloBlock::Reader PRIVATE cxx_std_14)

@@ -54,7 +54,7 @@ hblock_status SpreadGrid::Collect(vtkDataObject *input, hblock_error *error)
 
 void SpreadGrid::Measure(vtkMultiProcessController *ranks)
 {
-    std::vector<double> ends(6, -INFINITY); // The lower ones negated, so that one maximum serves.
+    std::vector<double> ends(6, -HUGE_VAL); // The lower ones negated, so that one maximum serves.
     for (const Block &block : Blocks)
         for (size_t a = 0; a < 3; a++) {
             ends[a] = std::max(ends[a], static_cast<double>(-block.Points.lo[a]));
@@ -108,7 +108,7 @@ static double PositionOf(vtkDataSet *data, int axis, int64_t index)
 void SpreadGrid::Locate(vtkMultiProcessController *ranks)
 {
     for (int a = 0; a < 3; a++) {
-        std::vector<double> known(Points.hi[a], -INFINITY);
+        std::vector<double> known(Points.hi[a], -HUGE_VAL);
         for (const Block &block : Blocks)
             for (int64_t i = block.Points.lo[a]; i < block.Points.hi[a]; i++)
                 known[i] = PositionOf(block.Data, a, i - block.Points.lo[a]);

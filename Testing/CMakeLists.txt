@@ -7,7 +7,12 @@ set(test_environment
   OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1
   OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none
   OMPI_MCA_oob_tcp_if_include=lo OMP_WAIT_POLICY=passive
-  "PYTHON=${HALOBLOCK_TEST_PYTHON}" CMOCKA_TEST_ABORT=1 PYTHONDONTWRITEBYTECODE=1 "HALOBLOCK_DATA=${PROJECT_SOURCE_DIR}/Data")
+  "PYTHON=${HALOBLOCK_TEST_PYTHON}" CMOCKA_TEST_ABORT=1 PYTHONDONTWRITEBYTECODE=1
+  "HALOBLOCK_DATA=${PROJECT_SOURCE_DIR}/Data" "PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
+  "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
+if(HALOBLOCK_USE_ADIOS2)
+  list(APPEND test_environment "ADIOS2_LIBRARY=$<TARGET_FILE:adios2::c>")
+endif()
 
 # haloblock_add_test(<name> [RANKS <n>...] [WRAPPER <word>...] [ENVIRONMENT <setting>...]
 #                    COMMAND <word>...)

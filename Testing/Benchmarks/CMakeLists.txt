@@ -1,9 +1,11 @@
+find_package(OpenMP REQUIRED COMPONENTS C)
+pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 add_library(bench_limit MODULE limit.c)
 add_executable(bench_exchange exchange.c)
 add_executable(bench_write write.c)
 foreach(target bench_limit bench_exchange bench_write)
-  target_compile_options(${target} PRIVATE ${haloblock_warnings})
-  target_link_libraries(${target} PRIVATE haloblock_objects)
+  target_link_libraries(${target} PRIVATE haloblock_inside haloblock_static haloblock_hdf5
+    OpenMP::OpenMP_C PkgConfig::deflate)
 endforeach()
 
 # It only has to run and to find equal values: no test judges a time.

@@ -1,6 +1,7 @@
 """Measures HaloBlock against ParaView's readers and the machine's limit."""
 import argparse
 import json
+import os
 import pathlib
 import subprocess
 import tempfile
@@ -144,10 +145,25 @@ def cyclic(bench):
                  [[r["Block"], r["Cyclic"], r["Block"] / r["Cyclic"]]])
 
 
+def bp(bench):
+    if "ADIOS2_LIBRARY" not in os.environ:
+        return print("\nBP files are off.")
+    edge, rows = bench.edge, []
+    for block in (edge // 2, edge, edge), (edge // 2,) * 3, (edge // 8,) * 3:
+        path = bench.folder / f"{block[0]}_{block[1]}.bp"
+        fields.bp(path, edge, block)
+        for ranks in 1, 2:
+            r, = bench.load(ranks, [dict(path=str(path), readers=["haloblock", "adios2"])])
+            rows.append([" × ".join(map(str, block[::-1])), ranks, r["haloblock"], r["adios2"],
+                         r["haloblock"] / r["adios2"]])
+    report.table("A BP5 field", ["Writer's blocks", "Ranks", "HaloBlock, s", "Bare ADIOS2, s",
+                                 "Time / ADIOS2"], rows)
+
+
 def main():
     parts = {part.__name__: part
              for part in (layouts, kinds, growth, transposed, opening, exchange, writing,
-                          cyclic)}
+                          cyclic, bp)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART",
                         help=f"{', '.join(parts)}; all by default")

@@ -8,6 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 import h5py
 import numpy as np
 
+import adios
+
 
 @functools.lru_cache(1)
 def field(edge):
@@ -115,3 +117,7 @@ def corner(path, edge):
     values[:half, :half, :half] = wave[:, None, None] + wave[None, :, None] + wave[None, None, :]
     with h5py.File(path, "w") as file:
         store(file, "f", values, chunk=edge // 8)
+
+
+def bp(path, edge, block):
+    adios.write(path, {"f": adios.in_blocks(field(edge), *block)})

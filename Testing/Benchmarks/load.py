@@ -14,6 +14,8 @@ from mpi4py import MPI
 from paraview import servermanager, simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
+import adios
+
 WORLD = MPI.COMM_WORLD
 READERS = {"haloblock": "HaloBlockReader", "xdmf": "XdmfReader", "vtkhdf": "HDFReader"}
 
@@ -30,11 +32,10 @@ def resident(kind):
                                 pathlib.Path("/proc/self/status").read_text())[1])
 
 
-def fingerprint(image):
+def fingerprint(extent, values):
     """Of every 13th owned point on each axis, weighted by its place, whatever the cuts."""
-    extent, whole = image.GetExtent(), WORLD.allgather(image.GetExtent())
-    values = vtk_to_numpy(image.GetPointData().GetArray("f"))
-    values = values.reshape(image.GetDimensions()[::-1] + (-1,))
+    whole = WORLD.allgather(extent)
+    values = values.reshape(*np.diff(extent)[::-2] + 1, -1)
     sampled = np.zeros([max(e[2 * a + 1] for e in whole) // 13 + 1
                         for a in (2, 1, 0)] + [values.shape[3]])
     part = values[tuple(slice(-extent[2 * a] % 13, None, 13) for a in (2, 1, 0))]
@@ -64,8 +65,8 @@ def load(name, case):
     seconds, _ = timed(update)
     image = algorithm.GetOutputDataObject(0)
     peak = WORLD.allreduce(resident("VmHWM") - before)
-    delivered = WORLD.allreduce(vtk_to_numpy(image.GetPointData().GetArray("f")).nbytes)
-    return seconds, fingerprint(image), peak / delivered
+    case["extent"], values = image.GetExtent(), vtk_to_numpy(image.GetPointData().GetArray("f"))
+    return seconds, fingerprint(case["extent"], values), peak / WORLD.allreduce(values.nbytes)
 
 
 def bare_read(case):
@@ -88,6 +89,13 @@ def bare_read(case):
     assert mapping, "the bare read failed"
     library.bare_free(ctypes.c_void_p(mapping), number(size))
     return seconds
+
+
+def bare_adios2(_, case):
+    """As `load`. The boxes are those that the reader last delivered; the memory is fresh."""
+    start, count = case["extent"][4::-2], np.diff(case["extent"])[::-2] + 1
+    seconds, values = timed(lambda: adios.read(case["path"], "f", start, count, "f4"))
+    return seconds, fingerprint(case["extent"], values), 0
 
 
 def scan(case):
@@ -119,6 +127,9 @@ def contour(distribution, case):
     return seconds, cells, 0
 
 
+OTHERS = {"Block": contour, "Cyclic": contour, "adios2": bare_adios2}
+
+
 def set_cache(path, cold):
     if WORLD.rank == 0:
         with open(path, "rb", buffering=0) as file:
@@ -137,15 +148,16 @@ def touch_free_memory(size):
 
 def measure(case):
     seconds, memory, wanted = {name: [] for name in case["readers"]}, 0, None
-    set_cache(case["path"], False)
+    stored = case["path"] + "/data.0" * os.path.isdir(case["path"])
+    set_cache(stored, False)
     for name in case["readers"] * case["repeats"]:
         if case.get("cold"):
-            set_cache(case["path"], True)
-        touch_free_memory(os.path.getsize(case["path"]))
+            set_cache(stored, True)
+        touch_free_memory(os.path.getsize(stored))
         if name in ("limit", "open"):
             seconds[name].append(bare_read(case) if name == "limit" else scan(case))
             continue
-        taken, values, peak = (load if name in READERS else contour)(name, case)
+        taken, values, peak = (load if name in READERS else OTHERS[name])(name, case)
         seconds[name].append(taken)
         wanted = values if wanted is None else wanted
         assert np.array_equal(values, wanted), f"{name} gives other values for {case['path']}"

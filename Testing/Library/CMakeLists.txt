@@ -1,10 +1,8 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
 add_library(test_support STATIC support.c samples.c steps.c)
-target_compile_options(test_support PUBLIC ${haloblock_warnings})
-target_compile_definitions(test_support PUBLIC _GNU_SOURCE)
-target_include_directories(test_support PUBLIC . "${PROJECT_SOURCE_DIR}/Library/src")
-target_link_libraries(test_support PUBLIC haloblock_static haloblock_hdf5 PkgConfig::cmocka m)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC haloblock_inside haloblock_static haloblock_hdf5 PkgConfig::cmocka m)
 
 function(add_library_test name)
   add_executable(test_${name} test_${name}.c)
@@ -28,13 +26,17 @@ if(HALOBLOCK_USE_MPI)
   add_library_test(grid RANKS 1 6 16)
 endif()
 
+if(HALOBLOCK_USE_ADIOS2)
+  add_library_test(bp RANKS 1 3)
+  target_link_libraries(test_bp PRIVATE adios2::c)
+endif()
+
 add_executable(write_samples write_samples.c)
 target_link_libraries(write_samples PRIVATE test_support)
 
 # These start the programs themselves.
 function(add_script_test name)
   haloblock_add_test(library-${name} ENVIRONMENT "MPIEXEC=$<$<BOOL:${HALOBLOCK_USE_MPI}>:${MPIEXEC_EXECUTABLE}>"
-    "PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
     COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
 endfunction()
 

@@ -79,7 +79,8 @@ void check_step_contents(const hblock_file *file, int step, int64_t number, int 
     assert_int_equal(*(const int64_t *)hblock_file_value(file, step, "cycle")->values, number);
     assert_string_equal(*(const char *const *)hblock_file_value(file, step, "title")->values,
                         "Wärme, \"hot\"");
-    check_locals(file, step, number, writers);
+    if (writers)
+        check_locals(file, step, number, writers);
 }
 
 void check_steps(const char *path, int64_t first, int64_t last)

@@ -11,7 +11,8 @@ import unittest
 import h5py
 import numpy as np
 
-from programs import Case, command_line, run
+import adios
+from programs import Case, command_line, corpus, run
 
 RHO = np.random.default_rng(1).normal(size=(9, 10, 11)).astype("f4")
 AWKWARD = '=cmd|"a",b\n\x1b[2J'
@@ -82,6 +83,28 @@ class Command(Case):
                                            getattr(np, name)((RHO + 1).astype("f8"), others), 1e-12)
         got = table("in.h5", "--array", "v", "--axis", "y", "--stride", "1,3,1", ranks=2)
         self.same(got["v_max:1"], 2 * RHO[:, ::3].max((0, 2)))
+
+    @adios.needs_adios2
+    def test_bp(self):
+        adios.write("in.bp", *({
+            "rho": adios.in_blocks(RHO + n, 3, 5, 11), "time": n / 4, "@spacing": [1.0, 2, 3],
+            "ids": adios.LocalArrays([np.arange(2), np.arange(3)])} for n in (0, 1)))
+        info = json.loads(haloblock("info", "in.bp", "--json").stdout)
+        self.assertEqual((info["arrays"][0]["chunks"], info["grids"][0]["spacing"]),
+                         ([11, 5, 3], [1, 2, 3]))
+        self.assertIn("ids", haloblock("info", "in.bp").stdout)
+        got = table("in.bp", "--array", "rho", "--axis", "z", "--step", 1, ranks=3)
+        self.same(got["rho_max"], (RHO + 1).max((1, 2)))
+        haloblock("convert", "in.bp/md.idx", "out.h5", ranks=2)
+        with h5py.File("out.h5") as file:
+            self.same(file["Step#1/Block/rho/0"], RHO + 1)
+            self.same(file["Step#1/Local/Arrays/ids"], [0, 1, 0, 1, 2])
+            self.assertEqual(file["Step#1"].attrs["TIME"], 0.25)
+
+    @unittest.skipIf("ADIOS2_LIBRARY" in os.environ, "built with ADIOS2")
+    def test_a_build_without_adios2_says_so(self):
+        failed = haloblock("info", corpus("generated/bp/blocks_bp5.bp"), status=1)
+        self.assertIn("built without ADIOS2", failed.stderr)
 
     def test_names_stay_text(self):
         with h5py.File("odd.h5", "w") as file:

@@ -1,7 +1,6 @@
 set(plugin_environment
   "PV_PLUGIN_PATH=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${PARAVIEW_PLUGIN_SUBDIR}"
-  "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}" "PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
-  HDF5_PLUGIN_PRELOAD=::)
+  "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/Testing" HDF5_PLUGIN_PRELOAD=::)
 set(plugin_environment "${plugin_environment}" PARENT_SCOPE)
 set(display xvfb-run -a -s "-screen 0 1280x1024x24 -noreset")
 set(pvbatch $<TARGET_FILE:ParaView::pvbatch> --dr)
@@ -30,6 +29,15 @@ add_symmetric_test(plane_average RANKS 1 2 7)
 add_symmetric_test(written RANKS 2)
 add_symmetric_test(errors RANKS 1 3)
 add_symmetric_test(corpus RANKS 1 3)
+if(HALOBLOCK_USE_ADIOS2)
+  add_symmetric_test(bp RANKS 1 3)
+  haloblock_add_test(write-bp COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/write_bp.py")
+  haloblock_add_test(plugin-gui-bp WRAPPER ${display} ENVIRONMENT ${plugin_environment}
+    COMMAND $<TARGET_FILE:ParaView::paraview> --dr "--data-directory=${PROJECT_BINARY_DIR}/Testing/Output/write-bp"
+      --test-directory=. "--test-script=${CMAKE_CURRENT_SOURCE_DIR}/open_bp.xml" --exit)
+  set_tests_properties(write-bp PROPERTIES FIXTURES_SETUP bp)
+  set_tests_properties(plugin-gui-bp PROPERTIES FIXTURES_REQUIRED bp)
+endif()
 add_batch_test(filters RANKS 3 4)
 add_batch_test(images RANKS 1 3 4)
 add_batch_test(state RANKS 2)

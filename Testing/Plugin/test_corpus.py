@@ -4,11 +4,12 @@ import json
 import h5py
 import numpy as np
 
+from adios import needs_adios2
 from harness import Case, Whole, corpus, error_of, main, read, times, vtk_messages
 
 
-REFUSALS = {"data00000200.h5": "thetaMode"}
-SETTINGS = {"seed_halo_2x2x2.h5": dict(AxisOrder="czyx")}
+REFUSALS = {"data00000200.h5": "thetaMode", "Common.s390x.bp": "big-endian"}
+SETTINGS = {"seed_halo_2x2x2.h5": dict(AxisOrder="czyx"), "Common.2.10.bp": dict(AxisOrder="yx")}
 
 
 def manifest():
@@ -26,9 +27,12 @@ def statistics(values):
 
 class Corpus(Case):
     def check_values(self, values, wanted):
+        unit = wanted.get("unitSI", 1)
+        values, rounding = (values, 1e-13) if unit == 1 else (values.astype(float) / unit, 2e-7)
         for name, got in statistics(values).items():
             scale = np.abs(values).sum(dtype=float) * (1e6 if name == "index_weighted_sum" else 1)
-            self.assertAlmostEqual(got, wanted[name], delta=1e-13 * scale, msg=(name, wanted))
+            scale = abs(wanted[name]) if name in ("min", "max") else scale
+            self.assertAlmostEqual(got, wanted[name], delta=rounding * scale, msg=(name, wanted))
 
     def check_h5block(self, sample):
         reader = read(corpus(sample["open"]))
@@ -123,6 +127,31 @@ class Corpus(Case):
                              name == "storage.h5", messages)
             for wanted in sample["datasets"]:
                 if wanted["path"] != "/vds_missing":
+                    self.check_dataset(wanted, found)
+
+    @needs_adios2
+    def test_every_bp_file(self):
+        samples = [sample for sample in manifest() if ".bp" in sample["open"]]
+        self.assertGreaterEqual(len(samples), 9)
+        for sample in samples:
+            name = sample["open"].split("/")[-1]
+            reader = read(corpus(sample["open"]), **SETTINGS.get(name, {}))
+            if name in REFUSALS:
+                self.refused(reader, name, REFUSALS[name])
+                continue
+            with vtk_messages() as messages:
+                if name.startswith("blocks_"):
+                    self.assertEqual(times(reader), [0, 0.125, 0.25])
+                    self.assertIn("no block", self.refusal_of(reader, "holes"))
+                    reader.Arrays = ["rho", "skips_step1"]
+                    self.assertEqual(list(Whole(reader, 0.125).points), ["rho"])
+                found = self.everything_in(reader)
+            self.assertEqual(len([text for text in messages if "ERROR" in text]),
+                             name.startswith("blocks_"), messages)
+            for wanted in sample["datasets"]:
+                if "idProvider" in wanted["path"]:  # Counters, with one label for three axes.
+                    self.assertIn("idProvider: it has 1 axisLabels", found[0][1].notes)
+                else:
                     self.check_dataset(wanted, found)
 
     def refusal_of(self, reader, array):

@@ -2,6 +2,7 @@
 import numpy as np
 from paraview import simple
 
+import adios
 from harness import DATA, RANKS, Case, main, read, write
 from pictures import render, wrong_pixels
 
@@ -34,6 +35,14 @@ class Images(Case):
         path = write("gaussian.h5", {"g": np.exp(-(distance_from_centre(32) / 9) ** 2)})
         picture = render(read(path), "volume", ("POINTS", "g"), (0, 1), "Volume")
         self.assertEqual(wrong_pixels(picture, "volume"), 0)
+
+    @adios.needs_adios2
+    def test_bp(self):
+        z, y, x = np.indices((24, 36, 36)) - np.reshape([11.5, 17.5, 17.5], (3, 1, 1, 1))
+        torus = adios.in_blocks(np.hypot(np.hypot(x, y) - 11, z), 12, 18, 12)
+        adios.write("torus.bp", {"r": torus, "x": x, "@Fides_Spacing": [1, 1, 1.5]})
+        surface = simple.Contour(Input=read("torus.bp"), ContourBy=["POINTS", "r"], Isosurfaces=[4])
+        self.assertEqual(wrong_pixels(render(surface, "bp", ("POINTS", "x"), (-15, 15)), "bp"), 0)
 
     def test_the_comparison_sees_seams(self):
         wrong = wrong_pixels(render(ball(seams=True), "seams", ("POINTS", "z"), (4, 20)), "contour")

@@ -153,8 +153,9 @@ static void gather_and_stream_plane(const strided_copy *copy, copy_axis rows, co
                                     const char *from, char *to)
 {
     _Alignas(CACHE_LINE) char buffer[4 * KIB];
-    const int64_t width = min64(row.count, (int64_t)sizeof buffer / 4 / row.to);
-    const int64_t height = (int64_t)sizeof buffer / (width * row.to);
+    const int64_t element = max64(row.to, 1);
+    const int64_t width = min64(row.count, (int64_t)sizeof buffer / 4 / element);
+    const int64_t height = (int64_t)sizeof buffer / max64(width * element, 1);
     for (int64_t j = 0; j < rows.count; j += height) {
         for (int64_t i = 0; i < row.count; i += width) {
             const copy_axis across = {min64(width, row.count - i), row.from, row.to};

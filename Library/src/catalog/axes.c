@@ -6,6 +6,7 @@
 #include "catalog/nearby.h"
 #include "catalog/words.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #define UNKNOWN '?'
@@ -65,11 +66,12 @@ static void read_labels(builder *b, const node *dataset, const char *labels[])
 {
     static const char *const names[] = {"DIMENSION_LABELS", "axes",       "dimorder", "axis_order",
                                         "axisLabels",       "dimensions", "dims",     NULL};
+    const int rank = dataset->rank;
     for (const node *holder = dataset; holder; holder = holder->parent)
         for (const char *const *name = names; *name; name++)
-            if (split_labels(b, node_attribute(holder, *name), dataset->rank, labels))
+            if (split_labels(b, node_attribute(holder, *name), rank, labels))
                 return;
-    for (int d = 0; d < dataset->rank; d++)
+    for (int d = 0; d < rank; d++)
         labels[d] = "";
 }
 
@@ -94,6 +96,12 @@ static void letters_from_file(builder *b, const node *dataset, char axes[])
 {
     const char *labels[MAX_RANK];
     read_labels(b, dataset, labels);
+    for (int d = 0; dataset->stepped && dataset->stepped->is_reversed && 2 * d < dataset->rank;
+         d++) {
+        const char *slower = labels[d];
+        labels[d] = labels[dataset->rank - 1 - d];
+        labels[dataset->rank - 1 - d] = slower;
+    }
     for (int d = 0; d < dataset->rank; d++) {
         const node *scale = dataset->scales ? dataset->scales[d] : NULL;
         const char *title = attribute_text(node_attribute(scale, "NAME"));
@@ -129,7 +137,25 @@ static bool has_3d_sibling(const node *dataset)
     return false;
 }
 
-/* Of more than three unnamed axes, the first may be time and the last components. */
+/* The size of the grid, or in PSC's `im` of a patch, on x, y and z, if the file states it. */
+static bool read_sizes(const builder *b, double sizes[3])
+{
+    static const char *const names[] = {"nx_ny_nz", "im", NULL};
+    return attribute_numbers(first_attribute(b->file->root, names), sizes, 3) == 3;
+}
+
+static bool ends_with_the_grid(const builder *b, const node *dataset)
+{
+    double sizes[3];
+    bool fits = dataset->rank == 4 && read_sizes(b, sizes), starts_with_it = true;
+    for (int a = 0; fits && a < 3; a++) {
+        fits = fmod((double)dataset->shape[3 - a], sizes[a]) == 0;
+        starts_with_it &= fmod((double)dataset->shape[2 - a], sizes[a]) == 0;
+    }
+    return fits && !starts_with_it;
+}
+
+/* Of more than three unnamed axes, the first may be time, and the first or the last components. */
 static void guess_extra_axes(builder *b, const node *dataset, char axes[])
 {
     const int last = dataset->rank - 1;
@@ -138,6 +164,9 @@ static void guess_extra_axes(builder *b, const node *dataset, char axes[])
         (last > 2 || (!nearby_list(b, dataset, 'z', dataset->shape[0]) &&
                       nearby_list(b, dataset, 'y', dataset->shape[1]))))
         axes[0] = 't';
+    if (count_of(axes, "?") == 4 && dataset->shape[0] <= MAX_PARTS &&
+        ends_with_the_grid(b, dataset))
+        axes[0] = 'c';
     if (count_of(axes, "xyz?") > 3 && axes[last] == UNKNOWN && !strchr(axes, 'c') &&
         (could_be_components(dataset->shape[last]) ||
          (dataset->shape[last] <= 9 && has_3d_sibling(dataset))))
@@ -149,8 +178,7 @@ static void guess_extra_axes(builder *b, const node *dataset, char axes[])
 static bool lengths_fit(builder *b, const node *dataset, const char *axes)
 {
     double stated[3];
-    const bool has_sizes =
-        attribute_numbers(node_attribute(b->file->root, "nx_ny_nz"), stated, 3) == 3;
+    const bool has_sizes = read_sizes(b, stated);
     for (int d = 0; d < dataset->rank; d++) {
         const int64_t length = dataset->shape[d];
         if (strchr("xyz", axes[d]) && !(has_sizes && stated[axes[d] - 'x'] == (double)length) &&

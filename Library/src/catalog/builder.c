@@ -183,6 +183,8 @@ const char *why_no_field(builder *b, const node *object)
         return object->problem;
     if (object->kind == NODE_GROUP)
         return "it is a group";
+    if (object->stepped && object->stepped->is_local_array)
+        return "it is a local array, whose blocks the C library can read";
     if (object->element.parts == 0)
         return object->element.type == HBLOCK_TEXT ? "it holds text" : "its values are not numbers";
     if (object->rank == 0)

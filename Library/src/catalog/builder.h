@@ -30,6 +30,7 @@ typedef struct {
     step_list steps;
     store *store; /* Opened when values are first needed. */
     table nearby, lists;
+    bool store_has_steps;
 } builder;
 
 typedef struct {

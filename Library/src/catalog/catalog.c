@@ -4,6 +4,7 @@
 #include "catalog/assemble.h"
 #include "catalog/axes.h"
 #include "catalog/dialects.h"
+#include "catalog/store_steps.h"
 #include "catalog/words.h"
 
 #include <stdlib.h>
@@ -80,9 +81,7 @@ static hblock_status build(builder *b, const archive files[], size_t file_count)
             continue;
         }
         b->file = &files[f];
-        b->steps = (step_list){0};
-        b->nearby = b->lists = (table){0};
-        hblock_status status = interpret(b);
+        hblock_status status = interpret_store_steps(b, interpret);
         store_close(&b->store);
         if (status == HBLOCK_OK && (steps += b->steps.count) > MAX_STEPS)
             status = FAIL(b->error, HBLOCK_ERROR_FORMAT,

@@ -53,13 +53,22 @@ static bool shape_blocks(local_array *made)
 
 void add_local_array(builder *b, step *moment, const char *name, const node *dataset)
 {
-    local_array made = {.info = {name, dataset->element.type}, .dataset = dataset};
+    local_array made = {.info = {name, .type = dataset->element.type}, .dataset = dataset};
     if (dataset->kind == NODE_DATASET && dataset->rank == 1 && dataset->element.parts == 1 &&
         !dataset->element.is_half && measure_blocks(b, &made) && shape_blocks(&made))
         *ARENA_APPEND(b->memory, moment->locals) = made;
     else
         add_warning(b, "Left out %s: it is not a list of numbers with fitting " OFFSETS_ATTRIBUTE,
                     dataset->path);
+}
+
+hblock_attributes join_attributes(builder *b, hblock_attributes first, hblock_attributes second)
+{
+    hblock_attributes all = {0};
+    for (size_t i = 0; i < first.count + second.count; i++)
+        *ARENA_APPEND(b->memory, all) =
+            i < first.count ? first.items[i] : second.items[i - first.count];
+    return all;
 }
 
 void read_locals(builder *b, step *moment, const node *local)
@@ -73,12 +82,8 @@ void read_locals(builder *b, step *moment, const node *local)
         return;
     }
     const node *values = node_child(local, LOCAL_VALUES_GROUP);
-    const hblock_attributes lists[] = {moment->attributes,
-                                       values ? values->attributes : (hblock_attributes){0}};
-    moment->attributes = (hblock_attributes){0};
-    for (size_t list = 0; list < 2; list++)
-        for (size_t i = 0; i < lists[list].count; i++)
-            *ARENA_APPEND(b->memory, moment->attributes) = lists[list].items[i];
+    if (values)
+        moment->attributes = join_attributes(b, moment->attributes, values->attributes);
     const node *arrays = node_child(local, LOCAL_ARRAYS_GROUP);
     for (size_t i = 0; arrays && i < arrays->children.count; i++)
         add_local_array(b, moment, arrays->children.items[i]->name, arrays->children.items[i]);

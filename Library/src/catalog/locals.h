@@ -9,4 +9,6 @@ void read_locals(builder *b, step *moment, const node *local);
 /* Leaves it out, with a warning, unless its attributes say where its blocks lie. */
 void add_local_array(builder *b, step *moment, const char *name, const node *dataset);
 
+hblock_attributes join_attributes(builder *b, hblock_attributes first, hblock_attributes second);
+
 #endif

@@ -28,7 +28,9 @@ static void add_lists(builder *b, const node *group, bool descend, node_list *fo
         const node *child = group->children.items[i];
         if (descend && holds_coordinates(child))
             add_lists(b, child, false, found);
-        if (child->kind != NODE_DATASET || child->element.parts != 1 || cf_is_bare_dimension(child))
+        if (child->kind != NODE_DATASET || child->element.parts != 1 ||
+            cf_is_bare_dimension(child) ||
+            (child->stepped && (child->stepped->is_local_array || child->stepped->has_gaps)))
             continue;
         if (is_3d_coordinate(child) ||
             (child->rank <= 1 && (axis_of_label(child->name) || is_geometry_name(child->name))))

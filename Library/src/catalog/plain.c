@@ -12,6 +12,8 @@
 /* NULL, after a note, if the dataset is no field. */
 static variable *describe(builder *b, const node *dataset, const char *key)
 {
+    if (dataset->stepped && dataset->stepped->is_value)
+        return NULL;
     const char *reason = why_no_field(b, dataset);
     char axes[MAX_DIMS];
     if (dataset->kind == NODE_UNREADABLE)

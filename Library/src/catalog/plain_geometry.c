@@ -2,6 +2,7 @@
 #include "base/numbers.h"
 #include "catalog/attributes.h"
 #include "catalog/cf.h"
+#include "catalog/fides.h"
 #include "catalog/placement.h"
 #include "catalog/words.h"
 
@@ -188,10 +189,14 @@ static bool lists_give_faces(builder *b, const variable *field)
 
 hblock_status place_plain(builder *b, variable *field)
 {
+    if (field->centering == HBLOCK_CENTERING_AUTO)
+        field->centering = fides_centering(b->file->root, field->sources.items->dataset);
     TRY(place_by_attributes(b, field));
     const bool has_faces = lists_give_faces(b, field);
     for (int a = 0; a < 3; a++) {
         const node *scale = scale_of(field, a);
+        if (!scale && !field->lacks_axis[a])
+            scale = fides_coordinates(b->file->root, a);
         const node *found =
             scale || field->lacks_axis[a] ? scale : list_for(b, field, a, has_faces);
         number_list list = {0};

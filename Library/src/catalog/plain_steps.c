@@ -31,7 +31,7 @@ static bool takes_steps(void *context, const node *object, const char *parent_ke
 {
     survey *s = context;
     step_name name;
-    if (!is_numbered_step(s->builder, &s->families, object, &name))
+    if (s->builder->store_has_steps || !is_numbered_step(s->builder, &s->families, object, &name))
         return false;
     const char *key = *name.label
                           ? arena_format(s->builder->memory, "%s/%s", parent_key, name.label)

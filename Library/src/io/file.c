@@ -3,7 +3,7 @@
 
 #include "base/numbers.h"
 #include "catalog/catalog.h"
-#include "store/paths.h"
+
 #include "store/store.h"
 
 #include <stdlib.h>
@@ -28,7 +28,7 @@ static hblock_status scan_archives(hblock_file *file, const char *const paths[],
     hblock_error cause = {HBLOCK_ERROR_ARGUMENT, "no file was named"};
     bool any = false;
     for (size_t i = 0; i < count; i++) {
-        if (!file->archives || !(file->archives[i].path = absolute_path(&file->trees, paths[i])))
+        if (!file->archives || !(file->archives[i].path = store_name(&file->trees, paths[i])))
             return FAIL_MEMORY(error);
         archive *scanned = &file->archives[i];
         const hblock_status status = scan_archive(&file->trees, scanned, &cause);

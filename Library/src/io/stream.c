@@ -2,7 +2,9 @@
 #include "base/collective.h"
 #include "base/numbers.h"
 #include "io/file.h"
+#include "store/bp_path.h"
 #include "store/paths.h"
+#include "store/store.h"
 
 #include <stdlib.h>
 
@@ -26,7 +28,8 @@ struct hblock_stream {
     hblock_file *file;
     int step;            /* In `file`: the one under way, or the next. */
     int64_t next_number; /* Of a run's files. */
-    bool is_one_file, in_step;
+    uint64_t stamp;      /* Of a BP folder when it was last scanned. */
+    bool is_one_file, may_grow, in_step;
     arena step_memory;
     request *requests;
     size_t request_count;
@@ -38,6 +41,7 @@ typedef struct {
     hblock_step_state state;
     bool is_one_file, is_late;
     int64_t number;
+    uint64_t stamp;
 } finding;
 
 static bool keep_text(arena *memory, const char **text)
@@ -51,7 +55,7 @@ static hblock_status set_up(hblock_stream *stream, const char *path,
     if (options)
         stream->options = *options;
     stream->options.fields_optional = true;
-    stream->path = absolute_path(&stream->memory, path);
+    stream->path = store_name(&stream->memory, path);
     bool kept = stream->path && keep_text(&stream->memory, &stream->options.axis_order);
     for (int a = 0; a < 3; a++)
         kept = kept && keep_text(&stream->memory, &stream->options.coordinates[a]);
@@ -108,14 +112,16 @@ static hblock_status look(const hblock_stream *stream, finding *found, hblock_er
         stream->is_one_file || (stream->next_number == 0 && path_exists(stream->path));
     if (!found->is_one_file)
         return look_at_run(stream, found, error);
-    found->state = stream->is_one_file ? HBLOCK_STEP_ENDED : HBLOCK_STEP_READY;
+    found->stamp = path_is_folder(stream->path) ? bp_stamp(stream->path) : 1;
+    found->state = stream->is_one_file && !stream->may_grow        ? HBLOCK_STEP_ENDED
+                   : found->stamp && found->stamp != stream->stamp ? HBLOCK_STEP_READY
+                                                                   : HBLOCK_STEP_NOT_YET;
     return HBLOCK_OK;
 }
 
-static hblock_status wait_for_step(const hblock_stream *stream, double timeout, finding *found,
-                                   hblock_error *error)
+static hblock_status wait_for_news(const hblock_stream *stream, double started, double timeout,
+                                   finding *found, hblock_error *error)
 {
-    const double started = seconds_now();
     for (;;) {
         const bool leads = hblock_comm_rank(stream->comm) == 0;
         const double waited = seconds_now() - started;
@@ -146,14 +152,26 @@ static hblock_status take_file(hblock_stream *stream, const finding *found, hblo
         stream->next_number = found->number + 1;
         stream->step = 0;
     }
-    hblock_status status = comm_use_file(stream->comm, open_step_file, stream, error);
-    if (status == HBLOCK_OK &&
-        !comm_all(stream->comm, stream->step < hblock_file_step_count(stream->file)))
-        status =
-            FAIL(error, HBLOCK_ERROR_MISMATCH, "%s: the ranks see different steps", stream->path);
-    if (status != HBLOCK_OK)
+    const hblock_status status = comm_use_file(stream->comm, open_step_file, stream, error);
+    if (status != HBLOCK_OK) {
         hblock_file_close(&stream->file);
-    return status;
+        return status;
+    }
+    stream->may_grow = !comm_all(stream->comm, !stream->file->archives->root->may_grow);
+    /* A rank whose view of the file lags must look again. */
+    const bool is_shared =
+        !comm_require_same(stream->comm, (uint64_t)hblock_file_step_count(stream->file), "", NULL);
+    stream->stamp = is_shared ? found->stamp : 0;
+    if (is_shared || stream->may_grow)
+        return HBLOCK_OK;
+    hblock_file_close(&stream->file);
+    return FAIL(error, HBLOCK_ERROR_MISMATCH, "%s: the ranks see different steps", stream->path);
+}
+
+static bool has_step(const hblock_stream *stream)
+{
+    return comm_all(stream->comm,
+                    stream->file && stream->step < hblock_file_step_count(stream->file));
 }
 
 hblock_status hblock_stream_begin_step(hblock_stream *stream, double timeout,
@@ -163,9 +181,11 @@ hblock_status hblock_stream_begin_step(hblock_stream *stream, double timeout,
     if (stream->in_step)
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: the last step has not ended", stream->path);
     finding found = {.state = HBLOCK_STEP_READY};
-    if (!comm_all(stream->comm,
-                  stream->file && stream->step < hblock_file_step_count(stream->file))) {
-        TRY(wait_for_step(stream, timeout, &found, error));
+    const double started = seconds_now();
+    while (found.state == HBLOCK_STEP_READY && !has_step(stream)) {
+        if (found.is_late && stream->may_grow)
+            return HBLOCK_OK;
+        TRY(wait_for_news(stream, started, timeout, &found, error));
         if (found.state == HBLOCK_STEP_READY)
             TRY(take_file(stream, &found, error));
     }

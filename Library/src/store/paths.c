@@ -18,6 +18,12 @@ const char *absolute_path(arena *memory, const char *path)
     return arena_format(memory, "%s/%s", getcwd(folder, sizeof folder) ? folder : ".", path);
 }
 
+bool path_is_folder(const char *path)
+{
+    struct stat found;
+    return stat(path, &found) == 0 && S_ISDIR(found.st_mode);
+}
+
 bool path_exists(const char *path)
 {
     struct stat found;

@@ -10,6 +10,7 @@
 /* Files are opened again and again, and the working folder may change. NULL if memory runs out. */
 const char *absolute_path(arena *memory, const char *path);
 bool path_exists(const char *path);
+bool path_is_folder(const char *path);
 /* "<path>: cannot <action>: <errno's text>". */
 void explain_errno(hblock_error *error, const char *path, const char *action);
 #define FAIL_ERRNO(error, path, action) (explain_errno(error, path, action), HBLOCK_ERROR_FILE)

@@ -1,6 +1,8 @@
 #include "store/store.h"
 
+#include "store/bp_path.h"
 #include "store/h5_file.h"
+#include "store/paths.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -35,16 +37,31 @@ void storage_add_filter(storage *stored, const char *name)
     stored->is_encoded = true;
 }
 
+static hblock_status open_bp(const char *path, store **file, hblock_error *error)
+{
+    int version;
+    TRY(bp_version(path, &version, error));
+#ifdef HBLOCK_WITH_ADIOS2
+    return bp_open(path, version, file, error);
+#else
+    (void)file;
+    return FAIL(error, HBLOCK_ERROR_ARGUMENT,
+                "this is a BP%d file, and HaloBlock was built without ADIOS2; install ADIOS2 and "
+                "build it again",
+                version);
+#endif
+}
+
 static hblock_status open_by_kind(const char *path, store **file, hblock_error *error)
 {
     struct stat found;
     if (stat(path, &found) != 0 || access(path, R_OK) != 0)
         return FAIL(error, HBLOCK_ERROR_FILE, "cannot open the file: %s", strerror(errno));
-    if (!S_ISREG(found.st_mode))
-        return FAIL(error, HBLOCK_ERROR_FILE, "this is a folder or device, not an HDF5 file");
-    if (found.st_size == 0)
+    if (!S_ISREG(found.st_mode) && !S_ISDIR(found.st_mode))
+        return FAIL(error, HBLOCK_ERROR_FILE, "this is a pipe or device, not an HDF5 file");
+    if (S_ISREG(found.st_mode) && found.st_size == 0)
         return FAIL(error, HBLOCK_ERROR_FORMAT, "the file is empty");
-    return h5_open(path, file, error);
+    return bp_is_meant(path) ? open_bp(path, file, error) : h5_open(path, file, error);
 }
 
 static hblock_status in_file(const char *path, hblock_status status, hblock_error *error)
@@ -60,6 +77,12 @@ static hblock_status in_dataset(const store *file, const node *dataset, hblock_s
     if (status != HBLOCK_OK)
         error_prefix(error, "%s", dataset->path);
     return in_file(file->path, status, error);
+}
+
+const char *store_name(arena *memory, const char *path)
+{
+    const char *absolute = absolute_path(memory, path);
+    return absolute ? arena_copy(memory, absolute, bp_name_length(absolute)) : NULL;
 }
 
 hblock_status store_open(const char *path, store **file, hblock_error *error)

@@ -46,6 +46,8 @@ struct store {
     const char *path;
 };
 
+/* The name under which to open what the user named. NULL if memory runs out. */
+const char *store_name(arena *memory, const char *path);
 /* Messages name the file and dataset. `path` must outlive the store. Close in reverse order. */
 hblock_status store_open(const char *path, store **file, hblock_error *error);
 void store_close(store **file);

@@ -27,6 +27,25 @@ node *node_add(arena *memory, node *parent, const char *name)
     return child;
 }
 
+bool node_add_unreadable(arena *memory, node *parent, const char *name, const char *problem)
+{
+    node *child = node_add(memory, parent, name);
+    if (child) {
+        child->kind = NODE_UNREADABLE;
+        child->problem = problem;
+    }
+    return child != NULL;
+}
+
+bool node_attach(arena *memory, node *holder, hblock_attribute attribute)
+{
+    hblock_attributes *list = &holder->attributes;
+    hblock_attribute *items = arena_grow(memory, list->items, list->count, sizeof attribute);
+    if (items)
+        (list->items = items)[list->count++] = attribute;
+    return items != NULL;
+}
+
 static int compare_names(const void *a, const void *b)
 {
     return strcmp((*(node *const *)a)->name, (*(node *const *)b)->name);

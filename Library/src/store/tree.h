@@ -20,6 +20,17 @@ typedef struct {
 
 typedef enum { NODE_GROUP, NODE_DATASET, NODE_UNREADABLE } node_kind;
 
+/* What a store with steps of its own knows about a dataset. */
+typedef struct {
+    int64_t step; /* A later step's tree may show a list that only the first step has. */
+    const char *name;
+    bool is_value, is_local_array;
+    bool is_reversed; /* Its writer listed the axes fastest first. */
+    bool has_gaps;
+    const bool *is_compressed; /* Any of the file's arrays, to judge by its size. */
+    hblock_attribute value;    /* A global one, or a local one by writer. */
+} stepped;
+
 typedef struct node node;
 struct node {
     node_kind kind;
@@ -36,6 +47,10 @@ struct node {
     int64_t shape[MAX_RANK];
     element_kind element;
     const node **scales; /* NULL, or each axis's first dimension scale or NULL. */
+    const stepped *stepped;
+
+    node *next_step; /* Of a root: the next step's. */
+    bool may_grow;   /* Of the first root: the writer has not ended. */
 };
 
 static inline size_t element_bytes(element_kind element)
@@ -46,6 +61,9 @@ static inline size_t element_bytes(element_kind element)
 /* Both return NULL if memory runs out. */
 node *tree_create(arena *memory);
 node *node_add(arena *memory, node *parent, const char *name);
+bool node_add_unreadable(arena *memory, node *parent, const char *name, const char *problem);
+/* The node's attributes must have been added only so. */
+bool node_attach(arena *memory, node *holder, hblock_attribute attribute);
 void node_sort_children(node *group);
 
 /* All accept a NULL node and then find nothing. */

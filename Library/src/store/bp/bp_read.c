@@ -1,0 +1,294 @@
+/* Reading arrays through ADIOS2, in tiles, so that its copy of the values stays small. */
+#include "base/numbers.h"
+#include "store/bp/bp_file.h"
+#include "store/codec.h"
+#include "store/coverage.h"
+
+#include <stdlib.h>
+
+/* For each tile ADIOS2 looks through all blocks, and decodes all of each block that it meets. */
+#define TILE_BYTES (16 * MIB)
+#define SLICE_BYTES (256 * KIB)
+#define COMPRESSED_SLICE_BYTES (256 * MIB)
+
+typedef struct {
+    bp_file *file;
+    const node *dataset;
+    adios2_variable *variable;
+    adios2_varinfo *blocks;
+    scratch memory;
+} bp_array;
+
+static bool is_unchanged(const bp_array *array)
+{
+    const node *dataset = array->dataset;
+    adios2_type type;
+    size_t rank, shape[MAX_RANK];
+    if (!array->variable || adios2_variable_type(&type, array->variable))
+        return false;
+    const element_kind element = bp_element(type);
+    if (element.type != dataset->element.type ||
+        bp_stored_bytes(element) != bp_stored_bytes(dataset->element))
+        return false;
+    if (dataset->stepped->is_local_array)
+        return true;
+    if (adios2_variable_ndims(&rank, array->variable) || (int)rank != dataset->rank ||
+        adios2_variable_shape(shape, array->variable))
+        return false;
+    for (size_t d = 0; d < rank; d++)
+        if ((int64_t)shape[d] != dataset->shape[d])
+            return false;
+    return true;
+}
+
+static hblock_status open_array(bp_array *array, hblock_error *error)
+{
+    adios2_step_status outcome;
+    TRY(bp_seek(array->file, array->dataset->stepped->step, &outcome, error));
+    if (outcome == adios2_step_status_ok)
+        array->variable = adios2_inquire_variable(array->file->io, array->dataset->stepped->name);
+    if (!is_unchanged(array))
+        return FAIL(error, HBLOCK_ERROR_FORMAT,
+                    "the file has changed since it was opened; reload it");
+    array->blocks = bp_blocks(array->file, array->variable);
+    return array->blocks ? HBLOCK_OK : BP_FAIL(error, "list the blocks");
+}
+
+static void close_array(bp_array *array)
+{
+    bp_free_blocks(&array->blocks);
+    hblock_buffer_release(array->memory.data);
+}
+
+/* False if the block is empty. */
+static bool block_at(const bp_array *array, size_t index, int64_t origin[], int64_t shape[])
+{
+    const adios2_blockinfo *block = &array->blocks->BlocksInfo[index];
+    bool has_values = block->Count != NULL;
+    for (int d = 0; has_values && d < array->dataset->rank; d++) {
+        origin[d] = clamp64(block->Start ? (int64_t)block->Start[d] : 0, 0, MAX_SAMPLES);
+        shape[d] = clamp64((int64_t)block->Count[d], 0, MAX_SAMPLES);
+        has_values = shape[d] > 0;
+    }
+    origin[array->dataset->rank] = 0;
+    shape[array->dataset->rank] = array->dataset->element.parts;
+    return has_values;
+}
+
+/* The largest block's size on each axis. Bit d of the result is set if blocks start off that grid.
+ */
+static unsigned measure_blocks(const bp_array *array, int64_t widths[MAX_DIMS])
+{
+    int64_t origin[MAX_DIMS], shape[MAX_DIMS];
+    unsigned uneven = 0;
+    for (int d = 0; d < MAX_DIMS; d++)
+        widths[d] = 1;
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t b = 0; b < array->blocks->nblocks; b++) {
+            const bool has_values = block_at(array, b, origin, shape);
+            for (int d = 0; has_values && d <= array->dataset->rank; d++) {
+                widths[d] = max64(widths[d], shape[d]);
+                uneven |= (unsigned)(pass && origin[d] % widths[d]) << d;
+            }
+        }
+    return uneven;
+}
+
+hblock_status bp_describe(store *file, const node *dataset, storage *stored, hblock_error *error)
+{
+    bp_array array = {(bp_file *)file, .dataset = dataset};
+    const hblock_status status = open_array(&array, error);
+    if (status == HBLOCK_OK) {
+        *stored = (storage){0};
+        const unsigned uneven = measure_blocks(&array, stored->chunk);
+        stored->is_chunked = !uneven;
+        stored->is_encoded = !uneven && *dataset->stepped->is_compressed;
+        for (int d = 0; d < dataset->rank; d++)
+            stored->chunk[d] = uneven >> d & 1 ? 1 : stored->chunk[d];
+    }
+    close_array(&array);
+    return status;
+}
+
+/* ADIOS2 leaves what no block covers as it finds it. */
+static hblock_status check_coverage(const bp_array *array, const slab *wanted, hblock_error *error)
+{
+    span *parts = malloc((array->blocks->nblocks + 1) * sizeof *parts);
+    if (!parts)
+        return FAIL_MEMORY(error);
+    size_t count = 0;
+    int64_t origin[MAX_DIMS], shape[MAX_DIMS];
+    for (size_t b = 0; b < array->blocks->nblocks; b++)
+        if (block_at(array, b, origin, shape)) {
+            parts[count] = slab_within(wanted, origin, shape);
+            count += span_volume(wanted, &parts[count]) > 0;
+        }
+    const hblock_status status =
+        require_coverage(wanted, array->dataset->rank, parts, count, error);
+    free(parts);
+    return status;
+}
+
+/* Shortens the slowest axes first. Returns the bytes that are left. */
+static double shrink(int64_t tile[], int rank, double bytes, double most)
+{
+    for (int d = 0; d < rank && bytes > most; d++) {
+        const int64_t kept = max64((int64_t)((double)tile[d] * most / bytes), 1);
+        bytes *= (double)kept / (double)tile[d];
+        tile[d] = kept;
+    }
+    return bytes;
+}
+
+/* Thin slices of many blocks make whole planes, which ADIOS2 can put straight into their place. */
+static void shape_tiles(const bp_array *array, int64_t tile[MAX_DIMS])
+{
+    const node *dataset = array->dataset;
+    measure_blocks(array, tile);
+    double bytes = (double)bp_stored_bytes(dataset->element);
+    for (int d = 0; d < dataset->rank; d++)
+        bytes *= (double)tile[d];
+    bytes = shrink(tile, dataset->rank, bytes,
+                   *dataset->stepped->is_compressed ? COMPRESSED_SLICE_BYTES : SLICE_BYTES);
+    for (int d = dataset->rank - 1; d >= 0; d--) {
+        const int64_t joined =
+            clamp64((int64_t)(TILE_BYTES / bytes), 1, ceil_div(dataset->shape[d], tile[d]));
+        tile[d] *= joined;
+        bytes *= (double)joined;
+    }
+}
+
+/* The place of `dense` in the only target that it meets, if it lies there as it is. */
+static char *place_in_target(const slab *wanted, const window *dense)
+{
+    char *place = NULL;
+    for (size_t i = 0; i < wanted->target_count; i++) {
+        const window *target = &wanted->targets[i];
+        bool meets = true, fits = true;
+        for (int d = 0; d < wanted->dims; d++) {
+            const int64_t lo = dense->span.lo[d], hi = dense->span.hi[d];
+            meets &= lo < target->span.hi[d] && hi > target->span.lo[d];
+            fits &=
+                lo >= target->span.lo[d] && hi <= target->span.hi[d] &&
+                (hi - lo == 1 || (wanted->step[d] == 1 && dense->stride[d] == target->stride[d]));
+        }
+        if (meets && (place || !fits))
+            return NULL;
+        if (meets)
+            place = window_part(wanted, *target, &dense->span).data;
+    }
+    return place;
+}
+
+/* Gets the `values` that are selected, among which `source` starts `offset` bytes in. */
+static hblock_status fetch(bp_array *array, const slab *wanted, window source, int64_t offset,
+                           int64_t values, read_job *job, hblock_error *error)
+{
+    const double started = seconds_now();
+    const element_kind element = array->dataset->element;
+    const int64_t samples = span_volume(wanted, &source.span);
+    const size_t bytes = (size_t)values * bp_stored_bytes(element);
+    char *place = samples == values * element.parts && !element.is_narrowed
+                      ? place_in_target(wanted, &source)
+                      : NULL;
+    char *into = place ? place : scratch_reserve(&array->memory, bytes);
+    if (!into)
+        return FAIL_MEMORY(error);
+    if (adios2_get(array->file->engine, array->variable, into, adios2_mode_sync))
+        return BP_FAIL(error, "read the values");
+    bp_narrow(element, into, values);
+    source.data = into + offset;
+    if (!place)
+        slab_scatter(wanted, &source, false, 0);
+    job->cost.read_seconds += seconds_now() - started;
+    job->cost.bytes_read += (int64_t)bytes;
+    job_advance(job, samples);
+    return HBLOCK_OK;
+}
+
+static hblock_status read_global(bp_array *array, const slab *wanted, read_job *job,
+                                 hblock_error *error)
+{
+    TRY(check_coverage(array, wanted, error));
+    const int rank = array->dataset->rank;
+    int64_t tile[MAX_DIMS];
+    shape_tiles(array, tile);
+    for (chunk_walk walk = {wanted, .shape = tile}; chunk_walk_next(&walk);) {
+        size_t start[MAX_RANK], count[MAX_RANK];
+        window source = {.span = walk.part};
+        source.stride[rank] = (ptrdiff_t)wanted->element;
+        int64_t values = 1;
+        for (int d = rank - 1; d >= 0; d--) {
+            start[d] = (size_t)slab_stored_index(wanted, d, walk.part.lo[d]);
+            count[d] = (size_t)slab_stored_index(wanted, d, walk.part.hi[d] - 1) + 1 - start[d];
+            source.stride[d] =
+                values * wanted->step[d] * source.stride[rank] * array->dataset->element.parts;
+            values *= (int64_t)count[d];
+        }
+        if (adios2_set_selection(array->variable, (size_t)rank, start, count))
+            return BP_FAIL(error, "select the values");
+        TRY(fetch(array, wanted, source, 0, values, job, error));
+    }
+    return HBLOCK_OK;
+}
+
+static hblock_status read_local(bp_array *array, const slab *wanted, read_job *job,
+                                hblock_error *error)
+{
+    const hblock_attribute *listed = array->dataset->attributes.items;
+    const int64_t *offsets = listed->values, element = (int64_t)wanted->element;
+    for (size_t b = 0; b + 1 < listed->count; b++) {
+        const int64_t length = offsets[b + 1] - offsets[b];
+        const window source = {slab_within(wanted, &offsets[b], &length),
+                               .stride = {element * wanted->step[0]}};
+        size_t selected;
+        if (span_volume(wanted, &source.span) == 0)
+            continue;
+        if (adios2_set_block_selection(array->variable, b) ||
+            adios2_selection_size(&selected, array->variable) || (int64_t)selected != length)
+            return BP_FAIL(error, "select a block");
+        const int64_t skipped = slab_stored_index(wanted, 0, source.span.lo[0]) - offsets[b];
+        TRY(fetch(array, wanted, source, skipped * element, length, job, error));
+    }
+    return HBLOCK_OK;
+}
+
+hblock_status bp_read(store *file, const node *dataset, const slab *wanted, read_job *job,
+                      hblock_error *error)
+{
+    bp_array array = {(bp_file *)file, .dataset = dataset};
+    job_took_path(job, HBLOCK_PATH_LIBRARY, "ADIOS2 reads BP files");
+    if (array.file->version == 5 && array.file->threads != job->options.threads) {
+        bp_disconnect(array.file); /* The count is fixed on opening. */
+        array.file->threads = job->options.threads;
+    }
+    hblock_status status = open_array(&array, error);
+    if (status == HBLOCK_OK)
+        status = (dataset->stepped->is_local_array ? read_local : read_global)(&array, wanted, job,
+                                                                               error);
+    close_array(&array);
+    return status;
+}
+
+hblock_status bp_read_whole(store *file, const node *dataset, arena *memory,
+                            hblock_attribute *values, hblock_error *error)
+{
+    *values = dataset->stepped->value;
+    if (dataset->stepped->is_value || dataset->element.parts != 1 || dataset->rank > MAX_RANK)
+        return HBLOCK_OK;
+    slab wanted = {
+        .dims = dataset->rank, .element = element_bytes(dataset->element), .target_count = 1};
+    for (int d = 0; d < dataset->rank; d++) {
+        wanted.step[d] = 1;
+        wanted.span.hi[d] = dataset->shape[d];
+    }
+    const size_t count = (size_t)node_values(dataset);
+    const window all =
+        window_packed(&wanted, &wanted.span, arena_alloc(memory, count, wanted.element));
+    if (!all.data)
+        return FAIL_MEMORY(error);
+    wanted.targets = &all;
+    *values = (hblock_attribute){dataset->name, dataset->element.type, count, all.data};
+    return count ? bp_read(file, dataset, &wanted, &(read_job){.options.threads = 1}, error)
+                 : HBLOCK_OK;
+}
