@@ -10,15 +10,22 @@ set(test_environment
   "PYTHON=${HALOBLOCK_TEST_PYTHON}" CMOCKA_TEST_ABORT=1 PYTHONDONTWRITEBYTECODE=1
   "HALOBLOCK_DATA=${PROJECT_SOURCE_DIR}/Data" "PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
   "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
+if(CMAKE_C_FLAGS MATCHES "-fsanitize=.*address")
+  list(APPEND test_environment ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1
+    "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0")
+endif()
 if(HALOBLOCK_USE_ADIOS2)
   list(APPEND test_environment "ADIOS2_LIBRARY=$<TARGET_FILE:adios2::c>")
 endif()
 
 # haloblock_add_test(<name> [RANKS <n>...] [WRAPPER <word>...] [ENVIRONMENT <setting>...]
-#                    COMMAND <word>...)
+#                    [TIMEOUT <seconds>] [PROVIDES <fixture>] [NEEDS <fixture>] COMMAND <word>...)
 # Each test runs in a folder of its own. With RANKS there is one for each count, named <name>-p<n>.
 function(haloblock_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "RANKS;WRAPPER;ENVIRONMENT;COMMAND")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TIMEOUT;PROVIDES;NEEDS" "RANKS;WRAPPER;ENVIRONMENT;COMMAND")
+  if(NOT arg_TIMEOUT)
+    set(arg_TIMEOUT 120)
+  endif()
   if(NOT arg_RANKS OR NOT HALOBLOCK_USE_MPI)
     set(arg_RANKS alone)
   endif()
@@ -34,7 +41,8 @@ function(haloblock_add_test name)
     add_test(NAME "${test}" COMMAND ${arg_WRAPPER} ${launcher} ${arg_COMMAND}
       WORKING_DIRECTORY "${folder}")
     # VTK's errors do not change the exit status, and HDF5 must never print its stack.
-    set_tests_properties("${test}" PROPERTIES TIMEOUT 120
+    set_tests_properties("${test}" PROPERTIES TIMEOUT ${arg_TIMEOUT}
+      FIXTURES_SETUP "${arg_PROVIDES}" FIXTURES_REQUIRED "${arg_NEEDS}"
       ENVIRONMENT "${test_environment};${arg_ENVIRONMENT}"
       FAIL_REGULAR_EXPRESSION "ERR\\|;HDF5-DIAG" SKIP_REGULAR_EXPRESSION "HALOBLOCK_CORPUS is not set")
   endforeach()
@@ -44,4 +52,6 @@ add_subdirectory(Library)
 if(HALOBLOCK_FRONT_END STREQUAL "ParaView")
   add_subdirectory(Plugin)
   add_subdirectory(Benchmarks)
+elseif(HALOBLOCK_FRONT_END STREQUAL "VTK")
+  add_subdirectory(Reader)
 endif()

@@ -36,11 +36,16 @@ target_link_libraries(write_samples PRIVATE test_support)
 
 # These start the programs themselves.
 function(add_script_test name)
-  haloblock_add_test(library-${name} ENVIRONMENT "MPIEXEC=$<$<BOOL:${HALOBLOCK_USE_MPI}>:${MPIEXEC_EXECUTABLE}>"
+  haloblock_add_test(library-${name} ${ARGN}
+    ENVIRONMENT "MPIEXEC=$<$<BOOL:${HALOBLOCK_USE_MPI}>:${MPIEXEC_EXECUTABLE}>"
     COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
 endfunction()
 
 add_script_test(written)
 if(HALOBLOCK_BUILD_TOOL)
   add_script_test(command)
+  add_script_test(survival TIMEOUT 400)
 endif()
+
+add_subdirectory(faults)
+add_subdirectory(fuzz)

@@ -14,12 +14,11 @@ hblock_writer *open_writer(const char *path, hblock_writer_options options)
     return writer;
 }
 
-hblock_status write_step(hblock_writer *writer, int64_t number, int64_t edge)
+hblock_status write_step_on(hblock_writer *writer, int64_t number, const hblock_layout *layout)
 {
     const hblock_status begun = hblock_writer_begin_step(writer, (double)number / 2, &error);
     if (begun != HBLOCK_OK)
         return begun;
-    hblock_layout *layout = layout_for((int64_t[]){edge, edge, edge});
     const hblock_field field = {"f", HBLOCK_FLOAT64, .layout = layout, .origin = {1, 2, 3},
                                 .spacing = {0.5, 0.25, 2}};
     void **blocks = formula_blocks(&field, number);
@@ -32,8 +31,15 @@ hblock_status write_step(hblock_writer *writer, int64_t number, int64_t edge)
     hblock_write_local_value(writer, "load", HBLOCK_FLOAT64, &(double){my_rank + 0.5}, NULL);
     hblock_write_local_array(writer, "ids", HBLOCK_INT32, ids, my_rank, NULL);
     free_blocks(blocks);
-    hblock_layout_destroy(&layout);
     return hblock_writer_end_step(writer, &error);
+}
+
+hblock_status write_step(hblock_writer *writer, int64_t number, int64_t edge)
+{
+    hblock_layout *layout = layout_for((int64_t[]){edge, edge, edge});
+    const hblock_status status = write_step_on(writer, number, layout);
+    hblock_layout_destroy(&layout);
+    return status;
 }
 
 void check_formula(const hblock_field *field, void *const blocks[], int64_t step)

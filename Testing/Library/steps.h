@@ -10,6 +10,7 @@ hblock_writer *open_writer(const char *path, hblock_writer_options options);
  * `cycle` and `title`, the local value `load`, and the local array `ids`, which is `rank` long.
  */
 hblock_status write_step(hblock_writer *writer, int64_t number, int64_t edge);
+hblock_status write_step_on(hblock_writer *writer, int64_t number, const hblock_layout *layout);
 /* Collective. `writers` is the number of ranks that wrote it. */
 void check_step_contents(const hblock_file *file, int step, int64_t number, int writers);
 /* Collective. The file holds exactly the steps from `first` to `last`. */

@@ -17,6 +17,15 @@ function(add_batch_test name)
     COMMAND ${pvbatch} "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
 endfunction()
 
+# The script runs in pvpython, against three ranks of pvserver.
+function(add_client_test name)
+  haloblock_add_test(plugin-${name} ${ARGN} WRAPPER ${display} ENVIRONMENT ${plugin_environment}
+    COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/with_server.py"
+      "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:ParaView::pvserver> --
+      $<TARGET_FILE:ParaView::pvpython> --dr --no-mpi --force-offscreen-rendering
+      "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
+endfunction()
+
 add_symmetric_test(h5block RANKS 1 3 7)
 add_symmetric_test(pieces RANKS 1 3 7)
 add_symmetric_test(compressed RANKS 1 3)
@@ -28,26 +37,22 @@ add_symmetric_test(cyclic RANKS 1 3)
 add_symmetric_test(plane_average RANKS 1 2 7)
 add_symmetric_test(written RANKS 2)
 add_symmetric_test(errors RANKS 1 3)
+add_symmetric_test(defects RANKS 1 3)
 add_symmetric_test(corpus RANKS 1 3)
 if(HALOBLOCK_USE_ADIOS2)
   add_symmetric_test(bp RANKS 1 3)
-  haloblock_add_test(write-bp COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/write_bp.py")
-  haloblock_add_test(plugin-gui-bp WRAPPER ${display} ENVIRONMENT ${plugin_environment}
+  haloblock_add_test(write-bp PROVIDES bp
+    COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/write_bp.py")
+  haloblock_add_test(plugin-gui-bp NEEDS bp WRAPPER ${display} ENVIRONMENT ${plugin_environment}
     COMMAND $<TARGET_FILE:ParaView::paraview> --dr "--data-directory=${PROJECT_BINARY_DIR}/Testing/Output/write-bp"
       --test-directory=. "--test-script=${CMAKE_CURRENT_SOURCE_DIR}/open_bp.xml" --exit)
-  set_tests_properties(write-bp PROPERTIES FIXTURES_SETUP bp)
-  set_tests_properties(plugin-gui-bp PROPERTIES FIXTURES_REQUIRED bp)
 endif()
 add_batch_test(filters RANKS 3 4)
 add_batch_test(images RANKS 1 3 4)
 add_batch_test(state RANKS 2)
 
-haloblock_add_test(plugin-client-server WRAPPER ${display}
-  ENVIRONMENT ${plugin_environment}
-  COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/with_server.py"
-    "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:ParaView::pvserver> --
-    $<TARGET_FILE:ParaView::pvpython> --dr --no-mpi --force-offscreen-rendering
-    "${CMAKE_CURRENT_SOURCE_DIR}/test_client_server.py")
+add_client_test(client_server)
+add_client_test(long_session TIMEOUT 400)
 
 haloblock_add_test(plugin-gui WRAPPER ${display} ENVIRONMENT ${plugin_environment}
   COMMAND $<TARGET_FILE:ParaView::paraview> --dr "--data-directory=${PROJECT_SOURCE_DIR}/Data"
@@ -61,7 +66,5 @@ haloblock_add_test(demo ENVIRONMENT ${plugin_environment} RANKS 4 WRAPPER ${disp
 add_executable(heat "${PROJECT_SOURCE_DIR}/docs/examples/heat.c")
 target_compile_options(heat PRIVATE ${haloblock_warnings})
 target_link_libraries(heat PRIVATE HaloBlock::haloblock m)
-haloblock_add_test(example-heat RANKS 3 COMMAND $<TARGET_FILE:heat> heat.h5)
-add_batch_test(heat RANKS 2)
-set_tests_properties(example-heat-p3 PROPERTIES FIXTURES_SETUP heat)
-set_tests_properties(plugin-heat-p2 PROPERTIES FIXTURES_REQUIRED heat)
+haloblock_add_test(example-heat RANKS 3 PROVIDES heat COMMAND $<TARGET_FILE:heat> heat.h5)
+add_batch_test(heat RANKS 2 NEEDS heat)

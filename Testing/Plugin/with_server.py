@@ -1,4 +1,5 @@
 """with_server.py SERVER... -- CLIENT...: runs a client, which finds the port in SERVER_PORT."""
+import concurrent.futures
 import os
 import socket
 import subprocess
@@ -13,8 +14,8 @@ with subprocess.Popen(sys.argv[1:split] + options, stdout=subprocess.PIPE,
                       stderr=subprocess.STDOUT, text=True) as server:
     try:
         assert any("Accepting connection" in line for line in server.stdout), "no server started"
+        log = concurrent.futures.ThreadPoolExecutor().submit(server.stdout.read)
         subprocess.run(sys.argv[split + 1:], env={**os.environ, "SERVER_PORT": port}, check=True)
-        log = server.communicate(timeout=30)[0]
-        assert server.returncode == 0, log
+        assert server.wait(timeout=30) == 0, log.result()
     finally:
         server.terminate()

@@ -19,7 +19,8 @@ const hblock_attribute *first_attribute(const node *object, const char *const na
 static int parse_numbers(const hblock_attribute *attribute, double numbers[], int most)
 {
     static const char separators[] = " \t\n,;()[]";
-    /* The application may have chosen a locale with a decimal comma. */
+    /* The application may have chosen a locale with a decimal comma. The C locale is a constant,
+     * so this allocates nothing. */
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!plain)
         return 0;

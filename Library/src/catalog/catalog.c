@@ -36,7 +36,9 @@ static void list_contents(builder *b, const node *object, const char **list, int
                            ? arena_format(b->memory, "(%s)", object->problem)
                        : object->element.type == HBLOCK_TEXT ? "(text)"
                        : object->rank == 0                   ? "(one value)"
-                                                             : shape_text(b, object);
+                       : node_values(object) > MAX_SAMPLES
+                           ? arena_format(b->memory, "(%s)", why_no_field(b, object))
+                           : shape_text(b, object);
     *list = arena_format(b->memory, "%s%s%s %s", *list, *count > 1 ? ", " : "", object->path, what);
 }
 

@@ -21,6 +21,19 @@ bool geometry_is_uneven(const geometry *placed)
            placed->axes[2].positions;
 }
 
+uint64_t geometry_fingerprint(const geometry *placed)
+{
+    uint64_t hash = hash_numbers(0, placed->first_index, 3);
+    for (const axis_geometry *axis = placed->axes; axis < placed->axes + 3; axis++) {
+        hash = hash_real(hash_real(hash, axis->origin), axis->spacing);
+        for (int64_t i = 0; axis->positions && i < axis->count; i++)
+            hash = hash_real(hash, axis->positions[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(placed->direction); i++)
+        hash = hash_real(hash, placed->direction[i]);
+    return hash;
+}
+
 double axis_position(const axis_geometry *axis, int64_t index)
 {
     if (!axis->positions)

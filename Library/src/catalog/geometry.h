@@ -23,6 +23,7 @@ typedef struct {
 geometry geometry_default(void);
 bool geometry_is_stated(const geometry *placed);
 bool geometry_is_uneven(const geometry *placed);
+uint64_t geometry_fingerprint(const geometry *placed);
 /* Beyond a list of positions, its last interval repeats. */
 double axis_position(const axis_geometry *axis, int64_t index);
 /* NULL if the axis can be used, or else what is wrong. Mends the spacing of an axis of one sample.

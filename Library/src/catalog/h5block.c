@@ -7,9 +7,7 @@
 #include "store/multiblock.h"
 
 #include <ctype.h>
-
 #include <stdio.h>
-
 #include <string.h>
 
 static bool step_number(const node *group, int64_t *number)

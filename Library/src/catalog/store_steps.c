@@ -76,7 +76,7 @@ hblock_status interpret_store_steps(builder *b, hblock_status (*interpret)(build
     int64_t index = 0;
     for (const node *root = whole->root; root; root = root->next_step, index++) {
         archive *part = ARENA_NEW(b->memory, archive, 1);
-        *part = (archive){whole->path, root, NULL};
+        *part = (archive){whole->path, root, .stamp = whole->stamp};
         b->file = part;
         b->steps = (step_list){0};
         b->nearby = b->lists = (table){0};

@@ -4,19 +4,27 @@
 #include "base/numbers.h"
 #include "catalog/catalog.h"
 
-#include "store/store.h"
-
 #include <stdlib.h>
 
 static hblock_status scan_archive(arena *memory, archive *scanned, hblock_error *error)
 {
     store *opened;
+    scanned->stamp = stamp_of(scanned->path);
     TRY(store_open(scanned->path, &opened, error));
     node *root;
     const hblock_status status = store_scan(opened, memory, &root, error);
     store_close(&opened);
     scanned->root = status == HBLOCK_OK ? root : NULL;
     return status;
+}
+
+hblock_status reopen_archive(const archive *scanned, store **file, hblock_error *error)
+{
+    *file = NULL;
+    if (was_replaced(scanned->path, scanned->stamp))
+        return FAIL(error, HBLOCK_ERROR_FILE,
+                    "%s: the file has been replaced since it was opened; reload it", scanned->path);
+    return store_open(scanned->path, file, error);
 }
 
 /* One bad file, such as the one being written, does not cost the user the rest of a series. */

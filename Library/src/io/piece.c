@@ -139,12 +139,13 @@ static const sampled_array *heaviest_array(const contents *in)
     return heaviest;
 }
 
-static hblock_status require_same_request(const hblock_comm *comm, const contents *next,
-                                          const selected_grid *selected, hblock_error *error)
+static hblock_status require_same_request(const hblock_comm *comm, const hblock_file *file,
+                                          const contents *next, const selected_grid *selected,
+                                          hblock_error *error)
 {
-    const int64_t counts[] = {(int64_t)next->array_count, next->ghost_levels, !selected->whole};
-    TRY(comm_require_same(comm, hash_numbers(0, counts, COUNT_OF(counts)),
-                          "the ranks see different files, or ask for different arrays or ghosts",
+    const int64_t counts[] = {(int64_t)next->array_count, next->ghost_levels};
+    const uint64_t place = selected->whole ? geometry_fingerprint(selected->whole->geometry) : 0;
+    TRY(require_same_view(comm, file->archives->path, hash_numbers(place, counts, COUNT_OF(counts)),
                           error));
     for (size_t i = 0; i < next->array_count; i++)
         TRY(require_same_array(comm, &next->arrays[i].field, error));
@@ -166,7 +167,7 @@ static hblock_status check_memory(const hblock_comm *comm, const contents *next,
     return FAIL(error, HBLOCK_ERROR_MEMORY,
                 "%s: the arrays need %.1f GiB on a machine that has %.1f GiB. Choose a Region, a "
                 "Stride or fewer arrays, or run more ranks on more machines",
-                next->array_count ? next->arrays->field.path : "", bytes / GIB, memory / GIB);
+                next->array_count ? next->arrays->field.file->path : "", bytes / GIB, memory / GIB);
 }
 
 /* Spare buffers that do not fit are freed before any new one is touched. */
@@ -186,7 +187,7 @@ static hblock_status allocate(const contents *next, const contents *reused, stoc
             else if (!(*block = stock_take(spares, bytes)) &&
                      !(*block = hblock_buffer_create(bytes)))
                 return FAIL(error, HBLOCK_ERROR_MEMORY,
-                            "%s: out of memory for array %s (%zu bytes)", values->field.path,
+                            "%s: out of memory for array %s (%zu bytes)", values->field.file->path,
                             values->field.name, bytes);
         }
     }
@@ -254,7 +255,7 @@ static hblock_status load(hblock_piece *piece, const hblock_comm *comm, const hb
 {
     selected_grid selected;
     TRY(agree(comm, prepare(comm, file, request, &selected, next, error), error));
-    TRY(require_same_request(comm, next, &selected, error));
+    TRY(require_same_request(comm, file, next, &selected, error));
     if (!selected.whole)
         return HBLOCK_OK;
     contents *held = &piece->held;

@@ -33,9 +33,9 @@ static hblock_status open_array(const sampled_array *field, store **file, chunki
     const variable *v = field->entry.variable;
     *file = NULL;
     if (v->problem)
-        return FAIL(error, HBLOCK_ERROR_FORMAT, "%s: array %s: %s", field->path, field->name,
+        return FAIL(error, HBLOCK_ERROR_FORMAT, "%s: array %s: %s", field->file->path, field->name,
                     v->problem);
-    TRY(store_open(field->path, file, error));
+    TRY(reopen_archive(field->file, file, error));
     *stored = (storage){0};
     memset(chunks, 0, 3 * sizeof *chunks);
     const source *first = first_stored(v);
@@ -152,11 +152,14 @@ static hblock_status read_share(void *context, hblock_error *error)
     return status;
 }
 
-static hblock_status require_same(const hblock_comm *comm, const char *path, uint64_t fingerprint,
-                                  hblock_error *error)
+hblock_status require_same_view(const hblock_comm *comm, const char *path, uint64_t fingerprint,
+                                hblock_error *error)
 {
-    const hblock_status status = comm_require_same(
-        comm, fingerprint, "the ranks see different contents, or ask for different parts", error);
+    const hblock_status status =
+        comm_require_same(comm, fingerprint,
+                          "the ranks see different contents, or ask for different parts. If the "
+                          "file has changed, reload it",
+                          error);
     if (status == HBLOCK_OK)
         return HBLOCK_OK;
     error_prefix(error, "%s", path);
@@ -173,7 +176,12 @@ hblock_status require_same_array(const hblock_comm *comm, const sampled_array *f
         const axis_sampling *axis = &field->samples.axes[a];
         hash = hash_numbers(hash, (int64_t[]){axis->first, axis->step, axis->count}, 3);
     }
-    return require_same(comm, field->path, hash_real(hash, field->time), error);
+    for (size_t s = 0; s < v->sources.count; s++) {
+        const source *from = &v->sources.items[s];
+        hash = hash_real(hash_text(hash, from->axes), from->packing.scale);
+        hash = hash_real(hash, from->packing.offset);
+    }
+    return require_same_view(comm, field->file->path, hash_real(hash, field->time), error);
 }
 
 hblock_status read_array(const hblock_comm *comm, const array_read *read, read_job *job,
@@ -184,7 +192,8 @@ hblock_status read_array(const hblock_comm *comm, const array_read *read, read_j
     hblock_layout held = {0};
     TRY(comm_use_file(comm, read_share, &(share){read, &held, job}, error));
     const double started = seconds_now();
-    TRY(require_same(comm, read->field.path, layout_fingerprint(&held, &read->shape.reach), error));
+    TRY(require_same_view(comm, read->field.file->path,
+                          layout_fingerprint(&held, &read->shape.reach), error));
     TRY(agree(comm, exchange_run(read->plan->exchange, comm, read->blocks, read->blocks, error),
               error));
     job->cost.exchange_seconds += seconds_now() - started;
@@ -238,7 +247,7 @@ static hblock_status find_array_of_layout(const hblock_file *file, int step, con
         if (read->shape.layout.axes[a].size != size[a])
             return FAIL(error, HBLOCK_ERROR_ARGUMENT,
                         "%s: on %c, array %s has %" PRId64 " samples and the layout %" PRId64,
-                        read->field.path, "xyz"[a], name, size[a],
+                        read->field.file->path, "xyz"[a], name, size[a],
                         read -> shape.layout.axes[a].size);
     return HBLOCK_OK;
 }

@@ -28,6 +28,9 @@ hblock_status read_view(const sampled_array *field, view place, read_job *job, h
 /* Collective. If `comm` has fewer ranks than the layout, the ghosts come from the file. */
 hblock_status read_array(const hblock_comm *comm, const array_read *read, read_job *job,
                          hblock_error *error);
+/* Collective. Fails, naming the file, unless all ranks give the same fingerprint. */
+hblock_status require_same_view(const hblock_comm *comm, const char *path, uint64_t fingerprint,
+                                hblock_error *error);
 /* Collective. Fails unless all ranks see the same array and the same samples of it. */
 hblock_status require_same_array(const hblock_comm *comm, const sampled_array *field,
                                  hblock_error *error);

@@ -80,7 +80,7 @@ bool sample_array(const hblock_file *file, int array_index, int step_index,
     if (!found || !selected->whole || selected->grid != &file->catalog->grids.items[field->grid])
         return false;
     const step *moment = &file->catalog->steps.items[step_index];
-    *sampled = (sampled_array){field->name, moment->file->path, moment->time, *found,
+    *sampled = (sampled_array){field->name, moment->file, moment->time, *found,
                                field->on_cells ? selected->cells : selected->points};
     return true;
 }

@@ -28,7 +28,8 @@ hblock_status select_grid(const hblock_file *file, const hblock_selection *selec
 
 /* An array in one step, and which of its samples count. */
 typedef struct {
-    const char *name, *path;
+    const char *name;
+    const archive *file;
     double time;
     entry entry;
     sampling samples;

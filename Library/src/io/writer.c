@@ -184,15 +184,24 @@ hblock_status hblock_writer_open(const hblock_comm *comm, const char *path,
     return status;
 }
 
+static file_name step_name(const hblock_writer *writer)
+{
+    file_name name;
+    snprintf(name.text, sizeof name.text, "/%s#%0*" PRId64, writer->naming.prefix,
+             writer->naming.digits, writer->naming.number);
+    return name;
+}
+
 static hblock_status clear_step(const h5_output *file, void *context, hblock_error *error)
 {
-    (void)context;
-    return output_remove(file, STEP_GROUP, error);
+    const hblock_writer *writer = context;
+    const file_name name = step_name(writer);
+    return output_remove(file, writer->is_named ? name.text : STEP_GROUP, error);
 }
 
 static hblock_status start_step(const h5_output *file, void *time, hblock_error *error)
 {
-    TRY(clear_step(file, NULL, error));
+    TRY(output_remove(file, STEP_GROUP, error));
     TRY(output_group(file, STEP_GROUP, error));
     TRY(output_group(file, STEP_GROUP "/Block", error));
     hblock_attribute stamp = {TIME_ATTRIBUTE, HBLOCK_FLOAT64, 1, time};
@@ -206,7 +215,7 @@ static void drop_step(hblock_writer *writer)
     if (leads(writer) && writer->options.file_per_step)
         remove_file(writer->target.text, NULL);
     else if (leads(writer))
-        change_alone(writer->target.text, 0, clear_step, NULL, NULL);
+        change_alone(writer->target.text, 0, clear_step, writer, NULL);
     writer->in_step = false;
 }
 
@@ -237,11 +246,11 @@ hblock_status hblock_writer_begin_step(hblock_writer *writer, double time, hbloc
 
 static hblock_status name_step(const h5_output *file, void *context, hblock_error *error)
 {
-    const hblock_writer *writer = context;
-    file_name name;
-    snprintf(name.text, sizeof name.text, "/%s#%0*" PRId64, writer->naming.prefix,
-             writer->naming.digits, writer->naming.number);
-    return output_move(file, STEP_GROUP, name.text, error);
+    hblock_writer *writer = context;
+    const file_name name = step_name(writer);
+    TRY(output_move(file, STEP_GROUP, name.text, error));
+    writer->is_named = true;
+    return HBLOCK_OK;
 }
 
 static hblock_status show_step(hblock_writer *writer, hblock_error *error)
@@ -265,7 +274,7 @@ hblock_status hblock_writer_end_step(hblock_writer *writer, hblock_error *error)
         writer->naming.number++;
     else if (writer->in_step)
         drop_step(writer);
-    writer->in_step = false;
+    writer->in_step = writer->is_named = false;
     return status;
 }
 

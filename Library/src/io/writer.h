@@ -23,6 +23,7 @@ struct hblock_writer {
     } naming;
     file_name target; /* The file that takes the step under way. */
     bool in_step;
+    bool is_named;        /* The step has its name, though closing the file may still fail. */
     hblock_error failure; /* Of the step under way. */
 };
 

@@ -90,9 +90,10 @@ static bool classify_repeated(hid_t type, h5_type *found)
 {
     SCOPED_ID base = H5Tget_super(type);
     h5_type part;
-    if (!h5_classify(base, &part))
+    const size_t size = H5Tget_size(type), part_size = H5Tget_size(base);
+    if (size == 0 || part_size == 0 || !h5_classify(base, &part))
         return false;
-    const size_t count = H5Tget_size(type) / (H5Tget_size(base) ? H5Tget_size(base) : SIZE_MAX);
+    const size_t count = size / part_size;
     if (part.element.parts == 1 && !part.element.is_half && count <= MAX_PARTS) {
         *found = part;
         found->element.parts = (int)count;
@@ -152,15 +153,19 @@ hid_t h5_memory_type(hid_t type, element_kind element)
     hsize_t shape[H5S_MAX_RANK];
     if (kind == H5T_COMPOUND)
         return packed_compound(type, element);
-    if (kind == H5T_ARRAY)
-        return H5Tarray_create2(h5_native(element.type), (unsigned)H5Tget_array_dims2(type, shape),
-                                shape);
+    if (kind == H5T_ARRAY) {
+        const int rank = H5Tget_array_dims2(type, shape);
+        return rank < 0 ? H5I_INVALID_HID
+                        : H5Tarray_create2(h5_native(element.type), (unsigned)rank, shape);
+    }
     if (kind == H5T_BITFIELD)
         return H5Tcopy(H5T_NATIVE_B8);
 #if H5_VERS_MAJOR >= 2
     if (kind == H5T_COMPLEX)
         return H5Tcomplex_create(h5_native(element.type));
 #endif
+    if (kind == H5T_NO_CLASS)
+        return H5I_INVALID_HID;
     if (!element.is_half)
         return H5Tcopy(h5_native(element.type));
     const hid_t half = H5Tcopy(type);

@@ -4,6 +4,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,6 +23,24 @@ bool path_is_folder(const char *path)
 {
     struct stat found;
     return stat(path, &found) == 0 && S_ISDIR(found.st_mode);
+}
+
+/* A new file may get the number of a deleted one, so its birth counts too. */
+file_stamp stamp_of(const char *path)
+{
+    struct statx found;
+    if (statx(AT_FDCWD, path, 0, STATX_INO | STATX_BTIME | STATX_MTIME, &found) != 0)
+        return (file_stamp){0};
+    const int64_t birth[] = {found.stx_btime.tv_sec, found.stx_btime.tv_nsec};
+    return (file_stamp){hash_numbers(found.stx_ino, birth, found.stx_mask & STATX_BTIME ? 2 : 0),
+                        hash_number(found.stx_mtime.tv_nsec, found.stx_mtime.tv_sec)};
+}
+
+/* Some network file systems renumber a file that has not changed. */
+bool was_replaced(const char *path, file_stamp before)
+{
+    const file_stamp now = stamp_of(path);
+    return now.identity && now.identity != before.identity && now.modified != before.modified;
 }
 
 bool path_exists(const char *path)

@@ -11,6 +11,16 @@
 const char *absolute_path(arena *memory, const char *path);
 bool path_exists(const char *path);
 bool path_is_folder(const char *path);
+
+/* Zeros if the file is not there. */
+typedef struct {
+    uint64_t identity, modified;
+} file_stamp;
+
+file_stamp stamp_of(const char *path);
+/* A file that has only been changed in place, as by a running simulation, is not replaced. */
+bool was_replaced(const char *path, file_stamp before);
+
 /* "<path>: cannot <action>: <errno's text>". */
 void explain_errno(hblock_error *error, const char *path, const char *action);
 #define FAIL_ERRNO(error, path, action) (explain_errno(error, path, action), HBLOCK_ERROR_FILE)

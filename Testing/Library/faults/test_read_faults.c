@@ -1,0 +1,74 @@
+#include "injection.h"
+
+#include "base/numbers.h"
+#include "base/types.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const char *name;
+    int components;
+} sample_file;
+
+/* It lives through all faults, as a reader's does. */
+static hblock_piece *piece;
+
+static void check_piece(const hblock_file *file, const sample_file *sample)
+{
+    static const double origin[] = {1, 2, 3}, spacing[] = {0.5, 0.25, 2};
+    hblock_mesh mesh;
+    OK(hblock_file_mesh(file, &(hblock_selection){0}, &mesh, &error));
+    assert_memory_equal(mesh.origin, origin, sizeof origin);
+    assert_memory_equal(mesh.spacing, spacing, sizeof spacing);
+    hblock_array_info info;
+    hblock_piece_block boxes;
+    assert_true(hblock_file_array(file, 0, 0, &info) && hblock_piece_boxes(piece, 0, &boxes));
+    assert_int_equal(info.components, sample->components);
+    const char *next = hblock_piece_values(piece, 0, 0);
+    FOR_EACH_INDEX (at, boxes.points)
+        for (int c = 0; c < info.components; c++, next += hblock_type_size(info.type)) {
+            double value;
+            load_doubles(info.type, next, 0, 1, &value);
+            REQUIRE(value == (double)(at[0] + 10 * at[1] + 100 * at[2] + 1000 * c),
+                    "%s has a wrong value, %g", sample->name, value);
+        }
+}
+
+static hblock_status read_sample(const void *context)
+{
+    const sample_file *sample = context;
+    char path[100];
+    snprintf(path, sizeof path, "../fault-samples/%s", sample->name);
+    hblock_file *file;
+    hblock_status status =
+        ALONE_AT_RISK(hblock_file_open((const char *[]){path}, 1, NULL, &file, &error));
+    hblock_piece_request request = {.arrays = (int[]){0}, 1, .options.threads = 2};
+    for (; status == HBLOCK_OK && request.ghost_levels < 2; request.ghost_levels++) {
+        status = AT_RISK(hblock_piece_read(piece, world, file, &request, &error));
+        if (status == HBLOCK_OK)
+            check_piece(file, sample);
+        else
+            assert_int_equal(hblock_piece_block_count(piece), 0);
+    }
+    hblock_file_close(&file);
+    return status;
+}
+
+TEST(a_piece_is_right_or_refused)
+{
+    static const sample_file samples[] = {
+        {"contiguous.h5", 1}, {"chunked.h5", 1},      {"gzip.h5", 1},    {"fetched.h5", 1},
+        {"half.h5", 1},       {"other_filter.h5", 1}, {"enum.h5", 1},    {"complex.h5", 2},
+        {"padded.h5", 2},     {"array.h5", 2},        {"virtual.h5", 1}, {"siblings.h5", 2},
+        {"scales.h5", 1},     {"h5block.h5", 2},
+#ifdef HBLOCK_WITH_ADIOS2
+        {"blocks.bp", 1},
+#endif
+    };
+    OK(hblock_piece_create(&piece, &error));
+    for (size_t i = 0; i < COUNT_OF(samples); i++)
+        try_each_fault(samples[i].name, (int)i, read_sample, &samples[i]);
+    hblock_piece_destroy(&piece);
+}
+
+RUN_TESTS(cmocka_unit_test(a_piece_is_right_or_refused))

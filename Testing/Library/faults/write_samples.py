@@ -1,0 +1,60 @@
+"""One file for each way through the reading code. Each has the same field, f, in the same place."""
+import os
+
+import h5py
+import numpy as np
+
+import adios
+
+F = np.fromfunction(lambda k, j, i: i + 10 * j + 100 * k, (5, 5, 5))
+PAIR = np.stack([F, F + 1000], axis=-1)
+ORIGIN, SPACING = [1.0, 2.0, 3.0], [0.5, 0.25, 2.0]
+AXES = {name: ORIGIN[a] + SPACING[a] * np.arange(5) for a, name in enumerate("xyz")}
+
+
+def plain(name, data=F, **storage):
+    with h5py.File(name + ".h5", "w") as file:
+        file.create_dataset("f", data=data, **storage)
+        file.attrs.update(origin=ORIGIN, spacing=SPACING)
+
+
+plain("contiguous", F.astype(">i4"))
+plain("chunked", chunks=(3, 5, 5))
+plain("gzip", chunks=(3, 3, 5), shuffle=True, compression="gzip", fletcher32=True)
+plain("fetched", chunks=(3, 5, 5), maxshape=(5, None, 5), compression="lzf", fillvalue=7)
+plain("other_filter", F.astype("i4"), chunks=(3, 5, 5), scaleoffset=0)
+plain("half", F.astype("f2"))
+plain("enum", F.astype(h5py.enum_dtype({"first": 0}, "i2")))
+plain("complex", PAIR[..., ::-1].copy().view([("imag", "f8"), ("real", "f8")])[..., 0])
+plain("padded", np.rec.fromarrays([F, F + 1000], dtype=dict(
+    names=["u", "v"], formats=["f8", "f8"], offsets=[8, 0])))
+
+with h5py.File("array.h5", "w") as file:
+    file.create_dataset("f", F.shape, np.dtype(("f4", (2,))))[...] = PAIR
+    file.attrs.update(origin="1 2 3", spacing=np.bytes_("0.5, 0.25, 2"))
+
+with h5py.File("virtual.h5", "w") as file:
+    layout = h5py.VirtualLayout(F.shape, F.dtype)
+    layout[...] = h5py.VirtualSource("chunked.h5", "f", F.shape)
+    file.create_virtual_dataset("f", layout)
+    file.update(origin=ORIGIN, spacing=SPACING)
+
+with h5py.File("siblings.h5", "w") as file:
+    file.update({"f/x": h5py.ExternalLink("chunked.h5", "f"), "f/y": F + 1000})
+    file.update({"grid/" + name: values for name, values in AXES.items()})
+
+with h5py.File("scales.h5", "w") as file:
+    file["f"] = (2 * F.T).astype("i2")
+    file["f"].attrs["scale_factor"] = 0.5
+    for axis, (name, values) in zip(file["f"].dims, AXES.items()):
+        file[name] = values
+        file[name].make_scale(name)
+        axis.attach_scale(file[name])
+
+with h5py.File("h5block.h5", "w") as file:
+    file.update({"Step#0/Block/f/0": F, "Step#0/Block/f/1": F + 1000})
+    file["Step#0/Block/f"].attrs.update(__Origin__=ORIGIN, __Spacing__=SPACING)
+
+if "ADIOS2_LIBRARY" in os.environ:
+    adios.write("blocks.bp", {"f": adios.in_blocks(F, 3, 5, 5), "@Fides_Origin": ORIGIN,
+                              "@Fides_Spacing": SPACING})

@@ -1,0 +1,9 @@
+#ifndef HBLOCK_TESTING_TARGET_H
+#define HBLOCK_TESTING_TARGET_H
+
+#include "support.h"
+
+/* libFuzzer's name for the function that takes one input. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+#endif

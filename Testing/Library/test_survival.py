@@ -1,0 +1,81 @@
+"""The file-per-step writer is killed, or its disk fills. h5py must find each finished step."""
+import glob
+import os
+import pathlib
+import random
+import signal
+import subprocess
+import time
+import unittest
+
+import h5py
+import numpy as np
+
+from programs import MPIEXEC, Case, command_line, formula, run
+
+
+def step_files():
+    return sorted(glob.glob("run_*.h5"))
+
+
+def children(process):
+    return [int(child) for path in pathlib.Path(f"/proc/{process.pid}/task").glob("*/children")
+            for child in path.read_text().split()]
+
+
+class Survival(Case):
+    def check_run(self, paths, ranks):
+        for number, path in enumerate(paths):
+            with h5py.File(path) as file:
+                step, = file.values()
+                self.same(step["Block/f/0"], formula(40, number))
+                self.assertEqual(step.attrs["cycle"], number)
+                self.same(step["Local/Values"].attrs["load"], np.arange(ranks) + 0.5)
+                self.same(step["Local/Arrays/ids"], [1000 * number + 100 * rank + i
+                                                     for rank in range(ranks) for i in range(rank)])
+
+    def kill_at_random(self, ranks, chance):
+        before = step_files()
+        with subprocess.Popen(command_line("write_samples", "endless", "run.h5", ranks=ranks),
+                              env={**os.environ, "OMPI_MCA_odls_base_sigkill_timeout": "0",
+                                   "OMPI_MCA_ess_singleton_isolated": "1"},
+                              stderr=subprocess.DEVNULL) as writer:
+            while step_files() == before:
+                self.assertIsNone(writer.poll())
+                time.sleep(0.002)
+            seen = step_files()
+            time.sleep(chance.uniform(0, 0.02))
+            os.kill(chance.choice(children(writer)) if ranks > 1 else writer.pid, signal.SIGKILL)
+        after = step_files()
+        self.assertEqual(after[:len(seen)], seen)
+        self.check_run(after[len(before):], ranks)
+        for path in after[:-1]:
+            os.remove(path)
+
+    def test_a_hundred_kills(self):
+        chance = random.Random(2026)
+        for kill in range(100):
+            self.kill_at_random(3 if MPIEXEC and kill % 2 else 1, chance)
+        self.assertFalse(os.path.exists("run.done"))
+        self.assertIn("f", run("haloblock", "info", *step_files()).stdout)
+
+    def test_a_full_disk(self):
+        os.mkdir("disk")
+        on_a_small_disk = ["unshare", "--map-root-user", "--mount", "sh", "-c",
+                           'mount -t tmpfs -o size=$0k none disk && { "$@"; cp disk/* .; }']
+        if subprocess.run([*on_a_small_disk, "64", "touch", "disk/probe"]).returncode:
+            self.skipTest("this user cannot mount a small disk in a namespace of its own")
+        for ranks in (1, 3) if MPIEXEC else (1,):
+            for kib in range(2000, 2600, 150):
+                command = command_line("write_samples", "endless", "disk/run.h5", ranks=ranks)
+                done = subprocess.run([*on_a_small_disk, str(kib), *command], capture_output=True,
+                                      text=True, timeout=60)
+                self.assertIn("No space left on device", done.stderr)
+                self.assertGreaterEqual(len(step_files()), 2)
+                self.check_run(step_files(), ranks)
+                self.assertEqual(glob.glob("*.part"), [])
+                for path in step_files():
+                    os.remove(path)
+
+
+unittest.main()
