@@ -38,6 +38,7 @@ elseif(HALOBLOCK_FRONT_END STREQUAL "VTK")
   find_package(VTK REQUIRED COMPONENTS ${vtk_components} Python WrappingPythonCore)
 endif()
 
+find_package(PkgConfig REQUIRED)
 if(HALOBLOCK_USE_ADIOS2)
   find_package(ADIOS2 2.10 QUIET COMPONENTS C)
   if(NOT ADIOS2_FOUND)

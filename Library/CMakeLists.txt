@@ -1,5 +1,4 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
-find_package(PkgConfig REQUIRED)
 pkg_check_modules(haloblock_codecs REQUIRED IMPORTED_TARGET libdeflate libzstd liblz4 blosc liblzf)
 
 # What a user of haloblock.h needs.

@@ -1,5 +1,5 @@
 # The system's, which has h5py, wherever another comes first on the PATH.
-find_program(HALOBLOCK_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
+find_program(HALOBLOCK_TEST_PYTHON python3 HINTS /usr/bin NO_CMAKE_PATH REQUIRED)
 
 # Tests run as root in containers and on machines with fewer cores than ranks, and talk only here.
 set(test_environment
@@ -11,8 +11,11 @@ set(test_environment
   "HALOBLOCK_DATA=${PROJECT_SOURCE_DIR}/Data" "PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
   "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
 if(CMAKE_C_FLAGS MATCHES "-fsanitize=.*address")
+  add_library(keep_loaded OBJECT Library/keep_loaded.c)
+  link_libraries($<TARGET_OBJECTS:keep_loaded>)
+  target_sources(haloblock_tool PRIVATE $<TARGET_OBJECTS:keep_loaded>)
   list(APPEND test_environment ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1
-    "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0")
+    "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/Library/leaks.supp:print_suppressions=0")
 endif()
 if(HALOBLOCK_USE_ADIOS2)
   list(APPEND test_environment "ADIOS2_LIBRARY=$<TARGET_FILE:adios2::c>")
@@ -50,7 +53,12 @@ endfunction()
 
 add_subdirectory(Library)
 if(HALOBLOCK_FRONT_END STREQUAL "ParaView")
+  set(plugin_environment
+    "PV_PLUGIN_PATH=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${PARAVIEW_PLUGIN_SUBDIR}"
+    "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/Plugin:${CMAKE_CURRENT_SOURCE_DIR}" HDF5_PLUGIN_PRELOAD=::)
+  set(display xvfb-run -a -s "-screen 0 1280x1024x24 -noreset")
   add_subdirectory(Plugin)
+  add_subdirectory(Install)
   add_subdirectory(Benchmarks)
 elseif(HALOBLOCK_FRONT_END STREQUAL "VTK")
   add_subdirectory(Reader)

@@ -173,7 +173,36 @@ TEST(bad_requests_fail_on_every_rank)
     hblock_file_close(&file);
 }
 
-RUN_TESTS(cmocka_unit_test(any_type_order_chunk_and_filter),
+TEST(the_complex_type_of_hdf5_2)
+{
+#if H5_VERS_MAJOR >= 2
+    const float pairs[2][2][2] = {{{1, -1}, {2, -2}}, {{3, -3}, {4, -4}}};
+    if (my_rank == 0) {
+        SCOPED_ID file = H5Fcreate("complex.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+        SCOPED_ID space = H5Screate_simple(3, (hsize_t[]){1, 2, 2}, NULL);
+        SCOPED_ID type = H5Tcomplex_create(H5T_NATIVE_FLOAT);
+        SCOPED_ID made = H5Dcreate2(file, "f", H5T_COMPLEX_IEEE_F32BE, space, H5P_DEFAULT,
+                                    H5P_DEFAULT, H5P_DEFAULT);
+        assert_true(H5Dwrite(made, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, pairs) >= 0);
+    }
+    wait_for_all();
+    hblock_file *file = open_file("complex.h5");
+    hblock_layout *layout = make_layout((hblock_layout_spec){{2, 2, 1}, .ranks = 1});
+    for (int reference = 0; reference <= 1; reference++) {
+        float read[2][2][2] = {0};
+        OK(hblock_read(NULL, file, 0, "f", layout, NULL, (void *[]){read},
+                       &(hblock_read_options){.reference_path = reference}, NULL, &error));
+        assert_memory_equal(read, pairs, sizeof pairs);
+    }
+    hblock_layout_destroy(&layout);
+    hblock_file_close(&file);
+#else
+    skip();
+#endif
+}
+
+RUN_TESTS(cmocka_unit_test(the_complex_type_of_hdf5_2),
+          cmocka_unit_test(any_type_order_chunk_and_filter),
           cmocka_unit_test(any_distribution_and_any_limit_on_ranks_at_the_file),
           cmocka_unit_test(no_more_ranks_than_the_limit_are_at_the_file),
           cmocka_unit_test(fields_larger_than_a_tile),

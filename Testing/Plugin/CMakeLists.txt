@@ -1,8 +1,3 @@
-set(plugin_environment
-  "PV_PLUGIN_PATH=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${PARAVIEW_PLUGIN_SUBDIR}"
-  "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/Testing" HDF5_PLUGIN_PRELOAD=::)
-set(plugin_environment "${plugin_environment}" PARENT_SCOPE)
-set(display xvfb-run -a -s "-screen 0 1280x1024x24 -noreset")
 set(pvbatch $<TARGET_FILE:ParaView::pvbatch> --dr)
 
 # The script runs on every rank, and so can look at each rank's block.

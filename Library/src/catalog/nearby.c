@@ -18,7 +18,7 @@ static bool holds_coordinates(const node *group)
 
 static bool is_3d_coordinate(const node *dataset)
 {
-    return dataset->rank == 3 && holds_coordinates(dataset->parent) &&
+    return dataset->rank == 3 && node_values(dataset) > 0 && holds_coordinates(dataset->parent) &&
            word_in(word_of(dataset->name), "x y z");
 }
 

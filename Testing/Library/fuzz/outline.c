@@ -2,6 +2,7 @@
 
 #include "store/h5.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,7 +47,7 @@ static void take_values(char *rest, bool is_text, contents *found)
 static void put_attribute(hid_t file, const char *path, const char *name, hid_t links,
                           const contents *given)
 {
-    SCOPED_ID group = H5Gcreate2(file, path, links, H5P_DEFAULT, H5P_DEFAULT);
+    H5Gclose(H5Gcreate2(file, path, links, H5P_DEFAULT, H5P_DEFAULT));
     SCOPED_ID space = H5Screate_simple(given->rank, given->shape, NULL);
     SCOPED_ID made = H5Acreate_by_name(file, *path ? path : "/", name, given->stored, space,
                                        H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
@@ -87,6 +88,7 @@ static void put_line(hid_t file, hid_t links, hid_t text, char *line)
 void write_outline(const char *path, char *outline)
 {
     const h5_silence silence = h5_silence_begin();
+    remove(path); /* A file system may write a truncated file to disk when it is closed. */
     SCOPED_ID file = H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
     SCOPED_ID links = H5Pcreate(H5P_LINK_CREATE);
     SCOPED_ID text = H5Tcopy(H5T_C_S1);

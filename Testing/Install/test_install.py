@@ -1,0 +1,110 @@
+"""What `cmake --install`, the Debian package and FetchContent give to a user."""
+import glob
+import os
+import pathlib
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+
+import h5py
+import numpy as np
+
+import adios
+from programs import Case, formula
+
+SOURCE, BUILD = pathlib.Path(os.environ["SOURCE"]), os.environ["BUILD"]
+
+# In a mount namespace, the package's files lie over /usr, and the two trees are empty.
+AS_IF_INSTALLED = """
+mount -t overlay -o lowerdir=root/usr:/usr none /usr
+mount -t tmpfs none "$BUILD"
+mount -t tmpfs none "$SOURCE"
+exec "$@"
+"""
+OPEN_IN_PARAVIEW = """
+import sys
+from paraview import simple
+for path in sys.argv[1:]:
+    reader = simple.OpenDataFile(path)
+    print(reader.GetXMLName(), *reader.PointData["f"].GetRange())
+"""
+
+
+def call(*command, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def exported(library):
+    return set(call("nm", "--dynamic", "--defined-only", "--format=just-symbols", library).split())
+
+
+class Install(Case):
+    def check_example(self, program, **options):
+        call(program, "heat.h5", **options)
+        with h5py.File("heat.h5") as file:
+            self.assertTrue(np.ptp(next(iter(file["Step#1/Block"].values()))["0"]) > 0)
+        os.remove("heat.h5")
+
+    def build_example(self, setting):
+        call("cmake", "-S", SOURCE / "docs/examples", "-B", "example", "-G", "Ninja", setting)
+        call("cmake", "--build", "example")
+        self.check_example("example/heat")
+
+    def test_an_installed_tree_can_be_moved(self):
+        call("cmake", "--install", BUILD, "--prefix", "first")
+        os.rename("first", "moved")
+        self.assertIn("density", call("moved/bin/haloblock", "info", SOURCE / "Data/vortex.h5"))
+        self.build_example("-DCMAKE_PREFIX_PATH=" + os.path.abspath("moved"))
+
+        library, = glob.glob("moved/**/libhaloblock.so", recursive=True)
+        folder = os.path.dirname(library)
+        flags = call("pkg-config", "--cflags", "--libs", f"{folder}/pkgconfig/haloblock.pc").split()
+        call("cc", SOURCE / "docs/examples/heat.c", *flags, "-lm", "-o", "heat")
+        self.check_example("./heat", env={**os.environ, "LD_LIBRARY_PATH": folder})
+
+        header = pathlib.Path("moved/include/haloblock.h").read_text()
+        self.assertEqual(exported(library), set(re.findall(r"HBLOCK_API .*?(hblock_\w+)\(", header)))
+        reader, = glob.glob("moved/lib*/**/libvtkHaloBlockReader.so", recursive=True)
+        self.assertEqual([name for name in exported(reader)
+                          if not re.match("_Z|vtk|__bss_start|_edata|_end", name)], [])
+
+    def test_fetch_content(self):
+        shutil.copytree(SOURCE / "Library", "repository/Library")
+        shutil.copy(SOURCE / "CMakeLists.txt", "repository")
+        git = "git", "-C", "repository", "-c", "user.name=test", "-c", "user.email=test@localhost"
+        for command in "init -b main", "add .", "commit -m all":
+            call(*git, *command.split())
+        self.build_example("-DHALOBLOCK_URL=" + pathlib.Path("repository").resolve().as_uri())
+
+    def test_the_package_needs_no_setting_and_no_tree(self):
+        in_namespace = "unshare", "--map-root-user", "--mount"
+        if subprocess.run([*in_namespace, "true"]).returncode:
+            self.skipTest("this user cannot make a mount namespace")
+        call("cpack", "--config", BUILD + "/CPackConfig.cmake", "-B", os.getcwd())
+        package, = glob.glob("*.deb")
+        self.assertRegex(call("dpkg-deb", "--field", package, "Depends"), "libdeflate0.*paraview")
+        with tempfile.TemporaryDirectory() as folder:
+            call("dpkg-deb", "--extract", package, folder + "/root")
+            paths = [folder + "/f.h5"]
+            with h5py.File(paths[0], "w") as file:
+                file["f"] = formula(5, 0)
+            if "ADIOS2_LIBRARY" in os.environ:
+                paths.append(folder + "/f.bp")
+                adios.write(paths[1], {"f": formula(5, 0)})
+            pathlib.Path(folder, "open.py").write_text(OPEN_IN_PARAVIEW)
+            bare = {name: value for name, value in os.environ.items()
+                    if re.match("(PATH|HOME|SOURCE|BUILD|OMPI_.*)$", name)}
+
+            def installed(*command):
+                return call(*in_namespace, "sh", "-ec", AS_IF_INSTALLED, "sh", *command, cwd=folder,
+                            env=bare)
+            self.assertEqual(installed("mpirun", "-n", 2, "pvbatch", "open.py", *paths),
+                             "HaloBlockReader 1.0 40405.0\n" * len(paths))
+            self.assertIn("float64", installed("haloblock", "info", paths[-1]))
+
+
+unittest.main()

@@ -1,0 +1,3 @@
+haloblock_add_test(reader-python
+  ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/${haloblock_python_folder}"
+  COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/test_python.py")
