@@ -67,7 +67,8 @@ class Install(Case):
         self.check_example("./heat", env={**os.environ, "LD_LIBRARY_PATH": folder})
 
         header = pathlib.Path("moved/include/haloblock.h").read_text()
-        self.assertEqual(exported(library), set(re.findall(r"HBLOCK_API .*?(hblock_\w+)\(", header)))
+        declared = re.findall(r"HBLOCK_API .*?(hblock_\w+)\(", header)
+        self.assertEqual(exported(library), set(declared))
         reader, = glob.glob("moved/lib*/**/libvtkHaloBlockReader.so", recursive=True)
         self.assertEqual([name for name in exported(reader)
                           if not re.match("_Z|vtk|__bss_start|_edata|_end", name)], [])

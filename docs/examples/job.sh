@@ -6,8 +6,12 @@
 # sbatch job.sh SCRIPT [ARGUMENT...]: runs a ParaView script on all tasks of the job.
 set -euo pipefail
 
-# Bound to one core, a rank could not read on threads. Unbound, ranks share out their node's cores.
 # Debian's ParaView needs an X server on each node to draw, so each rank starts its own.
-mpirun -n "$SLURM_NTASKS" --bind-to none bash -c '
-    exec xvfb-run -a -n $((100 + 10 * OMPI_COMM_WORLD_LOCAL_RANK)) -s "-screen 0 1280x1024x24 -noreset" \
-        pvbatch "$@"' rank "$@"
+with_display() {
+    exec xvfb-run -n $((100 + 10 * OMPI_COMM_WORLD_LOCAL_RANK)) -a \
+        -s "-screen 0 1280x1024x24 -noreset" "$@"
+}
+
+# Bound to one core, a rank could not read on threads. Unbound, ranks share out their node's cores.
+mpirun -n "$SLURM_NTASKS" --bind-to none \
+    bash -c "$(declare -f with_display); with_display \"\$@\"" rank pvbatch "$@"

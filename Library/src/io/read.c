@@ -231,9 +231,10 @@ hblock_status hblock_file_storage(const hblock_file *file, int array, int step,
     TRY(status);
     *stored = (hblock_storage){0};
     memcpy(stored->filters, found.filters, sizeof stored->filters);
-    for (int a = 0; found.is_chunked && a < 3; a++) {
-        const char *axes = first_stored(field.entry.variable)->axes, *at = strchr(axes, "xyz"[a]);
-        stored->chunk[a] = at ? found.chunk[at - axes] : 1;
+    const source *first = first_stored(field.entry.variable);
+    for (int a = 0; first && found.is_chunked && a < 3; a++) {
+        const char *at = strchr(first->axes, "xyz"[a]);
+        stored->chunk[a] = at ? found.chunk[at - first->axes] : 1;
     }
     return HBLOCK_OK;
 }

@@ -22,7 +22,8 @@ static void check_piece(const hblock_file *file, const sample_file *sample)
     assert_memory_equal(mesh.spacing, spacing, sizeof spacing);
     hblock_array_info info;
     hblock_piece_block boxes;
-    assert_true(hblock_file_array(file, 0, 0, &info) && hblock_piece_boxes(piece, 0, &boxes));
+    REQUIRE(hblock_file_array(file, 0, 0, &info) && hblock_piece_boxes(piece, 0, &boxes),
+            "the piece is empty");
     assert_int_equal(info.components, sample->components);
     const char *next = hblock_piece_values(piece, 0, 0);
     FOR_EACH_INDEX (at, boxes.points)
