@@ -4,7 +4,7 @@ typedef struct {
     hblock_layout_spec spec;
     hblock_layout *layout;
     hblock_ghosts ghosts;
-    int components;
+    int components, more_steps;
     void **blocks;
 } field;
 
@@ -37,7 +37,8 @@ static void check_exchange(field f)
     OK(hblock_layout_create(&f.spec, &f.layout, &error));
     hblock_halo *halo;
     OK(hblock_halo_create(world, f.layout, &f.ghosts, bytes, &halo, &error));
-    for (int64_t step = 0; step < 2; step++) { /* The plan serves other arrays too. */
+    for (int64_t step = 0; step < 2 + f.more_steps;
+         step++) { /* The plan serves other arrays too. */
         f.blocks = poisoned_blocks(f.layout, &f.ghosts, bytes);
         visit(&f, step, false);
         OK(hblock_halo_begin(halo, f.blocks, &error));
@@ -86,6 +87,14 @@ TEST(large_faces_arrive_whole)
     }
 }
 
+TEST(a_plan_stays_right_while_it_chooses_its_method)
+{
+    check_exchange((field){.spec = {.size = {80, 16, 3}, .ranks = rank_count, .grid = {1, 0, 1}},
+                           .ghosts = {{1, 1, 1}, {[1] = HBLOCK_BOUNDARY_PERIODIC}},
+                           .components = 1,
+                           .more_steps = 13});
+}
+
 TEST(misuse_fails_on_every_rank)
 {
     hblock_layout *layout = layout_for((int64_t[]){8, 8, 8});
@@ -105,4 +114,5 @@ TEST(misuse_fails_on_every_rank)
 
 RUN_TESTS(cmocka_unit_test(every_ghost_holds_the_right_value),
           cmocka_unit_test(a_halo_may_be_wider_than_a_block),
+          cmocka_unit_test(a_plan_stays_right_while_it_chooses_its_method),
           cmocka_unit_test(large_faces_arrive_whole), cmocka_unit_test(misuse_fails_on_every_rank))

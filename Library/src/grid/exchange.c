@@ -6,6 +6,9 @@
 
 #include <stdlib.h>
 
+/* A plan's first runs try datatypes and packing in turn. It then keeps the faster. */
+#define TRIAL_RUNS 12
+
 struct exchange {
     exchange_spec spec;
     plan plan;
@@ -15,7 +18,9 @@ struct exchange {
     size_t *first_overhang, *next_overhang;
     view *to; /* Their data is that of the exchange under way. */
     int64_t to_count;
-    bool under_way;
+    bool under_way, packs;
+    int trials;
+    double seconds, best_seconds[2]; /* Of the run under way; without and with packing. */
 };
 
 exchange_spec exchange_in_place(const array_shape *shape, size_t sample_bytes, int rank)
@@ -175,17 +180,36 @@ static void work_locally(const exchange *run, void *const from[])
         zero_beyond_edges(run, run->to[slot]);
 }
 
+/* The two ends of a message need not choose alike. */
+static void choose_method(message *moving, bool packs)
+{
+    if (moving->can_switch)
+        moving->is_packed = packs;
+}
+
+static void judge_trial(exchange *run)
+{
+    if (run->trials == TRIAL_RUNS)
+        return;
+    double *best = run->best_seconds;
+    if (run->trials < 2 || run->seconds < best[run->packs])
+        best[run->packs] = run->seconds;
+    run->packs = ++run->trials < TRIAL_RUNS ? !run->packs : best[true] < best[false];
+}
+
 hblock_status exchange_begin(exchange *run, const hblock_comm *comm, void *const from[],
                              void *const to[], hblock_error *error)
 {
     if (run->under_way)
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "the exchange has already begun");
     run->under_way = true;
+    const double started = seconds_now();
     for (int64_t slot = 0; slot < run->to_count; slot++)
         run->to[slot].data = to[slot];
     for (size_t i = 0; i < run->plan.receives.count; i++) {
         const transfer *receive = &run->plan.receives.items[i];
         const view target = view_part(run->to[receive->to_slot], receive->to);
+        choose_method(&run->receives[i], run->packs);
         TRY(message_start(&run->receives[i], comm, target.data, false, error));
     }
     for (size_t i = 0; i < run->plan.sends.count; i++) {
@@ -195,12 +219,14 @@ hblock_status exchange_begin(exchange *run, const hblock_comm *comm, void *const
         view source = {0};
         if (!overhangs(run, send)) {
             source = source_of(run, send, from);
-            if (run->sends[i].staging)
+            choose_method(&run->sends[i], run->packs);
+            if (run->sends[i].is_packed)
                 view_copy(source, staged(run, &run->sends[i], send->from));
         }
         TRY(message_start(&run->sends[i], comm, source.data, true, error));
     }
     work_locally(run, from);
+    run->seconds = seconds_now() - started;
     return HBLOCK_OK;
 }
 
@@ -209,16 +235,19 @@ hblock_status exchange_end(exchange *run, hblock_error *error)
     if (!run->under_way)
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "the exchange has not begun");
     run->under_way = false;
+    const double started = seconds_now();
     for (size_t i = 0; i < run->plan.receives.count; i++) {
         const transfer *receive = &run->plan.receives.items[i];
         TRY(message_wait(&run->receives[i], error));
-        if (run->receives[i].staging)
+        if (run->receives[i].is_packed)
             view_copy(staged(run, &run->receives[i], receive->to),
                       view_part(run->to[receive->to_slot], receive->to));
     }
     for (size_t i = 0; i < run->plan.sends.count; i++)
         if (run->plan.sends.items[i].peer != run->spec.rank)
             TRY(message_wait(&run->sends[i], error));
+    run->seconds += seconds_now() - started;
+    judge_trial(run);
     return HBLOCK_OK;
 }
 

@@ -7,6 +7,9 @@
 #ifdef HBLOCK_WITH_MPI
 
 #define PART_BYTES GIB
+/* MPI walks shorter rows more slowly than we pack them. For longer ones it depends on the machine.
+ */
+#define LONG_ROW_BYTES 256
 
 static bool is_contiguous(view part, int64_t bytes)
 {
@@ -51,8 +54,11 @@ hblock_status message_init(message *made, int peer, view part, move_method metho
         return HBLOCK_OK;
     if (method == MOVE_DATATYPE && parts == 1)
         return check_mpi(describe_box(made, part), error);
-    made->staging = hblock_buffer_create((size_t)made->bytes);
-    return made->staging ? HBLOCK_OK : FAIL_MEMORY(error);
+    made->is_packed = true;
+    if (!(made->staging = hblock_buffer_create((size_t)made->bytes)))
+        return FAIL_MEMORY(error);
+    made->can_switch = method == MOVE_FASTEST && parts == 1 && row_bytes(part) >= LONG_ROW_BYTES;
+    return made->can_switch ? check_mpi(describe_box(made, part), error) : HBLOCK_OK;
 }
 
 void message_free(message *doomed)
@@ -69,10 +75,11 @@ hblock_status message_start(message *moving, const hblock_comm *comm, char *data
                             hblock_error *error)
 {
     MPI_Request *request = moving->requests;
-    MPI_Datatype type = moving->has_type ? moving->type : MPI_BYTE;
+    const bool uses_type = moving->has_type && !moving->is_packed;
+    MPI_Datatype type = uses_type ? moving->type : MPI_BYTE;
     for (int64_t done = 0; done < moving->bytes; done += PART_BYTES, request++) {
-        char *start = (moving->staging ? moving->staging : data) + done;
-        const int count = moving->has_type ? 1 : (int)min64(moving->bytes - done, PART_BYTES);
+        char *start = (moving->is_packed ? moving->staging : data) + done;
+        const int count = uses_type ? 1 : (int)min64(moving->bytes - done, PART_BYTES);
         TRY(check_mpi(sending ? MPI_Isend(start, count, type, moving->peer, 0, comm->mpi, request)
                               : MPI_Irecv(start, count, type, moving->peer, 0, comm->mpi, request),
                       error));
