@@ -339,8 +339,7 @@ HBLOCK_API hblock_status hblock_file_storage(const hblock_file *file, int array,
 HBLOCK_API int hblock_file_note_count(const hblock_file *file);
 HBLOCK_API bool hblock_file_note(const hblock_file *file, int index, hblock_note *note);
 
-/** Part of a grid in one step. Indices count the grid's points, or its cells if it has no others.
- */
+/** Part of a grid in one step. Indices count its points, or its cells if it has no others. */
 typedef struct {
     int step, grid;
     int64_t first[3];

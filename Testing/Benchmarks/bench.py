@@ -71,7 +71,8 @@ def kinds(bench):
                                               **xdmf_only),
              "ten steps": dict(path=bench.file("steps", fields.ten_steps), steps=10, **xdmf_only),
              f"{(bench.edge // 8) ** 3:,} chunks of 8³": dict(path=bench.file("tiny", chunk=8)),
-             **{f"cold cache, {name}": dict(path=bench.layout_file(name), cold=True)
+             **{f"cold cache, {name}": dict(path=bench.layout_file(name), cold=True,
+                                            repeats=3 * bench.repeats)  # The disk is noisy.
                 for name in bench.layouts}}
     results = bench.load(2, cases.values())
     report.table("Other loads, on 2 ranks", ["Load", "HaloBlock, s", "Peer, s", "Speed-up"],

@@ -109,15 +109,19 @@ class Corpus(Case):
             self.check_values(values, wanted)
         self.check_geometry(whole, wanted)
 
-    def test_every_other_hdf5_file(self):
-        samples = [s for s in manifest() if "steps" not in s and ".bp" not in s["open"]]
-        self.assertGreaterEqual(len(samples), 15)
+    def not_refused(self, samples):
         for sample in samples:
             name = sample["open"].split("/")[-1]
             reader = read(corpus(sample["open"]), **SETTINGS.get(name, {}))
             if name in REFUSALS:
                 self.refused(reader, name, REFUSALS[name])
-                continue
+            else:
+                yield sample, name, reader
+
+    def test_every_other_hdf5_file(self):
+        samples = [s for s in manifest() if "steps" not in s and ".bp" not in s["open"]]
+        self.assertGreaterEqual(len(samples), 15)
+        for sample, name, reader in self.not_refused(samples):
             with vtk_messages() as messages:
                 if name == "storage.h5":
                     self.assertIn("source", self.refusal_of(reader, "vds_missing"))
@@ -133,12 +137,7 @@ class Corpus(Case):
     def test_every_bp_file(self):
         samples = [sample for sample in manifest() if ".bp" in sample["open"]]
         self.assertGreaterEqual(len(samples), 9)
-        for sample in samples:
-            name = sample["open"].split("/")[-1]
-            reader = read(corpus(sample["open"]), **SETTINGS.get(name, {}))
-            if name in REFUSALS:
-                self.refused(reader, name, REFUSALS[name])
-                continue
+        for sample, name, reader in self.not_refused(samples):
             with vtk_messages() as messages:
                 if name.startswith("blocks_"):
                     self.assertEqual(times(reader), [0, 0.125, 0.25])

@@ -8,8 +8,7 @@
 /* True if the caller holds the only reference, and so may overwrite the buffer. */
 bool buffer_is_unshared(const void *buffer);
 size_t buffer_size(const void *buffer);
-/* A spare's contents are of no use to its last holder, so the kernel may then take its pages back.
- */
+/* Once a spare has only one holder, the kernel may take its pages back. */
 void buffer_set_spare(void *buffer, bool is_spare);
 
 #endif

@@ -12,6 +12,11 @@ __attribute__((format(printf, 2, 3))) void error_prefix(hblock_error *error, con
 #define FAIL(error, status, ...) (error_set(error, status, __VA_ARGS__), status)
 #define FAIL_MEMORY(error) FAIL(error, HBLOCK_ERROR_MEMORY, "out of memory")
 
+static inline char axis_letter(int axis)
+{
+    return "xyz"[axis];
+}
+
 /* Only where there is nothing to release, and no rank is left waiting. */
 #define TRY(call)                     \
     do {                              \

@@ -1,5 +1,4 @@
-/* Trying a risky action in a child process, whose crash or endless loop costs the caller nothing.
- */
+/* Trying a risky action in a child process, whose crash or hang costs the caller nothing. */
 #ifndef HBLOCK_BASE_TRIAL_H
 #define HBLOCK_BASE_TRIAL_H
 

@@ -189,8 +189,7 @@ static bool lengths_fit(builder *b, const node *dataset, const char *axes)
     return true;
 }
 
-/* Unnamed axes take the free letters, with x fastest unless only the reverse fits the coordinates.
- */
+/* Unnamed axes take the free letters, x fastest unless only the reverse fits the coordinates. */
 static void guess_space(builder *b, const node *dataset, char axes[])
 {
     char reverse[MAX_DIMS];

@@ -139,13 +139,14 @@ source *add_source(builder *b, variable *field, const node *dataset, const char 
                      .components = added.components,
                      .sources = {&added, 1}};
     for (int a = 0; a < 3; a++) {
-        const int64_t stored = length_of(&added, "xyz"[a]), layers = b->options->stored_ghosts[a];
+        const int64_t stored = length_of(&added, axis_letter(a)),
+                      layers = b->options->stored_ghosts[a];
         part.lacks_axis[a] = stored == 0;
         part.skipped[a] = stored > 1 && layers < ceil_div(stored, 2) ? layers : 0;
         part.size[a] = max64(stored - 2 * part.skipped[a], 1);
         if (stored > 1 && layers != part.skipped[a])
             set_problem(b, &part, "StoredGhostLayers leaves none of its %" PRId64 " samples on %c",
-                        stored, "xyz"[a]);
+                        stored, axis_letter(a));
     }
     if (!isfinite(added.packing.scale) || !isfinite(added.packing.offset))
         set_problem(b, &part, "its scale or offset is not a finite number; turn ApplyScaling off");

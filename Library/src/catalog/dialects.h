@@ -25,8 +25,7 @@ typedef struct {
     void *context;
 } member_filter;
 
-/* The two halves of plain_collect, for fields that must be placed together. `filter` may be NULL.
- */
+/* The two halves of plain_collect, for fields that are placed together. `filter` may be NULL. */
 void plain_describe(builder *b, const node *object, const char *key, const member_filter *filter,
                     variable_list *found);
 hblock_status plain_place(builder *b, variable_list fields);

@@ -26,8 +26,7 @@ bool geometry_is_uneven(const geometry *placed);
 uint64_t geometry_fingerprint(const geometry *placed);
 /* Beyond a list of positions, its last interval repeats. */
 double axis_position(const axis_geometry *axis, int64_t index);
-/* NULL if the axis can be used, or else what is wrong. Mends the spacing of an axis of one sample.
- */
+/* What is wrong with the axis, or NULL. Mends the spacing of an axis of one sample. */
 const char *axis_check(axis_geometry *axis, int64_t samples);
 /* The corners of the cells that `size` samples stand for. */
 const geometry *geometry_of_corners(arena *memory, const geometry *placed, const int64_t size[3],

@@ -67,7 +67,7 @@ static void read_extensions(builder *b, variable *field, const node *group)
         field->centering = HBLOCK_CENTERING_CELLS;
     const char *flat = attribute_text(node_attribute(group, FLAT_AXES_ATTRIBUTE));
     for (int a = 0; flat && a < 3; a++)
-        field->lacks_axis[a] = field->size[a] == 1 && strchr(flat, "xyz"[a]);
+        field->lacks_axis[a] = field->size[a] == 1 && strchr(flat, axis_letter(a));
     const hblock_attribute *names = node_attribute(group, COMPONENTS_ATTRIBUTE);
     if (names && names->type == HBLOCK_TEXT && names->count == (size_t)field->components)
         field->component_names = names->values;

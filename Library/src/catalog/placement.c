@@ -42,7 +42,7 @@ list_verdict place_by_list(builder *b, variable *field, int axis, number_list li
         field->centering = HBLOCK_CENTERING_CELLS;
     if (spacing < 0)
         add_note(b, "The coordinates of %s fall on %c, so its samples are shown in reverse",
-                 field->key, "xyz"[axis]);
+                 field->key, axis_letter(axis));
     return LIST_FITS;
 }
 
@@ -54,7 +54,7 @@ static const char *complaint(builder *b, const variable *field, int axis, number
                             list_name);
     return arena_format(b->memory,
                         "%s has %" PRId64 " coordinates, but there are %" PRId64 " samples on %c",
-                        list_name, list.count, field->size[axis], "xyz"[axis]);
+                        list_name, list.count, field->size[axis], axis_letter(axis));
 }
 
 void place_or_warn(builder *b, variable *field, int axis, number_list list, const char *list_name)
@@ -65,8 +65,7 @@ void place_or_warn(builder *b, variable *field, int axis, number_list list, cons
                     complaint(b, field, axis, list, list_name, verdict));
 }
 
-/* A path that does not start at the root may start at any group above the field, such as its step.
- */
+/* The path may start at the root, or at any group above the field, such as its step. */
 static hblock_status place_by_user(builder *b, variable *field, int axis, const char *path)
 {
     const node *found = node_find(b->file->root, path);
@@ -98,7 +97,7 @@ hblock_status finish_placement(builder *b, variable *field)
             TRY(place_by_user(b, field, a, user->coordinates[a]));
         const char *fault = axis_check(&field->geometry.axes[a], field->size[a]);
         if (fault && !field->geometry_problem)
-            field->geometry_problem = arena_format(b->memory, "on %c, %s", "xyz"[a], fault);
+            field->geometry_problem = arena_format(b->memory, "on %c, %s", axis_letter(a), fault);
     }
     if (field->geometry_problem) {
         set_problem(b, field, "%s; give Origin and Spacing with OverrideGeometry",

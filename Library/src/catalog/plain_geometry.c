@@ -140,7 +140,7 @@ static hblock_status place_by_attributes(builder *b, variable *field)
             learn(&found, SPACING, a,
                   (found.value[UPPER][a] - found.value[ORIGIN][a]) / (double)intervals);
         if (found.has_lone_dx && !found.known[SPACING][a] && !field->lacks_axis[a]) {
-            add_note(b, "Guessed geometry: the spacing on %c is that on x", "xyz"[a]);
+            add_note(b, "Guessed geometry: the spacing on %c is that on x", axis_letter(a));
             learn(&found, SPACING, a, found.value[SPACING][0]);
         }
         field->geometry.axes[a] =
@@ -154,7 +154,7 @@ static hblock_status place_by_attributes(builder *b, variable *field)
 static const node *scale_of(const variable *field, int axis)
 {
     const source *first = field->sources.items;
-    const char *letter = strchr(first->axes, "xyz"[axis]);
+    const char *letter = strchr(first->axes, axis_letter(axis));
     const node *scale =
         letter && first->dataset->scales ? first->dataset->scales[letter - first->axes] : NULL;
     const bool is_collocated = first->shift[axis] != 0;
@@ -168,8 +168,8 @@ static const node *list_for(builder *b, const variable *field, int axis, int ext
 {
     const node *dataset = field->sources.items->dataset;
     const int64_t length = field->size[axis] + extra, skipped = field->skipped[axis];
-    const node *list = nearby_list(b, dataset, "xyz"[axis], length + 2 * skipped);
-    return list || !skipped ? list : nearby_list(b, dataset, "xyz"[axis], length);
+    const node *list = nearby_list(b, dataset, axis_letter(axis), length + 2 * skipped);
+    return list || !skipped ? list : nearby_list(b, dataset, axis_letter(axis), length);
 }
 
 /* One longer list could be chance, and a staggered array has faces on some axes only. */

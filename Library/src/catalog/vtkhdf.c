@@ -62,7 +62,7 @@ static hblock_status read_grid(builder *b, image *im)
             points = dimensions[a] != 0 ? dimensions[a] : (double)im->coordinates[a].count;
         if (!(points >= 1 && points <= INT32_MAX && fabs(extent[2 * a]) <= INT32_MAX))
             return FAIL(b->error, HBLOCK_ERROR_FORMAT, "/VTKHDF has no usable WholeExtent on %c",
-                        "xyz"[a]);
+                        axis_letter(a));
         im->points[a] = (int64_t)points;
         im->geometry.first_index[a] = (int64_t)extent[2 * a];
         im->geometry.axes[a] =
@@ -84,7 +84,7 @@ static bool match_axes(const image *im, const node *dataset, bool on_cells, bool
             continue;
         if (d == dataset->rank || dataset->shape[d] != max64(im->points[a] - on_cells, 1))
             return false;
-        axes[d++] = "xyz"[a];
+        axes[d++] = axis_letter(a);
     }
     if (d + 1 == dataset->rank)
         axes[d++] = 'c';

@@ -30,7 +30,7 @@ static bool cut_by_rule(const hblock_layout_spec *spec, int a, int ranks, axis_c
     const bool is_cyclic = spec->rule[a] == HBLOCK_RULE_CYCLIC;
     int64_t width = min64(spec->block_size[a], size);
     if (width == 0 || spec->rule[a] == HBLOCK_RULE_NONE)
-        width = is_cyclic ? 1 : ceil_div(size, ranks);
+        width = is_cyclic ? 1 : (size - 1) / ranks + 1;
     const int64_t blocks = ceil_div(size, width), rounds = (blocks - 1) / ranks;
     *choice = (axis_choice){{.size = size, .blocks = blocks, .ranks = ranks, .width = width},
                             rounds * width + min64(width, size - rounds * ranks * width),

@@ -73,7 +73,7 @@ static hblock_status check_spec(const hblock_layout_spec *spec, hblock_error *er
         if (spec->size[a] < 1 || spec->grid[a] < 0 || spec->chunk[a] < 0 || spec->block_size[a] < 0)
             return FAIL(error, HBLOCK_ERROR_ARGUMENT,
                         "on %c, the size (%" PRId64 ") must be positive, and no setting negative",
-                        "xyz"[a], spec -> size[a]);
+                        axis_letter(a), spec->size[a]);
         if ((unsigned)spec->rule[a] > HBLOCK_RULE_NONE)
             return FAIL(error, HBLOCK_ERROR_ARGUMENT, "there is no rule %d", (int)spec->rule[a]);
         samples *= (double)spec->size[a];
@@ -260,8 +260,8 @@ hblock_status margins_of(const hblock_layout *layout, const hblock_ghosts *ghost
     for (int a = 0; ghosts && a < 3; a++) {
         if (ghosts->radius[a] < 0 || (unsigned)ghosts->boundary[a] > HBLOCK_BOUNDARY_PERIODIC)
             return FAIL(error, HBLOCK_ERROR_ARGUMENT,
-                        "on %c, radius %" PRId64 " with boundary %d is not valid", "xyz"[a],
-                        ghosts -> radius[a], (int)ghosts -> boundary[a]);
+                        "on %c, radius %" PRId64 " with boundary %d is not valid", axis_letter(a),
+                        ghosts->radius[a], (int)ghosts->boundary[a]);
         const int64_t size = layout->axes[a].size;
         const bool clipped = ghosts->boundary[a] == HBLOCK_BOUNDARY_NONE;
         reach->below[a] = reach->above[a] =

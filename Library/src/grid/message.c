@@ -7,8 +7,7 @@
 #ifdef HBLOCK_WITH_MPI
 
 #define PART_BYTES GIB
-/* MPI walks shorter rows more slowly than we pack them. For longer ones it depends on the machine.
- */
+/* MPI walks shorter rows more slowly than we pack them. With longer ones, machines differ. */
 #define LONG_ROW_BYTES 256
 
 static bool is_contiguous(view part, int64_t bytes)

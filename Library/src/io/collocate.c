@@ -20,7 +20,7 @@ static stencil stencil_of(const source_read *read, int a)
 {
     const source *from = read->from;
     const variable *v = read->field.entry.variable;
-    const char *letter = strchr(from->axes, "xyz"[a]);
+    const char *letter = strchr(from->axes, axis_letter(a));
     const int64_t stored = letter ? from->dataset->shape[letter - from->axes] : 1;
     const double below = floor(from->shift[a]), fraction = from->shift[a] - below;
     stencil made = {.weight = {1 - fraction, fraction}};

@@ -176,15 +176,10 @@ hblock_status hblock_convert(const hblock_comm *comm, const hblock_file *file, c
         arena_free(&c.memory);
     }
     hblock_writer_close(&c.writer, NULL); /* With one file, that has nothing left to fail at. */
-    if (hblock_comm_rank(comm) > 0)
-        return status == HBLOCK_OK ? agree(comm, status, error) : status;
-    if (status != HBLOCK_OK) {
+    const bool leads = hblock_comm_rank(comm) == 0;
+    if (status == HBLOCK_OK)
+        status = agree(comm, leads ? rename_file(draft.text, path, error) : HBLOCK_OK, error);
+    if (status != HBLOCK_OK && leads)
         unlink(draft.text);
-        return status;
-    }
-    if (rename(draft.text, path) != 0) {
-        status = FAIL_ERRNO(error, path, "name the file");
-        unlink(draft.text);
-    }
-    return agree(comm, status, error);
+    return status;
 }

@@ -193,8 +193,7 @@ const char *hblock_file_grid_name(const hblock_file *file, int grid)
                                                       : NULL;
 }
 
-/* A grid is named after one of its arrays. Any of them finds it, as later steps may add a larger.
- */
+/* A grid is named after its largest array, which later steps may change, so any array finds it. */
 int hblock_file_find_grid(const hblock_file *file, const char *name)
 {
     const array *found = table_find(&file->catalog->arrays_by_name, name);

@@ -233,7 +233,7 @@ hblock_status hblock_file_storage(const hblock_file *file, int array, int step,
     memcpy(stored->filters, found.filters, sizeof stored->filters);
     const source *first = first_stored(field.entry.variable);
     for (int a = 0; first && found.is_chunked && a < 3; a++) {
-        const char *at = strchr(first->axes, "xyz"[a]);
+        const char *at = strchr(first->axes, axis_letter(a));
         stored->chunk[a] = at ? found.chunk[at - first->axes] : 1;
     }
     return HBLOCK_OK;
@@ -248,8 +248,8 @@ static hblock_status find_array_of_layout(const hblock_file *file, int step, con
         if (read->shape.layout.axes[a].size != size[a])
             return FAIL(error, HBLOCK_ERROR_ARGUMENT,
                         "%s: on %c, array %s has %" PRId64 " samples and the layout %" PRId64,
-                        read->field.file->path, "xyz"[a], name, size[a],
-                        read -> shape.layout.axes[a].size);
+                        read->field.file->path, axis_letter(a), name, size[a],
+                        read->shape.layout.axes[a].size);
     return HBLOCK_OK;
 }
 

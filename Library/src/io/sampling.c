@@ -58,7 +58,7 @@ hblock_status select_grid(const hblock_file *file, const hblock_selection *selec
     for (int a = 0; a < 3; a++)
         if (selection->first[a] < 0 || selection->end[a] < 0 || selection->stride[a] < 0)
             return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: the region or stride is negative on %c",
-                        path, "xyz"[a]);
+                        path, axis_letter(a));
     for (int a = 0; selected->whole && a < 3; a++) {
         if (select_axis(selection, a, selected))
             continue;
@@ -66,7 +66,7 @@ hblock_status select_grid(const hblock_file *file, const hblock_selection *selec
             return FAIL(error, HBLOCK_ERROR_ARGUMENT,
                         "%s: the region holds no sample: on %c it starts at %" PRId64
                         ", after its own end or the grid's (%" PRId64 " points)",
-                        path, "xyz"[a], selection -> first[a], selected -> whole -> points[a]);
+                        path, axis_letter(a), selection->first[a], selected->whole->points[a]);
         selected->whole = NULL;
     }
     return HBLOCK_OK;

@@ -1,5 +1,4 @@
-/* From a selection to indices on disk. The file's order of axes is converted here and nowhere else.
- */
+/* From a selection to indices on disk. The file's order of axes is converted only here. */
 #ifndef HBLOCK_IO_SAMPLING_H
 #define HBLOCK_IO_SAMPLING_H
 

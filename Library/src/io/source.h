@@ -12,8 +12,7 @@ typedef struct {
     read_job *job;
 } source_read;
 
-/* Reads `box` once, and gives each place its part. A place starts at the source's first component.
- */
+/* Reads `box` once, and gives its part to each place, from the source's first component on. */
 hblock_status read_source(const source_read *read, hblock_box box, const view places[],
                           size_t count, hblock_error *error);
 /* Interpolates linearly between the stored samples. At the field's edge it takes the nearest. */

@@ -4,7 +4,6 @@
 #include "io/file.h"
 #include "store/bp_path.h"
 #include "store/paths.h"
-#include "store/store.h"
 
 #include <stdlib.h>
 

@@ -140,7 +140,7 @@ static hblock_status check_field(const hblock_field *field, const held_blocks *h
             (has_spacing && !field->spacing[a] && !field->coordinates[a] &&
              held->shape.layout.axes[a].size > 1))
             return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s has no valid origin and spacing on %c",
-                        field->name, "xyz"[a]);
+                        field->name, axis_letter(a));
     for (int64_t slot = hblock_layout_block_count(&held->shape.layout, held->rank); slot--;)
         if (!held->blocks || !held->blocks[slot])
             return FAIL(error, HBLOCK_ERROR_ARGUMENT, "a block of %s has no array", field->name);

@@ -4,7 +4,6 @@
 #include "base/numbers.h"
 #include "store/store.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
@@ -48,12 +47,6 @@ hblock_status note_outcome(hblock_writer *writer, hblock_status status, const hb
         return status;
     writer->failure = *cause;
     return FAIL(error, status, "%s", cause->message);
-}
-
-static hblock_status remove_file(const char *path, hblock_error *error)
-{
-    return unlink(path) != 0 && errno != ENOENT ? FAIL_ERRNO(error, path, "remove the file")
-                                                : HBLOCK_OK;
 }
 
 static hblock_status refuse_existing(const char *path, hblock_error *error)
@@ -261,10 +254,9 @@ static hblock_status show_step(hblock_writer *writer, hblock_error *error)
         writer->options.file_per_step ? 0 : clamp64(writer->naming.number, 0, MIB);
     TRY(change_file(writer, 64 * links, name_step, writer, error));
     const file_name name = run_step_file(writer->path, writer->naming.number);
-    const bool failed =
-        leads(writer) && writer->options.file_per_step && rename(writer->target.text, name.text);
-    return agree(writer->comm, failed ? FAIL_ERRNO(error, name.text, "name the file") : HBLOCK_OK,
-                 error);
+    const bool renames = leads(writer) && writer->options.file_per_step;
+    return agree(writer->comm,
+                 renames ? rename_file(writer->target.text, name.text, error) : HBLOCK_OK, error);
 }
 
 hblock_status hblock_writer_end_step(hblock_writer *writer, hblock_error *error)

@@ -15,8 +15,7 @@ typedef struct {
 } flat_tree;
 
 hblock_status flat_begin(flat_tree *tree, hblock_error *error);
-/* Adds a dataset, or gives NULL if the path is taken. A name is added before those that extend it.
- */
+/* Adds a dataset, or gives NULL if the path is taken. A name goes before those that extend it. */
 hblock_status flat_add(flat_tree *tree, const char *name, node **added, hblock_error *error);
 /* The attribute's name is a path, which this shortens. Datasets are added first. */
 hblock_status flat_attach(flat_tree *tree, hblock_attribute attribute, hblock_error *error);

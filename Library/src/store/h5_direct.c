@@ -50,8 +50,7 @@ static bool index_misleads(const h5_dataset *dataset)
     return unlimited == 1 && most[0] != H5S_UNLIMITED;
 }
 
-/* Each look-up of an address walks the index from its start, so it pays only for few, large chunks.
- */
+/* Each look-up of an address walks the whole index, so it pays only for few, large chunks. */
 static bool addresses_are_cheap(const direct_read *read)
 {
     double chunks = 1;

@@ -16,8 +16,7 @@ static void close_file(store *file)
 
 static const store_driver driver = {h5_scan, h5_describe, h5_read, h5_read_whole, close_file};
 
-/* The driver is named so that HDF5_DRIVER cannot replace it: the direct path uses its descriptor.
- */
+/* The driver is named, or HDF5_DRIVER could replace it: the direct path uses its descriptor. */
 static hblock_status try_open(h5_file *self, unsigned flags, bool unlocked, hblock_error *cause)
 {
     SCOPED_ID access = H5Pcreate(H5P_FILE_ACCESS);

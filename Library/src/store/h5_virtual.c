@@ -8,8 +8,7 @@
 
 #define MAX_NESTING 8
 
-/* A name may be a pattern: %b is a block number, of which 0 must exist, and %% is a percent sign.
- */
+/* In a name, %b is a block number, of which 0 must exist, and %% is a percent sign. */
 static void expand_pattern(char *name)
 {
     char *out = name;

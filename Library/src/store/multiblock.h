@@ -1,5 +1,4 @@
-/* The names in an H5MultiBlock file, for its reader and its writer. docs/writing.md has the layout.
- */
+/* The names in an H5MultiBlock file, for its reader and writer. docs/writing.md has the layout. */
 #ifndef HBLOCK_STORE_MULTIBLOCK_H
 #define HBLOCK_STORE_MULTIBLOCK_H
 

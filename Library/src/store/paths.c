@@ -49,6 +49,17 @@ bool path_exists(const char *path)
     return lstat(path, &found) == 0;
 }
 
+hblock_status remove_file(const char *path, hblock_error *error)
+{
+    return unlink(path) != 0 && errno != ENOENT ? FAIL_ERRNO(error, path, "remove the file")
+                                                : HBLOCK_OK;
+}
+
+hblock_status rename_file(const char *from, const char *to, hblock_error *error)
+{
+    return rename(from, to) != 0 ? FAIL_ERRNO(error, to, "name the file") : HBLOCK_OK;
+}
+
 void explain_errno(hblock_error *error, const char *path, const char *action)
 {
     error_set(error, HBLOCK_ERROR_FILE, "%s: cannot %s: %s", path, action, strerror(errno));

@@ -24,6 +24,9 @@ bool was_replaced(const char *path, file_stamp before);
 /* "<path>: cannot <action>: <errno's text>". */
 void explain_errno(hblock_error *error, const char *path, const char *action);
 #define FAIL_ERRNO(error, path, action) (explain_errno(error, path, action), HBLOCK_ERROR_FILE)
+/* One that is not there is no error. */
+hblock_status remove_file(const char *path, hblock_error *error);
+hblock_status rename_file(const char *from, const char *to, hblock_error *error);
 
 /* Longer than any that the system accepts, so a name that is cut short opens nothing. */
 typedef struct {

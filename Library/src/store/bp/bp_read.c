@@ -75,8 +75,7 @@ static bool block_at(const bp_array *array, size_t index, int64_t origin[], int6
     return has_values;
 }
 
-/* The largest block's size on each axis. Bit d of the result is set if blocks start off that grid.
- */
+/* The largest block's size on each axis. Result bit d is set if blocks start off that grid. */
 static unsigned measure_blocks(const bp_array *array, int64_t widths[MAX_DIMS])
 {
     int64_t origin[MAX_DIMS], shape[MAX_DIMS];

@@ -177,8 +177,7 @@ static hblock_status carry_lists(scan *s, const node *earlier, hblock_error *err
     return HBLOCK_OK;
 }
 
-/* Such a file numbers its iterations in its names, and its steps only say when they were flushed.
- */
+/* Such a file numbers its iterations in its names, and its steps only mark the flushes. */
 static bool has_iteration_groups(const bp_file *file)
 {
     const bool is_openpmd = adios2_inquire_attribute(file->io, "/openPMD") ||
