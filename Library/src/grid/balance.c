@@ -28,9 +28,10 @@ static bool cut_by_rule(const hblock_layout_spec *spec, int a, int ranks, axis_c
 {
     const int64_t size = spec->size[a];
     const bool is_cyclic = spec->rule[a] == HBLOCK_RULE_CYCLIC;
-    int64_t width = min64(spec->block_size[a], size);
+    int64_t width = spec->block_size[a];
     if (width == 0 || spec->rule[a] == HBLOCK_RULE_NONE)
-        width = is_cyclic ? 1 : (size - 1) / ranks + 1;
+        width = is_cyclic ? 1 : ceil_div(size, ranks);
+    width = clamp64(width, 1, size);
     const int64_t blocks = ceil_div(size, width), rounds = (blocks - 1) / ranks;
     *choice = (axis_choice){{.size = size, .blocks = blocks, .ranks = ranks, .width = width},
                             rounds * width + min64(width, size - rounds * ranks * width),
