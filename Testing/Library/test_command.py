@@ -50,7 +50,7 @@ class Command(Case):
     def test_the_manuals_examples(self):
         os.symlink(os.environ["HALOBLOCK_DATA"], "Data")
         with open("Data/../docs/command.md") as page:
-            examples = [line.split()[1:] for line in page if line.startswith("    haloblock")]
+            examples = [line.split()[1:] for line in page if line.startswith("haloblock ")]
         outputs = [haloblock(*words).stdout for words in examples]
         self.assertIn("temperature_mean", outputs[1])
         with h5py.File("small.h5") as small, h5py.File("Data/vortex.h5") as full:
