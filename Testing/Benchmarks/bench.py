@@ -74,7 +74,8 @@ def kinds(bench):
              **{f"cold cache, {name}": dict(path=bench.layout_file(name), cold=True,
                                             repeats=3 * bench.repeats)  # The disk is noisy.
                 for name in bench.layouts}}
-    results = bench.load(2, cases.values())
+    # A process each: small chunks leave a large heap, on which the peer would fault no page in.
+    results = [bench.load(2, [case])[0] for case in cases.values()]
     report.table("Other loads, on 2 ranks", ["Load", "HaloBlock, s", "Peer, s", "Speed-up"],
                  [[name, r["haloblock"], r["peer"], r["peer"] / r["haloblock"]]
                   for name, r in zip(cases, results)])
