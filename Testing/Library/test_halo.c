@@ -37,8 +37,8 @@ static void check_exchange(field f)
     OK(hblock_layout_create(&f.spec, &f.layout, &error));
     hblock_halo *halo;
     OK(hblock_halo_create(world, f.layout, &f.ghosts, bytes, &halo, &error));
-    for (int64_t step = 0; step < 2 + f.more_steps;
-         step++) { /* The plan serves other arrays too. */
+    /* The plan serves other arrays too. */
+    for (int64_t step = 0; step < 2 + f.more_steps; step++) {
         f.blocks = poisoned_blocks(f.layout, &f.ghosts, bytes);
         visit(&f, step, false);
         OK(hblock_halo_begin(halo, f.blocks, &error));
@@ -89,10 +89,14 @@ TEST(large_faces_arrive_whole)
 
 TEST(a_plan_stays_right_while_it_chooses_its_method)
 {
-    check_exchange((field){.spec = {.size = {80, 16, 3}, .ranks = rank_count, .grid = {1, 0, 1}},
-                           .ghosts = {{1, 1, 1}, {[1] = HBLOCK_BOUNDARY_PERIODIC}},
-                           .components = 1,
-                           .more_steps = 13});
+    for (int a = 0; a < 2; a++) {
+        field f = {.spec = {.size = {40, 40, 40}, .ranks = rank_count}, .components = 1};
+        f.spec.grid[a] = rank_count;
+        f.ghosts = (hblock_ghosts){.radius = {1, 1, 1}};
+        f.ghosts.boundary[a] = HBLOCK_BOUNDARY_PERIODIC;
+        f.more_steps = 13;
+        check_exchange(f);
+    }
 }
 
 TEST(misuse_fails_on_every_rank)

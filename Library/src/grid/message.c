@@ -7,8 +7,8 @@
 #ifdef HBLOCK_WITH_MPI
 
 #define PART_BYTES GIB
-/* MPI walks shorter rows more slowly than we pack them. With longer ones, machines differ. */
-#define LONG_ROW_BYTES 256
+/* A smaller part is not worth a datatype. For a larger, which is faster depends on the machine. */
+#define TYPED_PART_BYTES (4 * KIB)
 
 static bool is_contiguous(view part, int64_t bytes)
 {
@@ -56,7 +56,7 @@ hblock_status message_init(message *made, int peer, view part, move_method metho
     made->is_packed = true;
     if (!(made->staging = hblock_buffer_create((size_t)made->bytes)))
         return FAIL_MEMORY(error);
-    made->can_switch = method == MOVE_FASTEST && parts == 1 && row_bytes(part) >= LONG_ROW_BYTES;
+    made->can_switch = method == MOVE_FASTEST && parts == 1 && made->bytes >= TYPED_PART_BYTES;
     return made->can_switch ? check_mpi(describe_box(made, part), error) : HBLOCK_OK;
 }
 
