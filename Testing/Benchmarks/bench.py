@@ -51,6 +51,7 @@ def layouts(bench):
     runs = ("2 ranks, 1 ghost level", 2, 1), ("2 ranks", 2, 0), ("1 rank", 1, 0)
     for title, ranks, ghosts in runs:
         results = bench.load(ranks, [dict(path=bench.layout_file(name), ghosts=ghosts,
+                                          repeats=3 * bench.repeats,
                                           readers=["haloblock", "limit", *PEERS])
                                      for name in bench.layouts])
         rows += [[title, name, r["haloblock"], r["peer"], r["limit"], r["peer"] / r["haloblock"],

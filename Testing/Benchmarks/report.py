@@ -24,5 +24,5 @@ def chart(path, layouts, panels):
                  ylim=(len(layouts) - 0.5, -0.5))
         axes.margins(x=0.12)
         axes.spines[["top", "right"]].set_visible(False)
-    figure.axes[0].legend(frameon=False, fontsize=8)
+    figure.axes[-1].legend(frameon=False, fontsize=8, loc="upper right")
     figure.savefig(path, dpi=100)
