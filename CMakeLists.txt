@@ -28,6 +28,8 @@ elseif(NOT HALOBLOCK_FRONT_END STREQUAL "None")
   set(vtk_components CommonCore CommonDataModel CommonExecutionModel ParallelCore hdf5)
   if(HALOBLOCK_USE_MPI)
     list(APPEND vtk_components ParallelMPI)
+    # VTK looks for its HDF5 anew, and would take the serial one where a system has both.
+    option(HDF5_PREFER_PARALLEL "VTK was built with the system's parallel HDF5" ON)
   endif()
 endif()
 if(HALOBLOCK_FRONT_END STREQUAL "ParaView")

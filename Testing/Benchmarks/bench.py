@@ -134,6 +134,8 @@ def exchange(bench):
 
 
 def writing(bench):
+    if not (bench.build / "bin/bench_write").exists():
+        return print("\nWriting is not compared: that needs a parallel HDF5.")
     lines = bench.launch(2, bench.build / "bin/bench_write", bench.edge, bench.folder / "out.h5")
     report.table("Writing a step, on 2 ranks",
                  ["Ghost layers in memory", "HaloBlock, s", "Collective H5Dwrite, s", "Speed-up"],
