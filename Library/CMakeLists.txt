@@ -34,8 +34,7 @@ target_compile_definitions(haloblock_inside INTERFACE _GNU_SOURCE
 target_compile_options(haloblock_inside INTERFACE ${haloblock_warnings})
 target_link_libraries(haloblock_inside INTERFACE haloblock_header)
 
-function(add_part name pattern)
-  file(GLOB sources CONFIGURE_DEPENDS ${pattern})
+function(add_part name sources)
   add_library(${name} OBJECT ${sources})
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
   target_link_libraries(${name} PRIVATE haloblock_inside ${ARGN})
@@ -43,10 +42,15 @@ function(add_part name pattern)
 endfunction()
 
 set(parts)
-add_part(haloblock_core src/*/*.c haloblock_hdf5 OpenMP::OpenMP_C PkgConfig::haloblock_codecs m)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
+set(adios2_sources ${core_sources})
+set(calls_adios2 "/bp_(file|read|scan|values)\\.c$")
+list(FILTER adios2_sources INCLUDE REGEX "${calls_adios2}")
+list(FILTER core_sources EXCLUDE REGEX "${calls_adios2}")
+add_part(haloblock_core "${core_sources}" haloblock_hdf5 OpenMP::OpenMP_C PkgConfig::haloblock_codecs m)
 if(HALOBLOCK_USE_ADIOS2)
   # A target of its own: ADIOS2's include folder may hold the headers of another HDF5.
-  add_part(haloblock_bp src/store/bp/*.c adios2::c)
+  add_part(haloblock_bp "${adios2_sources}" adios2::c)
 endif()
 
 add_library(haloblock SHARED)

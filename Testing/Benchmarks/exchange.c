@@ -1,6 +1,6 @@
 /* bench_exchange EDGE, on two ranks: the halo exchange against MPI_Sendrecv. Prints JSON. */
-#include "grid/exchange.h"
-#include "grid/plan.h"
+#include "decomp/exchange.h"
+#include "decomp/plan.h"
 #include "timing.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* bench_write EDGE PATH, on two ranks: the writer against a collective H5Dwrite. Prints JSON. */
 #include "timing.h"
 
-#include "store/h5.h"
+#include "store/hdf5/h5.h"
 
 #include <stdio.h>
 

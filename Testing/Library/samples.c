@@ -1,7 +1,7 @@
 #include "samples.h"
 
 #include "base/types.h"
-#include "store/h5_type.h"
+#include "store/hdf5/h5_type.h"
 
 #include <math.h>
 #include <stdlib.h>

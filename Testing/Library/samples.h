@@ -2,7 +2,7 @@
 #ifndef HBLOCK_TESTING_SAMPLES_H
 #define HBLOCK_TESTING_SAMPLES_H
 
-#include "store/h5.h"
+#include "store/hdf5/h5.h"
 #include "support.h"
 
 typedef struct {

@@ -1,9 +1,9 @@
 #include "catalog/catalog.h"
 
 #include "base/numbers.h"
-#include "catalog/assemble.h"
-#include "catalog/axes.h"
-#include "catalog/dialects.h"
+#include "catalog/assembly/assemble.h"
+#include "catalog/dialects/dialects.h"
+#include "catalog/plain/axes.h"
 #include "catalog/store_steps.h"
 #include "catalog/words.h"
 

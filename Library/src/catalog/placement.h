@@ -2,7 +2,7 @@
 #ifndef HBLOCK_CATALOG_PLACEMENT_H
 #define HBLOCK_CATALOG_PLACEMENT_H
 
-#include "catalog/nearby.h"
+#include "catalog/plain/nearby.h"
 
 typedef enum { LIST_FITS, LIST_HAS_OTHER_LENGTH, LIST_IS_UNORDERED } list_verdict;
 

@@ -1,7 +1,7 @@
 #include "store/store.h"
 
-#include "store/bp_path.h"
-#include "store/h5_file.h"
+#include "store/bp/bp_path.h"
+#include "store/hdf5/h5_file.h"
 #include "store/paths.h"
 
 #include <errno.h>

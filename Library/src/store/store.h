@@ -3,7 +3,7 @@
 #define HBLOCK_STORE_STORE_H
 
 #include "base/error.h"
-#include "store/slab.h"
+#include "store/hyperslab.h"
 #include "store/tree.h"
 
 /* How a dataset lies on disk. */

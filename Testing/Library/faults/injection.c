@@ -1,7 +1,7 @@
 #include "injection.h"
 
 #include "base/comm.h"
-#include "store/h5.h"
+#include "store/hdf5/h5.h"
 
 #include <dirent.h>
 #include <errno.h>

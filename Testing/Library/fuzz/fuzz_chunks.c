@@ -2,7 +2,7 @@
 #include "target.h"
 
 #include "base/numbers.h"
-#include "store/codec.h"
+#include "store/direct/codec.h"
 
 typedef struct {
     uint8_t element, count, skipped;

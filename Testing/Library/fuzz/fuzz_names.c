@@ -2,10 +2,10 @@
 #include "target.h"
 
 #include "catalog/attributes.h"
-#include "catalog/axes.h"
+#include "catalog/plain/axes.h"
 #include "catalog/words.h"
-#include "store/bp_path.h"
-#include "store/flat_names.h"
+#include "store/bp/bp_path.h"
+#include "store/bp/flat_names.h"
 #include "store/multiblock.h"
 
 #include <math.h>

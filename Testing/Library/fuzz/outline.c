@@ -1,6 +1,6 @@
 #include "outline.h"
 
-#include "store/h5.h"
+#include "store/hdf5/h5.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef HBLOCK_STORE_BP_FILE_H
 #define HBLOCK_STORE_BP_FILE_H
 
-#include "store/bp_path.h"
+#include "store/bp/bp_path.h"
 
 #include <adios2_c.h>
 

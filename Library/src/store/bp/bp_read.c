@@ -1,8 +1,8 @@
 /* Reading arrays through ADIOS2, in tiles, so that its copy of the values stays small. */
 #include "base/numbers.h"
 #include "store/bp/bp_file.h"
-#include "store/codec.h"
-#include "store/coverage.h"
+#include "store/bp/coverage.h"
+#include "store/direct/codec.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #include "base/numbers.h"
 #include "base/trial.h"
 #include "store/bp/bp_values.h"
-#include "store/flat_names.h"
+#include "store/bp/flat_names.h"
 #include "store/multiblock.h"
 
 #include <stdlib.h>

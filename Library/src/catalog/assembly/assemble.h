@@ -1,0 +1,14 @@
+/* The stages that turn the dialects' steps into a catalog, in their order. */
+#ifndef HBLOCK_CATALOG_ASSEMBLY_ASSEMBLE_H
+#define HBLOCK_CATALOG_ASSEMBLY_ASSEMBLE_H
+
+#include "catalog/builder.h"
+
+/* Gives the catalog its steps, with strictly rising times. `files` has no empty list. */
+void order_steps(builder *b, step_list files[], size_t file_count);
+/* Follows each variable through the steps, and gives it a short, unique name. */
+void gather_arrays(builder *b);
+/* Finds which arrays share a grid, and which lie on its cells. */
+void form_grids(builder *b);
+
+#endif

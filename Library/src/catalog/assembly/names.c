@@ -1,0 +1,127 @@
+#include "catalog/assembly/assemble.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A name is a run of the parts of a key. */
+typedef struct {
+    const char *start, *end;
+} key_part;
+
+static const char *part_before(const char *key, const char *end)
+{
+    const char *slash = end > key ? memrchr(key, '/', (size_t)(end - key)) : NULL;
+    return slash ? slash + 1 : key;
+}
+
+static bool has_more_parts(const char *key, key_part name)
+{
+    return name.start > key + 1;
+}
+
+/* Where every dataset is called "data", their groups' names say more, unless they are numbers. */
+static bool drop_shared_ending(const catalog *c, key_part names[])
+{
+    const size_t length = (size_t)(names->end - names->start);
+    for (size_t i = 0; i < c->arrays.count; i++) {
+        const char *key = c->arrays.items[i].key;
+        if (!has_more_parts(key, names[i]) || (size_t)(names[i].end - names[i].start) != length ||
+            memcmp(names[i].start, names->start, length) != 0)
+            return false;
+        const char *above = part_before(key, names[i].start - 1);
+        if (above[strspn(above, "0123456789")] == '/')
+            return false;
+    }
+    for (size_t i = 0; i < c->arrays.count; i++) {
+        names[i].end = names[i].start - 1;
+        names[i].start = part_before(c->arrays.items[i].key, names[i].end);
+    }
+    return true;
+}
+
+static bool lengthen_clashing_names(builder *b, key_part names[])
+{
+    catalog *c = b->catalog;
+    bool *clashes = ARENA_NEW(b->memory, bool, c->arrays.count), lengthened = false;
+    c->arrays_by_name = (table){0};
+    for (size_t i = 0; i < c->arrays.count; i++) {
+        array *field = &c->arrays.items[i];
+        field->name =
+            arena_copy(b->memory, names[i].start, (size_t)(names[i].end - names[i].start));
+        void **holder = table_slot(b->memory, &c->arrays_by_name, field->name);
+        if (*holder)
+            clashes[i] = clashes[(array *)*holder - c->arrays.items] = true;
+        *holder = field;
+    }
+    for (size_t i = 0; i < c->arrays.count; i++) {
+        if (clashes[i] && has_more_parts(c->arrays.items[i].key, names[i])) {
+            names[i].start = part_before(c->arrays.items[i].key, names[i].start - 1);
+            lengthened = true;
+        }
+    }
+    return lengthened;
+}
+
+static void name_arrays(builder *b)
+{
+    const catalog *c = b->catalog;
+    key_part *names = ARENA_NEW(b->memory, key_part, c->arrays.count);
+    for (size_t i = 0; i < c->arrays.count; i++) {
+        const char *key = c->arrays.items[i].key, *end = key + strlen(key);
+        names[i] = (key_part){part_before(key, end), end};
+    }
+    while (c->arrays.count > 1 && drop_shared_ending(c, names))
+        ;
+    while (lengthen_clashing_names(b, names))
+        ;
+}
+
+/* Only where each source is one named component; E/x and E/z must not pass for x and y. */
+static void name_components(builder *b, variable *field)
+{
+    if (field->component_names || field->components < 2 ||
+        field->sources.count != (size_t)field->components)
+        return;
+    const char **names = ARENA_NEW(b->memory, const char *, field->sources.count);
+    for (size_t s = 0; s < field->sources.count; s++)
+        if (!(names[s] = field->sources.items[s].name))
+            return;
+    field->component_names = names;
+}
+
+static int by_key(const void *a, const void *b)
+{
+    return strcmp(((const array *)a)->key, ((const array *)b)->key);
+}
+
+void gather_arrays(builder *b)
+{
+    catalog *c = b->catalog;
+    table places = {0};
+    for (size_t s = 0; s < c->steps.count; s++) {
+        const step *moment = &c->steps.items[s];
+        for (size_t i = 0; i < moment->entries.count; i++) {
+            const entry found = moment->entries.items[i];
+            void **place = table_slot(b->memory, &places, found.variable->key);
+            if (!*place) {
+                *place = ARENA_NEW(b->memory, size_t, 1);
+                *(size_t *)*place = c->arrays.count;
+                *ARENA_APPEND(b->memory, c->arrays) = (array){.key = found.variable->key};
+            }
+            array *field = &c->arrays.items[*(size_t *)*place];
+            name_components(b, (variable *)found.variable);
+            const int64_t *size = found.variable->size;
+            field->most_values = fmax(field->most_values, (double)(size[0] * size[1] * size[2]) *
+                                                              found.variable->components);
+            const size_t seen = field->occurrences.count;
+            if (seen == 0 || field->occurrences.items[seen - 1].step != (int)s)
+                *ARENA_APPEND(b->memory, field->occurrences) = (occurrence){(int)s, found};
+            else if (field->occurrences.items[seen - 1].entry.variable != found.variable)
+                add_note(b, "Left out %s: the steps have a field of that path", field->key);
+        }
+    }
+    if (c->arrays.count)
+        qsort(c->arrays.items, c->arrays.count, sizeof(array), by_key);
+    name_arrays(b);
+}

@@ -1,0 +1,161 @@
+/* H5Block and H5MultiBlock: /<prefix>#<number>/Block/<field>/<component>. */
+#include "catalog/attributes.h"
+#include "catalog/dialects/dialects.h"
+#include "catalog/locals.h"
+#include "catalog/placement.h"
+#include "catalog/words.h"
+#include "store/multiblock.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool step_number(const node *group, int64_t *number)
+{
+    return group->kind == NODE_GROUP && multiblock_step_number(group->name, number);
+}
+
+static const node *block_group(const node *step_group)
+{
+    const node *block = node_child_any_case(step_group, "Block");
+    return block && block->kind == NODE_GROUP ? block : NULL;
+}
+
+bool h5block_recognises(const node *root)
+{
+    int64_t number;
+    for (size_t i = 0; i < root->children.count; i++)
+        if (step_number(root->children.items[i], &number) && block_group(root->children.items[i]))
+            return true;
+    return node_child(root, UNFINISHED_STEP) != NULL;
+}
+
+/* H5Part stores a field's strings as arrays of int8. */
+static hblock_attribute restore_text(builder *b, hblock_attribute attribute)
+{
+    if (attribute.type != HBLOCK_INT8 || attribute.count == 0)
+        return attribute;
+    const char *bytes = attribute.values;
+    const size_t length = strnlen(bytes, attribute.count);
+    if (length == 0 || length + 1 < attribute.count)
+        return attribute;
+    for (size_t i = 0; i < length; i++)
+        if (iscntrl((unsigned char)bytes[i]) && !isspace((unsigned char)bytes[i]))
+            return attribute;
+    const char **text = ARENA_NEW(b->memory, const char *, 1);
+    *text = arena_copy(b->memory, bytes, length);
+    return (hblock_attribute){attribute.name, HBLOCK_TEXT, 1, text};
+}
+
+static bool read_triple(builder *b, variable *field, const node *group, const char *name,
+                        double triple[3])
+{
+    const hblock_attribute *attribute = node_attribute(group, name);
+    if (attribute_numbers(attribute, triple, 3) == 3)
+        return true;
+    if (attribute)
+        field->geometry_problem =
+            arena_format(b->memory, "its attribute %s is not three numbers", attribute->name);
+    return false;
+}
+
+/* What our writer adds where H5Block has no word for it. */
+static void read_extensions(builder *b, variable *field, const node *group)
+{
+    const char *centering = attribute_text(node_attribute(group, CENTERING_ATTRIBUTE));
+    if (centering && word_in(word_of(centering), "cells"))
+        field->centering = HBLOCK_CENTERING_CELLS;
+    const char *flat = attribute_text(node_attribute(group, FLAT_AXES_ATTRIBUTE));
+    for (int a = 0; flat && a < 3; a++)
+        field->lacks_axis[a] = field->size[a] == 1 && strchr(flat, axis_letter(a));
+    const hblock_attribute *names = node_attribute(group, COMPONENTS_ATTRIBUTE);
+    if (names && names->type == HBLOCK_TEXT && names->count == (size_t)field->components)
+        field->component_names = names->values;
+    const hblock_attribute *direction = node_attribute(group, DIRECTION_ATTRIBUTE);
+    if (direction && attribute_numbers(direction, field->geometry.direction, 9) != 9)
+        field->geometry_problem =
+            arena_format(b->memory, "its attribute %s is not nine numbers", direction->name);
+}
+
+static void read_geometry(builder *b, variable *field, const node *group)
+{
+    double origin[3], spacing[3];
+    const bool has_origin = read_triple(b, field, group, ORIGIN_ATTRIBUTE, origin);
+    const bool has_spacing = read_triple(b, field, group, SPACING_ATTRIBUTE, spacing);
+    for (int a = 0; a < 3; a++)
+        field->geometry.axes[a] = (axis_geometry){.origin = has_origin ? origin[a] : 0,
+                                                  .spacing = has_spacing ? spacing[a] : 1,
+                                                  .is_stated = has_origin || has_spacing};
+    for (int a = 0; a < 3; a++) {
+        const hblock_attribute *listed = node_attribute(group, COORDINATES_ATTRIBUTE(a));
+        if (listed)
+            place_or_warn(b, field, a, numbers_of(b, listed), listed->name);
+    }
+}
+
+/* NULL unless the members are the 3D datasets 0, 1, 2 and so on. */
+static variable *read_field(builder *b, const node *group, const node *step_group)
+{
+    if (group->children.count == 0 || group->children.count > MAX_COMPONENTS)
+        return NULL;
+    variable *field = new_variable(b, key_of(b, group, step_group));
+    for (size_t c = 0; c < group->children.count; c++) {
+        char name[24];
+        snprintf(name, sizeof name, "%zu", c);
+        const node *component = node_child(group, name);
+        if (!component || why_no_field(b, component) || component->rank != 3)
+            return NULL;
+        add_source(b, field, component, "zyx", packing_scaled(1));
+    }
+    read_extensions(b, field, group);
+    read_geometry(b, field, group);
+    for (size_t i = 0; i < group->attributes.count; i++)
+        *ARENA_APPEND(b->memory, field->attributes) = restore_text(b, group->attributes.items[i]);
+    return field;
+}
+
+static hblock_status read_step(builder *b, const node *group, int64_t number)
+{
+    const node *block = block_group(group), *local = node_child(group, LOCAL_GROUP);
+    if (!node_attribute(local, VERSION_ATTRIBUTE))
+        local = NULL;
+    variable_list fields = {0};
+    for (size_t i = 0; block && i < block->children.count; i++) {
+        variable *field = read_field(b, block->children.items[i], group);
+        if (field)
+            *ARENA_APPEND(b->memory, fields) = field;
+        TRY(field ? finish_placement(b, field)
+                  : plain_collect(b, block->children.items[i], group, &fields));
+    }
+    for (size_t i = 0; i < group->children.count; i++)
+        if (group->children.items[i] != block && group->children.items[i] != local)
+            TRY(plain_collect(b, group->children.items[i], group, &fields));
+
+    step *moment = add_step(b);
+    moment->has_number = true;
+    moment->number = (double)number;
+    moment->has_time = time_attribute(group, &moment->time);
+    moment->attributes = group->attributes;
+    if (local)
+        read_locals(b, moment, local);
+    return add_entries(b, moment, fields);
+}
+
+hblock_status h5block_interpret(builder *b)
+{
+    const node *root = b->file->root;
+    variable_list timeless = {0};
+    for (size_t i = 0; i < root->children.count; i++) {
+        const node *child = root->children.items[i];
+        int64_t number;
+        if (strcmp(child->name, UNFINISHED_STEP) == 0) {
+            add_note(b, "Left out a step that its writer has not finished");
+            continue;
+        }
+        TRY(step_number(child, &number) ? read_step(b, child, number)
+                                        : plain_collect(b, child, NULL, &timeless));
+    }
+    for (size_t i = 0; i < b->steps.count; i++)
+        TRY(add_entries(b, &b->steps.items[i], timeless));
+    return HBLOCK_OK;
+}

@@ -1,0 +1,190 @@
+/* openPMD 1.x meshes, and the field maps of its BeamPhysics extension. */
+#include "base/numbers.h"
+#include "catalog/attributes.h"
+#include "catalog/dialects/dialects.h"
+#include "catalog/placement.h"
+#include "catalog/plain/axes.h"
+#include "catalog/staggering.h"
+#include "catalog/words.h"
+
+#include <math.h>
+
+typedef struct {
+    const node *record;
+    const node *holder; /* Of the grid's attributes: the record, or for a field map its group. */
+    char labels[4];     /* The order of the attributes that have a value for each axis. */
+    int rank;
+} mesh;
+
+bool openpmd_recognises(const node *root)
+{
+    return node_attribute(root, "openPMD") != NULL;
+}
+
+static const char *text_or(const node *object, const char *name, const char *absent)
+{
+    const char *text = attribute_text(node_attribute(object, name));
+    return text ? text : absent;
+}
+
+/* NULL if the mesh can be shown. */
+static const char *read_labels(builder *b, mesh *m)
+{
+    const char *kind =
+        text_or(m->holder, "geometry", text_or(m->holder, "gridGeometry", "cartesian"));
+    if (!word_in(word_of(kind), "cartesian rectangular"))
+        return arena_format(b->memory,
+                            "its geometry is %s, and only cartesian meshes are supported", kind);
+    const hblock_attribute *labels = node_attribute(m->holder, "axisLabels");
+    if (!attribute_text(labels) || labels->count > 3)
+        return "it lacks axisLabels for up to three axes";
+    m->rank = (int)labels->count;
+    for (int i = 0; i < m->rank; i++)
+        m->labels[i] = axis_of_label(((const char *const *)labels->values)[i]);
+    if (strspn(m->labels, "xyz") != labels->count || !axes_are_valid(m->labels))
+        return "its axisLabels are not x, y and z";
+    return NULL;
+}
+
+/* False, and `by_axis` unchanged, unless there is a number for each label. */
+static bool read_per_axis(const mesh *m, const hblock_attribute *attribute, double by_axis[3])
+{
+    double numbers[3];
+    if (attribute_numbers(attribute, numbers, 3) != m->rank)
+        return false;
+    for (int i = 0; i < m->rank; i++)
+        by_axis[m->labels[i] - 'x'] = numbers[i];
+    return true;
+}
+
+static void read_geometry(builder *b, const mesh *m, variable *field)
+{
+    static const char *const offsets[] = {"gridGlobalOffset", "gridOriginOffset", NULL};
+    const double unit = attribute_number_or(m->holder, "gridUnitSI", 1);
+    double spacing[3] = {1, 1, 1}, offset[3] = {0}, lower[3] = {0}, units[3] = {unit, unit, unit};
+    const hblock_attribute *stated_offset = first_attribute(m->holder, offsets);
+    if (!read_per_axis(m, node_attribute(m->holder, "gridSpacing"), spacing) ||
+        (stated_offset && !read_per_axis(m, stated_offset, offset)))
+        field->geometry_problem =
+            "its gridSpacing or gridGlobalOffset is not one number for each axis";
+    read_per_axis(m, node_attribute(m->holder, "gridLowerBound"), lower);
+    read_per_axis(m, node_attribute(m->holder, "gridUnitSI"), units);
+    for (int a = 0; a < 3; a++) {
+        const double scale = b->options->skip_scaling || field->lacks_axis[a] ? 1 : units[a];
+        field->geometry.axes[a] =
+            (axis_geometry){.origin = (offset[a] + lower[a] * spacing[a]) * scale,
+                            .spacing = spacing[a] * scale,
+                            .is_stated = true};
+    }
+}
+
+/* A constant component is a group with a value and a shape. It stands in for a dataset. */
+static const node *constant_dataset(builder *b, const node *group)
+{
+    const hblock_attribute *value = node_attribute(group, "value");
+    double shape[3], number;
+    node *made = ARENA_NEW(b->memory, node, 1);
+    *made = *group;
+    made->rank = attribute_numbers(node_attribute(group, "shape"), shape, 3);
+    if (!attribute_numbers(value, &number, 1) || value->type == HBLOCK_TEXT)
+        return group;
+    for (int d = 0; d < made->rank; d++)
+        made->shape[d] = shape[d] >= 0 && shape[d] <= (double)MAX_SAMPLES ? (int64_t)shape[d] : 0;
+    made->kind = NODE_DATASET;
+    made->element = (element_kind){.type = value->type, .parts = 1};
+    return made;
+}
+
+static const char *add_component(builder *b, const mesh *m, const node *component, variable *field)
+{
+    const node *dataset =
+        component->kind == NODE_GROUP ? constant_dataset(b, component) : component;
+    const char *reason = why_no_field(b, dataset);
+    if (reason)
+        return reason;
+    if (dataset->rank != m->rank)
+        return arena_format(b->memory, "it has %d axisLabels for the shape %s", m->rank,
+                            shape_text(b, dataset));
+    const char *order = text_or(component, "gridDataOrder", text_or(m->holder, "dataOrder", "C"));
+    char axes[MAX_DIMS] = "";
+    for (int d = 0; d < m->rank; d++)
+        axes[d] = m->labels[word_in(word_of(order), "f") ? m->rank - 1 - d : d];
+    source *added = add_source(b, field, dataset, axes,
+                               packing_scaled(attribute_number_or(component, "unitSI", 1)));
+    added->name = component == m->record ? NULL : component->name;
+    added->is_constant = dataset != component;
+    added->constant = attribute_number_or(component, "value", 0);
+    read_per_axis(m, node_attribute(component, "position"), added->position);
+    for (int a = 0; a < 3; a++)
+        if (!(fabs(added->position[a]) <= 1))
+            return "its position lies outside the cell";
+    return NULL;
+}
+
+static void read_mesh(builder *b, mesh m, const node *iteration, variable_list *found)
+{
+    variable *field = new_variable(b, key_of(b, m.record, iteration));
+    const char *reason = m.record->kind == NODE_UNREADABLE ? m.record->problem : read_labels(b, &m);
+    if (!reason && m.record->children.count == 0)
+        reason = add_component(b, &m, m.record, field);
+    for (size_t i = 0; !reason && i < m.record->children.count; i++)
+        reason = add_component(b, &m, m.record->children.items[i], field);
+    if (reason && strstr(reason, "geometry"))
+        add_warning(b, "Left out %s: %s", field->key, reason);
+    else if (reason)
+        add_note(b, "Left out %s: %s", field->key, reason);
+    if (reason)
+        return;
+    read_geometry(b, &m, field);
+    field->attributes = m.record->attributes;
+    *ARENA_APPEND(b->memory, *found) = field;
+}
+
+static hblock_status read_iteration(builder *b, const node *iteration, double number,
+                                    bool is_field_map)
+{
+    const char *meshes_path = text_or(b->file->root, "meshesPath", "meshes");
+    const node *meshes = is_field_map ? iteration : node_find(iteration, meshes_path);
+    variable_list fields = {0};
+    for (size_t i = 0; meshes && i < meshes->children.count; i++) {
+        const node *record = meshes->children.items[i];
+        read_mesh(b, (mesh){.record = record, .holder = is_field_map ? meshes : record}, iteration,
+                  &fields);
+    }
+    for (size_t i = 0; !is_field_map && i < iteration->children.count; i++)
+        if (!meshes || strncmp(meshes->path, iteration->children.items[i]->path,
+                               strlen(iteration->children.items[i]->path)) != 0)
+            add_note(b, "Not a field: %s, as it lies outside meshesPath",
+                     key_of(b, iteration->children.items[i], iteration));
+    settle_positions(b, fields);
+    for (size_t i = 0; i < fields.count; i++)
+        TRY(finish_placement(b, fields.items[i]));
+
+    step *moment = add_step(b);
+    moment->has_number = true;
+    moment->number = number;
+    moment->has_time = time_attribute(iteration, &moment->time);
+    if (!b->options->skip_scaling)
+        moment->time *= attribute_number_or(iteration, "timeUnitSI", 1);
+    moment->has_time = moment->has_time && isfinite(moment->time);
+    moment->attributes = iteration->attributes;
+    return add_entries(b, moment, fields);
+}
+
+hblock_status openpmd_interpret(builder *b)
+{
+    const node *root = b->file->root;
+    const char *field_maps = text_or(root, "externalFieldPath", NULL);
+    const char *pattern = field_maps ? field_maps : text_or(root, "basePath", "/data/%T/");
+    const node *base = node_find(root, arena_copy(b->memory, pattern, strcspn(pattern, "%")));
+    for (size_t i = 0; base && i < base->children.count; i++) {
+        name_number number;
+        const node *iteration = base->children.items[i];
+        if (last_number(iteration->name, &number) && number.length == strlen(iteration->name))
+            TRY(read_iteration(b, iteration, number.value, field_maps != NULL));
+    }
+    /* With variable-based encoding, the store's own steps are the iterations. */
+    if (base && b->steps.count == 0)
+        TRY(read_iteration(b, base, attribute_number_or(base, "snapshot", 0), field_maps != NULL));
+    return HBLOCK_OK;
+}

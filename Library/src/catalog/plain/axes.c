@@ -1,0 +1,241 @@
+#include "catalog/plain/axes.h"
+
+#include "base/numbers.h"
+#include "catalog/attributes.h"
+#include "catalog/plain/cf.h"
+#include "catalog/plain/nearby.h"
+#include "catalog/words.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#define UNKNOWN '?'
+
+bool axes_are_valid(const char *axes)
+{
+    for (const char *letter = axes; *letter; letter++)
+        if (!strchr("xyzct", *letter) || strchr(letter + 1, *letter))
+            return false;
+    return strpbrk(axes, "xyz") != NULL;
+}
+
+static bool could_be_components(int64_t length)
+{
+    return length <= 4;
+}
+
+/* One setting serves a file's scalars and its vectors. */
+static bool take_users_order(const char *order, const node *dataset, char axes[])
+{
+    const int length = (int)strlen(order);
+    const char *component = strchr(order, 'c');
+    if (length == dataset->rank)
+        snprintf(axes, MAX_DIMS, "%s", order);
+    else if (component && length == dataset->rank + 1)
+        snprintf(axes, MAX_DIMS, "%.*s%s", (int)(component - order), order, component + 1);
+    else if (!component && length + 1 == dataset->rank &&
+             could_be_components(dataset->shape[length]))
+        snprintf(axes, MAX_DIMS, "%.4sc", order);
+    else
+        return false;
+    return true;
+}
+
+/* As a list of strings, or as one: "z:y:x", "zspace,yspace,xspace" or "zyx". */
+static bool split_labels(builder *b, const hblock_attribute *attribute, int rank,
+                         const char *labels[])
+{
+    static const char separators[] = ":,; []()'\"";
+    const char *text = attribute_text(attribute);
+    if (text && attribute->count == (size_t)rank)
+        memcpy(labels, attribute->values, attribute->count * sizeof *labels);
+    if (!text || attribute->count > 1)
+        return text && attribute->count == (size_t)rank;
+    const bool is_letters =
+        strlen(text) == (size_t)rank && strspn(text, "xyzctXYZCT") == (size_t)rank;
+    int count = 0;
+    for (; *(text += strspn(text, separators)) && count < rank; count++) {
+        const size_t length = is_letters ? 1 : strcspn(text, separators);
+        labels[count] = arena_copy(b->memory, text, length);
+        text += length;
+    }
+    return count == rank && !*text;
+}
+
+static void read_labels(builder *b, const node *dataset, const char *labels[])
+{
+    static const char *const names[] = {"DIMENSION_LABELS", "axes",       "dimorder", "axis_order",
+                                        "axisLabels",       "dimensions", "dims",     NULL};
+    const int rank = dataset->rank;
+    for (const node *holder = dataset; holder; holder = holder->parent)
+        for (const char *const *name = names; *name; name++)
+            if (split_labels(b, node_attribute(holder, *name), rank, labels))
+                return;
+    for (int d = 0; d < rank; d++)
+        labels[d] = "";
+}
+
+/* Height is z beside a length and a width, and y beside a width alone. */
+static void name_sides(const char *const labels[], int rank, char axes[])
+{
+    static const char *const sets[][3] = {{"length", "width", "height"},
+                                          {"width", "height", "depth"}};
+    for (size_t s = 0; s < COUNT_OF(sets); s++) {
+        bool has_first = false;
+        for (int d = 0; d < rank; d++)
+            has_first |= word_in(word_of(labels[d]), sets[s][0]);
+        for (int i = 0; has_first && i < 3 * rank; i++)
+            if (word_in(word_of(labels[i / 3]), sets[s][i % 3]))
+                axes[i / 3] = "xyz"[i % 3];
+        if (has_first)
+            return;
+    }
+}
+
+static void letters_from_file(builder *b, const node *dataset, char axes[])
+{
+    const char *labels[MAX_RANK];
+    read_labels(b, dataset, labels);
+    for (int d = 0; dataset->stepped && dataset->stepped->is_reversed && 2 * d < dataset->rank;
+         d++) {
+        const char *slower = labels[d];
+        labels[d] = labels[dataset->rank - 1 - d];
+        labels[dataset->rank - 1 - d] = slower;
+    }
+    for (int d = 0; d < dataset->rank; d++) {
+        const node *scale = dataset->scales ? dataset->scales[d] : NULL;
+        const char *title = attribute_text(node_attribute(scale, "NAME"));
+        axes[d] = axis_of_label(labels[d]);
+        if (!axes[d] && scale)
+            axes[d] = cf_axis(scale);
+        if (!axes[d] && scale)
+            axes[d] = axis_of_label(labels[d] = scale->name);
+        if (!axes[d] && title)
+            axes[d] = axis_of_label(title);
+    }
+    name_sides(labels, dataset->rank, axes);
+    for (int d = 0; d < dataset->rank; d++)
+        if (!axes[d] || memchr(axes, axes[d], (size_t)d))
+            axes[d] = UNKNOWN;
+}
+
+static int count_of(const char *axes, const char *letters)
+{
+    int count = 0;
+    for (; *axes; axes++)
+        count += strchr(letters, *axes) != NULL;
+    return count;
+}
+
+static bool has_3d_sibling(const node *dataset)
+{
+    const node *group = dataset->parent;
+    for (size_t i = 0; i < group->children.count && i < 256; i++)
+        if (group->children.items[i]->rank == 3 &&
+            memcmp(group->children.items[i]->shape, dataset->shape, 3 * sizeof(int64_t)) == 0)
+            return true;
+    return false;
+}
+
+/* The size of the grid, or in PSC's `im` of a patch, on x, y and z, if the file states it. */
+static bool read_sizes(const builder *b, double sizes[3])
+{
+    static const char *const names[] = {"nx_ny_nz", "im", NULL};
+    return attribute_numbers(first_attribute(b->file->root, names), sizes, 3) == 3;
+}
+
+static bool ends_with_the_grid(const builder *b, const node *dataset)
+{
+    double sizes[3];
+    bool fits = dataset->rank == 4 && read_sizes(b, sizes), starts_with_it = true;
+    for (int a = 0; fits && a < 3; a++) {
+        fits = fmod((double)dataset->shape[3 - a], sizes[a]) == 0;
+        starts_with_it &= fmod((double)dataset->shape[2 - a], sizes[a]) == 0;
+    }
+    return fits && !starts_with_it;
+}
+
+/* Of more than three unnamed axes, the first may be time, and the first or the last components. */
+static void guess_extra_axes(builder *b, const node *dataset, char axes[])
+{
+    const int last = dataset->rank - 1;
+    const bool first_is_free = axes[0] == UNKNOWN && !strchr(axes, 't');
+    if (first_is_free && last >= 2 && nearby_list(b, dataset, 't', dataset->shape[0]) &&
+        (last > 2 || (!nearby_list(b, dataset, 'z', dataset->shape[0]) &&
+                      nearby_list(b, dataset, 'y', dataset->shape[1]))))
+        axes[0] = 't';
+    if (count_of(axes, "?") == 4 && dataset->shape[0] <= MAX_PARTS &&
+        ends_with_the_grid(b, dataset))
+        axes[0] = 'c';
+    if (count_of(axes, "xyz?") > 3 && axes[last] == UNKNOWN && !strchr(axes, 'c') &&
+        (could_be_components(dataset->shape[last]) ||
+         (dataset->shape[last] <= 9 && has_3d_sibling(dataset))))
+        axes[last] = 'c';
+    if (count_of(axes, "xyz?") > 3 && first_is_free && dataset->shape[0] == 1)
+        axes[0] = 't';
+}
+
+static bool lengths_fit(builder *b, const node *dataset, const char *axes)
+{
+    double stated[3];
+    const bool has_sizes = read_sizes(b, stated);
+    for (int d = 0; d < dataset->rank; d++) {
+        const int64_t length = dataset->shape[d];
+        if (strchr("xyz", axes[d]) && !(has_sizes && stated[axes[d] - 'x'] == (double)length) &&
+            !nearby_list(b, dataset, axes[d], length) &&
+            !nearby_list(b, dataset, axes[d], length + 1))
+            return false;
+    }
+    return true;
+}
+
+/* Unnamed axes take the free letters, x fastest unless only the reverse fits the coordinates. */
+static void guess_space(builder *b, const node *dataset, char axes[])
+{
+    char reverse[MAX_DIMS];
+    memcpy(reverse, axes, sizeof reverse);
+    for (const char *letter = "xyz"; *letter; letter++) {
+        if (!strchr(axes, *letter) && strchr(axes, UNKNOWN)) {
+            *strrchr(axes, UNKNOWN) = *letter;
+            *strchr(reverse, UNKNOWN) = *letter;
+        }
+    }
+    if (!lengths_fit(b, dataset, axes) && lengths_fit(b, dataset, reverse))
+        memcpy(axes, reverse, sizeof reverse);
+}
+
+static bool is_table(const node *dataset)
+{
+    return dataset->rank == 2 &&
+           (dataset->shape[0] == 1 || dataset->shape[1] == 1 ||
+            (could_be_components(dataset->shape[1]) && dataset->shape[0] > 4 * dataset->shape[1]));
+}
+
+bool find_axes(builder *b, const node *dataset, const char *key, char axes[MAX_DIMS])
+{
+    memset(axes, 0, MAX_DIMS);
+    if (b->axis_order[0] && take_users_order(b->axis_order, dataset, axes))
+        return b->axis_order_was_used = true;
+    letters_from_file(b, dataset, axes);
+    if (cf_is_bounds(dataset) || (is_table(dataset) && count_of(axes, "?") == 2) ||
+        count_of(axes, "xyz?") < 2) {
+        add_note(b, "Left out %s: its shape %s is that of a table; see AxisOrder", key,
+                 shape_text(b, dataset));
+        return false;
+    }
+    if (!strchr(axes, UNKNOWN))
+        return true;
+    guess_extra_axes(b, dataset, axes);
+    if (count_of(axes, "xyz?") > 3) {
+        b->ambiguity = arena_format(
+            b->memory,
+            "the axes of %s, of shape %s, cannot be told. Set AxisOrder, for example to %s", key,
+            shape_text(b, dataset), dataset->rank == 4 ? "tzyx, czyx or zyxc" : "tzyxc or tcxyz");
+        add_warning(b, "Left out %s: %s", key, b->ambiguity);
+        return false;
+    }
+    guess_space(b, dataset, axes);
+    add_note(b, "Guessed axis order: %s, slowest first, for shape %s; see AxisOrder", axes,
+             shape_text(b, dataset));
+    return true;
+}

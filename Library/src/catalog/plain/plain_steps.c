@@ -1,0 +1,225 @@
+/* Time in a plain file: numbered groups, a time axis, or neither. */
+#include "base/numbers.h"
+#include "catalog/attributes.h"
+#include "catalog/dialects/dialects.h"
+#include "catalog/plain/cf.h"
+#include "catalog/plain/nearby.h"
+#include "catalog/plain/numbered.h"
+#include "catalog/words.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Something that belongs to the step of that number, or time. */
+typedef struct {
+    double when;
+    const node *object;
+    const char *key;
+    entry entry;
+} member;
+
+typedef struct {
+    builder *builder;
+    table families;
+    struct {
+        member *items;
+        size_t count;
+    } members;
+} survey;
+
+static bool takes_steps(void *context, const node *object, const char *parent_key)
+{
+    survey *s = context;
+    step_name name;
+    if (s->builder->store_has_steps || !is_numbered_step(s->builder, &s->families, object, &name))
+        return false;
+    const char *key = *name.label
+                          ? arena_format(s->builder->memory, "%s/%s", parent_key, name.label)
+                          : parent_key;
+    if (!*key && object->kind != NODE_GROUP)
+        key = "/data";
+    *ARENA_APPEND(s->builder->memory, s->members) = (member){name.number, object, key, {0}};
+    return true;
+}
+
+static int by_when(const void *left, const void *right)
+{
+    const member *a = left, *b = right;
+    return (a->when > b->when) - (a->when < b->when);
+}
+
+static hblock_status find_time_at(builder *b, const node *holder, step *moment)
+{
+    moment->has_time = time_attribute(holder, &moment->time);
+    const node_list near = holder->kind == NODE_GROUP ? nearby_in(b, holder) : (node_list){0};
+    for (size_t i = 0; !moment->has_time && i < near.count; i++) {
+        if (node_values(near.items[i]) != 1 || !is_time_name(near.items[i]->name))
+            continue;
+        number_list list;
+        TRY(read_list(b, near.items[i], &list));
+        moment->has_time = list.count == 1 && isfinite(moment->time = list.values[0]);
+    }
+    return HBLOCK_OK;
+}
+
+/* On the step's own object, or else between there and one of its fields. */
+static hblock_status find_time(builder *b, const node *top, variable_list fields, step *moment)
+{
+    if (!moment->has_time)
+        TRY(find_time_at(b, top, moment));
+    if (!moment->has_time)
+        moment->has_time = time_attribute(node_child_any_case(top, "header"), &moment->time);
+    for (size_t i = 0; i < fields.count; i++)
+        for (const node *holder = fields.items[i]->sources.items->dataset;
+             !moment->has_time && holder != top; holder = holder->parent)
+            TRY(find_time_at(b, holder, moment));
+    return HBLOCK_OK;
+}
+
+static hblock_status add_numbered_step(builder *b, const member members[], size_t count)
+{
+    step *moment = add_step(b);
+    moment->has_number = true;
+    moment->number = members->when;
+    moment->attributes = members->object->attributes;
+    variable_list fields = {0};
+    for (size_t i = 0; i < count; i++) {
+        const size_t before = fields.count;
+        plain_describe(b, members[i].object, members[i].key, NULL, &fields);
+        TRY(find_time(
+            b, members[i].object,
+            (variable_list){fields.count ? fields.items + before : NULL, fields.count - before},
+            moment));
+    }
+    TRY(plain_place(b, fields));
+    for (size_t i = 0; i < fields.count; i++)
+        if (time_axis_length(fields.items[i]) > 1)
+            add_warning(b, "Left out all but the first time of %s: its group is a step",
+                        fields.items[i]->key);
+    return add_entries(b, moment, fields);
+}
+
+static hblock_status add_numbered_steps(builder *b, survey *s)
+{
+    const member *members = s->members.items;
+    for (size_t first = 0, end = 0; first < s->members.count; first = end) {
+        while (end < s->members.count && members[end].when == members[first].when)
+            end++;
+        TRY(add_numbered_step(b, members + first, end - first));
+    }
+    const node *listed = nearby_list(b, members->object, 't', (int64_t)b->steps.count);
+    number_list times = {0};
+    if (listed && !b->steps.items->has_time)
+        TRY(read_list(b, listed, &times));
+    for (size_t i = 0; i < (size_t)times.count && i < b->steps.count; i++)
+        b->steps.items[i].has_time = isfinite(b->steps.items[i].time = times.values[i]);
+    return HBLOCK_OK;
+}
+
+/* Empty unless they rise. A running writer may have stored fewer times than fields, or more. */
+static hblock_status read_axis_times(builder *b, const variable *field, number_list *times)
+{
+    const source *first = field->sources.items;
+    const node *dataset = first->dataset;
+    const node *list =
+        dataset->scales ? dataset->scales[strchr(first->axes, 't') - first->axes] : NULL;
+    if (list && (list->rank != 1 || cf_is_bare_dimension(list)))
+        list = NULL;
+    for (int i = 0; !list && i < 3; i++)
+        list = nearby_list(b, dataset, 't', time_axis_length(field) + (int[]){0, -1, 1}[i]);
+    *times = (number_list){0};
+    if (list)
+        TRY(read_list(b, list, times));
+    times->count = min64(times->count, time_axis_length(field));
+    for (int64_t i = 0; i < times->count; i++)
+        if (!isfinite(times->values[i]) || (i > 0 && times->values[i] <= times->values[i - 1]))
+            times->count = 0;
+    const char *units = attribute_text(node_attribute(list, "units"));
+    if (times->count && units)
+        add_note(b, "Times are in %s", units);
+    return HBLOCK_OK;
+}
+
+static hblock_status list_time_axes(builder *b, variable_list fields, survey *s, bool *has_times)
+{
+    number_list *times = ARENA_NEW(b->memory, number_list, fields.count);
+    *has_times = true;
+    for (size_t i = 0; i < fields.count; i++) {
+        if (time_axis_length(fields.items[i]) > MAX_STEPS)
+            return FAIL(b->error, HBLOCK_ERROR_FORMAT, "%s has more steps than the limit of %d",
+                        fields.items[i]->key, MAX_STEPS);
+        TRY(read_axis_times(b, fields.items[i], &times[i]));
+        *has_times = *has_times && times[i].count > 0;
+    }
+    for (size_t i = 0; i < fields.count; i++) {
+        const int64_t length = time_axis_length(fields.items[i]),
+                      count = *has_times ? times[i].count : length;
+        if (count < length)
+            add_note(b, "Left out the last steps of %s: they have no time yet",
+                     fields.items[i]->key);
+        if (s->members.count + (size_t)count > MAX_ENTRIES)
+            return refuse_entries(b);
+        for (int64_t t = 0; t < count; t++)
+            *ARENA_APPEND(b->memory, s->members) = (member){
+                .when = *has_times ? times[i].values[t] : (double)t, .entry = {fields.items[i], t}};
+    }
+    return HBLOCK_OK;
+}
+
+static hblock_status add_axis_steps(builder *b, variable_list fields)
+{
+    survey s = {0};
+    bool has_times;
+    TRY(list_time_axes(b, fields, &s, &has_times));
+    if (s.members.count)
+        qsort(s.members.items, s.members.count, sizeof(member), by_when);
+    for (size_t i = 0; i < s.members.count; i++) {
+        const member *at = &s.members.items[i];
+        if (i == 0 || at->when != at[-1].when)
+            *add_step(b) = (step){b->file, has_times, true, .time = at->when, .number = at->when};
+        TRY(add_entry(b, &b->steps.items[b->steps.count - 1], at->entry.variable,
+                      at->entry.time_index));
+    }
+    return HBLOCK_OK;
+}
+
+/* Fields outside the steps' groups appear in every step. */
+static hblock_status add_to_all_steps(builder *b, const variable *field)
+{
+    const int64_t length = time_axis_length(field);
+    if (length > 1 && length != (int64_t)b->steps.count) {
+        add_warning(b, "Left out %s: its time axis does not match the numbered steps", field->key);
+        return HBLOCK_OK;
+    }
+    for (size_t i = 0; i < b->steps.count; i++)
+        TRY(add_entry(b, &b->steps.items[i], field, length > 1 ? (int64_t)i : 0));
+    return HBLOCK_OK;
+}
+
+hblock_status plain_interpret(builder *b)
+{
+    survey s = {.builder = b};
+    variable_list fields = {0}, timed = {0};
+    plain_describe(b, b->file->root, "", &(member_filter){takes_steps, &s}, &fields);
+    TRY(plain_place(b, fields));
+    const int64_t entries_before = b->entry_count;
+    if (s.members.count) {
+        qsort(s.members.items, s.members.count, sizeof(member), by_when);
+        TRY(add_numbered_steps(b, &s));
+    }
+    if (b->entry_count == entries_before) { /* Any numbered groups hold something else. */
+        b->steps = (step_list){0};
+        for (size_t i = 0; i < fields.count; i++)
+            if (time_axis_length(fields.items[i]))
+                *ARENA_APPEND(b->memory, timed) = fields.items[i];
+        TRY(add_axis_steps(b, timed));
+    }
+    if (b->steps.count == 0)
+        add_step(b);
+    if (b->steps.count == 1 && !b->steps.items->has_time)
+        TRY(find_time(b, b->file->root, fields, b->steps.items));
+    for (size_t i = 0; i < fields.count; i++)
+        if (!timed.count || !time_axis_length(fields.items[i]))
+            TRY(add_to_all_steps(b, fields.items[i]));
+    return HBLOCK_OK;
+}

@@ -1,0 +1,185 @@
+/* Copying a whole file to H5MultiBlock. */
+#include "base/numbers.h"
+#include "convert/convert_array.h"
+#include "read/local.h"
+#include "store/hdf5/chunk_output.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <strings.h>
+#include <unistd.h>
+
+#define BATCH_VALUES MIB
+
+typedef hblock_status array_visit(conversion *c, const hblock_selection *selection,
+                                  const sampled_array *field, bool on_cells, hblock_error *error);
+
+static hblock_status visit_arrays(conversion *c, int step_index, array_visit *visit,
+                                  hblock_error *error)
+{
+    const hblock_convert_options *wanted = c->options;
+    const int count = wanted->arrays ? wanted->array_count : hblock_file_array_count(c->file);
+    for (int i = 0; i < count; i++) {
+        const int index = wanted->arrays ? wanted->arrays[i] : i;
+        hblock_array_info info;
+        if (!hblock_file_array(c->file, index, -1, &info))
+            return FAIL(error, HBLOCK_ERROR_ARGUMENT, "there is no array %d", index);
+        hblock_selection selection = {.step = step_index, .grid = info.grid};
+        memcpy(selection.first, wanted->first, sizeof selection.first);
+        memcpy(selection.end, wanted->end, sizeof selection.end);
+        memcpy(selection.stride, wanted->stride, sizeof selection.stride);
+        selected_grid selected;
+        TRY(select_grid(c->file, &selection, &selected, error));
+        sampled_array field;
+        if (sample_array(c->file, index, step_index, &selected, &field))
+            TRY(visit(c, &selection, &field, info.on_cells, error));
+    }
+    return HBLOCK_OK;
+}
+
+static hblock_status count_samples(conversion *c, const hblock_selection *selection,
+                                   const sampled_array *field, bool on_cells, hblock_error *error)
+{
+    (void)selection, (void)on_cells, (void)error;
+    const axis_sampling *axes = field->samples.axes;
+    const int64_t samples =
+        axes[0].count * axes[1].count * axes[2].count * field->entry.variable->components;
+    c->job.samples_wanted = min64(c->job.samples_wanted + samples, INT64_MAX / 2);
+    return HBLOCK_OK;
+}
+
+/* Finds what is wrong with the request before anything is written. */
+static hblock_status measure(conversion *c, const char *path, hblock_error *error)
+{
+    TRY(check_step(c->file, 0, error));
+    if (!c->options->overwrite && path_exists(path))
+        return FAIL(error, HBLOCK_ERROR_FILE, "%s: the file exists; ask to overwrite it", path);
+    for (int s = 0; s < hblock_file_step_count(c->file); s++)
+        TRY(visit_arrays(c, s, count_samples, error));
+    return HBLOCK_OK;
+}
+
+/* Values that are neither numbers nor text have a count of 0. The time is written anew. */
+static hblock_status keep_attributes(arena *memory, hblock_attributes all, bool drops_time,
+                                     hblock_attributes *kept, hblock_error *error)
+{
+    *kept = (hblock_attributes){ARENA_NEW(memory, hblock_attribute, all.count + 1), 0};
+    for (size_t i = 0; kept->items && i < all.count; i++)
+        if (all.items[i].count &&
+            !(drops_time && strcasecmp(all.items[i].name, TIME_ATTRIBUTE) == 0))
+            kept->items[kept->count++] = all.items[i];
+    return kept->items ? HBLOCK_OK : FAIL_MEMORY(error);
+}
+
+typedef struct {
+    const hblock_writer *writer;
+    const step *moment;
+    const local_array *local;
+    int64_t address;
+} local_copy;
+
+static hblock_status copy_batches(void *context, hblock_error *error)
+{
+    const local_copy *copy = context;
+    const hblock_comm *comm = copy->writer->comm;
+    const int64_t total = copy->local->offsets[copy->local->info.blocks];
+    const int64_t size = (int64_t)hblock_type_size(copy->local->info.type);
+    raw_output file;
+    TRY(raw_output_open(copy->writer->target.text, &file, error));
+    void *values = malloc((size_t)(BATCH_VALUES * size));
+    hblock_status status = values ? HBLOCK_OK : FAIL_MEMORY(error);
+    for (int64_t first = hblock_comm_rank(comm) * BATCH_VALUES;
+         status == HBLOCK_OK && first < total; first += hblock_comm_size(comm) * BATCH_VALUES) {
+        const int64_t count = min64(BATCH_VALUES, total - first);
+        status = read_local_range(copy->moment, copy->local, first, count, values, error);
+        if (status == HBLOCK_OK)
+            status =
+                raw_output_write(&file, values, count * size, copy->address + first * size, error);
+    }
+    free(values);
+    return raw_output_close(&file, status, error);
+}
+
+static hblock_status convert_local(conversion *c, const step *moment, const local_array *local,
+                                   hblock_error *error)
+{
+    const hblock_local_array *info = &local->info;
+    const char *name = flat_name(&c->memory, info->name);
+    TRY(agree(c->writer->comm, name ? check_variable(name, info->type, error) : FAIL_MEMORY(error),
+              error));
+    hblock_attribute layout[] = {
+        {OFFSETS_ATTRIBUTE, HBLOCK_INT64, (size_t)info->blocks + 1, local->offsets},
+        {SHAPES_ATTRIBUTE, HBLOCK_INT64, (size_t)(info->blocks * info->axes), info->shapes}};
+    local_copy copy = {c->writer, moment, local, 0};
+    TRY(create_local_array(c->writer, name, info->type,
+                           (hblock_attributes){layout, info->axes > 1 ? 2 : 1}, &copy.address,
+                           error));
+    return comm_use_file(c->writer->comm, copy_batches, &copy, error);
+}
+
+static hblock_status convert_step(conversion *c, int step_index, hblock_error *error)
+{
+    const step *moment = &c->file->catalog->steps.items[step_index];
+    const bool has_time = hblock_file_has_time(c->file);
+    hblock_attributes values;
+    TRY(agree(c->writer->comm,
+              keep_attributes(&c->memory, moment->attributes, has_time, &values, error), error));
+    TRY(hblock_writer_begin_step(c->writer, has_time ? moment->time : NAN, error));
+    TRY(write_values(c->writer, values, error));
+    TRY(visit_arrays(c, step_index, convert_array, error));
+    for (size_t i = 0; i < moment->locals.count; i++)
+        TRY(convert_local(c, moment, &moment->locals.items[i], error));
+    return hblock_writer_end_step(c->writer, error);
+}
+
+static uint64_t outline(const conversion *c)
+{
+    const catalog *contents = c->file->catalog;
+    uint64_t hash = hash_number(contents->steps.count, c->job.samples_wanted);
+    for (size_t s = 0; s < contents->steps.count; s++)
+        hash = hash_numbers(hash,
+                            (int64_t[]){(int64_t)contents->steps.items[s].entries.count,
+                                        (int64_t)contents->steps.items[s].locals.count},
+                            2);
+    return hash;
+}
+
+static hblock_status open_draft(const hblock_comm *comm, conversion *c, const char *path,
+                                file_name *draft, hblock_error *error)
+{
+    TRY(agree(comm, measure(c, path, error), error));
+    TRY(comm_require_same(comm, outline(c),
+                          "the ranks see different files, or ask for different parts", error));
+    c->job.samples_wanted /= hblock_comm_size(comm);
+    snprintf(draft->text, sizeof draft->text, "%s.%d.part", path, (int)getpid());
+    TRY(comm_broadcast(comm, draft, sizeof *draft, error));
+    hblock_writer_options options = {.compression = c->options->compression,
+                                     .level = c->options->level};
+    memcpy(options.chunk, c->options->chunk, sizeof options.chunk);
+    const hblock_attributes all = c->file->catalog->steps.items->file->root->attributes;
+    TRY(agree(comm, keep_attributes(&c->memory, all, false, &options.attributes, error), error));
+    return hblock_writer_open(comm, draft->text, &options, &c->writer, error);
+}
+
+hblock_status hblock_convert(const hblock_comm *comm, const hblock_file *file, const char *path,
+                             const hblock_convert_options *options, hblock_error *error)
+{
+    static const hblock_convert_options defaults = {0};
+    conversion c = {file, options ? options : &defaults, .writer = NULL};
+    c.job = job_of(&c.options->options, comm ? comm->core_sharers : 1);
+    file_name draft;
+    hblock_status status = open_draft(comm, &c, path, &draft, error);
+    arena_free(&c.memory);
+    TRY(status);
+    for (int s = 0; status == HBLOCK_OK && s < hblock_file_step_count(file); s++) {
+        status = convert_step(&c, s, error);
+        arena_free(&c.memory);
+    }
+    hblock_writer_close(&c.writer, NULL); /* With one file, that has nothing left to fail at. */
+    const bool leads = hblock_comm_rank(comm) == 0;
+    if (status == HBLOCK_OK)
+        status = agree(comm, leads ? rename_file(draft.text, path, error) : HBLOCK_OK, error);
+    if (status != HBLOCK_OK && leads)
+        unlink(draft.text);
+    return status;
+}

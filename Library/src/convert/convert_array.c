@@ -1,0 +1,173 @@
+#include "convert/convert_array.h"
+
+#include "base/numbers.h"
+#include "catalog/words.h"
+#include "write/write_chunks.h"
+
+#define DEFAULT_CHUNK 128
+/* A tile has at least one chunk. */
+#define TILE_BYTES (64 * MIB)
+
+typedef struct {
+    conversion *conversion;
+    const sampled_array *field;
+    chunking stored[3];
+    hblock_box whole;
+    int64_t shape[3];
+    int64_t next;
+    void *buffer;
+} tile_reader;
+
+const char *flat_name(arena *memory, const char *name)
+{
+    char *flat = arena_copy(memory, name, strlen(name));
+    for (char *slash = flat; slash && (slash = strchr(slash, '/'));)
+        *slash = '_';
+    return flat;
+}
+
+/* Tiles are dealt round the ranks. */
+static hblock_status next_tile(void *context, view *part, hblock_error *error)
+{
+    tile_reader *tiles = context;
+    int64_t number = tiles->next, corner[3];
+    tiles->next += hblock_comm_size(tiles->conversion->writer->comm);
+    for (int a = 0; a < 3; a++) {
+        const int64_t along = ceil_div(tiles->whole.hi[a], tiles->shape[a]);
+        corner[a] = number % along * tiles->shape[a];
+        number /= along;
+    }
+    *part = (view){0};
+    if (number > 0)
+        return HBLOCK_OK;
+    *part = view_dense(box_intersect(box_shift(box_of_size(tiles->shape), corner), tiles->whole),
+                       tiles->buffer, sample_bytes(tiles->field));
+    return read_view(tiles->field, *part, &tiles->conversion->job, error);
+}
+
+/* A tile grows first over a stored chunk, which is then decoded less often, and then along rows. */
+static void shape_tiles(tile_reader *tiles, const int64_t chunk[3], int ranks)
+{
+    const int64_t bytes = (int64_t)sample_bytes(tiles->field);
+    const int64_t most_samples = min64(TILE_BYTES / bytes, hblock_box_volume(tiles->whole) / ranks);
+    memcpy(tiles->shape, chunk, sizeof tiles->shape);
+    for (int pass = 0; pass < 6; pass++) {
+        const int a = pass % 3;
+        const chunking *stored = &tiles->stored[a];
+        const int64_t goal = pass >= 3 ? tiles->whole.hi[a]
+                             : stored->width
+                                 ? min64(stored->width / stored->step, tiles->whole.hi[a])
+                                 : 1;
+        const int64_t layer = hblock_box_volume(box_of_size(tiles->shape)) / tiles->shape[a];
+        const int64_t chunks = min64(ceil_div(goal, chunk[a]), most_samples / layer / chunk[a]);
+        tiles->shape[a] = max64(tiles->shape[a], chunks * chunk[a]);
+    }
+}
+
+/* The values no longer have the packing or the place that these describe. */
+static bool is_outdated(const hblock_attribute *attribute, const variable *v)
+{
+    return attribute->count == 0 || strncmp(attribute->name, "__", 2) == 0 ||
+           (!packing_is_trivial(&v->sources.items->packing) &&
+            word_in(word_of(attribute->name), "scalefactor addoffset fillvalue missingvalue "
+                                              "validmin validmax validrange unsigned unitsi"));
+}
+
+static hblock_status list_attributes(arena *memory, const variable *v, const hblock_mesh *mesh,
+                                     hblock_field *field, hblock_error *error)
+{
+    hblock_attributes *list = &field->attributes;
+    list->items = ARENA_NEW(memory, hblock_attribute, v->attributes.count + 3);
+    const char **flat = ARENA_NEW(memory, const char *, 1);
+    if (!list->items || !flat ||
+        !(*flat = arena_format(memory, "%s%s%s", mesh->points[0] == 1 ? "x" : "",
+                               mesh->points[1] == 1 ? "y" : "", mesh->points[2] == 1 ? "z" : "")))
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; i < v->attributes.count; i++)
+        if (!is_outdated(&v->attributes.items[i], v))
+            list->items[list->count++] = v->attributes.items[i];
+    if (field->on_cells && **flat)
+        list->items[list->count++] = (hblock_attribute){FLAT_AXES_ATTRIBUTE, HBLOCK_TEXT, 1, flat};
+    if (v->component_names)
+        list->items[list->count++] = (hblock_attribute){COMPONENTS_ATTRIBUTE, HBLOCK_TEXT,
+                                                        (size_t)v->components, v->component_names};
+    bool is_turned = false;
+    for (int i = 0; i < 9; i++)
+        is_turned |= mesh->direction[i] != (i % 4 == 0);
+    if (is_turned)
+        list->items[list->count++] =
+            (hblock_attribute){DIRECTION_ATTRIBUTE, HBLOCK_FLOAT64, 9, mesh->direction};
+    return HBLOCK_OK;
+}
+
+/* H5Block's indices start at 0, so the origin moves to the first point. */
+static hblock_status place_field(conversion *c, const hblock_selection *selection,
+                                 const hblock_mesh *mesh, hblock_field *field, hblock_error *error)
+{
+    for (int a = 0; a < 3; a++) {
+        field->spacing[a] = mesh->spacing[a];
+        field->origin[a] = mesh->origin[a];
+        for (int along = 0; along < 3; along++)
+            field->origin[a] += mesh->direction[3 * a + along] * mesh->spacing[along] *
+                                (double)mesh->first_index[along];
+        if (!mesh->uneven)
+            continue;
+        double *positions = ARENA_NEW(&c->memory, double, (size_t)mesh->points[a]);
+        if (!positions)
+            return FAIL_MEMORY(error);
+        TRY(hblock_file_coordinates(c->file, selection, a, 0, mesh->points[a], positions, error));
+        field->origin[a] = positions[0];
+        field->coordinates[a] = mesh->points[a] > 1 ? positions : NULL;
+    }
+    return HBLOCK_OK;
+}
+
+static hblock_status describe(conversion *c, const hblock_selection *selection,
+                              const sampled_array *from, hblock_mesh *mesh, hblock_field *field,
+                              hblock_error *error)
+{
+    field->name = flat_name(&c->memory, from->name);
+    if (!field->name)
+        return FAIL_MEMORY(error);
+    TRY(check_variable(field->name, field->type, error));
+    TRY(hblock_file_mesh(c->file, selection, mesh, error));
+    TRY(place_field(c, selection, mesh, field, error));
+    TRY(list_attributes(&c->memory, from->entry.variable, mesh, field, error));
+    return check_attributes(field->attributes, error);
+}
+
+static hblock_status look_at_source(void *context, hblock_error *error)
+{
+    tile_reader *tiles = context;
+    return look_at_chunks(tiles->field, tiles->stored, error);
+}
+
+hblock_status convert_array(conversion *c, const hblock_selection *selection,
+                            const sampled_array *from, bool on_cells, hblock_error *error)
+{
+    const hblock_comm *comm = c->writer->comm;
+    const variable *v = from->entry.variable;
+    tile_reader tiles = {c, from, .next = hblock_comm_rank(comm)};
+    TRY(require_same_array(comm, from, error));
+    TRY(comm_use_file(comm, look_at_source, &tiles, error));
+    hblock_mesh mesh;
+    hblock_field field = {.type = v->type, .components = v->components, .on_cells = on_cells};
+    TRY(agree(comm, describe(c, selection, from, &mesh, &field, error), error));
+
+    field_output output = {&field, .next_part = next_tile, .context = &tiles, .reads_parts = true};
+    for (int a = 0; a < 3; a++) {
+        tiles.whole.hi[a] = output.size[a] = from->samples.axes[a].count;
+        output.block[a] = output.chunk[a] =
+            min64(c->options->chunk[a] ? c->options->chunk[a] : DEFAULT_CHUNK, output.size[a]);
+    }
+    shape_tiles(&tiles, output.chunk, hblock_comm_size(comm));
+    TRY(comm_require_same(comm, hash_numbers(0, tiles.shape, 3), "the ranks see different chunks",
+                          error));
+    tiles.buffer = hblock_buffer_create((size_t)hblock_box_volume(box_of_size(tiles.shape)) *
+                                        sample_bytes(from));
+    hblock_status status = agree(comm, tiles.buffer ? HBLOCK_OK : FAIL_MEMORY(error), error);
+    if (status == HBLOCK_OK)
+        status = write_chunks(c->writer, &output, error);
+    hblock_buffer_release(tiles.buffer);
+    return status;
+}

@@ -1,0 +1,128 @@
+#include "decomp/message.h"
+
+#include "base/numbers.h"
+
+#include <stdlib.h>
+
+#ifdef HBLOCK_WITH_MPI
+
+#define PART_BYTES GIB
+/* A smaller part is not worth a datatype. For a larger, which is faster depends on the machine. */
+#define TYPED_PART_BYTES (4 * KIB)
+
+static bool is_contiguous(view part, int64_t bytes)
+{
+    int64_t reach = part.stride[0];
+    for (int a = 0; a < 3; a++)
+        reach += (part.box.hi[a] - part.box.lo[a] - 1) * part.stride[a];
+    return reach == bytes;
+}
+
+static int64_t row_bytes(view part)
+{
+    return (part.box.hi[0] - part.box.lo[0]) * part.stride[0];
+}
+
+static int describe_box(message *made, view part)
+{
+    MPI_Datatype plane;
+    int code = MPI_Type_create_hvector((int)(part.box.hi[1] - part.box.lo[1]), (int)row_bytes(part),
+                                       part.stride[1], MPI_BYTE, &plane);
+    if (code != MPI_SUCCESS)
+        return code;
+    code = MPI_Type_create_hvector((int)(part.box.hi[2] - part.box.lo[2]), 1, part.stride[2], plane,
+                                   &made->type);
+    MPI_Type_free(&plane);
+    made->has_type = code == MPI_SUCCESS;
+    return made->has_type ? MPI_Type_commit(&made->type) : code;
+}
+
+hblock_status message_init(message *made, int peer, view part, move_method method,
+                           hblock_error *error)
+{
+    made->peer = peer;
+    made->bytes = hblock_box_volume(part.box) * part.stride[0];
+    const int64_t parts = ceil_div(made->bytes, PART_BYTES);
+    made->requests = malloc((size_t)parts * sizeof(MPI_Request));
+    if (!made->requests)
+        return FAIL_MEMORY(error);
+    for (int64_t i = 0; i < parts; i++)
+        made->requests[i] = MPI_REQUEST_NULL;
+
+    if (method == MOVE_FASTEST && is_contiguous(part, made->bytes))
+        return HBLOCK_OK;
+    if (method == MOVE_DATATYPE && parts == 1)
+        return check_mpi(describe_box(made, part), error);
+    made->is_packed = true;
+    if (!(made->staging = hblock_buffer_create((size_t)made->bytes)))
+        return FAIL_MEMORY(error);
+    made->can_switch = method == MOVE_FASTEST && parts == 1 && made->bytes >= TYPED_PART_BYTES;
+    return made->can_switch ? check_mpi(describe_box(made, part), error) : HBLOCK_OK;
+}
+
+void message_free(message *doomed)
+{
+    int finalized = 1; /* A reader can outlive MPI, which has then freed the type. */
+    if (doomed->has_type && MPI_Finalized(&finalized) == MPI_SUCCESS && !finalized)
+        MPI_Type_free(&doomed->type);
+    free(doomed->requests);
+    hblock_buffer_release(doomed->staging);
+}
+
+/* One tag will do: both sides post in the plan's order, and MPI messages do not overtake. */
+hblock_status message_start(message *moving, const hblock_comm *comm, char *data, bool sending,
+                            hblock_error *error)
+{
+    MPI_Request *request = moving->requests;
+    const bool uses_type = moving->has_type && !moving->is_packed;
+    MPI_Datatype type = uses_type ? moving->type : MPI_BYTE;
+    for (int64_t done = 0; done < moving->bytes; done += PART_BYTES, request++) {
+        char *start = (moving->is_packed ? moving->staging : data) + done;
+        const int count = uses_type ? 1 : (int)min64(moving->bytes - done, PART_BYTES);
+        TRY(check_mpi(sending ? MPI_Isend(start, count, type, moving->peer, 0, comm->mpi, request)
+                              : MPI_Irecv(start, count, type, moving->peer, 0, comm->mpi, request),
+                      error));
+    }
+    return HBLOCK_OK;
+}
+
+hblock_status message_wait(message *moving, hblock_error *error)
+{
+    for (int64_t i = 0; i < ceil_div(moving->bytes, PART_BYTES); i++)
+        TRY(check_mpi(MPI_Wait(&moving->requests[i], MPI_STATUS_IGNORE), error));
+    return HBLOCK_OK;
+}
+
+#else /* With one rank, a plan has no messages. */
+
+static hblock_status refuse(hblock_error *error)
+{
+    return FAIL(error, HBLOCK_ERROR_MPI, "this build of HaloBlock has no MPI");
+}
+
+hblock_status message_init(message *made, int peer, view part, move_method method,
+                           hblock_error *error)
+{
+    (void)made, (void)peer, (void)part, (void)method;
+    return refuse(error);
+}
+
+void message_free(message *doomed)
+{
+    (void)doomed;
+}
+
+hblock_status message_start(message *moving, const hblock_comm *comm, char *data, bool sending,
+                            hblock_error *error)
+{
+    (void)moving, (void)comm, (void)data, (void)sending;
+    return refuse(error);
+}
+
+hblock_status message_wait(message *moving, hblock_error *error)
+{
+    (void)moving;
+    return refuse(error);
+}
+
+#endif

@@ -1,0 +1,21 @@
+/* One dataset's components of an array, as the values that the user gets. */
+#ifndef HBLOCK_READ_COMPONENT_H
+#define HBLOCK_READ_COMPONENT_H
+
+#include "read/sampling.h"
+
+typedef struct {
+    store *file;
+    sampled_array field;
+    const source *from;
+    hblock_type type; /* At least as wide as the stored one. */
+    read_job *job;
+} source_read;
+
+/* Reads `box` once, and gives its part to each place, from the source's first component on. */
+hblock_status read_source(const source_read *read, hblock_box box, const view places[],
+                          size_t count, hblock_error *error);
+/* Interpolates linearly between the stored samples. At the field's edge it takes the nearest. */
+hblock_status read_shifted_source(const source_read *read, view place, hblock_error *error);
+
+#endif

@@ -1,0 +1,13 @@
+/* How a mesh's cells are cut into pieces. */
+#ifndef HBLOCK_READ_CUT_H
+#define HBLOCK_READ_CUT_H
+
+#include "read/sampling.h"
+
+int piece_count(const hblock_comm *comm, const hblock_piece_request *request);
+/* Collective. The cuts follow the chunks of `guide`, which may be NULL. */
+hblock_status cut_mesh(const hblock_comm *comm, const hblock_piece_request *request,
+                       const selected_grid *selected, const sampled_array *guide,
+                       hblock_layout *cells, hblock_error *error);
+
+#endif

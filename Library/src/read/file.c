@@ -1,0 +1,232 @@
+/* Opening files, and questions about what they hold. */
+#include "read/file.h"
+
+#include "base/numbers.h"
+#include "catalog/catalog.h"
+
+#include <stdlib.h>
+
+static hblock_status scan_archive(arena *memory, archive *scanned, hblock_error *error)
+{
+    store *opened;
+    scanned->stamp = stamp_of(scanned->path);
+    TRY(store_open(scanned->path, &opened, error));
+    node *root;
+    const hblock_status status = store_scan(opened, memory, &root, error);
+    store_close(&opened);
+    scanned->root = status == HBLOCK_OK ? root : NULL;
+    return status;
+}
+
+hblock_status reopen_archive(const archive *scanned, store **file, hblock_error *error)
+{
+    *file = NULL;
+    if (was_replaced(scanned->path, scanned->stamp))
+        return FAIL(error, HBLOCK_ERROR_FILE,
+                    "%s: the file has been replaced since it was opened; reload it", scanned->path);
+    return store_open(scanned->path, file, error);
+}
+
+/* One bad file, such as the one being written, does not cost the user the rest of a series. */
+static hblock_status scan_archives(hblock_file *file, const char *const paths[], size_t count,
+                                   hblock_error *error)
+{
+    file->archives = ARENA_NEW(&file->trees, archive, count);
+    file->archive_count = count;
+    hblock_error cause = {HBLOCK_ERROR_ARGUMENT, "no file was named"};
+    bool any = false;
+    for (size_t i = 0; i < count; i++) {
+        if (!file->archives || !(file->archives[i].path = store_name(&file->trees, paths[i])))
+            return FAIL_MEMORY(error);
+        archive *scanned = &file->archives[i];
+        const hblock_status status = scan_archive(&file->trees, scanned, &cause);
+        if (status == HBLOCK_OK)
+            any = true;
+        else if (status == HBLOCK_ERROR_MEMORY ||
+                 !(scanned->problem = arena_format(&file->trees, "%s", cause.message)))
+            return FAIL_MEMORY(error);
+    }
+    return any ? HBLOCK_OK : FAIL(error, cause.status, "%s", cause.message);
+}
+
+hblock_status hblock_file_open(const char *const paths[], size_t path_count,
+                               const hblock_file_options *options, hblock_file **file,
+                               hblock_error *error)
+{
+    *file = calloc(1, sizeof **file);
+    if (!*file)
+        return FAIL_MEMORY(error);
+    hblock_status status = scan_archives(*file, paths, path_count, error);
+    if (status == HBLOCK_OK)
+        status = hblock_file_configure(*file, options, error);
+    if (status != HBLOCK_OK)
+        hblock_file_close(file);
+    return status;
+}
+
+hblock_status hblock_file_configure(hblock_file *file, const hblock_file_options *options,
+                                    hblock_error *error)
+{
+    catalog *made;
+    TRY(catalog_create(file->archives, file->archive_count, options, &made, error));
+    catalog_destroy(&file->catalog);
+    file->catalog = made;
+    file->edition = hash_real((uintptr_t)made, seconds_now());
+    return HBLOCK_OK;
+}
+
+void hblock_file_close(hblock_file **file)
+{
+    if (*file) {
+        catalog_destroy(&(*file)->catalog);
+        arena_free(&(*file)->trees);
+    }
+    free(*file);
+    *file = NULL;
+}
+
+bool hblock_file_probe(const char *path)
+{
+    hblock_file *file;
+    const hblock_status status = hblock_file_open(&path, 1, NULL, &file, NULL);
+    hblock_file_close(&file);
+    return status == HBLOCK_OK || status == HBLOCK_ERROR_ARGUMENT;
+}
+
+static bool in_range(int index, size_t count)
+{
+    return index >= 0 && (size_t)index < count;
+}
+
+hblock_status check_step(const hblock_file *file, int step, hblock_error *error)
+{
+    if (!file)
+        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "no file is open");
+    if (!in_range(step, file->catalog->steps.count))
+        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: there is no step %d; the last is %zu",
+                    file->archives->path, step, file->catalog->steps.count - 1);
+    return HBLOCK_OK;
+}
+
+int hblock_file_step_count(const hblock_file *file)
+{
+    return (int)file->catalog->steps.count;
+}
+
+bool hblock_file_has_time(const hblock_file *file)
+{
+    return file->catalog->has_time;
+}
+
+bool hblock_file_step(const hblock_file *file, int step_index, hblock_step_info *info)
+{
+    if (!in_range(step_index, file->catalog->steps.count))
+        return false;
+    const step *moment = &file->catalog->steps.items[step_index];
+    *info = (hblock_step_info){moment->time, moment->file->path, moment->attributes,
+                               moment->file->root->attributes};
+    return true;
+}
+
+const hblock_attribute *hblock_file_value(const hblock_file *file, int step, const char *name)
+{
+    hblock_step_info info;
+    if (!hblock_file_step(file, step, &info))
+        return NULL;
+    for (size_t i = 0; i < info.attributes.count; i++)
+        if (strcmp(info.attributes.items[i].name, name) == 0)
+            return &info.attributes.items[i];
+    return NULL;
+}
+
+bool hblock_file_local_array(const hblock_file *file, int step_index, int index,
+                             hblock_local_array *info)
+{
+    if (!in_range(step_index, file->catalog->steps.count))
+        return false;
+    const step *moment = &file->catalog->steps.items[step_index];
+    if (!in_range(index, moment->locals.count))
+        return false;
+    *info = moment->locals.items[index].info;
+    return true;
+}
+
+int hblock_file_array_count(const hblock_file *file)
+{
+    return (int)file->catalog->arrays.count;
+}
+
+int hblock_file_find_array(const hblock_file *file, const char *name)
+{
+    const array *found = table_find(&file->catalog->arrays_by_name, name);
+    return found ? (int)(found - file->catalog->arrays.items) : -1;
+}
+
+bool hblock_file_array(const hblock_file *file, int array_index, int step, hblock_array_info *info)
+{
+    if (!in_range(array_index, file->catalog->arrays.count))
+        return false;
+    const array *field = &file->catalog->arrays.items[array_index];
+    const entry *found = step == -1 ? &field->occurrences.items->entry : array_at(field, step);
+    if (!found)
+        return false;
+    const variable *v = found->variable;
+    *info = (hblock_array_info){.name = field->name,
+                                .grid = field->grid,
+                                .on_cells = field->on_cells,
+                                .type = v->type,
+                                .components = v->components,
+                                .component_names = v->component_names,
+                                .size = {v->size[0], v->size[1], v->size[2]},
+                                .attributes = v->attributes};
+    return true;
+}
+
+int hblock_file_grid_count(const hblock_file *file)
+{
+    return (int)file->catalog->grids.count;
+}
+
+const char *hblock_file_grid_name(const hblock_file *file, int grid)
+{
+    return in_range(grid, file->catalog->grids.count) ? file->catalog->grids.items[grid].name
+                                                      : NULL;
+}
+
+/* A grid is named after its largest array, which later steps may change, so any array finds it. */
+int hblock_file_find_grid(const hblock_file *file, const char *name)
+{
+    const array *found = table_find(&file->catalog->arrays_by_name, name);
+    return found ? found->grid : -1;
+}
+
+int hblock_file_main_grid(const hblock_file *file, const int arrays[], int array_count)
+{
+    const catalog *c = file->catalog;
+    int best = 0;
+    for (size_t g = 0; g < c->grids.count; g++)
+        c->grid_values[g] = 0;
+    for (int i = 0; i < (arrays ? array_count : (int)c->arrays.count); i++) {
+        const int index = arrays ? arrays[i] : i;
+        if (!in_range(index, c->arrays.count))
+            continue;
+        const array *field = &c->arrays.items[index];
+        const double values = c->grid_values[field->grid] += field->most_values;
+        if (values > c->grid_values[best] || (values == c->grid_values[best] && field->grid < best))
+            best = field->grid;
+    }
+    return best;
+}
+
+int hblock_file_note_count(const hblock_file *file)
+{
+    return (int)file->catalog->notes.count;
+}
+
+bool hblock_file_note(const hblock_file *file, int index, hblock_note *note)
+{
+    if (!in_range(index, file->catalog->notes.count))
+        return false;
+    *note = file->catalog->notes.items[index];
+    return true;
+}

@@ -1,0 +1,20 @@
+#ifndef HBLOCK_READ_FILE_H
+#define HBLOCK_READ_FILE_H
+
+#include "base/error.h"
+#include "catalog/model.h"
+#include "store/store.h"
+
+struct hblock_file {
+    arena trees;
+    archive *archives;
+    size_t archive_count;
+    catalog *catalog;
+    uint64_t edition; /* New with each catalog, so that cached values are never another's. */
+};
+
+/* Refuses another file under the same name, whose values would get the old geometry and times. */
+hblock_status reopen_archive(const archive *scanned, store **file, hblock_error *error);
+hblock_status check_step(const hblock_file *file, int step, hblock_error *error);
+
+#endif

@@ -1,0 +1,45 @@
+#include "read/local.h"
+
+#include "read/read.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+hblock_status read_local_range(const step *moment, const local_array *local, int64_t first,
+                               int64_t count, void *values, hblock_error *error)
+{
+    slab wanted = {.dims = 1,
+                   .first = {first},
+                   .step = {1},
+                   .span.hi = {count},
+                   .element = hblock_type_size(local->info.type),
+                   .target_count = 1};
+    const window target = window_packed(&wanted, &wanted.span, values);
+    wanted.targets = &target;
+    read_job job = job_of(&(hblock_read_options){.threads = 1}, 1);
+    store *file;
+    TRY(reopen_archive(moment->file, &file, error));
+    const hblock_status status = store_read(file, local->dataset, &wanted, &job, error);
+    store_close(&file);
+    return status;
+}
+
+hblock_status hblock_read_block(const hblock_file *file, int step_index, const char *name,
+                                int64_t block, void *values, hblock_error *error)
+{
+    TRY(check_step(file, step_index, error));
+    const step *moment = &file->catalog->steps.items[step_index];
+    for (size_t i = 0; i < moment->locals.count; i++) {
+        const local_array *local = &moment->locals.items[i];
+        if (strcmp(local->info.name, name) != 0)
+            continue;
+        if (block < 0 || block >= local->info.blocks)
+            return FAIL(error, HBLOCK_ERROR_ARGUMENT,
+                        "%s: there is no block %" PRId64 " among the %" PRId64 " of %s",
+                        moment->file->path, block, local->info.blocks, name);
+        return read_local_range(moment, local, local->offsets[block], local->info.lengths[block],
+                                values, error);
+    }
+    return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: step %d has no local array %s",
+                moment->file->path, step_index, name);
+}

@@ -1,0 +1,346 @@
+/* A rank's share of a mesh: which values to read, which to keep, and where they live. */
+#include "base/numbers.h"
+#include "read/buffer_pool.h"
+#include "read/cut.h"
+#include "read/read.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct {
+    int index;
+    bool on_cells;
+    sampled_array field;
+    void **blocks;
+    plan_cache plan;
+    hblock_cost cost;
+} held_array;
+
+/* The outcome of one request. */
+typedef struct {
+    uint64_t subject; /* The file, selection and rank that the values belong to. */
+    hblock_layout cells;
+    bool is_flat[3];
+    int rank, ghost_levels;
+    int64_t block_count;
+    held_array *arrays; /* By index. */
+    size_t array_count;
+} contents;
+
+struct hblock_piece {
+    contents held;
+    stock spares;
+};
+
+static int by_index(const void *a, const void *b)
+{
+    return ((const held_array *)a)->index - ((const held_array *)b)->index;
+}
+
+static held_array *find_array(const contents *in, int index)
+{
+    const held_array wanted = {.index = index};
+    return in->array_count ? bsearch(&wanted, in->arrays, in->array_count, sizeof wanted, by_index)
+                           : NULL;
+}
+
+static void retire_values(const contents *in, held_array *values, stock *spares)
+{
+    for (int64_t slot = 0; values->blocks && slot < in->block_count; slot++)
+        stock_put(spares, values->blocks[slot]);
+    free(values->blocks);
+    values->blocks = NULL;
+}
+
+static void clear(contents *in, stock *spares)
+{
+    for (size_t i = 0; i < in->array_count; i++) {
+        retire_values(in, &in->arrays[i], spares);
+        exchange_destroy(&in->arrays[i].plan.exchange);
+    }
+    free(in->arrays);
+    *in = (contents){0};
+}
+
+/* Points lie on the cells' layout with one more plane, which neighbours share. */
+static array_shape shape_of(const contents *in, bool on_cells, int ghost_levels)
+{
+    array_shape shape = {.layout = in->cells};
+    for (int a = 0; a < 3; a++) {
+        const int shared = !on_cells && !in->is_flat[a];
+        shape.layout.axes[a].tail = shared;
+        shape.reach.below[a] = ghost_levels;
+        shape.reach.above[a] = (int64_t)ghost_levels + shared;
+    }
+    return shape;
+}
+
+static hblock_box box_of(const contents *in, bool on_cells, int ghost_levels, int64_t slot)
+{
+    const array_shape shape = shape_of(in, on_cells, ghost_levels);
+    return shape_view(&shape, in->rank, slot, NULL, 1).box;
+}
+
+static size_t block_bytes(const contents *in, const held_array *values, int64_t slot)
+{
+    return (size_t)hblock_box_volume(box_of(in, values->on_cells, in->ghost_levels, slot)) *
+           sample_bytes(&values->field);
+}
+
+static hblock_status list_arrays(const hblock_file *file, const hblock_piece_request *request,
+                                 const selected_grid *selected, contents *next, hblock_error *error)
+{
+    next->arrays = calloc((size_t)request->array_count + 1, sizeof(held_array));
+    if (!next->arrays)
+        return FAIL_MEMORY(error);
+    for (int i = 0; i < request->array_count; i++) {
+        held_array added = {.index = request->arrays[i]};
+        if (added.index < 0 || added.index >= hblock_file_array_count(file))
+            return FAIL(error, HBLOCK_ERROR_ARGUMENT, "there is no array %d", added.index);
+        added.on_cells = file->catalog->arrays.items[added.index].on_cells;
+        if (sample_array(file, added.index, request->selection.step, selected, &added.field))
+            next->arrays[next->array_count++] = added;
+    }
+    qsort(next->arrays, next->array_count, sizeof(held_array), by_index);
+    for (size_t i = 1; i < next->array_count; i++)
+        if (next->arrays[i].index == next->arrays[i - 1].index)
+            return FAIL(error, HBLOCK_ERROR_ARGUMENT, "array %d is listed twice",
+                        next->arrays[i].index);
+    return HBLOCK_OK;
+}
+
+static hblock_status prepare(const hblock_comm *comm, const hblock_file *file,
+                             const hblock_piece_request *request, selected_grid *selected,
+                             contents *next, hblock_error *error)
+{
+    next->rank = comm ? comm->rank : request->piece;
+    next->ghost_levels = request->ghost_levels;
+    if (request->ghost_levels < 0 || request->array_count < 0 || next->rank < 0)
+        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "a ghost level, count or piece is negative");
+    TRY(select_grid(file, &request->selection, selected, error));
+    const hblock_selection *s = &request->selection;
+    next->subject = hash_numbers(
+        file->edition,
+        (int64_t[]){s->step, s->grid, next->rank, piece_count(comm, request), request->cyclic}, 5);
+    for (int a = 0; a < 3; a++)
+        next->subject = hash_numbers(
+            next->subject,
+            (int64_t[]){s->first[a], s->end[a], s->stride[a], request->block_size[a]}, 4);
+    return list_arrays(file, request, selected, next, error);
+}
+
+/* The cuts follow the chunks of the array that has most to read. */
+static const sampled_array *heaviest_array(const contents *in)
+{
+    const sampled_array *heaviest = NULL;
+    for (size_t i = 0; i < in->array_count; i++)
+        if (!heaviest || sample_bytes(&in->arrays[i].field) > sample_bytes(heaviest))
+            heaviest = &in->arrays[i].field;
+    return heaviest;
+}
+
+static hblock_status require_same_request(const hblock_comm *comm, const hblock_file *file,
+                                          const contents *next, const selected_grid *selected,
+                                          hblock_error *error)
+{
+    const int64_t counts[] = {(int64_t)next->array_count, next->ghost_levels};
+    const uint64_t place = selected->whole ? geometry_fingerprint(selected->whole->geometry) : 0;
+    TRY(require_same_view(comm, file->archives->path, hash_numbers(place, counts, COUNT_OF(counts)),
+                          error));
+    for (size_t i = 0; i < next->array_count; i++)
+        TRY(require_same_array(comm, &next->arrays[i].field, error));
+    return HBLOCK_OK;
+}
+
+/* Memory is promised on credit, so a request beyond it would end with the process killed. */
+static hblock_status check_memory(const hblock_comm *comm, const contents *next,
+                                  hblock_error *error)
+{
+    double bytes = 0;
+    for (size_t i = 0; i < next->array_count; i++)
+        for (int64_t slot = 0; slot < next->block_count; slot++)
+            bytes += (double)block_bytes(next, &next->arrays[i], slot);
+    bytes = comm_node_sum(comm, bytes);
+    const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    if (bytes <= memory)
+        return HBLOCK_OK;
+    return FAIL(error, HBLOCK_ERROR_MEMORY,
+                "%s: the arrays need %.1f GiB on a machine that has %.1f GiB. Choose a Region, a "
+                "Stride or fewer arrays, or run more ranks on more machines",
+                next->array_count ? next->arrays->field.file->path : "", bytes / GIB, memory / GIB);
+}
+
+/* Spare buffers that do not fit are freed before any new one is touched. */
+static hblock_status allocate(const contents *next, const contents *reused, stock *spares,
+                              size_t oldest_spares, hblock_error *error)
+{
+    for (size_t i = 0; i < next->array_count; i++) {
+        held_array *values = &next->arrays[i], *old = find_array(reused, values->index);
+        values->blocks = calloc((size_t)next->block_count + 1, sizeof(void *));
+        if (!values->blocks)
+            return FAIL_MEMORY(error);
+        for (int64_t slot = 0; slot < next->block_count; slot++) {
+            const size_t bytes = block_bytes(next, values, slot);
+            void **block = &values->blocks[slot];
+            if (old && reused->ghost_levels == next->ghost_levels)
+                hblock_buffer_retain(*block = old->blocks[slot]);
+            else if (!(*block = stock_take(spares, bytes)) &&
+                     !(*block = hblock_buffer_create(bytes)))
+                return FAIL(error, HBLOCK_ERROR_MEMORY,
+                            "%s: out of memory for array %s (%zu bytes)", values->field.file->path,
+                            values->field.name, bytes);
+        }
+    }
+    stock_trim(spares, oldest_spares);
+    return HBLOCK_OK;
+}
+
+static hblock_status change_ghosts(const hblock_comm *comm, const array_read *read,
+                                   const array_shape *old_shape, void *const old_blocks[],
+                                   hblock_cost *cost, hblock_error *error)
+{
+    const double started = seconds_now();
+    exchange_spec spec = exchange_in_place(&read->shape, sample_bytes(&read->field), read->rank);
+    spec.from = *old_shape;
+    spec.in_place = false;
+    exchange *run;
+    hblock_status status = agree(comm, exchange_create(&spec, &run, error), error);
+    if (status == HBLOCK_OK)
+        status = agree(comm, exchange_run(run, comm, old_blocks, read->blocks, error), error);
+    exchange_destroy(&run);
+    cost->exchange_seconds = seconds_now() - started;
+    return status;
+}
+
+static hblock_status fill(const hblock_comm *comm, const contents *next, const contents *reused,
+                          read_job *job, hblock_error *error)
+{
+    for (size_t i = 0; i < next->array_count; i++)
+        for (int64_t slot = 0; slot < next->block_count; slot++)
+            job->samples_wanted +=
+                (int64_t)(block_bytes(next, &next->arrays[i], slot) /
+                          hblock_type_size(next->arrays[i].field.entry.variable->type));
+    const hblock_cost nothing = job->cost;
+    for (size_t i = 0; i < next->array_count; i++) {
+        held_array *values = &next->arrays[i], *old = find_array(reused, values->index);
+        const array_read read = {values->field,
+                                 shape_of(next, values->on_cells, next->ghost_levels), next->rank,
+                                 values->blocks, &values->plan};
+        job->cost = nothing;
+        if (!old) {
+            TRY(read_array(comm, &read, job, error));
+        } else if (reused->ghost_levels != next->ghost_levels) {
+            const array_shape old_shape = shape_of(reused, values->on_cells, reused->ghost_levels);
+            TRY(change_ghosts(comm, &read, &old_shape, old->blocks, &job->cost, error));
+        }
+        values->cost = job->cost;
+    }
+    return HBLOCK_OK;
+}
+
+/* Collective. All ranks must take the same way, whatever each of them has kept. */
+static bool can_reuse(const hblock_comm *comm, const contents *held, const contents *next)
+{
+    uint64_t kept = 0;
+    for (size_t i = 0; held->subject == next->subject && i < next->array_count; i++)
+        if (find_array(held, next->arrays[i].index))
+            kept = hash_numbers(kept, (int64_t[]){(int64_t)i, held->ghost_levels}, 2);
+    const bool can_exchange = hblock_comm_size(comm) == layout_ranks(&held->cells);
+    return comm_all(comm, kept && (can_exchange || held->ghost_levels == next->ghost_levels)) &&
+           comm_require_same(comm, kept, "", NULL) == HBLOCK_OK;
+}
+
+static hblock_status load(hblock_piece *piece, const hblock_comm *comm, const hblock_file *file,
+                          const hblock_piece_request *request, contents *next, hblock_error *error)
+{
+    selected_grid selected;
+    TRY(agree(comm, prepare(comm, file, request, &selected, next, error), error));
+    TRY(require_same_request(comm, file, next, &selected, error));
+    if (!selected.whole)
+        return HBLOCK_OK;
+    contents *held = &piece->held;
+    for (size_t i = 0; i < next->array_count; i++) {
+        held_array *old = find_array(held, next->arrays[i].index);
+        if (old) {
+            next->arrays[i].plan = old->plan;
+            old->plan = (plan_cache){0};
+        }
+    }
+    const size_t oldest_spares = piece->spares.count;
+    if (can_reuse(comm, held, next)) {
+        next->cells = held->cells;
+    } else {
+        clear(held, &piece->spares);
+        TRY(cut_mesh(comm, request, &selected, heaviest_array(next), &next->cells, error));
+    }
+    for (int a = 0; a < 3; a++)
+        next->is_flat[a] = selected.points.axes[a].count == 1;
+    next->block_count = hblock_layout_block_count(&next->cells, next->rank);
+
+    hblock_status status = check_memory(comm, next, error);
+    if (status == HBLOCK_OK)
+        status = allocate(next, held, &piece->spares, oldest_spares, error);
+    TRY(agree(comm, status, error));
+    read_job job =
+        job_of(&request->options, comm ? comm->core_sharers : piece_count(comm, request));
+    return fill(comm, next, held, &job, error);
+}
+
+hblock_status hblock_piece_read(hblock_piece *piece, const hblock_comm *comm,
+                                const hblock_file *file, const hblock_piece_request *request,
+                                hblock_error *error)
+{
+    contents next = {0};
+    const hblock_status status = load(piece, comm, file, request, &next, error);
+    stock leftovers = {0}; /* Values with other ghosts have sizes that no later step will need. */
+    clear(&piece->held, &leftovers);
+    if (status != HBLOCK_OK)
+        clear(&next, &leftovers);
+    stock_trim(&leftovers, STOCK_SIZE);
+    piece->held = next;
+    return status;
+}
+
+hblock_status hblock_piece_create(hblock_piece **piece, hblock_error *error)
+{
+    *piece = calloc(1, sizeof **piece);
+    return *piece ? HBLOCK_OK : FAIL_MEMORY(error);
+}
+
+void hblock_piece_destroy(hblock_piece **piece)
+{
+    if (*piece) {
+        clear(&(*piece)->held, &(*piece)->spares);
+        stock_trim(&(*piece)->spares, STOCK_SIZE);
+    }
+    free(*piece);
+    *piece = NULL;
+}
+
+int64_t hblock_piece_block_count(const hblock_piece *piece)
+{
+    return piece->held.block_count;
+}
+
+bool hblock_piece_boxes(const hblock_piece *piece, int64_t block, hblock_piece_block *boxes)
+{
+    const contents *in = &piece->held;
+    if (block < 0 || block >= in->block_count)
+        return false;
+    *boxes = (hblock_piece_block){box_of(in, false, in->ghost_levels, block),
+                                  box_of(in, true, in->ghost_levels, block),
+                                  box_of(in, false, 0, block), box_of(in, true, 0, block)};
+    return true;
+}
+
+void *hblock_piece_values(const hblock_piece *piece, int array, int64_t block)
+{
+    const held_array *values = find_array(&piece->held, array);
+    return values && block >= 0 && block < piece->held.block_count ? values->blocks[block] : NULL;
+}
+
+hblock_cost hblock_piece_cost(const hblock_piece *piece, int array)
+{
+    const held_array *values = find_array(&piece->held, array);
+    return values ? values->cost : (hblock_cost){.reason = "the array was not read"};
+}

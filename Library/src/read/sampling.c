@@ -1,0 +1,168 @@
+#include "read/sampling.h"
+
+#include "base/numbers.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static axis_sampling reversed(axis_sampling axis)
+{
+    return (axis_sampling){axis.first + (axis.count - 1) * axis.step, -axis.step, axis.count};
+}
+
+static bool select_axis(const hblock_selection *selection, int a, selected_grid *selected)
+{
+    const int64_t points = selected->whole->points[a], cells = max64(points - 1, 1);
+    const int64_t size = selected->grid->has_points ? points : cells;
+    const int64_t first = selection->first[a];
+    const int64_t end = selection->end[a] ? min64(selection->end[a], size) : size;
+    if (first >= end)
+        return false;
+    const int64_t step = clamp64(selection->stride[a], 1, size),
+                  count = ceil_div(end - first, step);
+    axis_sampling *on_points = &selected->points.axes[a], *on_cells = &selected->cells.axes[a];
+    if (selected->grid->has_points) {
+        *on_points = (axis_sampling){first, step, count};
+        *on_cells = (axis_sampling){min64(first, cells - 1), step, max64(count - 1, 1)};
+    } else {
+        *on_points = (axis_sampling){first, step, count + (points > 1)};
+        *on_cells = (axis_sampling){first, step, count};
+    }
+    if (selected->whole->geometry->axes[a].spacing < 0) {
+        *on_points = reversed(*on_points);
+        *on_cells = reversed(*on_cells);
+    }
+    return true;
+}
+
+static bool region_meets_any_step(const hblock_selection *selection, const grid *mesh)
+{
+    for (size_t i = 0; i < mesh->steps.count; i++) {
+        selected_grid trial = {.grid = mesh, .whole = &mesh->steps.items[i]};
+        if (select_axis(selection, 0, &trial) && select_axis(selection, 1, &trial) &&
+            select_axis(selection, 2, &trial))
+            return true;
+    }
+    return false;
+}
+
+hblock_status select_grid(const hblock_file *file, const hblock_selection *selection,
+                          selected_grid *selected, hblock_error *error)
+{
+    TRY(check_step(file, selection->step, error));
+    const char *path = file->archives->path;
+    if (!hblock_file_grid_name(file, selection->grid))
+        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: there is no grid %d", path, selection->grid);
+    const grid *mesh = &file->catalog->grids.items[selection->grid];
+    *selected = (selected_grid){.grid = mesh, .whole = grid_at(mesh, selection->step)};
+    for (int a = 0; a < 3; a++)
+        if (selection->first[a] < 0 || selection->end[a] < 0 || selection->stride[a] < 0)
+            return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: the region or stride is negative on %c",
+                        path, axis_letter(a));
+    for (int a = 0; selected->whole && a < 3; a++) {
+        if (select_axis(selection, a, selected))
+            continue;
+        if (!region_meets_any_step(selection, mesh))
+            return FAIL(error, HBLOCK_ERROR_ARGUMENT,
+                        "%s: the region holds no sample: on %c it starts at %" PRId64
+                        ", after its own end or the grid's (%" PRId64 " points)",
+                        path, axis_letter(a), selection->first[a], selected->whole->points[a]);
+        selected->whole = NULL;
+    }
+    return HBLOCK_OK;
+}
+
+bool sample_array(const hblock_file *file, int array_index, int step_index,
+                  const selected_grid *selected, sampled_array *sampled)
+{
+    const array *field = &file->catalog->arrays.items[array_index];
+    const entry *found = array_at(field, step_index);
+    if (!found || !selected->whole || selected->grid != &file->catalog->grids.items[field->grid])
+        return false;
+    const step *moment = &file->catalog->steps.items[step_index];
+    *sampled = (sampled_array){field->name, moment->file, moment->time, *found,
+                               field->on_cells ? selected->cells : selected->points};
+    return true;
+}
+
+size_t sample_bytes(const sampled_array *field)
+{
+    return hblock_type_size(field->entry.variable->type) *
+           (size_t)field->entry.variable->components;
+}
+
+static int spatial_axis(char letter)
+{
+    return letter >= 'x' && letter <= 'z' ? letter - 'x' : -1;
+}
+
+/* A store reads with rising indices, so a reversed axis is counted from its other end. */
+static span span_of(const sampled_array *field, const source *from, hblock_box box)
+{
+    const node *dataset = from->dataset;
+    span part = {0};
+    for (int d = 0; d < dataset->rank; d++) {
+        const int a = spatial_axis(from->axes[d]);
+        if (a < 0) {
+            part.hi[d] = from->axes[d] == 'c' ? dataset->shape[d] : 1;
+            continue;
+        }
+        const axis_sampling *axis = &field->samples.axes[a];
+        part.lo[d] = axis->step > 0 ? box.lo[a] : axis->count - box.hi[a];
+        part.hi[d] = part.lo[d] + box.hi[a] - box.lo[a];
+    }
+    part.hi[dataset->rank] = dataset->element.parts;
+    return part;
+}
+
+slab slab_of(const sampled_array *field, const source *from, hblock_box box)
+{
+    const node *dataset = from->dataset;
+    slab wanted = {.dims = dataset->rank + (dataset->element.parts > 1),
+                   .span = span_of(field, from, box),
+                   .element = element_bytes(dataset->element)};
+    for (int d = 0; d < wanted.dims; d++) {
+        const int a = spatial_axis(from->axes[d]);
+        axis_sampling axis = {from->axes[d] == 't' ? field->entry.time_index : 0, 1, 1};
+        if (a >= 0)
+            axis = field->samples.axes[a];
+        if (axis.step < 0)
+            axis = reversed(axis);
+        wanted.first[d] = axis.first + (a < 0 ? 0 : field->entry.variable->skipped[a]);
+        wanted.step[d] = axis.step;
+    }
+    return wanted;
+}
+
+window window_of(const sampled_array *field, const source *from, view place, size_t component_bytes)
+{
+    const node *dataset = from->dataset;
+    window target = {.span = span_of(field, from, place.box), .data = place.data};
+    target.stride[dataset->rank] = (ptrdiff_t)component_bytes;
+    for (int d = 0; d < dataset->rank; d++) {
+        const int a = spatial_axis(from->axes[d]);
+        target.stride[d] =
+            a < 0 ? (ptrdiff_t)component_bytes * dataset->element.parts : place.stride[a];
+        if (a >= 0 && field->samples.axes[a].step < 0) {
+            target.data += (place.box.hi[a] - place.box.lo[a] - 1) * place.stride[a];
+            target.stride[d] = -place.stride[a];
+        }
+    }
+    return target;
+}
+
+void chunking_of(const sampled_array *field, const source *from, const storage *stored,
+                 chunking chunks[3])
+{
+    for (int d = 0; d < from->dataset->rank; d++) {
+        const int a = spatial_axis(from->axes[d]);
+        if (a < 0)
+            continue;
+        const axis_sampling *axis = &field->samples.axes[a];
+        const int64_t width = stored->chunk[d],
+                      within = (axis->first + field->entry.variable->skipped[a]) % width;
+        if (width > llabs(axis->step))
+            chunks[a] =
+                (chunking){width, axis->step > 0 ? within : width - 1 - within, llabs(axis->step)};
+    }
+}

@@ -1,0 +1,51 @@
+/* From a selection to indices on disk. The file's order of axes is converted only here. */
+#ifndef HBLOCK_READ_SAMPLING_H
+#define HBLOCK_READ_SAMPLING_H
+
+#include "base/box.h"
+#include "decomp/layout.h"
+#include "read/file.h"
+#include "store/store.h"
+
+/* Sample i is the stored sample first + i * step. The step is negative where positions fall. */
+typedef struct {
+    int64_t first, step, count;
+} axis_sampling;
+
+typedef struct {
+    axis_sampling axes[3];
+} sampling;
+
+typedef struct {
+    const grid *grid;
+    const grid_step *whole; /* NULL if the selection is empty in this step. */
+    sampling points, cells;
+} selected_grid;
+
+hblock_status select_grid(const hblock_file *file, const hblock_selection *selection,
+                          selected_grid *selected, hblock_error *error);
+
+/* An array in one step, and which of its samples count. */
+typedef struct {
+    const char *name;
+    const archive *file;
+    double time;
+    entry entry;
+    sampling samples;
+} sampled_array;
+
+/* False if the step lacks the array. */
+bool sample_array(const hblock_file *file, int array_index, int step_index,
+                  const selected_grid *selected, sampled_array *sampled);
+size_t sample_bytes(const sampled_array *field);
+
+/* The slab has no targets yet. */
+slab slab_of(const sampled_array *field, const source *from, hblock_box box);
+/* `place` starts at the source's first component, and components lie `component_bytes` apart. */
+window window_of(const sampled_array *field, const source *from, view place,
+                 size_t component_bytes);
+/* Where the chunks' borders fall among the samples. */
+void chunking_of(const sampled_array *field, const source *from, const storage *stored,
+                 chunking chunks[3]);
+
+#endif

@@ -1,0 +1,12 @@
+/* Whether the blocks that writers stored leave a wanted sample out. */
+#ifndef HBLOCK_STORE_BP_COVERAGE_H
+#define HBLOCK_STORE_BP_COVERAGE_H
+
+#include "base/error.h"
+#include "store/hyperslab.h"
+
+/* `parts` lie within the slab's span, are not empty, and may overlap. The error names a sample. */
+hblock_status require_coverage(const slab *wanted, int rank, const span parts[], size_t count,
+                               hblock_error *error);
+
+#endif

@@ -1,0 +1,145 @@
+#include "store/direct/codec.h"
+
+#include "base/copy.h"
+#include "base/numbers.h"
+
+#include <stdlib.h>
+
+#define CHECKSUM_BYTES 4
+
+char *scratch_reserve(scratch *memory, size_t bytes)
+{
+    if (!memory->data || bytes > memory->capacity) {
+        hblock_buffer_release(memory->data);
+        memory->capacity = bytes + bytes / 8; /* Stored chunks differ a little in size. */
+        memory->data = hblock_buffer_create(memory->capacity);
+    }
+    return memory->data;
+}
+
+/* After two compressions the size in between would not be known. */
+bool pipeline_is_known(const pipeline *filters)
+{
+    int compressions = 0;
+    for (int i = 0; i < filters->count; i++) {
+        const int id = filters->stages[i].id;
+        if (find_compression(id))
+            compressions++;
+        else if (id != FILTER_SHUFFLE && id != FILTER_FLETCHER32)
+            return false;
+    }
+    return compressions <= 1;
+}
+
+/* HDF5 folds carries back in, so a sum that is a multiple of 0xffff stays 0xffff. */
+static uint64_t fold(uint64_t sum)
+{
+    return sum ? (sum - 1) % 0xffff + 1 : 0;
+}
+
+static uint32_t fletcher32(const unsigned char *bytes, size_t size)
+{
+    uint64_t low = 0, high = 0;
+    for (size_t done = 0; done < size;) {
+        const size_t end = (size_t)min64((int64_t)size, (int64_t)done + MIB);
+        for (; done < end; done += 2) {
+            low += (uint64_t)bytes[done] << 8 | (done + 1 < size ? bytes[done + 1] : 0);
+            high += low;
+        }
+        low = fold(low);
+        high = fold(high);
+    }
+    return (uint32_t)(high << 16 | low);
+}
+
+static hblock_status verify_checksum(chunk_bytes *chunk, hblock_error *error)
+{
+    if (chunk->size < CHECKSUM_BYTES)
+        return FAIL(error, HBLOCK_ERROR_FORMAT, "it is too short to hold its checksum");
+    chunk->size -= CHECKSUM_BYTES;
+    const unsigned char *bytes = (const unsigned char *)chunk->data;
+    uint32_t stored = 0;
+    for (size_t i = 0; i < CHECKSUM_BYTES; i++)
+        stored |= (uint32_t)bytes[chunk->size + i] << 8 * i;
+    const uint32_t sum = fletcher32(bytes, chunk->size);
+    const uint32_t as_before_1_6_3 = (sum & 0x00ff00ff) << 8 | (sum >> 8 & 0x00ff00ff);
+    if (stored != sum && stored != as_before_1_6_3)
+        return FAIL(error, HBLOCK_ERROR_FORMAT, "its Fletcher-32 checksum does not match");
+    return HBLOCK_OK;
+}
+
+static char *spare_stage(decoder *state, const chunk_bytes *chunk, size_t size)
+{
+    return scratch_reserve(&state->stages[state->stages[0].data == chunk->data], size);
+}
+
+static hblock_status unshuffle(decoder *state, size_t element, chunk_bytes *chunk,
+                               hblock_error *error)
+{
+    const size_t count = chunk->size / element, shuffled = count * element;
+    char *out = spare_stage(state, chunk, chunk->size);
+    if (!out)
+        return FAIL_MEMORY(error);
+    copy_strided((strided_copy){.dims = 1,
+                                .axes = {{(int64_t)count, 1, (ptrdiff_t)element}},
+                                .element = element,
+                                .byte_plane = (ptrdiff_t)count},
+                 chunk->data, out);
+    memcpy(out + shuffled, chunk->data + shuffled, chunk->size - shuffled);
+    chunk->data = out;
+    return HBLOCK_OK;
+}
+
+static hblock_status decompress(decoder *state, const compression *method, size_t size,
+                                chunk_bytes *chunk, hblock_error *error)
+{
+    char *out = spare_stage(state, chunk, size);
+    const hblock_status status =
+        out ? method->undo(&state->libraries, chunk->data, chunk->size, out, size)
+            : HBLOCK_ERROR_MEMORY;
+    if (status == HBLOCK_ERROR_MEMORY)
+        return FAIL_MEMORY(error);
+    if (status != HBLOCK_OK)
+        return FAIL(error, status, "its %s data is corrupt, or does not expand to %zu bytes",
+                    method->name, size);
+    *chunk = (chunk_bytes){out, size, false};
+    return HBLOCK_OK;
+}
+
+hblock_status decode_chunk(decoder *state, const pipeline *filters, uint32_t skipped,
+                           size_t expected, size_t element, chunk_bytes *chunk, hblock_error *error)
+{
+    const filter *applied[MAX_FILTERS];
+    size_t count = 0, checksums = 0;
+    for (int i = 0; i < filters->count; i++) {
+        if (skipped >> i & 1)
+            continue;
+        applied[count++] = &filters->stages[i];
+        checksums += filters->stages[i].id == FILTER_FLETCHER32;
+    }
+    while (count-- > 0) {
+        const filter *stage = applied[count];
+        const compression *method = find_compression(stage->id);
+        if (method) {
+            TRY(decompress(state, method, expected + checksums * CHECKSUM_BYTES, chunk, error));
+        } else if (stage->id == FILTER_FLETCHER32) {
+            TRY(verify_checksum(chunk, error));
+            checksums--;
+        } else if (stage->parameter > 1 && count == 0 && stage->parameter == element) {
+            chunk->is_shuffled = true;
+        } else if (stage->parameter > 1) {
+            TRY(unshuffle(state, stage->parameter, chunk, error));
+        }
+    }
+    if (chunk->size != expected)
+        return FAIL(error, HBLOCK_ERROR_FORMAT, "it holds %zu bytes, not %zu", chunk->size,
+                    expected);
+    return HBLOCK_OK;
+}
+
+void decoder_free(decoder *state)
+{
+    decompressors_free(&state->libraries);
+    hblock_buffer_release(state->stages[0].data);
+    hblock_buffer_release(state->stages[1].data);
+}

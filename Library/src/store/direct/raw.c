@@ -1,0 +1,187 @@
+#include "store/direct/raw.h"
+
+#include "base/numbers.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define SHARE_BYTES (8 * MIB)
+/* Stays in a core's cache between the read and the copy. */
+#define TILE_BYTES (272 * KIB)
+/* Reading through a gap this small is cheaper than another call. */
+#define GAP_BYTES (4 * KIB)
+/* Below this, reading each run straight into its place takes too many calls. */
+#define DIRECT_RUN_BYTES (16 * KIB)
+#define TRANSPOSED_ROW_BYTES 512
+#define TRANSPOSED_TILE_BYTES (4400 * KIB)
+
+int64_t dense_locate(const slab *wanted, const dense_block *block, const span *part, size_t element,
+                     ptrdiff_t stride[])
+{
+    int64_t offset = 0, pitch = (int64_t)element;
+    for (int d = wanted->dims - 1; d >= 0; d--) {
+        offset += (slab_stored_index(wanted, d, part->lo[d]) - block->origin[d]) * pitch;
+        stride[d] = min64(wanted->step[d], block->shape[d]) * pitch;
+        pitch *= block->shape[d];
+    }
+    return offset;
+}
+
+hblock_status read_exactly(int descriptor, void *into, int64_t bytes, int64_t address,
+                           hblock_cost *cost, hblock_error *error)
+{
+    for (int64_t done = 0; done < bytes;) {
+        const ssize_t got =
+            pread(descriptor, (char *)into + done, (size_t)(bytes - done), address + done);
+        if (got == 0)
+            return FAIL(error, HBLOCK_ERROR_FILE, "the file is truncated: it ends before byte %lld",
+                        (long long)(address + bytes));
+        if (got < 0 && errno != EINTR)
+            return FAIL(error, HBLOCK_ERROR_FILE, "reading failed: %s", strerror(errno));
+        done += max64(got, 0);
+    }
+    cost->bytes_read += bytes;
+    return HBLOCK_OK;
+}
+
+/* How a tile is read: one run of bytes for each index on the axes before `joined`. */
+typedef struct {
+    int joined;
+    int64_t bytes;
+} run_shape;
+
+/* With `memory` strides, only what lies there exactly as in the file is joined. */
+static run_shape join_runs(const slab *wanted, const span *tile, const ptrdiff_t in_file[],
+                           const ptrdiff_t memory[])
+{
+    run_shape run = {wanted->dims, (int64_t)wanted->element};
+    for (int d = wanted->dims - 1; d >= 0; run.joined = d--) {
+        const int64_t count = tile->hi[d] - tile->lo[d], gap = in_file[d] - run.bytes;
+        if (count > 1 && (memory ? gap != 0 || memory[d] != in_file[d] : gap > GAP_BYTES))
+            break;
+        run.bytes += (count - 1) * in_file[d];
+    }
+    return run;
+}
+
+/* Lays the runs side by side, and returns the bytes that they take. */
+static int64_t stack_runs(const slab *wanted, run_shape run, const ptrdiff_t in_file[],
+                          window *tile)
+{
+    /* Runs a power of two apart would compete for the same places in the cache. */
+    int64_t bytes = run.bytes + (run.bytes % KIB ? 0 : 64);
+    for (int d = wanted->dims - 1; d >= 0; d--) {
+        tile->stride[d] = d >= run.joined ? in_file[d] : bytes;
+        if (d < run.joined)
+            bytes *= tile->span.hi[d] - tile->span.lo[d];
+    }
+    return bytes;
+}
+
+static hblock_status read_runs(const raw_array *array, const slab *wanted, const window *into,
+                               run_shape run, hblock_cost *cost, hblock_error *error)
+{
+    int64_t shape[MAX_DIMS];
+    for (int d = 0; d < wanted->dims; d++)
+        shape[d] = d < run.joined ? 1 : into->span.hi[d] - into->span.lo[d];
+    const double started = seconds_now();
+    for (tiling runs = tiling_of(wanted, &into->span, shape); tiling_next(&runs);) {
+        ptrdiff_t unused[MAX_DIMS];
+        const int64_t offset =
+            dense_locate(wanted, &array->block, &runs.tile, wanted->element, unused);
+        TRY(read_exactly(array->descriptor, window_part(wanted, *into, &runs.tile).data, run.bytes,
+                         array->address + offset, cost, error));
+    }
+    cost->read_seconds += seconds_now() - started;
+    return HBLOCK_OK;
+}
+
+static bool fits_one_target(const slab *wanted, const span *part)
+{
+    bool fits = wanted->target_count == 1;
+    for (int d = 0; fits && d < wanted->dims; d++)
+        fits = wanted->targets->span.lo[d] <= part->lo[d] &&
+               part->hi[d] <= wanted->targets->span.hi[d];
+    return fits;
+}
+
+int transposed_axis(const slab *wanted)
+{
+    int fastest = -1, last = -1;
+    for (int d = 0; wanted->target_count && d < wanted->dims; d++) {
+        const ptrdiff_t *stride = wanted->targets->stride;
+        if (wanted->span.hi[d] - wanted->span.lo[d] <= 4) /* Components do not count. */
+            continue;
+        last = d;
+        if (fastest < 0 || labs(stride[d]) < labs(stride[fastest]))
+            fastest = d;
+    }
+    return fastest == last ? -1 : fastest;
+}
+
+/* In a transposition, enough of the memory's fastest axis stays together to fill cache lines. */
+static int64_t least_count(const slab *wanted, const span *part, int d)
+{
+    const int64_t count = part->hi[d] - part->lo[d];
+    return d == transposed_axis(wanted)
+               ? min64(count, TRANSPOSED_ROW_BYTES / (int64_t)wanted->element)
+               : 1;
+}
+
+static tiling cache_sized_tiles(const slab *wanted, const span *part, const ptrdiff_t in_file[])
+{
+    window tile = {.span = *part};
+    int64_t shape[MAX_DIMS];
+    for (int d = 0; d < wanted->dims; d++) {
+        int64_t *count = &shape[d];
+        const int64_t least = least_count(wanted, part, d);
+        for (*count = part->hi[d] - part->lo[d]; *count > least;
+             *count = max64(ceil_div(*count, 2), least)) {
+            tile.span.hi[d] = part->lo[d] + *count;
+            const run_shape run = join_runs(wanted, &tile.span, in_file, NULL);
+            if (stack_runs(wanted, run, in_file, &tile) <=
+                (transposed_axis(wanted) < 0 ? TILE_BYTES : TRANSPOSED_TILE_BYTES))
+                break;
+        }
+        tile.span.hi[d] = part->lo[d] + *count;
+    }
+    return tiling_of(wanted, part, shape);
+}
+
+tiling raw_shares(const slab *wanted, const span *part)
+{
+    int64_t shape[MAX_DIMS], samples = SHARE_BYTES / (int64_t)wanted->element;
+    const int transposed = transposed_axis(wanted);
+    if (transposed >= 0)
+        samples /= shape[transposed] = least_count(wanted, part, transposed);
+    for (int d = wanted->dims - 1; d >= 0; d--)
+        if (d != transposed)
+            samples /= shape[d] = clamp64(samples, 1, part->hi[d] - part->lo[d]);
+    return tiling_of(wanted, part, shape);
+}
+
+hblock_status raw_read(const raw_array *array, const slab *wanted, const span *part,
+                       scratch *memory, hblock_cost *cost, hblock_error *error)
+{
+    ptrdiff_t in_file[MAX_DIMS];
+    dense_locate(wanted, &array->block, part, wanted->element, in_file);
+    if (!array->is_swapped && fits_one_target(wanted, part)) {
+        const window place = window_part(wanted, *wanted->targets, part);
+        const run_shape run = join_runs(wanted, part, in_file, place.stride);
+        if (run.joined == 0 || run.bytes >= DIRECT_RUN_BYTES)
+            return read_runs(array, wanted, &place, run, cost, error);
+    }
+    for (tiling tiles = cache_sized_tiles(wanted, part, in_file); tiling_next(&tiles);) {
+        window tile = {.span = tiles.tile};
+        const run_shape run = join_runs(wanted, &tile.span, in_file, NULL);
+        tile.data = scratch_reserve(memory, (size_t)stack_runs(wanted, run, in_file, &tile));
+        if (!tile.data)
+            return FAIL_MEMORY(error);
+        TRY(read_runs(array, wanted, &tile, run, cost, error));
+        const double started = seconds_now();
+        slab_scatter(wanted, &tile, array->is_swapped, 0);
+        cost->decode_seconds += seconds_now() - started;
+    }
+    return HBLOCK_OK;
+}

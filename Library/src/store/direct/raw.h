@@ -1,0 +1,36 @@
+/* Arrays that lie in a file as they would in memory: contiguous datasets and unfiltered chunks. */
+#ifndef HBLOCK_STORE_DIRECT_RAW_H
+#define HBLOCK_STORE_DIRECT_RAW_H
+
+#include "store/direct/codec.h"
+#include "store/hyperslab.h"
+
+/* A dense part of a dataset. */
+typedef struct {
+    int64_t origin[MAX_DIMS];
+    const int64_t *shape;
+} dense_block;
+
+/* Where `part` lies in a block of `element`-byte samples: gives its strides, returns its offset. */
+int64_t dense_locate(const slab *wanted, const dense_block *block, const span *part, size_t element,
+                     ptrdiff_t stride[]);
+
+/* An early end of the file is an error. */
+hblock_status read_exactly(int descriptor, void *into, int64_t bytes, int64_t address,
+                           hblock_cost *cost, hblock_error *error);
+
+typedef struct {
+    int descriptor;
+    int64_t address;
+    dense_block block;
+    bool is_swapped;
+} raw_array;
+
+/* The axis that is fastest in memory, if another is faster in the file; else -1. */
+int transposed_axis(const slab *wanted);
+/* Cuts `part` into shares that are each worth a thread's while. */
+tiling raw_shares(const slab *wanted, const span *part);
+hblock_status raw_read(const raw_array *array, const slab *wanted, const span *part,
+                       scratch *memory, hblock_cost *cost, hblock_error *error);
+
+#endif

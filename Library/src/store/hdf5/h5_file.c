@@ -1,0 +1,77 @@
+#include "store/hdf5/h5_file.h"
+
+#include "store/hdf5/h5_dataset.h"
+#include "store/hdf5/h5_scan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void close_file(store *file)
+{
+    h5_file *self = (h5_file *)file;
+    h5_release(&self->id);
+    h5_silence_end(self->silence);
+    free(self);
+}
+
+static const store_driver driver = {h5_scan, h5_describe, h5_read, h5_read_whole, close_file};
+
+/* The driver is named, or HDF5_DRIVER could replace it: the direct path uses its descriptor. */
+static hblock_status try_open(h5_file *self, unsigned flags, bool unlocked, hblock_error *cause)
+{
+    SCOPED_ID access = H5Pcreate(H5P_FILE_ACCESS);
+    if (access < 0 || H5Pset_fapl_sec2(access) < 0 ||
+        (unlocked && H5Pset_file_locking(access, false, true) < 0))
+        return H5_FAIL(cause, "cannot set up HDF5");
+    self->id = H5Fopen(self->base.path, flags, access);
+    self->has_writer = flags & H5F_ACC_SWMR_READ;
+    return self->id < 0 ? H5_FAIL(cause, "HDF5 cannot open the file") : HBLOCK_OK;
+}
+
+static hblock_status diagnose(const char *cause, hblock_error *error)
+{
+    static const struct {
+        const char *sign, *meaning;
+    } known[] = {
+        {"file signature not found", "this is not an HDF5 file"},
+        {"truncated file", "the file is truncated, or its writer has not flushed it yet"},
+        {"already open for write",
+         "the file is marked as open for writing without SWMR, which in HDF5's latest format bars "
+         "all readers. Wait for the writer, or let it use SWMR or the default format; after a "
+         "crash, run h5clear -s"},
+        {"unable to lock",
+         "a writer has locked the file, and HDF5_USE_FILE_LOCKING makes HDF5 obey that; unset it"}};
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+        if (strstr(cause, known[i].sign))
+            return FAIL(error, HBLOCK_ERROR_FORMAT, "%s (%s)", known[i].meaning, cause);
+    return FAIL(error, HBLOCK_ERROR_FORMAT, "the file is damaged or truncated (%s)", cause);
+}
+
+static hblock_status open_without_lock(h5_file *self, hblock_error *error)
+{
+    hblock_error cause;
+    if (try_open(self, H5F_ACC_RDONLY, true, &cause) == HBLOCK_OK)
+        return HBLOCK_OK;
+    /* Another reader in this process has it open, and HDF5 insists on that one's settings. */
+    if (strstr(cause.message, "locking") &&
+        try_open(self, H5F_ACC_RDONLY, false, NULL) == HBLOCK_OK)
+        return HBLOCK_OK;
+    if (strstr(cause.message, "already open for write") &&
+        try_open(self, H5F_ACC_RDONLY | H5F_ACC_SWMR_READ, true, NULL) == HBLOCK_OK)
+        return HBLOCK_OK;
+    return diagnose(cause.message, error);
+}
+
+hblock_status h5_open(const char *path, store **file, hblock_error *error)
+{
+    h5_file *self = malloc(sizeof *self);
+    if (!self)
+        return FAIL_MEMORY(error);
+    *self = (h5_file){{&driver, path}, H5I_INVALID_HID, false, h5_silence_begin()};
+    const hblock_status status = open_without_lock(self, error);
+    if (status == HBLOCK_OK)
+        *file = &self->base;
+    else
+        close_file(&self->base);
+    return status;
+}

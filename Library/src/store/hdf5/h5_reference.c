@@ -1,0 +1,77 @@
+/* Reading through H5Dread, in tiles, so that memory stays bounded. */
+#include "store/hdf5/h5_dataset.h"
+
+#include "base/numbers.h"
+
+#include <stdlib.h>
+
+#define TILE_BYTES (8 * MIB)
+
+/* HDF5 reports a missing filter as trouble with its plugin folder. */
+static hblock_status explain_failure(const h5_dataset *dataset, hblock_error *error)
+{
+    h5_explain(error, HBLOCK_ERROR_FORMAT, "cannot read the values");
+    for (int i = 0; i < dataset->filters.count; i++) {
+        const filter *stage = &dataset->filters.stages[i];
+        if (H5Zfilter_avail(stage->id) <= 0)
+            return FAIL(error, HBLOCK_ERROR_FORMAT,
+                        "it needs HDF5 filter %d (%s), which is not installed; add its plugin to "
+                        "HDF5_PLUGIN_PATH",
+                        stage->id, stage->name[0] ? stage->name : "unnamed");
+    }
+    return HBLOCK_ERROR_FORMAT;
+}
+
+static hblock_status read_tile(const h5_dataset *dataset, const slab *wanted, const window *tile,
+                               hblock_error *error)
+{
+    /* With a fill time of "never", HDF5 leaves what was not written as it finds it. */
+    slab tile_alone = *wanted;
+    tile_alone.targets = tile;
+    tile_alone.target_count = 1;
+    const window fill = h5_fill_window(dataset, &tile->span);
+    slab_scatter(&tile_alone, &fill, false, 0);
+
+    hsize_t start[MAX_RANK], step[MAX_RANK], count[MAX_RANK];
+    for (int d = 0; d < dataset->rank; d++) {
+        start[d] = (hsize_t)slab_stored_index(wanted, d, tile->span.lo[d]);
+        step[d] = (hsize_t)wanted->step[d];
+        count[d] = (hsize_t)(tile->span.hi[d] - tile->span.lo[d]);
+    }
+    SCOPED_ID in_file = H5Dget_space(dataset->id);
+    SCOPED_ID in_memory = H5Screate_simple(dataset->rank, count, NULL);
+    if (in_memory < 0 || H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start, step, count, NULL) < 0)
+        return H5_FAIL(error, "cannot select the values");
+    if (H5Dread(dataset->id, dataset->memory_type, in_memory, in_file, H5P_DEFAULT, tile->data) < 0)
+        return explain_failure(dataset, error);
+    return HBLOCK_OK;
+}
+
+hblock_status h5_read_reference(const h5_dataset *dataset, const slab *wanted, const span *part,
+                                read_job *job, hblock_error *error)
+{
+    /* H5Dread gives all the parts of a value, whichever are wanted. */
+    span whole_values = *part;
+    if (wanted->dims > dataset->rank) {
+        whole_values.lo[dataset->rank] = 0;
+        whole_values.hi[dataset->rank] = dataset->shape[dataset->rank];
+    }
+    const int64_t element = (int64_t)wanted->element, volume = span_volume(wanted, &whole_values);
+    /* An encoded chunk is one tile, or it would be decoded for each. */
+    const int64_t samples = dataset->filters.count ? volume : min64(volume, TILE_BYTES / element);
+    char *scratch = malloc((size_t)(samples * element));
+    hblock_status status = scratch ? HBLOCK_OK : FAIL_MEMORY(error);
+    tiling tiles = tiling_by_volume(wanted, &whole_values, samples);
+    while (status == HBLOCK_OK && tiling_next(&tiles)) {
+        const double started = seconds_now();
+        const window tile = window_packed(wanted, &tiles.tile, scratch);
+        status = read_tile(dataset, wanted, &tile, error);
+        if (status == HBLOCK_OK)
+            slab_scatter(wanted, &tile, false, 0);
+        job->cost.read_seconds += seconds_now() - started;
+        job->cost.bytes_read += span_volume(wanted, &tiles.tile) * element;
+        job_advance(job, span_volume(wanted, &tiles.tile));
+    }
+    free(scratch);
+    return status;
+}

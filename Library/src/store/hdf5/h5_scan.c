@@ -1,0 +1,211 @@
+#include "store/hdf5/h5_scan.h"
+
+#include "base/numbers.h"
+#include "base/table.h"
+#include "store/hdf5/h5_type.h"
+#include "store/hdf5/h5_values.h"
+#include "store/hdf5/h5_virtual.h"
+
+#include <stdio.h>
+
+/* A dimension scale, which may not have been met yet. */
+typedef struct {
+    const node **place;
+    const char *identity;
+} scale_link;
+
+typedef struct {
+    arena *memory;
+    arena scratch;
+    table visited; /* From an object's identity to its first node. */
+    scale_link *links;
+    size_t link_count;
+    int64_t objects;
+    hblock_status status;
+    bool message_has_path;
+    hblock_error *error;
+} scan;
+
+typedef struct {
+    scan *scan;
+    node *group;
+    int depth;
+} group_walk;
+
+hblock_status h5_measure(hid_t dataset, node *measured, hblock_error *error)
+{
+    SCOPED_ID space = H5Dget_space(dataset);
+    SCOPED_ID type = H5Dget_type(dataset);
+    hsize_t shape[H5S_MAX_RANK];
+    h5_type found;
+    measured->rank = H5Sget_simple_extent_dims(space, shape, NULL);
+    if (measured->rank < 0 || !h5_classify(type, &found))
+        return H5_FAIL(error, "cannot tell the type or shape");
+    for (int d = 0; d < measured->rank && d < MAX_RANK; d++)
+        measured->shape[d] = shape[d] > INT64_MAX ? INT64_MAX : (int64_t)shape[d];
+    measured->kind = NODE_DATASET;
+    measured->element = found.element;
+    return HBLOCK_OK;
+}
+
+static hblock_status add_child(const group_walk *walk, const char *name, node **child)
+{
+    scan *s = walk->scan;
+    if (walk->depth >= MAX_GROUP_DEPTH)
+        return FAIL(s->error, HBLOCK_ERROR_FORMAT, "groups nest deeper than the limit of %d",
+                    MAX_GROUP_DEPTH);
+    if (++s->objects > MAX_OBJECTS)
+        return FAIL(s->error, HBLOCK_ERROR_FORMAT,
+                    "there are more groups and datasets than the limit of %d", MAX_OBJECTS);
+    *child = node_add(s->memory, walk->group, name);
+    return *child ? HBLOCK_OK : FAIL_MEMORY(s->error);
+}
+
+static hblock_status mark_unreadable(scan *s, node *object, const char *problem)
+{
+    object->kind = NODE_UNREADABLE;
+    object->problem = arena_copy(s->memory, problem, strlen(problem));
+    return object->problem ? HBLOCK_OK : FAIL_MEMORY(s->error);
+}
+
+/* A second link to an object shows it again, as when steps share a field that does not change. */
+static hblock_status repeat(const group_walk *walk, const node *original)
+{
+    node *copy = walk->group;
+    const node named = *copy;
+    *copy = *original;
+    copy->name = named.name;
+    copy->path = named.path;
+    copy->parent = named.parent;
+    copy->children = named.children;
+    for (size_t i = 0; i < original->children.count; i++) {
+        node *child;
+        TRY(add_child(walk, original->children.items[i]->name, &child));
+        TRY(repeat(&(group_walk){walk->scan, child, walk->depth + 1}, original->children.items[i]));
+    }
+    return HBLOCK_OK;
+}
+
+static bool is_ancestor(const node *candidate, const node *object)
+{
+    while (object && object != candidate)
+        object = object->parent;
+    return object != NULL;
+}
+
+static const char *identity_of(scan *s, unsigned long file_number, haddr_t address)
+{
+    return arena_format(&s->scratch, "%lx:%llx", file_number, (unsigned long long)address);
+}
+
+/* A reference is the scale's address. Asking HDF5 for its name would search the whole file. */
+static hblock_status link_scales(scan *s, hid_t id, unsigned long file_number, node *dataset)
+{
+    SCOPED_ID attribute = H5Aopen(id, "DIMENSION_LIST", H5P_DEFAULT);
+    SCOPED_ID space = H5Aget_space(attribute);
+    SCOPED_ID type = H5Tvlen_create(H5T_STD_REF_OBJ);
+    const hssize_t count = H5Sget_simple_extent_npoints(space);
+    hvl_t lists[MAX_RANK];
+    if (count >= 0 && count != dataset->rank)
+        return FAIL(s->error, HBLOCK_ERROR_FORMAT,
+                    "DIMENSION_LIST does not have an entry for each axis");
+    if (count < 0 || H5Aread(attribute, type, lists) < 0)
+        return H5_FAIL(s->error, "cannot read DIMENSION_LIST");
+    bool has_memory = (dataset->scales = ARENA_NEW(s->memory, const node *, MAX_RANK)) != NULL;
+    for (int d = 0; d < dataset->rank; d++) {
+        if (has_memory && lists[d].len > 0) {
+            const char *identity = identity_of(s, file_number, *(hobj_ref_t *)lists[d].p);
+            s->links = arena_grow(&s->scratch, s->links, s->link_count, sizeof *s->links);
+            has_memory = identity && s->links;
+            if (has_memory)
+                s->links[s->link_count++] = (scale_link){&dataset->scales[d], identity};
+        }
+        H5free_memory(lists[d].p);
+    }
+    return has_memory ? HBLOCK_OK : FAIL_MEMORY(s->error);
+}
+
+static hblock_status scan_dataset(scan *s, hid_t id, unsigned long file_number, node *dataset)
+{
+    TRY(h5_measure(id, dataset, s->error));
+    const hblock_attribute *scales = node_attribute(dataset, "DIMENSION_LIST");
+    if (scales && scales->count == 0 && dataset->rank > 1 && dataset->rank <= MAX_RANK)
+        TRY(link_scales(s, id, file_number, dataset));
+    hblock_error missing; /* An unlimited virtual dataset shrinks to nothing without its sources. */
+    if (node_values(dataset) == 0 && h5_check_sources(id, NULL, &missing) != HBLOCK_OK)
+        return mark_unreadable(s, dataset, missing.message);
+    return HBLOCK_OK;
+}
+
+static herr_t visit_link(hid_t group, const char *name, const H5L_info_t *link, void *context);
+
+static hblock_status scan_object(group_walk *walk, hid_t id)
+{
+    scan *s = walk->scan;
+    node *object = walk->group;
+    H5O_info_t info;
+    if (H5Oget_info2(id, &info, H5O_INFO_BASIC | H5O_INFO_NUM_ATTRS) < 0)
+        return H5_FAIL(s->error, "cannot read the object's header");
+    const char *identity = identity_of(s, info.fileno, info.addr);
+    void **first = identity ? table_slot(&s->scratch, &s->visited, identity) : NULL;
+    if (!first)
+        return FAIL_MEMORY(s->error);
+    if (*first) /* A link back to a group above is left empty. */
+        return is_ancestor(*first, object) ? HBLOCK_OK : repeat(walk, *first);
+    *first = object;
+
+    if (info.num_attrs)
+        TRY(h5_read_attributes(id, s->memory, &object->attributes, s->error));
+    if (info.type == H5O_TYPE_DATASET)
+        return scan_dataset(s, id, info.fileno, object);
+    if (info.type == H5O_TYPE_GROUP &&
+        H5Literate(id, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, visit_link, walk) < 0)
+        return H5_FAIL(s->error, "cannot list the group");
+    node_sort_children(object);
+    return s->status;
+}
+
+static hblock_status scan_link(const group_walk *walk, hid_t group, const char *name,
+                               const H5L_info_t *link)
+{
+    scan *s = walk->scan;
+    node *child;
+    TRY(add_child(walk, name, &child));
+    const bool is_hard = link->type == H5L_TYPE_HARD;
+    SCOPED_ID id =
+        is_hard ? H5Oopen_by_addr(group, link->u.address) : H5Oopen(group, name, H5P_DEFAULT);
+    if (id < 0) {
+        hblock_error cause;
+        h5_explain(&cause, HBLOCK_ERROR_FORMAT,
+                   is_hard ? "it cannot be opened" : "the link leads nowhere");
+        return mark_unreadable(s, child, cause.message);
+    }
+    const hblock_status status = scan_object(&(group_walk){s, child, walk->depth + 1}, id);
+    if (status != HBLOCK_OK && !s->message_has_path)
+        error_prefix(s->error, "%s", child->path);
+    s->message_has_path = status != HBLOCK_OK;
+    return status;
+}
+
+static herr_t visit_link(hid_t group, const char *name, const H5L_info_t *link, void *context)
+{
+    const group_walk *walk = context;
+    walk->scan->status = scan_link(walk, group, name, link);
+    return walk->scan->status != HBLOCK_OK;
+}
+
+hblock_status h5_scan(store *file, arena *memory, node **root, hblock_error *error)
+{
+    *root = tree_create(memory);
+    if (!*root)
+        return FAIL_MEMORY(error);
+    SCOPED_ID group = H5Oopen(((h5_file *)file)->id, "/", H5P_DEFAULT);
+    if (group < 0)
+        return H5_FAIL(error, "cannot open the root group");
+    scan s = {.memory = memory, .error = error};
+    const hblock_status status = scan_object(&(group_walk){&s, *root, 0}, group);
+    for (size_t i = 0; status == HBLOCK_OK && i < s.link_count; i++)
+        *s.links[i].place = table_find(&s.visited, s.links[i].identity);
+    arena_free(&s.scratch);
+    return status;
+}

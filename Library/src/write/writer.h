@@ -1,0 +1,51 @@
+/* What the parts of the writer share. Rank 0 alone calls HDF5. */
+#ifndef HBLOCK_WRITE_WRITER_H
+#define HBLOCK_WRITE_WRITER_H
+
+#include "base/collective.h"
+#include "store/hdf5/h5_output.h"
+#include "store/multiblock.h"
+#include "store/paths.h"
+
+/* Where a step is built, out of readers' sight. */
+#define STEP_GROUP "/" UNFINISHED_STEP
+#define MAX_NAME_BYTES 1000
+
+struct hblock_writer {
+    const hblock_comm *comm;
+    hblock_writer_options options;
+    arena memory;
+    const char *path;
+    struct {
+        int64_t number; /* Of the step under way, or the next. */
+        char prefix[256];
+        int digits;
+    } naming;
+    file_name target; /* The file that takes the step under way. */
+    bool in_step;
+    bool is_named;        /* The step has its name, though closing the file may still fail. */
+    hblock_error failure; /* Of the step under way. */
+};
+
+typedef hblock_status file_change(const h5_output *file, void *context, hblock_error *error);
+
+/* Collective. Rank 0 reserves `bytes` in the step's file, opens it, changes it and closes it. */
+hblock_status change_file(const hblock_writer *writer, int64_t bytes, file_change *change,
+                          void *context, hblock_error *error);
+
+/* Each call that adds to a step starts with the first, and ends with the second. */
+hblock_status check_in_step(const hblock_writer *writer, hblock_error *error);
+hblock_status note_outcome(hblock_writer *writer, hblock_status status, const hblock_error *cause,
+                           hblock_error *error);
+
+hblock_status check_variable(const char *name, hblock_type type, hblock_error *error);
+hblock_status check_attributes(hblock_attributes attributes, hblock_error *error);
+
+/* Collective. Global values, of any length. */
+hblock_status write_values(const hblock_writer *writer, hblock_attributes values,
+                           hblock_error *error);
+/* Collective. Makes room for a local array; `layout` has its offsets, and perhaps its shapes. */
+hblock_status create_local_array(const hblock_writer *writer, const char *name, hblock_type type,
+                                 hblock_attributes layout, int64_t *address, hblock_error *error);
+
+#endif
