@@ -146,11 +146,12 @@ void **formula_blocks(const hblock_field *field, int64_t step)
     const size_t bytes = hblock_type_size(field->type);
     void **blocks = poisoned_blocks(field->layout, field->ghosts, bytes * (size_t)components);
     for (int64_t b = 0; blocks[b]; b++) {
-        const view all = view_dense(hblock_layout_box(field->layout, my_rank, b, field->ghosts),
-                                    blocks[b], bytes * (size_t)components);
+        const box_memory all =
+            box_memory_dense(hblock_layout_box(field->layout, my_rank, b, field->ghosts), blocks[b],
+                             bytes * (size_t)components);
         const hblock_box owned = hblock_layout_box(field->layout, my_rank, b, NULL);
         FOR_EACH_INDEX (at, owned) {
-            char *sample = view_part(all, (hblock_box){.lo = {at[0], at[1], at[2]}}).data;
+            char *sample = box_memory_part(all, (hblock_box){.lo = {at[0], at[1], at[2]}}).data;
             for (int c = 0; c < components; c++)
                 store_doubles(field->type, &(double){formula(at, c, step)}, 1, sample + c * bytes,
                               0);

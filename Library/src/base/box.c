@@ -39,15 +39,15 @@ bool box_contains(hblock_box outer, hblock_box inner)
     return hblock_box_volume(box_intersect(outer, inner)) == hblock_box_volume(inner);
 }
 
-view view_dense(hblock_box box, void *data, size_t sample_bytes)
+box_memory box_memory_dense(hblock_box box, void *data, size_t sample_bytes)
 {
-    view dense = {box, data, {(ptrdiff_t)sample_bytes}};
+    box_memory dense = {box, data, {(ptrdiff_t)sample_bytes}};
     for (int axis = 1; axis < 3; axis++)
         dense.stride[axis] = dense.stride[axis - 1] * (box.hi[axis - 1] - box.lo[axis - 1]);
     return dense;
 }
 
-view view_part(view whole, hblock_box part)
+box_memory box_memory_part(box_memory whole, hblock_box part)
 {
     for (int axis = 0; axis < 3; axis++)
         whole.data += (part.lo[axis] - whole.box.lo[axis]) * whole.stride[axis];
@@ -55,7 +55,7 @@ view view_part(view whole, hblock_box part)
     return whole;
 }
 
-void view_copy(view from, view to)
+void box_copy(box_memory from, box_memory to)
 {
     strided_copy copy = {.dims = 3, .element = (size_t)to.stride[0]};
     for (int axis = 0; axis < 3; axis++)
@@ -64,7 +64,7 @@ void view_copy(view from, view to)
     copy_strided(copy, from.data, to.data);
 }
 
-void view_zero(view to)
+void box_zero(box_memory to)
 {
     const size_t row_bytes = (size_t)((to.box.hi[0] - to.box.lo[0]) * to.stride[0]);
     for (int64_t z = 0; z < to.box.hi[2] - to.box.lo[2]; z++)

@@ -13,13 +13,13 @@ typedef struct {
     hblock_box box;
     char *data; /* The sample at box.lo. */
     ptrdiff_t stride[3];
-} view;
+} box_memory;
 
-view view_dense(hblock_box box, void *data, size_t sample_bytes);
+box_memory box_memory_dense(hblock_box box, void *data, size_t sample_bytes);
 /* `part` lies within the view. */
-view view_part(view whole, hblock_box part);
+box_memory box_memory_part(box_memory whole, hblock_box part);
 /* The boxes have one shape, and samples are adjacent along x. */
-void view_copy(view from, view to);
-void view_zero(view to);
+void box_copy(box_memory from, box_memory to);
+void box_zero(box_memory to);
 
 #endif

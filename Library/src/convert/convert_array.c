@@ -27,7 +27,7 @@ const char *flat_name(arena *memory, const char *name)
 }
 
 /* Tiles are dealt round the ranks. */
-static hblock_status next_tile(void *context, view *part, hblock_error *error)
+static hblock_status next_tile(void *context, box_memory *part, hblock_error *error)
 {
     tile_reader *tiles = context;
     int64_t number = tiles->next, corner[3];
@@ -37,12 +37,13 @@ static hblock_status next_tile(void *context, view *part, hblock_error *error)
         corner[a] = number % along * tiles->shape[a];
         number /= along;
     }
-    *part = (view){0};
+    *part = (box_memory){0};
     if (number > 0)
         return HBLOCK_OK;
-    *part = view_dense(box_intersect(box_shift(box_of_size(tiles->shape), corner), tiles->whole),
-                       tiles->buffer, sample_bytes(tiles->field));
-    return read_view(tiles->field, *part, &tiles->conversion->job, error);
+    *part =
+        box_memory_dense(box_intersect(box_shift(box_of_size(tiles->shape), corner), tiles->whole),
+                         tiles->buffer, sample_bytes(tiles->field));
+    return read_box_alone(tiles->field, *part, &tiles->conversion->job, error);
 }
 
 /* A tile grows first over a stored chunk, which is then decoded less often, and then along rows. */

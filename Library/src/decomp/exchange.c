@@ -16,7 +16,7 @@ struct exchange {
     hblock_box *from_boxes;
     /* For each block, a chain of the sends that overhang. Entries count from 1, and 0 ends it. */
     size_t *first_overhang, *next_overhang;
-    view *to; /* Their data is that of the exchange under way. */
+    box_memory *to; /* Their data is that of the exchange under way. */
     int64_t to_count;
     bool under_way, packs;
     int trials;
@@ -28,10 +28,12 @@ exchange_spec exchange_in_place(const array_shape *shape, size_t sample_bytes, i
     return (exchange_spec){shape->layout, *shape, *shape, true, sample_bytes, rank, MOVE_FASTEST};
 }
 
-view shape_view(const array_shape *shape, int rank, int64_t slot, void *data, size_t sample_bytes)
+box_memory block_memory(const array_shape *shape, int rank, int64_t slot, void *data,
+                        size_t sample_bytes)
 {
     const block_index block = layout_block(&shape->layout, rank, slot);
-    return view_dense(layout_block_box(&shape->layout, block, &shape->reach), data, sample_bytes);
+    return box_memory_dense(layout_block_box(&shape->layout, block, &shape->reach), data,
+                            sample_bytes);
 }
 
 static bool overhangs(const exchange *run, const transfer *send)
@@ -39,15 +41,16 @@ static bool overhangs(const exchange *run, const transfer *send)
     return !box_contains(run->from_boxes[send->from_slot], send->from);
 }
 
-static view source_of(const exchange *run, const transfer *send, void *const from[])
+static box_memory source_of(const exchange *run, const transfer *send, void *const from[])
 {
     const hblock_box whole = run->from_boxes[send->from_slot];
-    return view_part(view_dense(whole, from[send->from_slot], run->spec.sample_bytes), send->from);
+    return box_memory_part(box_memory_dense(whole, from[send->from_slot], run->spec.sample_bytes),
+                           send->from);
 }
 
-static view staged(const exchange *run, const message *moving, hblock_box box)
+static box_memory staged(const exchange *run, const message *moving, hblock_box box)
 {
-    return view_dense(box, moving->staging, run->spec.sample_bytes);
+    return box_memory_dense(box, moving->staging, run->spec.sample_bytes);
 }
 
 static hblock_status prepare_messages(exchange *run, hblock_error *error)
@@ -55,7 +58,8 @@ static hblock_status prepare_messages(exchange *run, hblock_error *error)
     const exchange_spec *spec = &run->spec;
     for (size_t i = 0; i < run->plan.sends.count; i++) {
         const transfer *send = &run->plan.sends.items[i];
-        view part = view_dense(run->from_boxes[send->from_slot], NULL, spec->sample_bytes);
+        box_memory part =
+            box_memory_dense(run->from_boxes[send->from_slot], NULL, spec->sample_bytes);
         part.box = send->from;
         if (overhangs(run, send)) {
             run->next_overhang[i] = run->first_overhang[send->from_slot];
@@ -67,7 +71,7 @@ static hblock_status prepare_messages(exchange *run, hblock_error *error)
     }
     for (size_t i = 0; i < run->plan.receives.count; i++) {
         const transfer *receive = &run->plan.receives.items[i];
-        view part = run->to[receive->to_slot];
+        box_memory part = run->to[receive->to_slot];
         part.box = receive->to;
         TRY(message_init(&run->receives[i], receive->peer, part, spec->method, error));
     }
@@ -81,7 +85,7 @@ static hblock_status prepare(exchange *run, hblock_error *error)
     const int64_t from_count = hblock_layout_block_count(&spec->from.layout, spec->rank);
     run->to_count = hblock_layout_block_count(&spec->to.layout, spec->rank);
     run->from_boxes = calloc((size_t)from_count + 1, sizeof(hblock_box));
-    run->to = calloc((size_t)run->to_count + 1, sizeof(view));
+    run->to = calloc((size_t)run->to_count + 1, sizeof(box_memory));
     run->sends = calloc(run->plan.sends.count + 1, sizeof(message));
     run->receives = calloc(run->plan.receives.count + 1, sizeof(message));
     run->first_overhang = calloc((size_t)from_count + 1, sizeof(size_t));
@@ -90,9 +94,9 @@ static hblock_status prepare(exchange *run, hblock_error *error)
         !run->next_overhang)
         return FAIL_MEMORY(error);
     for (int64_t slot = 0; slot < from_count; slot++)
-        run->from_boxes[slot] = shape_view(&spec->from, spec->rank, slot, NULL, 1).box;
+        run->from_boxes[slot] = block_memory(&spec->from, spec->rank, slot, NULL, 1).box;
     for (int64_t slot = 0; slot < run->to_count; slot++)
-        run->to[slot] = shape_view(&spec->to, spec->rank, slot, NULL, spec->sample_bytes);
+        run->to[slot] = block_memory(&spec->to, spec->rank, slot, NULL, spec->sample_bytes);
     return prepare_messages(run, error);
 }
 
@@ -130,16 +134,16 @@ void exchange_destroy(exchange **doomed)
     *doomed = NULL;
 }
 
-size_t exchange_overhang(const exchange *run, int64_t slot, void *const to[], view places[])
+size_t exchange_overhang(const exchange *run, int64_t slot, void *const to[], box_memory places[])
 {
     size_t count = 0;
     for (size_t link = run->first_overhang[slot]; link; link = run->next_overhang[link - 1]) {
         const size_t i = link - 1;
         const transfer *send = &run->plan.sends.items[i];
         if (places && send->peer == run->spec.rank) {
-            view array = run->to[send->to_slot];
+            box_memory array = run->to[send->to_slot];
             array.data = to[send->to_slot];
-            places[count] = view_part(array, send->to);
+            places[count] = box_memory_part(array, send->to);
             places[count].box = send->from;
         } else if (places) {
             places[count] = staged(run, &run->sends[i], send->from);
@@ -149,7 +153,7 @@ size_t exchange_overhang(const exchange *run, int64_t slot, void *const to[], vi
     return count;
 }
 
-static void zero_beyond_edges(const exchange *run, view array)
+static void zero_beyond_edges(const exchange *run, box_memory array)
 {
     const hblock_box domain = layout_domain(&run->spec.to.layout);
     for (int a = 0; a < 3; a++) {
@@ -159,9 +163,9 @@ static void zero_beyond_edges(const exchange *run, view array)
         below.hi[a] = 0;
         above.lo[a] = domain.hi[a];
         if (hblock_box_volume(below))
-            view_zero(view_part(array, below));
+            box_zero(box_memory_part(array, below));
         if (hblock_box_volume(above))
-            view_zero(view_part(array, above));
+            box_zero(box_memory_part(array, above));
     }
 }
 
@@ -171,10 +175,10 @@ static void work_locally(const exchange *run, void *const from[])
         const transfer *send = &run->plan.sends.items[i];
         if (send->peer != run->spec.rank || overhangs(run, send))
             continue;
-        const view source = source_of(run, send, from);
-        const view target = view_part(run->to[send->to_slot], send->to);
+        const box_memory source = source_of(run, send, from);
+        const box_memory target = box_memory_part(run->to[send->to_slot], send->to);
         if (!run->spec.in_place || source.data != target.data)
-            view_copy(source, target);
+            box_copy(source, target);
     }
     for (int64_t slot = 0; slot < run->to_count; slot++)
         zero_beyond_edges(run, run->to[slot]);
@@ -208,7 +212,7 @@ hblock_status exchange_begin(exchange *run, const hblock_comm *comm, void *const
         run->to[slot].data = to[slot];
     for (size_t i = 0; i < run->plan.receives.count; i++) {
         const transfer *receive = &run->plan.receives.items[i];
-        const view target = view_part(run->to[receive->to_slot], receive->to);
+        const box_memory target = box_memory_part(run->to[receive->to_slot], receive->to);
         choose_method(&run->receives[i], run->packs);
         TRY(message_start(&run->receives[i], comm, target.data, false, error));
     }
@@ -216,12 +220,12 @@ hblock_status exchange_begin(exchange *run, const hblock_comm *comm, void *const
         const transfer *send = &run->plan.sends.items[i];
         if (send->peer == run->spec.rank)
             continue;
-        view source = {0};
+        box_memory source = {0};
         if (!overhangs(run, send)) {
             source = source_of(run, send, from);
             choose_method(&run->sends[i], run->packs);
             if (run->sends[i].is_packed)
-                view_copy(source, staged(run, &run->sends[i], send->from));
+                box_copy(source, staged(run, &run->sends[i], send->from));
         }
         TRY(message_start(&run->sends[i], comm, source.data, true, error));
     }
@@ -240,8 +244,8 @@ hblock_status exchange_end(exchange *run, hblock_error *error)
         const transfer *receive = &run->plan.receives.items[i];
         TRY(message_wait(&run->receives[i], error));
         if (run->receives[i].is_packed)
-            view_copy(staged(run, &run->receives[i], receive->to),
-                      view_part(run->to[receive->to_slot], receive->to));
+            box_copy(staged(run, &run->receives[i], receive->to),
+                     box_memory_part(run->to[receive->to_slot], receive->to));
     }
     for (size_t i = 0; i < run->plan.sends.count; i++)
         if (run->plan.sends.items[i].peer != run->spec.rank)

@@ -27,7 +27,8 @@ typedef struct exchange exchange;
 
 /* A halo exchange: each block holds its own samples, in the array that gets the ghosts. */
 exchange_spec exchange_in_place(const array_shape *shape, size_t sample_bytes, int rank);
-view shape_view(const array_shape *shape, int rank, int64_t slot, void *data, size_t sample_bytes);
+box_memory block_memory(const array_shape *shape, int rank, int64_t slot, void *data,
+                        size_t sample_bytes);
 
 /* Makes no collective call. */
 hblock_status exchange_create(const exchange_spec *spec, exchange **made, hblock_error *error);
@@ -37,7 +38,7 @@ void exchange_destroy(exchange **doomed);
  * Where a held block reaches outside its array, the caller puts those samples straight where they
  * are bound. This lists such places for one block, if `places` is not NULL, and counts them.
  */
-size_t exchange_overhang(const exchange *run, int64_t slot, void *const to[], view places[]);
+size_t exchange_overhang(const exchange *run, int64_t slot, void *const to[], box_memory places[]);
 
 hblock_status exchange_begin(exchange *run, const hblock_comm *comm, void *const from[],
                              void *const to[], hblock_error *error);

@@ -10,7 +10,7 @@
 /* A smaller part is not worth a datatype. For a larger, which is faster depends on the machine. */
 #define TYPED_PART_BYTES (4 * KIB)
 
-static bool is_contiguous(view part, int64_t bytes)
+static bool is_contiguous(box_memory part, int64_t bytes)
 {
     int64_t reach = part.stride[0];
     for (int a = 0; a < 3; a++)
@@ -18,12 +18,12 @@ static bool is_contiguous(view part, int64_t bytes)
     return reach == bytes;
 }
 
-static int64_t row_bytes(view part)
+static int64_t row_bytes(box_memory part)
 {
     return (part.box.hi[0] - part.box.lo[0]) * part.stride[0];
 }
 
-static int describe_box(message *made, view part)
+static int describe_box(message *made, box_memory part)
 {
     MPI_Datatype plane;
     int code = MPI_Type_create_hvector((int)(part.box.hi[1] - part.box.lo[1]), (int)row_bytes(part),
@@ -37,7 +37,7 @@ static int describe_box(message *made, view part)
     return made->has_type ? MPI_Type_commit(&made->type) : code;
 }
 
-hblock_status message_init(message *made, int peer, view part, move_method method,
+hblock_status message_init(message *made, int peer, box_memory part, move_method method,
                            hblock_error *error)
 {
     made->peer = peer;
@@ -100,7 +100,7 @@ static hblock_status refuse(hblock_error *error)
     return FAIL(error, HBLOCK_ERROR_MPI, "this build of HaloBlock has no MPI");
 }
 
-hblock_status message_init(message *made, int peer, view part, move_method method,
+hblock_status message_init(message *made, int peer, box_memory part, move_method method,
                            hblock_error *error)
 {
     (void)made, (void)peer, (void)part, (void)method;

@@ -18,7 +18,7 @@ typedef struct {
 } message;
 
 /* `part` gives only the shape. A zeroed or half-made message can be freed. */
-hblock_status message_init(message *made, int peer, view part, move_method method,
+hblock_status message_init(message *made, int peer, box_memory part, move_method method,
                            hblock_error *error);
 void message_free(message *doomed);
 /* `data` is the box's first sample in its array; a packed message uses its own memory. */

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 /* Bounds the working memory, but for a least thickness that spares decoding chunks too often. */
-#define SLAB_SAMPLES (2 * MIB)
-#define SLAB_PLANES 16
+#define BATCH_SAMPLES (2 * MIB)
+#define BATCH_PLANES 16
 
 /* Along one axis, sample i is the weighted sum of two stored neighbours, where they exist. */
 typedef struct {
@@ -43,7 +43,7 @@ static double weight_at(const stencil *along, int side, int64_t index)
 }
 
 static hblock_status add_corner(const source_read *read, const stencil stencils[3], int corner,
-                                view sums, void *scratch, hblock_error *error)
+                                box_memory sums, void *scratch, hblock_error *error)
 {
     source_read neighbour = *read;
     neighbour.type = HBLOCK_FLOAT64;
@@ -59,14 +59,15 @@ static hblock_status add_corner(const source_read *read, const stencil stencils[
     }
     if (hblock_box_volume(box) == 0)
         return HBLOCK_OK;
-    const view values = view_dense(box, scratch, (size_t)sums.stride[0]);
+    const box_memory values = box_memory_dense(box, scratch, (size_t)sums.stride[0]);
     TRY(read_source(&neighbour, box, &values, 1, error));
     const double *value = scratch;
     for (int64_t z = box.lo[2]; z < box.hi[2]; z++) {
         for (int64_t y = box.lo[1]; y < box.hi[1]; y++) {
             const double across =
                 weight_at(&stencils[2], sides[2], z) * weight_at(&stencils[1], sides[1], y);
-            double *sum = (double *)view_part(sums, (hblock_box){.lo = {box.lo[0], y, z}}).data;
+            double *sum =
+                (double *)box_memory_part(sums, (hblock_box){.lo = {box.lo[0], y, z}}).data;
             for (int64_t x = box.lo[0]; x < box.hi[0]; x++)
                 for (int c = 0; c < read->from->components; c++)
                     *sum++ += across * weight_at(&stencils[0], sides[0], x) * *value++;
@@ -75,14 +76,14 @@ static hblock_status add_corner(const source_read *read, const stencil stencils[
     return HBLOCK_OK;
 }
 
-static void deliver(const source_read *read, const double *sums, view place)
+static void deliver(const source_read *read, const double *sums, box_memory place)
 {
     const ptrdiff_t component_bytes = (ptrdiff_t)hblock_type_size(read->type);
     const int components = read->from->components;
     const hblock_box box = place.box;
     for (int64_t z = box.lo[2]; z < box.hi[2]; z++) {
         for (int64_t y = box.lo[1]; y < box.hi[1]; y++) {
-            char *sample = view_part(place, (hblock_box){.lo = {box.lo[0], y, z}}).data;
+            char *sample = box_memory_part(place, (hblock_box){.lo = {box.lo[0], y, z}}).data;
             for (int64_t x = box.lo[0]; x < box.hi[0];
                  x++, sums += components, sample += place.stride[0])
                 store_doubles(read->type, sums, components, sample, component_bytes);
@@ -90,12 +91,12 @@ static void deliver(const source_read *read, const double *sums, view place)
     }
 }
 
-hblock_status read_shifted_source(const source_read *read, view place, hblock_error *error)
+hblock_status read_shifted_source(const source_read *read, box_memory place, hblock_error *error)
 {
     const stencil stencils[3] = {stencil_of(read, 0), stencil_of(read, 1), stencil_of(read, 2)};
     const int64_t depth = place.box.hi[2] - place.box.lo[2],
                   area = hblock_box_volume(place.box) / depth;
-    const int64_t planes = min64(depth, max64(SLAB_PLANES, SLAB_SAMPLES / area));
+    const int64_t planes = min64(depth, max64(BATCH_PLANES, BATCH_SAMPLES / area));
     const size_t sample_size = (size_t)read->from->components * sizeof(double);
     const size_t bytes = (size_t)(planes * area) * sample_size;
     char *memory = malloc(2 * bytes);
@@ -103,10 +104,10 @@ hblock_status read_shifted_source(const source_read *read, view place, hblock_er
     for (hblock_box part = place.box; status == HBLOCK_OK && part.lo[2] < place.box.hi[2];
          part.lo[2] += planes) {
         part.hi[2] = min64(part.lo[2] + planes, place.box.hi[2]);
-        const view sums = view_dense(part, memset(memory, 0, bytes), sample_size);
+        const box_memory sums = box_memory_dense(part, memset(memory, 0, bytes), sample_size);
         for (int corner = 0; status == HBLOCK_OK && corner < 8; corner++)
             status = add_corner(read, stencils, corner, sums, memory + bytes, error);
-        deliver(read, (const double *)sums.data, view_part(place, part));
+        deliver(read, (const double *)sums.data, box_memory_part(place, part));
     }
     free(memory);
     return status;

@@ -46,7 +46,7 @@ static void finish_run(const source *from, hblock_type type, char *data, ptrdiff
     store_doubles(type, values, count, data, stride);
 }
 
-static void finish_values(const source *from, hblock_type type, view place, int threads)
+static void finish_values(const source *from, hblock_type type, box_memory place, int threads)
 {
     const element_kind element = from->dataset->element;
     if (element.type == type && !element.is_half && !from->is_constant &&
@@ -67,16 +67,17 @@ static void finish_values(const source *from, hblock_type type, view place, int 
 }
 
 /* Stored values go to the start of their places, which may be wider, and are converted there. */
-hblock_status read_source(const source_read *read, hblock_box box, const view places[],
+hblock_status read_source(const source_read *read, hblock_box box, const box_memory places[],
                           size_t count, hblock_error *error)
 {
     const source *from = read->from;
-    window *targets = malloc(count * sizeof *targets);
+    hyperslab_memory *targets = malloc(count * sizeof *targets);
     if (!targets)
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < count; i++)
-        targets[i] = window_of(&read->field, from, places[i], hblock_type_size(read->type));
-    slab wanted = slab_of(&read->field, from, box);
+        targets[i] =
+            hyperslab_memory_of(&read->field, from, places[i], hblock_type_size(read->type));
+    hyperslab_read wanted = hyperslab_read_of(&read->field, from, box);
     wanted.targets = targets;
     wanted.target_count = count;
     const hblock_status status =

@@ -13,9 +13,9 @@ typedef struct {
 } source_read;
 
 /* Reads `box` once, and gives its part to each place, from the source's first component on. */
-hblock_status read_source(const source_read *read, hblock_box box, const view places[],
+hblock_status read_source(const source_read *read, hblock_box box, const box_memory places[],
                           size_t count, hblock_error *error);
 /* Interpolates linearly between the stored samples. At the field's edge it takes the nearest. */
-hblock_status read_shifted_source(const source_read *read, view place, hblock_error *error);
+hblock_status read_shifted_source(const source_read *read, box_memory place, hblock_error *error);
 
 #endif

@@ -8,13 +8,13 @@
 hblock_status read_local_range(const step *moment, const local_array *local, int64_t first,
                                int64_t count, void *values, hblock_error *error)
 {
-    slab wanted = {.dims = 1,
-                   .first = {first},
-                   .step = {1},
-                   .span.hi = {count},
-                   .element = hblock_type_size(local->info.type),
-                   .target_count = 1};
-    const window target = window_packed(&wanted, &wanted.span, values);
+    hyperslab_read wanted = {.dims = 1,
+                             .first = {first},
+                             .step = {1},
+                             .indices.hi = {count},
+                             .element = hblock_type_size(local->info.type),
+                             .target_count = 1};
+    const hyperslab_memory target = hyperslab_memory_dense(&wanted, &wanted.indices, values);
     wanted.targets = &target;
     read_job job = job_of(&(hblock_read_options){.threads = 1}, 1);
     store *file;

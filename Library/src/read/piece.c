@@ -78,7 +78,7 @@ static array_shape shape_of(const contents *in, bool on_cells, int ghost_levels)
 static hblock_box box_of(const contents *in, bool on_cells, int ghost_levels, int64_t slot)
 {
     const array_shape shape = shape_of(in, on_cells, ghost_levels);
-    return shape_view(&shape, in->rank, slot, NULL, 1).box;
+    return block_memory(&shape, in->rank, slot, NULL, 1).box;
 }
 
 static size_t block_bytes(const contents *in, const held_array *values, int64_t slot)
@@ -145,8 +145,8 @@ static hblock_status require_same_request(const hblock_comm *comm, const hblock_
 {
     const int64_t counts[] = {(int64_t)next->array_count, next->ghost_levels};
     const uint64_t place = selected->whole ? geometry_fingerprint(selected->whole->geometry) : 0;
-    TRY(require_same_view(comm, file->archives->path, hash_numbers(place, counts, COUNT_OF(counts)),
-                          error));
+    TRY(require_same_contents(comm, file->archives->path,
+                              hash_numbers(place, counts, COUNT_OF(counts)), error));
     for (size_t i = 0; i < next->array_count; i++)
         TRY(require_same_array(comm, &next->arrays[i].field, error));
     return HBLOCK_OK;

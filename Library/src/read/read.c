@@ -57,7 +57,7 @@ hblock_status look_at_chunks(const sampled_array *field, chunking chunks[3], hbl
 
 /* Reads `box` once, and gives each place its part. */
 static hblock_status read_box(store *file, const sampled_array *field, hblock_box box,
-                              view places[], size_t count, read_job *job, hblock_error *error)
+                              box_memory places[], size_t count, read_job *job, hblock_error *error)
 {
     const variable *v = field->entry.variable;
     for (size_t s = 0; s < v->sources.count; s++) {
@@ -75,7 +75,8 @@ static hblock_status read_box(store *file, const sampled_array *field, hblock_bo
     return HBLOCK_OK;
 }
 
-hblock_status read_view(const sampled_array *field, view place, read_job *job, hblock_error *error)
+hblock_status read_box_alone(const sampled_array *field, box_memory place, read_job *job,
+                             hblock_error *error)
 {
     store *file;
     chunking chunks[3];
@@ -91,20 +92,20 @@ hblock_status read_view(const sampled_array *field, view place, read_job *job, h
 static hblock_status read_block(store *file, const array_read *read, const hblock_layout *held,
                                 int64_t slot, read_job *job, hblock_error *error)
 {
-    view array =
-        shape_view(&read->shape, read->rank, slot, read->blocks[slot], sample_bytes(&read->field));
+    box_memory array = block_memory(&read->shape, read->rank, slot, read->blocks[slot],
+                                    sample_bytes(&read->field));
     if (!held)
         return read_box(file, &read->field, array.box, &array, 1, job, error);
     const hblock_box box = layout_block_box(held, layout_block(held, read->rank, slot), NULL);
     if (hblock_box_volume(box) == 0)
         return HBLOCK_OK;
     const exchange *run = read->plan->exchange;
-    view *places = malloc((exchange_overhang(run, slot, NULL, NULL) + 1) * sizeof *places);
+    box_memory *places = malloc((exchange_overhang(run, slot, NULL, NULL) + 1) * sizeof *places);
     if (!places)
         return FAIL_MEMORY(error);
     size_t count = exchange_overhang(run, slot, read->blocks, places);
     if (hblock_box_volume(box_intersect(box, array.box)))
-        places[count++] = view_part(array, box_intersect(box, array.box));
+        places[count++] = box_memory_part(array, box_intersect(box, array.box));
     const hblock_status status = read_box(file, &read->field, box, places, count, job, error);
     free(places);
     return status;
@@ -152,8 +153,8 @@ static hblock_status read_share(void *context, hblock_error *error)
     return status;
 }
 
-hblock_status require_same_view(const hblock_comm *comm, const char *path, uint64_t fingerprint,
-                                hblock_error *error)
+hblock_status require_same_contents(const hblock_comm *comm, const char *path, uint64_t fingerprint,
+                                    hblock_error *error)
 {
     const hblock_status status =
         comm_require_same(comm, fingerprint,
@@ -181,7 +182,7 @@ hblock_status require_same_array(const hblock_comm *comm, const sampled_array *f
         hash = hash_real(hash_text(hash, from->axes), from->packing.scale);
         hash = hash_real(hash, from->packing.offset);
     }
-    return require_same_view(comm, field->file->path, hash_real(hash, field->time), error);
+    return require_same_contents(comm, field->file->path, hash_real(hash, field->time), error);
 }
 
 hblock_status read_array(const hblock_comm *comm, const array_read *read, read_job *job,
@@ -192,8 +193,8 @@ hblock_status read_array(const hblock_comm *comm, const array_read *read, read_j
     hblock_layout held = {0};
     TRY(comm_use_file(comm, read_share, &(share){read, &held, job}, error));
     const double started = seconds_now();
-    TRY(require_same_view(comm, read->field.file->path,
-                          layout_fingerprint(&held, &read->shape.reach), error));
+    TRY(require_same_contents(comm, read->field.file->path,
+                              layout_fingerprint(&held, &read->shape.reach), error));
     TRY(agree(comm, exchange_run(read->plan->exchange, comm, read->blocks, read->blocks, error),
               error));
     job->cost.exchange_seconds += seconds_now() - started;

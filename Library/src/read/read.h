@@ -24,13 +24,14 @@ read_job job_of(const hblock_read_options *options, int sharers);
 /* Opens the file for a moment, to see how the array is chunked. */
 hblock_status look_at_chunks(const sampled_array *field, chunking chunks[3], hblock_error *error);
 /* Reads some samples alone. */
-hblock_status read_view(const sampled_array *field, view place, read_job *job, hblock_error *error);
+hblock_status read_box_alone(const sampled_array *field, box_memory place, read_job *job,
+                             hblock_error *error);
 /* Collective. If `comm` has fewer ranks than the layout, the ghosts come from the file. */
 hblock_status read_array(const hblock_comm *comm, const array_read *read, read_job *job,
                          hblock_error *error);
 /* Collective. Fails, naming the file, unless all ranks give the same fingerprint. */
-hblock_status require_same_view(const hblock_comm *comm, const char *path, uint64_t fingerprint,
-                                hblock_error *error);
+hblock_status require_same_contents(const hblock_comm *comm, const char *path, uint64_t fingerprint,
+                                    hblock_error *error);
 /* Collective. Fails unless all ranks see the same array and the same samples of it. */
 hblock_status require_same_array(const hblock_comm *comm, const sampled_array *field,
                                  hblock_error *error);

@@ -97,10 +97,10 @@ static int spatial_axis(char letter)
 }
 
 /* A store reads with rising indices, so a reversed axis is counted from its other end. */
-static span span_of(const sampled_array *field, const source *from, hblock_box box)
+static hyperslab hyperslab_of(const sampled_array *field, const source *from, hblock_box box)
 {
     const node *dataset = from->dataset;
-    span part = {0};
+    hyperslab part = {0};
     for (int d = 0; d < dataset->rank; d++) {
         const int a = spatial_axis(from->axes[d]);
         if (a < 0) {
@@ -115,12 +115,12 @@ static span span_of(const sampled_array *field, const source *from, hblock_box b
     return part;
 }
 
-slab slab_of(const sampled_array *field, const source *from, hblock_box box)
+hyperslab_read hyperslab_read_of(const sampled_array *field, const source *from, hblock_box box)
 {
     const node *dataset = from->dataset;
-    slab wanted = {.dims = dataset->rank + (dataset->element.parts > 1),
-                   .span = span_of(field, from, box),
-                   .element = element_bytes(dataset->element)};
+    hyperslab_read wanted = {.dims = dataset->rank + (dataset->element.parts > 1),
+                             .indices = hyperslab_of(field, from, box),
+                             .element = element_bytes(dataset->element)};
     for (int d = 0; d < wanted.dims; d++) {
         const int a = spatial_axis(from->axes[d]);
         axis_sampling axis = {from->axes[d] == 't' ? field->entry.time_index : 0, 1, 1};
@@ -134,10 +134,11 @@ slab slab_of(const sampled_array *field, const source *from, hblock_box box)
     return wanted;
 }
 
-window window_of(const sampled_array *field, const source *from, view place, size_t component_bytes)
+hyperslab_memory hyperslab_memory_of(const sampled_array *field, const source *from,
+                                     box_memory place, size_t component_bytes)
 {
     const node *dataset = from->dataset;
-    window target = {.span = span_of(field, from, place.box), .data = place.data};
+    hyperslab_memory target = {.indices = hyperslab_of(field, from, place.box), .data = place.data};
     target.stride[dataset->rank] = (ptrdiff_t)component_bytes;
     for (int d = 0; d < dataset->rank; d++) {
         const int a = spatial_axis(from->axes[d]);

@@ -40,10 +40,10 @@ bool sample_array(const hblock_file *file, int array_index, int step_index,
 size_t sample_bytes(const sampled_array *field);
 
 /* The slab has no targets yet. */
-slab slab_of(const sampled_array *field, const source *from, hblock_box box);
+hyperslab_read hyperslab_read_of(const sampled_array *field, const source *from, hblock_box box);
 /* `place` starts at the source's first component, and components lie `component_bytes` apart. */
-window window_of(const sampled_array *field, const source *from, view place,
-                 size_t component_bytes);
+hyperslab_memory hyperslab_memory_of(const sampled_array *field, const source *from,
+                                     box_memory place, size_t component_bytes);
 /* Where the chunks' borders fall among the samples. */
 void chunking_of(const sampled_array *field, const source *from, const storage *stored,
                  chunking chunks[3]);

@@ -92,7 +92,7 @@ static hblock_status look_at_run(const hblock_stream *stream, finding *found, hb
     const file_name marker = run_marker(stream->path);
     const bool has_ended = path_exists(marker.text);
     const file_name next = run_step_file(stream->path, stream->next_number);
-    run_span waiting = {stream->next_number, stream->next_number};
+    number_range waiting = {stream->next_number, stream->next_number};
     if (!path_exists(next.text))
         TRY(run_survey(stream->path, stream->next_number, false, &waiting, error));
     /* A listing may miss a file that appears while it is made, and yet show a later one. */

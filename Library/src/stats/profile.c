@@ -138,7 +138,7 @@ void hblock_profile_add(hblock_profile *profile, const void *values, hblock_box 
 {
     const hblock_profile_spec *spec = &profile->spec;
     const int64_t sample_bytes = (int64_t)hblock_type_size(spec->type) * spec->components;
-    const view indices = view_dense(box, NULL, 1);
+    const box_memory indices = box_memory_dense(box, NULL, 1);
     owned = box_intersect(box_intersect(owned, box), box_of_size(spec->size));
     for (int64_t z = owned.lo[2]; z < owned.hi[2]; z++)
         for (int64_t y = owned.lo[1]; y < owned.hi[1]; y++)

@@ -4,7 +4,7 @@
 
 #define CACHE_BYTES (8 * MIB)
 
-int64_t span_volume(const slab *wanted, const span *part)
+int64_t hyperslab_volume(const hyperslab_read *wanted, const hyperslab *part)
 {
     int64_t volume = 1;
     for (int d = 0; d < wanted->dims; d++)
@@ -12,9 +12,10 @@ int64_t span_volume(const slab *wanted, const span *part)
     return volume;
 }
 
-span slab_within(const slab *wanted, const int64_t origin[], const int64_t shape[])
+hyperslab hyperslab_within(const hyperslab_read *wanted, const int64_t origin[],
+                           const int64_t shape[])
 {
-    span part = wanted->span;
+    hyperslab part = wanted->indices;
     for (int d = 0; d < wanted->dims; d++) {
         const int64_t offset = origin[d] - wanted->first[d];
         part.lo[d] = max64(part.lo[d], ceil_div(offset, wanted->step[d]));
@@ -23,9 +24,10 @@ span slab_within(const slab *wanted, const int64_t origin[], const int64_t shape
     return part;
 }
 
-window window_packed(const slab *wanted, const span *part, void *data)
+hyperslab_memory hyperslab_memory_dense(const hyperslab_read *wanted, const hyperslab *part,
+                                        void *data)
 {
-    window packed = {.span = *part, .data = data};
+    hyperslab_memory packed = {.indices = *part, .data = data};
     ptrdiff_t stride = (ptrdiff_t)wanted->element;
     for (int d = wanted->dims - 1; d >= 0; d--) {
         packed.stride[d] = stride;
@@ -34,45 +36,47 @@ window window_packed(const slab *wanted, const span *part, void *data)
     return packed;
 }
 
-window window_part(const slab *wanted, window whole, const span *part)
+hyperslab_memory hyperslab_memory_part(const hyperslab_read *wanted, hyperslab_memory whole,
+                                       const hyperslab *part)
 {
     for (int d = 0; d < wanted->dims; d++)
-        whole.data += (part->lo[d] - whole.span.lo[d]) * whole.stride[d];
-    whole.span = *part;
+        whole.data += (part->lo[d] - whole.indices.lo[d]) * whole.stride[d];
+    whole.indices = *part;
     return whole;
 }
 
-void slab_scatter(const slab *wanted, const window *source, bool swap, ptrdiff_t byte_plane)
+void hyperslab_scatter(const hyperslab_read *wanted, const hyperslab_memory *source, bool swap,
+                       ptrdiff_t byte_plane)
 {
     for (size_t i = 0; i < wanted->target_count; i++) {
-        const window *target = &wanted->targets[i];
+        const hyperslab_memory *target = &wanted->targets[i];
         strided_copy copy = {.dims = wanted->dims,
                              .element = wanted->element,
                              .swap = swap,
                              .byte_plane = byte_plane};
         copy.past_cache =
-            span_volume(wanted, &target->span) * (int64_t)wanted->element > CACHE_BYTES;
-        span shared = {0};
+            hyperslab_volume(wanted, &target->indices) * (int64_t)wanted->element > CACHE_BYTES;
+        hyperslab shared = {0};
         for (int d = 0; d < wanted->dims; d++) {
-            shared.lo[d] = max64(source->span.lo[d], target->span.lo[d]);
-            shared.hi[d] = min64(source->span.hi[d], target->span.hi[d]);
+            shared.lo[d] = max64(source->indices.lo[d], target->indices.lo[d]);
+            shared.hi[d] = min64(source->indices.hi[d], target->indices.hi[d]);
             copy.axes[d] =
                 (copy_axis){shared.hi[d] - shared.lo[d], source->stride[d], target->stride[d]};
         }
-        if (span_volume(wanted, &shared))
-            copy_strided(copy, window_part(wanted, *source, &shared).data,
-                         window_part(wanted, *target, &shared).data);
+        if (hyperslab_volume(wanted, &shared))
+            copy_strided(copy, hyperslab_memory_part(wanted, *source, &shared).data,
+                         hyperslab_memory_part(wanted, *target, &shared).data);
     }
 }
 
-tiling tiling_of(const slab *wanted, const span *whole, const int64_t shape[])
+tiling tiling_of(const hyperslab_read *wanted, const hyperslab *whole, const int64_t shape[])
 {
     tiling tiles = {.dims = wanted->dims, .whole = *whole, .tile = *whole};
     memcpy(tiles.shape, shape, (size_t)wanted->dims * sizeof *shape);
     return tiles;
 }
 
-tiling tiling_by_volume(const slab *wanted, const span *whole, int64_t samples)
+tiling tiling_by_volume(const hyperslab_read *wanted, const hyperslab *whole, int64_t samples)
 {
     int64_t shape[MAX_DIMS];
     for (int d = wanted->dims - 1; d >= 0; d--) {
@@ -84,7 +88,7 @@ tiling tiling_by_volume(const slab *wanted, const span *whole, int64_t samples)
 
 bool tiling_next(tiling *tiles)
 {
-    span *tile = &tiles->tile;
+    hyperslab *tile = &tiles->tile;
     if (tiles->started) {
         int d = tiles->dims - 1;
         for (; d >= 0 && tile->hi[d] == tiles->whole.hi[d]; d--)
@@ -101,23 +105,23 @@ bool tiling_next(tiling *tiles)
 
 bool chunk_walk_next(chunk_walk *walk)
 {
-    const slab *wanted = walk->wanted;
-    span *part = &walk->part;
+    const hyperslab_read *wanted = walk->wanted;
+    hyperslab *part = &walk->part;
     if (walk->started) {
         int d = wanted->dims - 1;
-        for (; d >= 0 && part->hi[d] == wanted->span.hi[d]; d--)
-            part->lo[d] = wanted->span.lo[d];
+        for (; d >= 0 && part->hi[d] == wanted->indices.hi[d]; d--)
+            part->lo[d] = wanted->indices.lo[d];
         if (d < 0)
             return false;
         part->lo[d] = part->hi[d];
     } else {
-        *part = wanted->span;
+        *part = wanted->indices;
     }
     walk->started = true;
     for (int d = 0; d < wanted->dims; d++) {
-        const int64_t index = slab_stored_index(wanted, d, part->lo[d]);
+        const int64_t index = stored_index(wanted, d, part->lo[d]);
         walk->origin[d] = index - index % walk->shape[d];
     }
-    *part = slab_within(wanted, walk->origin, walk->shape);
+    *part = hyperslab_within(wanted, walk->origin, walk->shape);
     return true;
 }

@@ -7,57 +7,61 @@
 /* In units of the slab's steps. */
 typedef struct {
     int64_t lo[MAX_DIMS], hi[MAX_DIMS];
-} span;
+} hyperslab;
 
 typedef struct {
-    span span;
+    hyperslab indices;
     char *data; /* The sample at span.lo. */
     ptrdiff_t stride[MAX_DIMS];
-} window;
+} hyperslab_memory;
 
 /* Index i along axis d is the dataset's first[d] + i * step[d]. */
 typedef struct {
     int dims; /* The dataset's rank, and one more if its values have parts. */
     int64_t first[MAX_DIMS], step[MAX_DIMS];
-    span span;
+    hyperslab indices;
     size_t element;
-    const window *targets; /* Each gets its overlap with `span`. */
+    const hyperslab_memory *targets; /* Each gets its overlap with `span`. */
     size_t target_count;
-} slab;
+} hyperslab_read;
 
-static inline int64_t slab_stored_index(const slab *wanted, int d, int64_t index)
+static inline int64_t stored_index(const hyperslab_read *wanted, int d, int64_t index)
 {
     return wanted->first[d] + index * wanted->step[d];
 }
 
-int64_t span_volume(const slab *wanted, const span *part);
+int64_t hyperslab_volume(const hyperslab_read *wanted, const hyperslab *part);
 /* The slab's samples within a block of the dataset. */
-span slab_within(const slab *wanted, const int64_t origin[], const int64_t shape[]);
+hyperslab hyperslab_within(const hyperslab_read *wanted, const int64_t origin[],
+                           const int64_t shape[]);
 /* A window onto memory that holds `part` with no gaps. */
-window window_packed(const slab *wanted, const span *part, void *data);
-window window_part(const slab *wanted, window whole, const span *part);
+hyperslab_memory hyperslab_memory_dense(const hyperslab_read *wanted, const hyperslab *part,
+                                        void *data);
+hyperslab_memory hyperslab_memory_part(const hyperslab_read *wanted, hyperslab_memory whole,
+                                       const hyperslab *part);
 /* Copies what `source` holds to every target. `swap` and `byte_plane` are as for copy_strided. */
-void slab_scatter(const slab *wanted, const window *source, bool swap, ptrdiff_t byte_plane);
+void hyperslab_scatter(const hyperslab_read *wanted, const hyperslab_memory *source, bool swap,
+                       ptrdiff_t byte_plane);
 
 /* Walks over a span in tiles, last axis fastest. */
 typedef struct {
     int dims;
-    span whole, tile;
+    hyperslab whole, tile;
     int64_t shape[MAX_DIMS];
     bool started;
 } tiling;
 
-tiling tiling_of(const slab *wanted, const span *whole, const int64_t shape[]);
+tiling tiling_of(const hyperslab_read *wanted, const hyperslab *whole, const int64_t shape[]);
 bool tiling_next(tiling *tiles);
 /* Cuts the slowest axes first, until a tile has at most `samples`. */
-tiling tiling_by_volume(const slab *wanted, const span *whole, int64_t samples);
+tiling tiling_by_volume(const hyperslab_read *wanted, const hyperslab *whole, int64_t samples);
 
 /* Walks over the chunks that hold a wanted sample, and no others. */
 typedef struct {
-    const slab *wanted;
+    const hyperslab_read *wanted;
     const int64_t *shape;
     int64_t origin[MAX_DIMS];
-    span part;
+    hyperslab part;
     bool started;
 } chunk_walk;
 

@@ -102,10 +102,10 @@ static int64_t number_in(const char *run, const char *name)
     return number < INT64_MAX && strcmp(base_name(wanted.text), name) == 0 ? number : -1;
 }
 
-hblock_status run_survey(const char *run, int64_t from, bool removing, run_span *found,
+hblock_status run_survey(const char *run, int64_t from, bool removing, number_range *found,
                          hblock_error *error)
 {
-    *found = (run_span){-1, -1};
+    *found = (number_range){-1, -1};
     file_name folder;
     snprintf(folder.text, sizeof folder.text, "%.*s", (int)(base_name(run) - run), run);
     DIR *listing = opendir(folder.text);

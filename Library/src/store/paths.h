@@ -39,10 +39,10 @@ file_name run_marker(const char *run);
 
 typedef struct {
     int64_t lowest, highest; /* -1 if there is none. */
-} run_span;
+} number_range;
 
 /* Looks for the step files that are numbered `from` or higher, and perhaps removes them. */
-hblock_status run_survey(const char *run, int64_t from, bool removing, run_span *found,
+hblock_status run_survey(const char *run, int64_t from, bool removing, number_range *found,
                          hblock_error *error);
 
 #endif

@@ -108,10 +108,10 @@ hblock_status store_describe(store *file, const node *dataset, storage *stored, 
     return in_dataset(file, dataset, file->driver->describe(file, dataset, stored, error), error);
 }
 
-hblock_status store_read(store *file, const node *dataset, const slab *wanted, read_job *job,
-                         hblock_error *error)
+hblock_status store_read(store *file, const node *dataset, const hyperslab_read *wanted,
+                         read_job *job, hblock_error *error)
 {
-    if (span_volume(wanted, &wanted->span) == 0)
+    if (hyperslab_volume(wanted, &wanted->indices) == 0)
         return HBLOCK_OK;
     return in_dataset(file, dataset, file->driver->read(file, dataset, wanted, job, error), error);
 }

@@ -34,8 +34,8 @@ typedef struct {
     hblock_status (*scan)(store *file, arena *memory, node **root, hblock_error *error);
     hblock_status (*describe)(store *file, const node *dataset, storage *stored,
                               hblock_error *error);
-    hblock_status (*read)(store *file, const node *dataset, const slab *wanted, read_job *job,
-                          hblock_error *error);
+    hblock_status (*read)(store *file, const node *dataset, const hyperslab_read *wanted,
+                          read_job *job, hblock_error *error);
     hblock_status (*read_whole)(store *file, const node *dataset, arena *memory,
                                 hblock_attribute *values, hblock_error *error);
     void (*close)(store *file);
@@ -54,8 +54,8 @@ void store_close(store **file);
 hblock_status store_scan(store *file, arena *memory, node **root, hblock_error *error);
 hblock_status store_describe(store *file, const node *dataset, storage *stored,
                              hblock_error *error);
-hblock_status store_read(store *file, const node *dataset, const slab *wanted, read_job *job,
-                         hblock_error *error);
+hblock_status store_read(store *file, const node *dataset, const hyperslab_read *wanted,
+                         read_job *job, hblock_error *error);
 /* For a small dataset of numbers or text. */
 hblock_status store_read_whole(store *file, const node *dataset, arena *memory,
                                hblock_attribute *values, hblock_error *error);

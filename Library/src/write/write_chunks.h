@@ -10,7 +10,7 @@ typedef struct {
     int64_t size[3], chunk[3];
     int64_t block[3]; /* The blocks' common size, or zeros. */
     /* Gives this rank's next part, of whole chunks, or an empty box. The last part is then done. */
-    hblock_status (*next_part)(void *context, view *part, hblock_error *error);
+    hblock_status (*next_part)(void *context, box_memory *part, hblock_error *error);
     void *context;
     bool reads_parts; /* They come from a file, so ranks may have to take turns. */
 } field_output;

@@ -18,16 +18,16 @@ typedef struct {
     int64_t next;
 } held_blocks;
 
-static hblock_status next_block(void *context, view *part, hblock_error *error)
+static hblock_status next_block(void *context, box_memory *part, hblock_error *error)
 {
     (void)error;
     held_blocks *held = context;
     const hblock_layout *layout = &held->shape.layout;
     const int64_t slot = held->next++;
-    *part = (view){0};
+    *part = (box_memory){0};
     if (slot < hblock_layout_block_count(layout, held->rank))
-        *part = view_part(
-            shape_view(&held->shape, held->rank, slot, held->blocks[slot], held->sample_bytes),
+        *part = box_memory_part(
+            block_memory(&held->shape, held->rank, slot, held->blocks[slot], held->sample_bytes),
             hblock_layout_box(layout, held->rank, slot, NULL));
     return HBLOCK_OK;
 }

@@ -101,7 +101,7 @@ static hblock_status prepare_one_file(hblock_writer *writer, hblock_error *error
 static hblock_status prepare_run(hblock_writer *writer, hblock_error *error)
 {
     const hblock_existing existing = writer->options.existing;
-    run_span old;
+    number_range old;
     TRY(run_survey(writer->path, 0, false, &old, error));
     if (old.lowest >= 0 && existing == HBLOCK_EXISTING_REFUSE) {
         const file_name first = run_step_file(writer->path, old.lowest);

@@ -103,15 +103,16 @@ number_list numbers_of(builder *b, const hblock_attribute *attribute)
 static hblock_status read_edge(builder *b, const node *dataset, int edge, hblock_attribute *values)
 {
     const int along = listed_axis(dataset);
-    slab wanted = {.dims = 3, .step = {1, 1, 1}, .element = element_bytes(dataset->element)};
+    hyperslab_read wanted = {
+        .dims = 3, .step = {1, 1, 1}, .element = element_bytes(dataset->element)};
     for (int d = 0; d < 3; d++) {
-        wanted.span.hi[d] = d == along ? dataset->shape[d] : 1;
+        wanted.indices.hi[d] = d == along ? dataset->shape[d] : 1;
         if (d != along && edge >> (d + 2 - along) % 3 & 1)
             wanted.first[d] = dataset->shape[d] - 1;
     }
     const size_t count = (size_t)dataset->shape[along];
-    const window line =
-        window_packed(&wanted, &wanted.span, arena_alloc(b->memory, count, sizeof(double)));
+    const hyperslab_memory line = hyperslab_memory_dense(
+        &wanted, &wanted.indices, arena_alloc(b->memory, count, sizeof(double)));
     wanted.targets = &line;
     wanted.target_count = 1;
     *values = (hblock_attribute){dataset->name, dataset->element.type, count, line.data};

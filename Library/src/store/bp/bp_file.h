@@ -40,7 +40,7 @@ adios2_varinfo *bp_blocks(const bp_file *self, adios2_variable *variable);
 
 hblock_status bp_scan(store *file, arena *memory, node **root, hblock_error *error);
 hblock_status bp_describe(store *file, const node *dataset, storage *stored, hblock_error *error);
-hblock_status bp_read(store *file, const node *dataset, const slab *wanted, read_job *job,
+hblock_status bp_read(store *file, const node *dataset, const hyperslab_read *wanted, read_job *job,
                       hblock_error *error);
 hblock_status bp_read_whole(store *file, const node *dataset, arena *memory,
                             hblock_attribute *values, hblock_error *error);

@@ -110,17 +110,18 @@ hblock_status bp_describe(store *file, const node *dataset, storage *stored, hbl
 }
 
 /* ADIOS2 leaves what no block covers as it finds it. */
-static hblock_status check_coverage(const bp_array *array, const slab *wanted, hblock_error *error)
+static hblock_status check_coverage(const bp_array *array, const hyperslab_read *wanted,
+                                    hblock_error *error)
 {
-    span *parts = malloc((array->blocks->nblocks + 1) * sizeof *parts);
+    hyperslab *parts = malloc((array->blocks->nblocks + 1) * sizeof *parts);
     if (!parts)
         return FAIL_MEMORY(error);
     size_t count = 0;
     int64_t origin[MAX_DIMS], shape[MAX_DIMS];
     for (size_t b = 0; b < array->blocks->nblocks; b++)
         if (block_at(array, b, origin, shape)) {
-            parts[count] = slab_within(wanted, origin, shape);
-            count += span_volume(wanted, &parts[count]) > 0;
+            parts[count] = hyperslab_within(wanted, origin, shape);
+            count += hyperslab_volume(wanted, &parts[count]) > 0;
         }
     const hblock_status status =
         require_coverage(wanted, array->dataset->rank, parts, count, error);
@@ -158,34 +159,34 @@ static void shape_tiles(const bp_array *array, int64_t tile[MAX_DIMS])
 }
 
 /* The place of `dense` in the only target that it meets, if it lies there as it is. */
-static char *place_in_target(const slab *wanted, const window *dense)
+static char *place_in_target(const hyperslab_read *wanted, const hyperslab_memory *dense)
 {
     char *place = NULL;
     for (size_t i = 0; i < wanted->target_count; i++) {
-        const window *target = &wanted->targets[i];
+        const hyperslab_memory *target = &wanted->targets[i];
         bool meets = true, fits = true;
         for (int d = 0; d < wanted->dims; d++) {
-            const int64_t lo = dense->span.lo[d], hi = dense->span.hi[d];
-            meets &= lo < target->span.hi[d] && hi > target->span.lo[d];
+            const int64_t lo = dense->indices.lo[d], hi = dense->indices.hi[d];
+            meets &= lo < target->indices.hi[d] && hi > target->indices.lo[d];
             fits &=
-                lo >= target->span.lo[d] && hi <= target->span.hi[d] &&
+                lo >= target->indices.lo[d] && hi <= target->indices.hi[d] &&
                 (hi - lo == 1 || (wanted->step[d] == 1 && dense->stride[d] == target->stride[d]));
         }
         if (meets && (place || !fits))
             return NULL;
         if (meets)
-            place = window_part(wanted, *target, &dense->span).data;
+            place = hyperslab_memory_part(wanted, *target, &dense->indices).data;
     }
     return place;
 }
 
 /* Gets the `values` that are selected, among which `source` starts `offset` bytes in. */
-static hblock_status fetch(bp_array *array, const slab *wanted, window source, int64_t offset,
-                           int64_t values, read_job *job, hblock_error *error)
+static hblock_status fetch(bp_array *array, const hyperslab_read *wanted, hyperslab_memory source,
+                           int64_t offset, int64_t values, read_job *job, hblock_error *error)
 {
     const double started = seconds_now();
     const element_kind element = array->dataset->element;
-    const int64_t samples = span_volume(wanted, &source.span);
+    const int64_t samples = hyperslab_volume(wanted, &source.indices);
     const size_t bytes = (size_t)values * bp_stored_bytes(element);
     char *place = samples == values * element.parts && !element.is_narrowed
                       ? place_in_target(wanted, &source)
@@ -198,14 +199,14 @@ static hblock_status fetch(bp_array *array, const slab *wanted, window source, i
     bp_narrow(element, into, values);
     source.data = into + offset;
     if (!place)
-        slab_scatter(wanted, &source, false, 0);
+        hyperslab_scatter(wanted, &source, false, 0);
     job->cost.read_seconds += seconds_now() - started;
     job->cost.bytes_read += (int64_t)bytes;
     job_advance(job, samples);
     return HBLOCK_OK;
 }
 
-static hblock_status read_global(bp_array *array, const slab *wanted, read_job *job,
+static hblock_status read_global(bp_array *array, const hyperslab_read *wanted, read_job *job,
                                  hblock_error *error)
 {
     TRY(check_coverage(array, wanted, error));
@@ -214,12 +215,12 @@ static hblock_status read_global(bp_array *array, const slab *wanted, read_job *
     shape_tiles(array, tile);
     for (chunk_walk walk = {wanted, .shape = tile}; chunk_walk_next(&walk);) {
         size_t start[MAX_RANK], count[MAX_RANK];
-        window source = {.span = walk.part};
+        hyperslab_memory source = {.indices = walk.part};
         source.stride[rank] = (ptrdiff_t)wanted->element;
         int64_t values = 1;
         for (int d = rank - 1; d >= 0; d--) {
-            start[d] = (size_t)slab_stored_index(wanted, d, walk.part.lo[d]);
-            count[d] = (size_t)slab_stored_index(wanted, d, walk.part.hi[d] - 1) + 1 - start[d];
+            start[d] = (size_t)stored_index(wanted, d, walk.part.lo[d]);
+            count[d] = (size_t)stored_index(wanted, d, walk.part.hi[d] - 1) + 1 - start[d];
             source.stride[d] =
                 values * wanted->step[d] * source.stride[rank] * array->dataset->element.parts;
             values *= (int64_t)count[d];
@@ -231,28 +232,28 @@ static hblock_status read_global(bp_array *array, const slab *wanted, read_job *
     return HBLOCK_OK;
 }
 
-static hblock_status read_local(bp_array *array, const slab *wanted, read_job *job,
+static hblock_status read_local(bp_array *array, const hyperslab_read *wanted, read_job *job,
                                 hblock_error *error)
 {
     const hblock_attribute *listed = array->dataset->attributes.items;
     const int64_t *offsets = listed->values, element = (int64_t)wanted->element;
     for (size_t b = 0; b + 1 < listed->count; b++) {
         const int64_t length = offsets[b + 1] - offsets[b];
-        const window source = {slab_within(wanted, &offsets[b], &length),
-                               .stride = {element * wanted->step[0]}};
+        const hyperslab_memory source = {hyperslab_within(wanted, &offsets[b], &length),
+                                         .stride = {element * wanted->step[0]}};
         size_t selected;
-        if (span_volume(wanted, &source.span) == 0)
+        if (hyperslab_volume(wanted, &source.indices) == 0)
             continue;
         if (adios2_set_block_selection(array->variable, b) ||
             adios2_selection_size(&selected, array->variable) || (int64_t)selected != length)
             return BP_FAIL(error, "select a block");
-        const int64_t skipped = slab_stored_index(wanted, 0, source.span.lo[0]) - offsets[b];
+        const int64_t skipped = stored_index(wanted, 0, source.indices.lo[0]) - offsets[b];
         TRY(fetch(array, wanted, source, skipped * element, length, job, error));
     }
     return HBLOCK_OK;
 }
 
-hblock_status bp_read(store *file, const node *dataset, const slab *wanted, read_job *job,
+hblock_status bp_read(store *file, const node *dataset, const hyperslab_read *wanted, read_job *job,
                       hblock_error *error)
 {
     bp_array array = {(bp_file *)file, .dataset = dataset};
@@ -275,15 +276,15 @@ hblock_status bp_read_whole(store *file, const node *dataset, arena *memory,
     *values = dataset->stepped->value;
     if (dataset->stepped->is_value || dataset->element.parts != 1 || dataset->rank > MAX_RANK)
         return HBLOCK_OK;
-    slab wanted = {
+    hyperslab_read wanted = {
         .dims = dataset->rank, .element = element_bytes(dataset->element), .target_count = 1};
     for (int d = 0; d < dataset->rank; d++) {
         wanted.step[d] = 1;
-        wanted.span.hi[d] = dataset->shape[d];
+        wanted.indices.hi[d] = dataset->shape[d];
     }
     const size_t count = (size_t)node_values(dataset);
-    const window all =
-        window_packed(&wanted, &wanted.span, arena_alloc(memory, count, wanted.element));
+    const hyperslab_memory all = hyperslab_memory_dense(&wanted, &wanted.indices,
+                                                        arena_alloc(memory, count, wanted.element));
     if (!all.data)
         return FAIL_MEMORY(error);
     wanted.targets = &all;

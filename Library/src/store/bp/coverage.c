@@ -21,7 +21,8 @@ static int ascending(const void *a, const void *b)
            (*(const int64_t *)a < *(const int64_t *)b);
 }
 
-static int64_t list_cuts(const span *whole, const span parts[], size_t count, int d, int64_t cuts[])
+static int64_t list_cuts(const hyperslab *whole, const hyperslab parts[], size_t count, int d,
+                         int64_t cuts[])
 {
     for (size_t i = 0; i <= count; i++) {
         cuts[2 * i] = (i < count ? &parts[i] : whole)->lo[d];
@@ -35,7 +36,7 @@ static int64_t list_cuts(const span *whole, const span parts[], size_t count, in
     return last;
 }
 
-static void mark(const lattice *all, const span *part, int d, int64_t outer)
+static void mark(const lattice *all, const hyperslab *part, int d, int64_t outer)
 {
     if (d >= min64(all->rank, MAX_DIMS)) {
         all->is_covered[outer] = true;
@@ -48,7 +49,7 @@ static void mark(const lattice *all, const span *part, int d, int64_t outer)
         mark(all, part, d + 1, outer * all->cells[d] + (cut - cuts));
 }
 
-static hblock_status refuse_gap(const slab *wanted, const lattice *all, int64_t cell,
+static hblock_status refuse_gap(const hyperslab_read *wanted, const lattice *all, int64_t cell,
                                 hblock_error *error)
 {
     char place[24 * MAX_DIMS] = "";
@@ -56,9 +57,8 @@ static hblock_status refuse_gap(const slab *wanted, const lattice *all, int64_t 
         int64_t along = cell;
         for (int faster = d + 1; faster < all->rank; faster++)
             along /= max64(all->cells[faster], 1);
-        used +=
-            sprintf(place + used, "%s%" PRId64, d ? ", " : "",
-                    slab_stored_index(wanted, d, all->cuts[d][along % max64(all->cells[d], 1)]));
+        used += sprintf(place + used, "%s%" PRId64, d ? ", " : "",
+                        stored_index(wanted, d, all->cuts[d][along % max64(all->cells[d], 1)]));
     }
     return FAIL(error, HBLOCK_ERROR_FORMAT,
                 "no block covers the sample at (%s), as the writer left a gap there. Choose a "
@@ -66,14 +66,14 @@ static hblock_status refuse_gap(const slab *wanted, const lattice *all, int64_t 
                 place);
 }
 
-static hblock_status find_gap(arena *memory, const slab *wanted, lattice *all, const span parts[],
-                              size_t count, hblock_error *error)
+static hblock_status find_gap(arena *memory, const hyperslab_read *wanted, lattice *all,
+                              const hyperslab parts[], size_t count, hblock_error *error)
 {
     int64_t cells = 1; /* No more than there are wanted samples. */
     for (int d = 0; d < all->rank; d++) {
         if (!(all->cuts[d] = ARENA_NEW(memory, int64_t, 2 * count + 2)))
             return FAIL_MEMORY(error);
-        cells *= all->cells[d] = list_cuts(&wanted->span, parts, count, d, all->cuts[d]);
+        cells *= all->cells[d] = list_cuts(&wanted->indices, parts, count, d, all->cuts[d]);
     }
     if (!(all->is_covered = arena_alloc(memory, (size_t)cells, 1)))
         return FAIL_MEMORY(error);
@@ -83,8 +83,8 @@ static hblock_status find_gap(arena *memory, const slab *wanted, lattice *all, c
     return gap ? refuse_gap(wanted, all, gap - all->is_covered, error) : HBLOCK_OK;
 }
 
-hblock_status require_coverage(const slab *wanted, int rank, const span parts[], size_t count,
-                               hblock_error *error)
+hblock_status require_coverage(const hyperslab_read *wanted, int rank, const hyperslab parts[],
+                               size_t count, hblock_error *error)
 {
     arena memory = {0};
     const hblock_status status =

@@ -50,7 +50,7 @@ static hblock_status fetch(const crew_orders *orders, const crew_task *task, wor
 static hblock_status place_chunk(const crew_orders *orders, const crew_task *task,
                                  const dense_block *block, worker *self, hblock_error *error)
 {
-    const slab *wanted = orders->wanted;
+    const hyperslab_read *wanted = orders->wanted;
     if (!task->fetched)
         TRY(fetch(orders, task, self, error));
     const double started = seconds_now();
@@ -61,11 +61,11 @@ static hblock_status place_chunk(const crew_orders *orders, const crew_task *tas
                          false};
     TRY(decode_chunk(&self->decoder, orders->filters, task->skipped,
                      (size_t)samples * wanted->element, wanted->element, &chunk, error));
-    window source = {.span = task->part};
+    hyperslab_memory source = {.indices = task->part};
     source.data =
         (char *)chunk.data + dense_locate(wanted, block, &task->part,
                                           chunk.is_shuffled ? 1 : wanted->element, source.stride);
-    slab_scatter(wanted, &source, orders->is_swapped, chunk.is_shuffled ? samples : 0);
+    hyperslab_scatter(wanted, &source, orders->is_swapped, chunk.is_shuffled ? samples : 0);
     self->cost.chunks_decoded += orders->filters->count > 0;
     self->cost.decode_seconds += seconds_now() - started;
     return HBLOCK_OK;
@@ -111,19 +111,20 @@ hblock_status crew_submit(crew *team, const crew_task *task, hblock_error *error
     } else {
         work(team, task);
     }
-    job_advance(team->job, span_volume(team->orders->wanted, &task->part));
+    job_advance(team->job, hyperslab_volume(team->orders->wanted, &task->part));
     return atomic_load(&team->failed) ? FAIL(error, HBLOCK_ERROR_FORMAT, "a task failed")
                                       : HBLOCK_OK;
 }
 
 /* Neighbouring chunks land in the same huge pages. If two threads fault on one, both clear it. */
-static void fault_in_share(const slab *wanted, const window *target)
+static void fault_in_share(const hyperslab_read *wanted, const hyperslab_memory *target)
 {
 #ifdef MADV_POPULATE_WRITE
     char *first = target->data;
     int64_t bytes = 0;
     for (int d = 0; d < wanted->dims; d++) {
-        const int64_t reach = (target->span.hi[d] - target->span.lo[d] - 1) * target->stride[d];
+        const int64_t reach =
+            (target->indices.hi[d] - target->indices.lo[d] - 1) * target->stride[d];
         first += min64(reach, 0);
         bytes += llabs(reach);
     }

@@ -7,7 +7,7 @@
 
 /* What all the tasks of one read share. */
 typedef struct {
-    const slab *wanted;
+    const hyperslab_read *wanted;
     int descriptor;
     int rank;
     const int64_t *block_shape;
@@ -18,7 +18,7 @@ typedef struct {
 
 /* A part of a chunk, or of a contiguous dataset. */
 typedef struct {
-    span part;
+    hyperslab part;
     int64_t origin[MAX_DIMS];
     bool is_raw;      /* If not, the whole chunk is read and decoded. */
     uint32_t skipped; /* The filters that were not applied. */

@@ -16,12 +16,12 @@
 #define TRANSPOSED_ROW_BYTES 512
 #define TRANSPOSED_TILE_BYTES (4400 * KIB)
 
-int64_t dense_locate(const slab *wanted, const dense_block *block, const span *part, size_t element,
-                     ptrdiff_t stride[])
+int64_t dense_locate(const hyperslab_read *wanted, const dense_block *block, const hyperslab *part,
+                     size_t element, ptrdiff_t stride[])
 {
     int64_t offset = 0, pitch = (int64_t)element;
     for (int d = wanted->dims - 1; d >= 0; d--) {
-        offset += (slab_stored_index(wanted, d, part->lo[d]) - block->origin[d]) * pitch;
+        offset += (stored_index(wanted, d, part->lo[d]) - block->origin[d]) * pitch;
         stride[d] = min64(wanted->step[d], block->shape[d]) * pitch;
         pitch *= block->shape[d];
     }
@@ -52,8 +52,8 @@ typedef struct {
 } run_shape;
 
 /* With `memory` strides, only what lies there exactly as in the file is joined. */
-static run_shape join_runs(const slab *wanted, const span *tile, const ptrdiff_t in_file[],
-                           const ptrdiff_t memory[])
+static run_shape join_runs(const hyperslab_read *wanted, const hyperslab *tile,
+                           const ptrdiff_t in_file[], const ptrdiff_t memory[])
 {
     run_shape run = {wanted->dims, (int64_t)wanted->element};
     for (int d = wanted->dims - 1; d >= 0; run.joined = d--) {
@@ -66,52 +66,53 @@ static run_shape join_runs(const slab *wanted, const span *tile, const ptrdiff_t
 }
 
 /* Lays the runs side by side, and returns the bytes that they take. */
-static int64_t stack_runs(const slab *wanted, run_shape run, const ptrdiff_t in_file[],
-                          window *tile)
+static int64_t stack_runs(const hyperslab_read *wanted, run_shape run, const ptrdiff_t in_file[],
+                          hyperslab_memory *tile)
 {
     /* Runs a power of two apart would compete for the same places in the cache. */
     int64_t bytes = run.bytes + (run.bytes % KIB ? 0 : 64);
     for (int d = wanted->dims - 1; d >= 0; d--) {
         tile->stride[d] = d >= run.joined ? in_file[d] : bytes;
         if (d < run.joined)
-            bytes *= tile->span.hi[d] - tile->span.lo[d];
+            bytes *= tile->indices.hi[d] - tile->indices.lo[d];
     }
     return bytes;
 }
 
-static hblock_status read_runs(const raw_array *array, const slab *wanted, const window *into,
-                               run_shape run, hblock_cost *cost, hblock_error *error)
+static hblock_status read_runs(const raw_array *array, const hyperslab_read *wanted,
+                               const hyperslab_memory *into, run_shape run, hblock_cost *cost,
+                               hblock_error *error)
 {
     int64_t shape[MAX_DIMS];
     for (int d = 0; d < wanted->dims; d++)
-        shape[d] = d < run.joined ? 1 : into->span.hi[d] - into->span.lo[d];
+        shape[d] = d < run.joined ? 1 : into->indices.hi[d] - into->indices.lo[d];
     const double started = seconds_now();
-    for (tiling runs = tiling_of(wanted, &into->span, shape); tiling_next(&runs);) {
+    for (tiling runs = tiling_of(wanted, &into->indices, shape); tiling_next(&runs);) {
         ptrdiff_t unused[MAX_DIMS];
         const int64_t offset =
             dense_locate(wanted, &array->block, &runs.tile, wanted->element, unused);
-        TRY(read_exactly(array->descriptor, window_part(wanted, *into, &runs.tile).data, run.bytes,
-                         array->address + offset, cost, error));
+        TRY(read_exactly(array->descriptor, hyperslab_memory_part(wanted, *into, &runs.tile).data,
+                         run.bytes, array->address + offset, cost, error));
     }
     cost->read_seconds += seconds_now() - started;
     return HBLOCK_OK;
 }
 
-static bool fits_one_target(const slab *wanted, const span *part)
+static bool fits_one_target(const hyperslab_read *wanted, const hyperslab *part)
 {
     bool fits = wanted->target_count == 1;
     for (int d = 0; fits && d < wanted->dims; d++)
-        fits = wanted->targets->span.lo[d] <= part->lo[d] &&
-               part->hi[d] <= wanted->targets->span.hi[d];
+        fits = wanted->targets->indices.lo[d] <= part->lo[d] &&
+               part->hi[d] <= wanted->targets->indices.hi[d];
     return fits;
 }
 
-int transposed_axis(const slab *wanted)
+int transposed_axis(const hyperslab_read *wanted)
 {
     int fastest = -1, last = -1;
     for (int d = 0; wanted->target_count && d < wanted->dims; d++) {
         const ptrdiff_t *stride = wanted->targets->stride;
-        if (wanted->span.hi[d] - wanted->span.lo[d] <= 4) /* Components do not count. */
+        if (wanted->indices.hi[d] - wanted->indices.lo[d] <= 4) /* Components do not count. */
             continue;
         last = d;
         if (fastest < 0 || labs(stride[d]) < labs(stride[fastest]))
@@ -121,7 +122,7 @@ int transposed_axis(const slab *wanted)
 }
 
 /* In a transposition, enough of the memory's fastest axis stays together to fill cache lines. */
-static int64_t least_count(const slab *wanted, const span *part, int d)
+static int64_t least_count(const hyperslab_read *wanted, const hyperslab *part, int d)
 {
     const int64_t count = part->hi[d] - part->lo[d];
     return d == transposed_axis(wanted)
@@ -129,27 +130,28 @@ static int64_t least_count(const slab *wanted, const span *part, int d)
                : 1;
 }
 
-static tiling cache_sized_tiles(const slab *wanted, const span *part, const ptrdiff_t in_file[])
+static tiling cache_sized_tiles(const hyperslab_read *wanted, const hyperslab *part,
+                                const ptrdiff_t in_file[])
 {
-    window tile = {.span = *part};
+    hyperslab_memory tile = {.indices = *part};
     int64_t shape[MAX_DIMS];
     for (int d = 0; d < wanted->dims; d++) {
         int64_t *count = &shape[d];
         const int64_t least = least_count(wanted, part, d);
         for (*count = part->hi[d] - part->lo[d]; *count > least;
              *count = max64(ceil_div(*count, 2), least)) {
-            tile.span.hi[d] = part->lo[d] + *count;
-            const run_shape run = join_runs(wanted, &tile.span, in_file, NULL);
+            tile.indices.hi[d] = part->lo[d] + *count;
+            const run_shape run = join_runs(wanted, &tile.indices, in_file, NULL);
             if (stack_runs(wanted, run, in_file, &tile) <=
                 (transposed_axis(wanted) < 0 ? TILE_BYTES : TRANSPOSED_TILE_BYTES))
                 break;
         }
-        tile.span.hi[d] = part->lo[d] + *count;
+        tile.indices.hi[d] = part->lo[d] + *count;
     }
     return tiling_of(wanted, part, shape);
 }
 
-tiling raw_shares(const slab *wanted, const span *part)
+tiling raw_shares(const hyperslab_read *wanted, const hyperslab *part)
 {
     int64_t shape[MAX_DIMS], samples = SHARE_BYTES / (int64_t)wanted->element;
     const int transposed = transposed_axis(wanted);
@@ -161,26 +163,26 @@ tiling raw_shares(const slab *wanted, const span *part)
     return tiling_of(wanted, part, shape);
 }
 
-hblock_status raw_read(const raw_array *array, const slab *wanted, const span *part,
+hblock_status raw_read(const raw_array *array, const hyperslab_read *wanted, const hyperslab *part,
                        scratch *memory, hblock_cost *cost, hblock_error *error)
 {
     ptrdiff_t in_file[MAX_DIMS];
     dense_locate(wanted, &array->block, part, wanted->element, in_file);
     if (!array->is_swapped && fits_one_target(wanted, part)) {
-        const window place = window_part(wanted, *wanted->targets, part);
+        const hyperslab_memory place = hyperslab_memory_part(wanted, *wanted->targets, part);
         const run_shape run = join_runs(wanted, part, in_file, place.stride);
         if (run.joined == 0 || run.bytes >= DIRECT_RUN_BYTES)
             return read_runs(array, wanted, &place, run, cost, error);
     }
     for (tiling tiles = cache_sized_tiles(wanted, part, in_file); tiling_next(&tiles);) {
-        window tile = {.span = tiles.tile};
-        const run_shape run = join_runs(wanted, &tile.span, in_file, NULL);
+        hyperslab_memory tile = {.indices = tiles.tile};
+        const run_shape run = join_runs(wanted, &tile.indices, in_file, NULL);
         tile.data = scratch_reserve(memory, (size_t)stack_runs(wanted, run, in_file, &tile));
         if (!tile.data)
             return FAIL_MEMORY(error);
         TRY(read_runs(array, wanted, &tile, run, cost, error));
         const double started = seconds_now();
-        slab_scatter(wanted, &tile, array->is_swapped, 0);
+        hyperslab_scatter(wanted, &tile, array->is_swapped, 0);
         cost->decode_seconds += seconds_now() - started;
     }
     return HBLOCK_OK;

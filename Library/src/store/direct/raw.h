@@ -12,8 +12,8 @@ typedef struct {
 } dense_block;
 
 /* Where `part` lies in a block of `element`-byte samples: gives its strides, returns its offset. */
-int64_t dense_locate(const slab *wanted, const dense_block *block, const span *part, size_t element,
-                     ptrdiff_t stride[]);
+int64_t dense_locate(const hyperslab_read *wanted, const dense_block *block, const hyperslab *part,
+                     size_t element, ptrdiff_t stride[]);
 
 /* An early end of the file is an error. */
 hblock_status read_exactly(int descriptor, void *into, int64_t bytes, int64_t address,
@@ -27,10 +27,10 @@ typedef struct {
 } raw_array;
 
 /* The axis that is fastest in memory, if another is faster in the file; else -1. */
-int transposed_axis(const slab *wanted);
+int transposed_axis(const hyperslab_read *wanted);
 /* Cuts `part` into shares that are each worth a thread's while. */
-tiling raw_shares(const slab *wanted, const span *part);
-hblock_status raw_read(const raw_array *array, const slab *wanted, const span *part,
+tiling raw_shares(const hyperslab_read *wanted, const hyperslab *part);
+hblock_status raw_read(const raw_array *array, const hyperslab_read *wanted, const hyperslab *part,
                        scratch *memory, hblock_cost *cost, hblock_error *error);
 
 #endif

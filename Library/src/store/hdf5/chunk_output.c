@@ -36,7 +36,8 @@ static void gather(const chunk_source *chunk, size_t value_bytes, hblock_box til
         memset(into, 0, (size_t)hblock_box_volume(tile) * value_bytes);
     if (hblock_box_volume(inside) == 0)
         return;
-    const view from = view_part(chunk->samples, inside), to = view_dense(tile, into, value_bytes);
+    const box_memory from = box_memory_part(chunk->samples, inside),
+                     to = box_memory_dense(tile, into, value_bytes);
     strided_copy copy = {.dims = 3, .element = value_bytes};
     for (int a = 0; a < 3; a++)
         copy.axes[2 - a] = (copy_axis){inside.hi[a] - inside.lo[a], from.stride[a], to.stride[a]};
@@ -120,11 +121,11 @@ hblock_status raw_output_chunk(const raw_output *file, encoder *state, const chu
 {
     const size_t value_bytes = hblock_type_size(form->type);
     const hblock_box box = chunk->box;
-    const view stored = view_dense(box, NULL, value_bytes);
+    const box_memory stored = box_memory_dense(box, NULL, value_bytes);
     if (box_contains(chunk->samples.box, box) &&
         memcmp(chunk->samples.stride, stored.stride, sizeof stored.stride) == 0)
-        return raw_output_write(file, view_part(chunk->samples, box).data, chunk_byte_count(form),
-                                address, error);
+        return raw_output_write(file, box_memory_part(chunk->samples, box).data,
+                                chunk_byte_count(form), address, error);
 
     const int64_t rows = clamp64(TILE_BYTES / stored.stride[1], 1, form->chunk[1]);
     const int64_t planes = clamp64(TILE_BYTES / stored.stride[2], 1, form->chunk[2]);

@@ -8,7 +8,7 @@
 
 /* One component of a chunk. `samples` holds all of it that lies within the field. */
 typedef struct {
-    view samples;
+    box_memory samples;
     hblock_box box;
     int component;
 } chunk_source;

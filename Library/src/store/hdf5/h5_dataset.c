@@ -102,9 +102,9 @@ static void close_dataset(const h5_dataset *dataset)
     h5_release(&dataset->id);
 }
 
-window h5_fill_window(const h5_dataset *dataset, const span *part)
+hyperslab_memory h5_fill_memory(const h5_dataset *dataset, const hyperslab *part)
 {
-    window fill = {.span = *part, .data = (char *)dataset->fill};
+    hyperslab_memory fill = {.indices = *part, .data = (char *)dataset->fill};
     if (dataset->type.element.parts > 1) {
         fill.stride[dataset->rank] = (ptrdiff_t)element_bytes(dataset->type.element);
         fill.data += part->lo[dataset->rank] * fill.stride[dataset->rank];
@@ -153,8 +153,8 @@ static const char *obstacle(const h5_file *file, const h5_dataset *dataset, cons
     return NULL;
 }
 
-static hblock_status read_opened(const h5_file *file, const h5_dataset *dataset, const slab *wanted,
-                                 read_job *job, hblock_error *error)
+static hblock_status read_opened(const h5_file *file, const h5_dataset *dataset,
+                                 const hyperslab_read *wanted, read_job *job, hblock_error *error)
 {
     const char *reason = obstacle(file, dataset, job);
     if (!reason)
@@ -170,7 +170,7 @@ static hblock_status read_opened(const h5_file *file, const h5_dataset *dataset,
     return HBLOCK_OK;
 }
 
-hblock_status h5_read(store *file, const node *dataset, const slab *wanted, read_job *job,
+hblock_status h5_read(store *file, const node *dataset, const hyperslab_read *wanted, read_job *job,
                       hblock_error *error)
 {
     h5_dataset opened;

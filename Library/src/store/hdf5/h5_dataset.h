@@ -19,19 +19,19 @@ typedef struct {
 } h5_dataset;
 
 hblock_status h5_describe(store *file, const node *dataset, storage *stored, hblock_error *error);
-hblock_status h5_read(store *file, const node *dataset, const slab *wanted, read_job *job,
+hblock_status h5_read(store *file, const node *dataset, const hyperslab_read *wanted, read_job *job,
                       hblock_error *error);
 hblock_status h5_read_whole(store *file, const node *dataset, arena *memory,
                             hblock_attribute *values, hblock_error *error);
 
 /* The fill value, as a source of any span. */
-window h5_fill_window(const h5_dataset *dataset, const span *part);
+hyperslab_memory h5_fill_memory(const h5_dataset *dataset, const hyperslab *part);
 
 /* H5Dread: reads anything. `part` lies within the slab. */
-hblock_status h5_read_reference(const h5_dataset *dataset, const slab *wanted, const span *part,
-                                read_job *job, hblock_error *error);
+hblock_status h5_read_reference(const h5_dataset *dataset, const hyperslab_read *wanted,
+                                const hyperslab *part, read_job *job, hblock_error *error);
 /* Stored bytes, decoded on threads. */
-hblock_status h5_read_direct(const h5_dataset *dataset, const slab *wanted, read_job *job,
+hblock_status h5_read_direct(const h5_dataset *dataset, const hyperslab_read *wanted, read_job *job,
                              hblock_error *error);
 
 #endif

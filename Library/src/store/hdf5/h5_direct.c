@@ -9,7 +9,7 @@
 
 typedef struct {
     const h5_dataset *dataset;
-    const slab *wanted;
+    const hyperslab_read *wanted;
     read_job *job;
     int descriptor;
     int64_t file_size, chunk_bytes;
@@ -100,9 +100,9 @@ static hblock_status submit_by_address(crew *team, const direct_read *read, crew
     if (H5Dget_chunk_info_by_coord(read->dataset->id, offset, &skipped, &address, &size) < 0)
         return H5_FAIL(error, "cannot find it");
     if (address == HADDR_UNDEF) {
-        const window fill = h5_fill_window(read->dataset, &task.part);
-        slab_scatter(read->wanted, &fill, false, 0);
-        job_advance(read->job, span_volume(read->wanted, &task.part));
+        const hyperslab_memory fill = h5_fill_memory(read->dataset, &task.part);
+        hyperslab_scatter(read->wanted, &fill, false, 0);
+        job_advance(read->job, hyperslab_volume(read->wanted, &task.part));
         return HBLOCK_OK;
     }
     TRY(check_extent(read, address, size, error));
@@ -181,11 +181,11 @@ static hblock_status lead_contiguous(crew *team, void *context, hblock_error *er
     if (address == HADDR_UNDEF)
         return H5_FAIL(error, "cannot find the values");
     TRY(check_extent(read, address, (uint64_t)read->chunk_bytes, error));
-    return submit_raw(team, read,
-                      (crew_task){.part = read->wanted->span, .address = (int64_t)address}, error);
+    return submit_raw(
+        team, read, (crew_task){.part = read->wanted->indices, .address = (int64_t)address}, error);
 }
 
-hblock_status h5_read_direct(const h5_dataset *dataset, const slab *wanted, read_job *job,
+hblock_status h5_read_direct(const h5_dataset *dataset, const hyperslab_read *wanted, read_job *job,
                              hblock_error *error)
 {
     direct_read read = {dataset, wanted, job, .chunk_bytes = (int64_t)wanted->element};

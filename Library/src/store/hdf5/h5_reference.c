@@ -22,21 +22,21 @@ static hblock_status explain_failure(const h5_dataset *dataset, hblock_error *er
     return HBLOCK_ERROR_FORMAT;
 }
 
-static hblock_status read_tile(const h5_dataset *dataset, const slab *wanted, const window *tile,
-                               hblock_error *error)
+static hblock_status read_tile(const h5_dataset *dataset, const hyperslab_read *wanted,
+                               const hyperslab_memory *tile, hblock_error *error)
 {
     /* With a fill time of "never", HDF5 leaves what was not written as it finds it. */
-    slab tile_alone = *wanted;
+    hyperslab_read tile_alone = *wanted;
     tile_alone.targets = tile;
     tile_alone.target_count = 1;
-    const window fill = h5_fill_window(dataset, &tile->span);
-    slab_scatter(&tile_alone, &fill, false, 0);
+    const hyperslab_memory fill = h5_fill_memory(dataset, &tile->indices);
+    hyperslab_scatter(&tile_alone, &fill, false, 0);
 
     hsize_t start[MAX_RANK], step[MAX_RANK], count[MAX_RANK];
     for (int d = 0; d < dataset->rank; d++) {
-        start[d] = (hsize_t)slab_stored_index(wanted, d, tile->span.lo[d]);
+        start[d] = (hsize_t)stored_index(wanted, d, tile->indices.lo[d]);
         step[d] = (hsize_t)wanted->step[d];
-        count[d] = (hsize_t)(tile->span.hi[d] - tile->span.lo[d]);
+        count[d] = (hsize_t)(tile->indices.hi[d] - tile->indices.lo[d]);
     }
     SCOPED_ID in_file = H5Dget_space(dataset->id);
     SCOPED_ID in_memory = H5Screate_simple(dataset->rank, count, NULL);
@@ -47,16 +47,17 @@ static hblock_status read_tile(const h5_dataset *dataset, const slab *wanted, co
     return HBLOCK_OK;
 }
 
-hblock_status h5_read_reference(const h5_dataset *dataset, const slab *wanted, const span *part,
-                                read_job *job, hblock_error *error)
+hblock_status h5_read_reference(const h5_dataset *dataset, const hyperslab_read *wanted,
+                                const hyperslab *part, read_job *job, hblock_error *error)
 {
     /* H5Dread gives all the parts of a value, whichever are wanted. */
-    span whole_values = *part;
+    hyperslab whole_values = *part;
     if (wanted->dims > dataset->rank) {
         whole_values.lo[dataset->rank] = 0;
         whole_values.hi[dataset->rank] = dataset->shape[dataset->rank];
     }
-    const int64_t element = (int64_t)wanted->element, volume = span_volume(wanted, &whole_values);
+    const int64_t element = (int64_t)wanted->element,
+                  volume = hyperslab_volume(wanted, &whole_values);
     /* An encoded chunk is one tile, or it would be decoded for each. */
     const int64_t samples = dataset->filters.count ? volume : min64(volume, TILE_BYTES / element);
     char *scratch = malloc((size_t)(samples * element));
@@ -64,13 +65,13 @@ hblock_status h5_read_reference(const h5_dataset *dataset, const slab *wanted, c
     tiling tiles = tiling_by_volume(wanted, &whole_values, samples);
     while (status == HBLOCK_OK && tiling_next(&tiles)) {
         const double started = seconds_now();
-        const window tile = window_packed(wanted, &tiles.tile, scratch);
+        const hyperslab_memory tile = hyperslab_memory_dense(wanted, &tiles.tile, scratch);
         status = read_tile(dataset, wanted, &tile, error);
         if (status == HBLOCK_OK)
-            slab_scatter(wanted, &tile, false, 0);
+            hyperslab_scatter(wanted, &tile, false, 0);
         job->cost.read_seconds += seconds_now() - started;
-        job->cost.bytes_read += span_volume(wanted, &tiles.tile) * element;
-        job_advance(job, span_volume(wanted, &tiles.tile));
+        job->cost.bytes_read += hyperslab_volume(wanted, &tiles.tile) * element;
+        job_advance(job, hyperslab_volume(wanted, &tiles.tile));
     }
     free(scratch);
     return status;

@@ -54,20 +54,21 @@ static hid_t open_source(hid_t dataset, const char *name)
     return source < 0 ? open_in(".", "", name, access) : source;
 }
 
-static bool is_needed(hid_t creation, size_t mapping, const slab *wanted)
+static bool is_needed(hid_t creation, size_t mapping, const hyperslab_read *wanted)
 {
     SCOPED_ID mapped = H5Pget_virtual_vspace(creation, mapping);
     hsize_t lo[H5S_MAX_RANK], hi[H5S_MAX_RANK];
     if (!wanted || H5Sget_select_bounds(mapped, lo, hi) < 0)
         return true;
     for (int d = H5Sget_simple_extent_ndims(mapped) - 1; d >= 0; d--)
-        if (hi[d] < (hsize_t)slab_stored_index(wanted, d, wanted->span.lo[d]) ||
-            lo[d] > (hsize_t)slab_stored_index(wanted, d, wanted->span.hi[d] - 1))
+        if (hi[d] < (hsize_t)stored_index(wanted, d, wanted->indices.lo[d]) ||
+            lo[d] > (hsize_t)stored_index(wanted, d, wanted->indices.hi[d] - 1))
             return false;
     return true;
 }
 
-static hblock_status check_nested(hid_t dataset, const slab *wanted, int depth, hblock_error *error)
+static hblock_status check_nested(hid_t dataset, const hyperslab_read *wanted, int depth,
+                                  hblock_error *error)
 {
     SCOPED_ID creation = H5Dget_create_plist(dataset);
     const H5D_layout_t layout = H5Pget_layout(creation);
@@ -97,7 +98,7 @@ static hblock_status check_nested(hid_t dataset, const slab *wanted, int depth, 
     return HBLOCK_OK;
 }
 
-hblock_status h5_check_sources(hid_t dataset, const slab *wanted, hblock_error *error)
+hblock_status h5_check_sources(hid_t dataset, const hyperslab_read *wanted, hblock_error *error)
 {
     return check_nested(dataset, wanted, 0, error);
 }

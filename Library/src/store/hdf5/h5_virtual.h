@@ -8,6 +8,6 @@
  * HDF5 reads a virtual dataset's missing source as fill values, and says nothing. This fails if a
  * source of `wanted` (NULL for all) is missing. Other datasets pass.
  */
-hblock_status h5_check_sources(hid_t dataset, const slab *wanted, hblock_error *error);
+hblock_status h5_check_sources(hid_t dataset, const hyperslab_read *wanted, hblock_error *error);
 
 #endif
