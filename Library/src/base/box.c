@@ -57,7 +57,7 @@ box_memory box_memory_part(box_memory whole, hblock_box part)
 
 void box_copy(box_memory from, box_memory to)
 {
-    strided_copy copy = {.dims = 3, .element = (size_t)to.stride[0]};
+    strided_copy copy = {.axis_count = 3, .element = (size_t)to.stride[0]};
     for (int axis = 0; axis < 3; axis++)
         copy.axes[2 - axis] =
             (copy_axis){to.box.hi[axis] - to.box.lo[axis], from.stride[axis], to.stride[axis]};

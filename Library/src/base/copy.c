@@ -173,9 +173,9 @@ static void gather_and_stream_plane(const strided_copy *copy, copy_axis rows, co
 /* Orders the axes as the destination lies, and joins those that are contiguous on both sides. */
 static void simplify(strided_copy *copy)
 {
-    copy_axis sorted[MAX_DIMS];
+    copy_axis sorted[MAX_AXES];
     int count = 0;
-    for (int d = 0; d < copy->dims; d++) {
+    for (int d = 0; d < copy->axis_count; d++) {
         const copy_axis axis = copy->axes[d];
         if (axis.count == 1)
             continue;
@@ -184,15 +184,15 @@ static void simplify(strided_copy *copy)
             sorted[place] = sorted[place - 1];
         sorted[place] = axis;
     }
-    copy->dims = 0;
+    copy->axis_count = 0;
     for (int d = 0; d < count; d++) {
         copy_axis axis = sorted[d];
-        const copy_axis *outer = copy->dims ? &copy->axes[copy->dims - 1] : NULL;
+        const copy_axis *outer = copy->axis_count ? &copy->axes[copy->axis_count - 1] : NULL;
         if (outer && outer->from == axis.count * axis.from && outer->to == axis.count * axis.to) {
             axis.count *= outer->count;
-            copy->dims--;
+            copy->axis_count--;
         }
-        copy->axes[copy->dims++] = axis;
+        copy->axes[copy->axis_count++] = axis;
     }
 }
 
@@ -201,7 +201,7 @@ static copy_axis take_axis(strided_copy *copy, int index)
     if (index < 0)
         return (copy_axis){.count = 1};
     const copy_axis taken = copy->axes[index];
-    for (copy->dims--; index < copy->dims; index++)
+    for (copy->axis_count--; index < copy->axis_count; index++)
         copy->axes[index] = copy->axes[index + 1];
     return taken;
 }
@@ -209,8 +209,8 @@ static copy_axis take_axis(strided_copy *copy, int index)
 /* In a transposition, walking the source's fastest axis next reuses the lines just loaded. */
 static int fastest_in_source(const strided_copy *copy)
 {
-    int fastest = copy->dims - 1;
-    for (int d = copy->dims - 2; d >= 0; d--)
+    int fastest = copy->axis_count - 1;
+    for (int d = copy->axis_count - 2; d >= 0; d--)
         if (labs(copy->axes[d].from) < labs(copy->axes[fastest].from))
             fastest = d;
     return fastest;
@@ -218,15 +218,15 @@ static int fastest_in_source(const strided_copy *copy)
 
 void copy_strided(strided_copy copy, const char *from, char *to)
 {
-    for (int d = 0; d < copy.dims; d++)
+    for (int d = 0; d < copy.axis_count; d++)
         if (copy.axes[d].count <= 0)
             return;
     simplify(&copy);
     plane_kernel *kernel = copy.swap || copy.byte_plane ? gather_plane : move_plane;
-    copy_axis row = take_axis(&copy, copy.dims - 1);
+    copy_axis row = take_axis(&copy, copy.axis_count - 1);
     if (kernel == move_plane && row.from == (ptrdiff_t)copy.element && row.to == row.from) {
         copy.element *= (size_t)row.count;
-        row = take_axis(&copy, copy.dims - 1);
+        row = take_axis(&copy, copy.axis_count - 1);
     }
     copy_axis rows = take_axis(&copy, fastest_in_source(&copy));
     if (row.count <= 4 && rows.count > row.count) { /* Components make too short an inner loop. */
@@ -241,10 +241,10 @@ void copy_strided(strided_copy copy, const char *from, char *to)
     if (copy.past_cache && kernel != stream_plane && rows_are_dense)
         kernel = gather_and_stream_plane;
 
-    int64_t index[MAX_DIMS] = {0};
+    int64_t index[MAX_AXES] = {0};
     for (int d = 0; d >= 0;) {
         kernel(&copy, rows, row, from, to);
-        for (d = copy.dims - 1; d >= 0 && ++index[d] == copy.axes[d].count; d--) {
+        for (d = copy.axis_count - 1; d >= 0 && ++index[d] == copy.axes[d].count; d--) {
             from -= (index[d] - 1) * copy.axes[d].from;
             to -= (index[d] - 1) * copy.axes[d].to;
             index[d] = 0;

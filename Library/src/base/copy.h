@@ -5,7 +5,7 @@
 #include "haloblock.h"
 
 /* Five axes on disk, and one for the parts of a compound value. */
-#define MAX_DIMS 6
+#define MAX_AXES 6
 
 typedef struct {
     int64_t count;
@@ -13,8 +13,8 @@ typedef struct {
 } copy_axis;
 
 typedef struct {
-    int dims;
-    copy_axis axes[MAX_DIMS];
+    int axis_count;
+    copy_axis axes[MAX_AXES];
     size_t element;
     bool swap; /* Reverse each element's bytes. */
     /* Not 0 if the source is shuffled: the distance between an element's bytes. */

@@ -132,7 +132,7 @@ source *add_source(builder *b, variable *field, const node *dataset, const char 
 {
     source added = {.dataset = dataset,
                     .packing = b->options->skip_scaling ? packing_scaled(1) : packed};
-    memcpy(added.axes, axes, (size_t)dataset->rank);
+    memcpy(added.axes, axes, (size_t)dataset->axis_count);
     added.components =
         dataset->element.parts * (int)clamp64(length_of(&added, 'c'), 1, MAX_COMPONENTS + 1);
     variable part = {.type = unpacked_type(dataset->element.type, &added.packing),
@@ -173,9 +173,10 @@ const char *key_of(builder *b, const node *object, const node *step_group)
 const char *shape_text(builder *b, const node *dataset)
 {
     const char *text = "";
-    for (int d = 0; d < dataset->rank && d < MAX_RANK; d++)
+    for (int d = 0; d < dataset->axis_count && d < MAX_DATASET_AXES; d++)
         text = arena_format(b->memory, "%s%s%" PRId64, text, d ? ", " : "", dataset->shape[d]);
-    return arena_format(b->memory, "(%s%s)", text, dataset->rank > MAX_RANK ? ", ..." : "");
+    return arena_format(b->memory, "(%s%s)", text,
+                        dataset->axis_count > MAX_DATASET_AXES ? ", ..." : "");
 }
 
 const char *why_no_field(builder *b, const node *object)
@@ -188,11 +189,11 @@ const char *why_no_field(builder *b, const node *object)
         return "it is a local array, whose blocks the C library can read";
     if (object->element.parts == 0)
         return object->element.type == HBLOCK_TEXT ? "it holds text" : "its values are not numbers";
-    if (object->rank == 0)
+    if (object->axis_count == 0)
         return "it is a single value";
-    if (object->rank < 2 || object->rank > MAX_RANK)
-        return arena_format(b->memory, "it is %dD, and a field is 2D to %dD", object->rank,
-                            MAX_RANK);
+    if (object->axis_count < 2 || object->axis_count > MAX_DATASET_AXES)
+        return arena_format(b->memory, "it is %dD, and a field is 2D to %dD", object->axis_count,
+                            MAX_DATASET_AXES);
     if (node_values(object) == 0)
         return "it is empty";
     if (node_values(object) > MAX_SAMPLES)

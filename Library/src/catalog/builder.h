@@ -21,7 +21,7 @@ typedef struct {
     table noted;
     int64_t notes_dropped, entry_count;
 
-    char axis_order[MAX_DIMS]; /* The user's, in lower case. */
+    char axis_order[MAX_AXES]; /* The user's, in lower case. */
     bool axis_order_was_used;
     const char *ambiguity; /* What the user could settle with it. */
 

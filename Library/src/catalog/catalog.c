@@ -35,7 +35,7 @@ static void list_contents(builder *b, const node *object, const char **list, int
                        : object->kind == NODE_UNREADABLE
                            ? arena_format(b->memory, "(%s)", object->problem)
                        : object->element.type == HBLOCK_TEXT ? "(text)"
-                       : object->rank == 0                   ? "(one value)"
+                       : object->axis_count == 0             ? "(one value)"
                        : node_values(object) > MAX_SAMPLES
                            ? arena_format(b->memory, "(%s)", why_no_field(b, object))
                            : shape_text(b, object);
@@ -66,7 +66,7 @@ static hblock_status take_options(builder *b, const char *path)
         return FAIL(b->error, HBLOCK_ERROR_ARGUMENT,
                     "%s: AxisOrder is %s; it takes the letters x, y, z, c and t, each at most once",
                     path, user->axis_order);
-    memcpy(b->axis_order, order.text, MAX_RANK);
+    memcpy(b->axis_order, order.text, MAX_DATASET_AXES);
     if (user->stored_ghosts[0] < 0 || user->stored_ghosts[1] < 0 || user->stored_ghosts[2] < 0)
         return FAIL(b->error, HBLOCK_ERROR_ARGUMENT, "%s: StoredGhostLayers is negative", path);
     return HBLOCK_OK;

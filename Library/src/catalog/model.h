@@ -32,7 +32,7 @@ bool packing_is_trivial(const packing *packed);
 /* A dataset that gives a variable some of its components. */
 typedef struct {
     const node *dataset;
-    char axes[MAX_DIMS]; /* What each axis on disk is: x, y, z, c or t. */
+    char axes[MAX_AXES]; /* What each axis on disk is: x, y, z, c or t. */
     int components;
     const char *name; /* Of its component; may be NULL. */
     packing packing;

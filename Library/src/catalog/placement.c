@@ -71,7 +71,8 @@ static hblock_status place_by_user(builder *b, variable *field, int axis, const 
     const node *found = node_find(b->file->root, path);
     for (const node *above = field->sources.items->dataset; !found && above; above = above->parent)
         found = node_find(above, path);
-    if (!found || found->kind != NODE_DATASET || found->rank != 1 || found->element.parts != 1)
+    if (!found || found->kind != NODE_DATASET || found->axis_count != 1 ||
+        found->element.parts != 1)
         return FAIL(b->error, HBLOCK_ERROR_ARGUMENT,
                     "Coordinates names %s, which is not a 1D dataset of numbers", path);
     number_list list;

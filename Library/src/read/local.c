@@ -8,7 +8,7 @@
 hblock_status read_local_range(const step *moment, const local_array *local, int64_t first,
                                int64_t count, void *values, hblock_error *error)
 {
-    hyperslab_read wanted = {.dims = 1,
+    hyperslab_read wanted = {.axis_count = 1,
                              .first = {first},
                              .step = {1},
                              .indices.hi = {count},

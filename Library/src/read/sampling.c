@@ -101,7 +101,7 @@ static hyperslab hyperslab_of(const sampled_array *field, const source *from, hb
 {
     const node *dataset = from->dataset;
     hyperslab part = {0};
-    for (int d = 0; d < dataset->rank; d++) {
+    for (int d = 0; d < dataset->axis_count; d++) {
         const int a = spatial_axis(from->axes[d]);
         if (a < 0) {
             part.hi[d] = from->axes[d] == 'c' ? dataset->shape[d] : 1;
@@ -111,17 +111,17 @@ static hyperslab hyperslab_of(const sampled_array *field, const source *from, hb
         part.lo[d] = axis->step > 0 ? box.lo[a] : axis->count - box.hi[a];
         part.hi[d] = part.lo[d] + box.hi[a] - box.lo[a];
     }
-    part.hi[dataset->rank] = dataset->element.parts;
+    part.hi[dataset->axis_count] = dataset->element.parts;
     return part;
 }
 
 hyperslab_read hyperslab_read_of(const sampled_array *field, const source *from, hblock_box box)
 {
     const node *dataset = from->dataset;
-    hyperslab_read wanted = {.dims = dataset->rank + (dataset->element.parts > 1),
+    hyperslab_read wanted = {.axis_count = dataset->axis_count + (dataset->element.parts > 1),
                              .indices = hyperslab_of(field, from, box),
                              .element = element_bytes(dataset->element)};
-    for (int d = 0; d < wanted.dims; d++) {
+    for (int d = 0; d < wanted.axis_count; d++) {
         const int a = spatial_axis(from->axes[d]);
         axis_sampling axis = {from->axes[d] == 't' ? field->entry.time_index : 0, 1, 1};
         if (a >= 0)
@@ -139,8 +139,8 @@ hyperslab_memory hyperslab_memory_of(const sampled_array *field, const source *f
 {
     const node *dataset = from->dataset;
     hyperslab_memory target = {.indices = hyperslab_of(field, from, place.box), .data = place.data};
-    target.stride[dataset->rank] = (ptrdiff_t)component_bytes;
-    for (int d = 0; d < dataset->rank; d++) {
+    target.stride[dataset->axis_count] = (ptrdiff_t)component_bytes;
+    for (int d = 0; d < dataset->axis_count; d++) {
         const int a = spatial_axis(from->axes[d]);
         target.stride[d] =
             a < 0 ? (ptrdiff_t)component_bytes * dataset->element.parts : place.stride[a];
@@ -155,7 +155,7 @@ hyperslab_memory hyperslab_memory_of(const sampled_array *field, const source *f
 void chunking_of(const sampled_array *field, const source *from, const storage *stored,
                  chunking chunks[3])
 {
-    for (int d = 0; d < from->dataset->rank; d++) {
+    for (int d = 0; d < from->dataset->axis_count; d++) {
         const int a = spatial_axis(from->axes[d]);
         if (a < 0)
             continue;

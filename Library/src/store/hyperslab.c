@@ -7,7 +7,7 @@
 int64_t hyperslab_volume(const hyperslab_read *wanted, const hyperslab *part)
 {
     int64_t volume = 1;
-    for (int d = 0; d < wanted->dims; d++)
+    for (int d = 0; d < wanted->axis_count; d++)
         volume *= max64(part->hi[d] - part->lo[d], 0);
     return volume;
 }
@@ -16,7 +16,7 @@ hyperslab hyperslab_within(const hyperslab_read *wanted, const int64_t origin[],
                            const int64_t shape[])
 {
     hyperslab part = wanted->indices;
-    for (int d = 0; d < wanted->dims; d++) {
+    for (int d = 0; d < wanted->axis_count; d++) {
         const int64_t offset = origin[d] - wanted->first[d];
         part.lo[d] = max64(part.lo[d], ceil_div(offset, wanted->step[d]));
         part.hi[d] = min64(part.hi[d], ceil_div(offset + shape[d], wanted->step[d]));
@@ -29,7 +29,7 @@ hyperslab_memory hyperslab_memory_dense(const hyperslab_read *wanted, const hype
 {
     hyperslab_memory packed = {.indices = *part, .data = data};
     ptrdiff_t stride = (ptrdiff_t)wanted->element;
-    for (int d = wanted->dims - 1; d >= 0; d--) {
+    for (int d = wanted->axis_count - 1; d >= 0; d--) {
         packed.stride[d] = stride;
         stride *= part->hi[d] - part->lo[d];
     }
@@ -39,7 +39,7 @@ hyperslab_memory hyperslab_memory_dense(const hyperslab_read *wanted, const hype
 hyperslab_memory hyperslab_memory_part(const hyperslab_read *wanted, hyperslab_memory whole,
                                        const hyperslab *part)
 {
-    for (int d = 0; d < wanted->dims; d++)
+    for (int d = 0; d < wanted->axis_count; d++)
         whole.data += (part->lo[d] - whole.indices.lo[d]) * whole.stride[d];
     whole.indices = *part;
     return whole;
@@ -50,14 +50,14 @@ void hyperslab_scatter(const hyperslab_read *wanted, const hyperslab_memory *sou
 {
     for (size_t i = 0; i < wanted->target_count; i++) {
         const hyperslab_memory *target = &wanted->targets[i];
-        strided_copy copy = {.dims = wanted->dims,
+        strided_copy copy = {.axis_count = wanted->axis_count,
                              .element = wanted->element,
                              .swap = swap,
                              .byte_plane = byte_plane};
         copy.past_cache =
             hyperslab_volume(wanted, &target->indices) * (int64_t)wanted->element > CACHE_BYTES;
         hyperslab shared = {0};
-        for (int d = 0; d < wanted->dims; d++) {
+        for (int d = 0; d < wanted->axis_count; d++) {
             shared.lo[d] = max64(source->indices.lo[d], target->indices.lo[d]);
             shared.hi[d] = min64(source->indices.hi[d], target->indices.hi[d]);
             copy.axes[d] =
@@ -71,15 +71,15 @@ void hyperslab_scatter(const hyperslab_read *wanted, const hyperslab_memory *sou
 
 tiling tiling_of(const hyperslab_read *wanted, const hyperslab *whole, const int64_t shape[])
 {
-    tiling tiles = {.dims = wanted->dims, .whole = *whole, .tile = *whole};
-    memcpy(tiles.shape, shape, (size_t)wanted->dims * sizeof *shape);
+    tiling tiles = {.axis_count = wanted->axis_count, .whole = *whole, .tile = *whole};
+    memcpy(tiles.shape, shape, (size_t)wanted->axis_count * sizeof *shape);
     return tiles;
 }
 
 tiling tiling_by_volume(const hyperslab_read *wanted, const hyperslab *whole, int64_t samples)
 {
-    int64_t shape[MAX_DIMS];
-    for (int d = wanted->dims - 1; d >= 0; d--) {
+    int64_t shape[MAX_AXES];
+    for (int d = wanted->axis_count - 1; d >= 0; d--) {
         shape[d] = max64(min64(samples, whole->hi[d] - whole->lo[d]), 1);
         samples /= shape[d];
     }
@@ -90,7 +90,7 @@ bool tiling_next(tiling *tiles)
 {
     hyperslab *tile = &tiles->tile;
     if (tiles->started) {
-        int d = tiles->dims - 1;
+        int d = tiles->axis_count - 1;
         for (; d >= 0 && tile->hi[d] == tiles->whole.hi[d]; d--)
             tile->lo[d] = tiles->whole.lo[d];
         if (d < 0)
@@ -98,7 +98,7 @@ bool tiling_next(tiling *tiles)
         tile->lo[d] = tile->hi[d];
     }
     tiles->started = true;
-    for (int d = 0; d < tiles->dims; d++)
+    for (int d = 0; d < tiles->axis_count; d++)
         tile->hi[d] = min64(tile->lo[d] + tiles->shape[d], tiles->whole.hi[d]);
     return true;
 }
@@ -108,7 +108,7 @@ bool chunk_walk_next(chunk_walk *walk)
     const hyperslab_read *wanted = walk->wanted;
     hyperslab *part = &walk->part;
     if (walk->started) {
-        int d = wanted->dims - 1;
+        int d = wanted->axis_count - 1;
         for (; d >= 0 && part->hi[d] == wanted->indices.hi[d]; d--)
             part->lo[d] = wanted->indices.lo[d];
         if (d < 0)
@@ -118,7 +118,7 @@ bool chunk_walk_next(chunk_walk *walk)
         *part = wanted->indices;
     }
     walk->started = true;
-    for (int d = 0; d < wanted->dims; d++) {
+    for (int d = 0; d < wanted->axis_count; d++) {
         const int64_t index = stored_index(wanted, d, part->lo[d]);
         walk->origin[d] = index - index % walk->shape[d];
     }

@@ -6,19 +6,19 @@
 
 /* In units of the slab's steps. */
 typedef struct {
-    int64_t lo[MAX_DIMS], hi[MAX_DIMS];
+    int64_t lo[MAX_AXES], hi[MAX_AXES];
 } hyperslab;
 
 typedef struct {
     hyperslab indices;
     char *data; /* The sample at span.lo. */
-    ptrdiff_t stride[MAX_DIMS];
+    ptrdiff_t stride[MAX_AXES];
 } hyperslab_memory;
 
 /* Index i along axis d is the dataset's first[d] + i * step[d]. */
 typedef struct {
-    int dims; /* The dataset's rank, and one more if its values have parts. */
-    int64_t first[MAX_DIMS], step[MAX_DIMS];
+    int axis_count; /* The dataset's rank, and one more if its values have parts. */
+    int64_t first[MAX_AXES], step[MAX_AXES];
     hyperslab indices;
     size_t element;
     const hyperslab_memory *targets; /* Each gets its overlap with `span`. */
@@ -45,9 +45,9 @@ void hyperslab_scatter(const hyperslab_read *wanted, const hyperslab_memory *sou
 
 /* Walks over a span in tiles, last axis fastest. */
 typedef struct {
-    int dims;
+    int axis_count;
     hyperslab whole, tile;
-    int64_t shape[MAX_DIMS];
+    int64_t shape[MAX_AXES];
     bool started;
 } tiling;
 
@@ -60,7 +60,7 @@ tiling tiling_by_volume(const hyperslab_read *wanted, const hyperslab *whole, in
 typedef struct {
     const hyperslab_read *wanted;
     const int64_t *shape;
-    int64_t origin[MAX_DIMS];
+    int64_t origin[MAX_AXES];
     hyperslab part;
     bool started;
 } chunk_walk;

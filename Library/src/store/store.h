@@ -8,7 +8,7 @@
 
 /* How a dataset lies on disk. */
 typedef struct {
-    int64_t chunk[MAX_DIMS]; /* What is best read whole: a row, if it has no chunks. */
+    int64_t chunk[MAX_AXES]; /* What is best read whole: a row, if it has no chunks. */
     bool is_encoded;         /* Reading any of a chunk means decoding all of it. */
     bool is_chunked;
     char filters[sizeof((hblock_storage){0}.filters)];

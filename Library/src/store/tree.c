@@ -112,7 +112,7 @@ const hblock_attribute *node_attribute(const node *object, const char *name)
 int64_t node_values(const node *dataset)
 {
     double values = 1;
-    for (int d = 0; d < dataset->rank && d < MAX_RANK; d++)
+    for (int d = 0; d < dataset->axis_count && d < MAX_DATASET_AXES; d++)
         values *= (double)dataset->shape[d];
     return values > (double)MAX_SAMPLES ? MAX_SAMPLES + 1 : (int64_t)values;
 }

@@ -5,7 +5,7 @@
 #include "base/arena.h"
 #include "base/copy.h"
 
-#define MAX_RANK (MAX_DIMS - 1)
+#define MAX_DATASET_AXES (MAX_AXES - 1)
 #define MAX_PARTS 16
 #define MAX_GROUP_DEPTH 64
 #define MAX_OBJECTS 1000000
@@ -43,8 +43,8 @@ struct node {
         size_t count;
     } children;
 
-    int rank; /* May exceed MAX_RANK; `shape` then holds the first axes. */
-    int64_t shape[MAX_RANK];
+    int axis_count; /* May exceed MAX_RANK; `shape` then holds the first axes. */
+    int64_t shape[MAX_DATASET_AXES];
     element_kind element;
     const node **scales; /* NULL, or each axis's first dimension scale or NULL. */
     const stepped *stepped;

@@ -11,7 +11,7 @@ enum { MOST_AXES = 7, MOST_VALUES = 512, TEXT_WIDTH = 32 };
 typedef struct {
     hid_t stored, in_memory;
     hsize_t shape[MOST_AXES];
-    int rank;
+    int axis_count;
     double count;
     union {
         double numbers[MOST_VALUES];
@@ -27,9 +27,9 @@ static const char *next_part(char **rest, const char *separator)
 static void take_shape(const char *text, contents *found)
 {
     found->count = 1;
-    for (char *end; *text && found->rank < MOST_AXES; text = end + (*end != '\0')) {
-        found->shape[found->rank] = strtoull(text, &end, 0);
-        found->count *= (double)found->shape[found->rank++];
+    for (char *end; *text && found->axis_count < MOST_AXES; text = end + (*end != '\0')) {
+        found->shape[found->axis_count] = strtoull(text, &end, 0);
+        found->count *= (double)found->shape[found->axis_count++];
     }
 }
 
@@ -48,7 +48,7 @@ static void put_attribute(hid_t file, const char *path, const char *name, hid_t 
                           const contents *given)
 {
     H5Gclose(H5Gcreate2(file, path, links, H5P_DEFAULT, H5P_DEFAULT));
-    SCOPED_ID space = H5Screate_simple(given->rank, given->shape, NULL);
+    SCOPED_ID space = H5Screate_simple(given->axis_count, given->shape, NULL);
     SCOPED_ID made = H5Acreate_by_name(file, *path ? path : "/", name, given->stored, space,
                                        H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
     H5Awrite(made, given->in_memory, given->numbers);
@@ -57,7 +57,7 @@ static void put_attribute(hid_t file, const char *path, const char *name, hid_t 
 /* A large one is declared, and not written. */
 static void put_dataset(hid_t file, const char *path, hid_t links, const contents *given)
 {
-    SCOPED_ID space = H5Screate_simple(given->rank, given->shape, NULL);
+    SCOPED_ID space = H5Screate_simple(given->axis_count, given->shape, NULL);
     SCOPED_ID made = H5Dcreate2(file, path, given->stored, space, links, H5P_DEFAULT, H5P_DEFAULT);
     if (given->count <= MOST_VALUES)
         H5Dwrite(made, given->in_memory, H5S_ALL, H5S_ALL, H5P_DEFAULT, given->numbers);

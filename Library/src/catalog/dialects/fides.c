@@ -26,6 +26,7 @@ const node *fides_coordinates(const node *root, int axis)
     static const char *const names[] = {"Fides_X_Variable", "Fides_Y_Variable", "Fides_Z_Variable"};
     const char *path = attribute_text(node_attribute(root, names[axis]));
     const node *list = path ? node_find(root, path) : NULL;
-    return list && list->kind == NODE_DATASET && list->rank == 1 && list->element.parts == 1 ? list
-                                                                                             : NULL;
+    return list && list->kind == NODE_DATASET && list->axis_count == 1 && list->element.parts == 1
+               ? list
+               : NULL;
 }

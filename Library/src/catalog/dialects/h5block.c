@@ -103,7 +103,7 @@ static variable *read_field(builder *b, const node *group, const node *step_grou
         char name[24];
         snprintf(name, sizeof name, "%zu", c);
         const node *component = node_child(group, name);
-        if (!component || why_no_field(b, component) || component->rank != 3)
+        if (!component || why_no_field(b, component) || component->axis_count != 3)
             return NULL;
         add_source(b, field, component, "zyx", packing_scaled(1));
     }

@@ -13,7 +13,7 @@ typedef struct {
     const node *record;
     const node *holder; /* Of the grid's attributes: the record, or for a field map its group. */
     char labels[4];     /* The order of the attributes that have a value for each axis. */
-    int rank;
+    int axis_count;
 } mesh;
 
 bool openpmd_recognises(const node *root)
@@ -38,8 +38,8 @@ static const char *read_labels(builder *b, mesh *m)
     const hblock_attribute *labels = node_attribute(m->holder, "axisLabels");
     if (!attribute_text(labels) || labels->count > 3)
         return "it lacks axisLabels for up to three axes";
-    m->rank = (int)labels->count;
-    for (int i = 0; i < m->rank; i++)
+    m->axis_count = (int)labels->count;
+    for (int i = 0; i < m->axis_count; i++)
         m->labels[i] = axis_of_label(((const char *const *)labels->values)[i]);
     if (strspn(m->labels, "xyz") != labels->count || !axes_are_valid(m->labels))
         return "its axisLabels are not x, y and z";
@@ -50,9 +50,9 @@ static const char *read_labels(builder *b, mesh *m)
 static bool read_per_axis(const mesh *m, const hblock_attribute *attribute, double by_axis[3])
 {
     double numbers[3];
-    if (attribute_numbers(attribute, numbers, 3) != m->rank)
+    if (attribute_numbers(attribute, numbers, 3) != m->axis_count)
         return false;
-    for (int i = 0; i < m->rank; i++)
+    for (int i = 0; i < m->axis_count; i++)
         by_axis[m->labels[i] - 'x'] = numbers[i];
     return true;
 }
@@ -85,10 +85,10 @@ static const node *constant_dataset(builder *b, const node *group)
     double shape[3], number;
     node *made = ARENA_NEW(b->memory, node, 1);
     *made = *group;
-    made->rank = attribute_numbers(node_attribute(group, "shape"), shape, 3);
+    made->axis_count = attribute_numbers(node_attribute(group, "shape"), shape, 3);
     if (!attribute_numbers(value, &number, 1) || value->type == HBLOCK_TEXT)
         return group;
-    for (int d = 0; d < made->rank; d++)
+    for (int d = 0; d < made->axis_count; d++)
         made->shape[d] = shape[d] >= 0 && shape[d] <= (double)MAX_SAMPLES ? (int64_t)shape[d] : 0;
     made->kind = NODE_DATASET;
     made->element = (element_kind){.type = value->type, .parts = 1};
@@ -102,13 +102,13 @@ static const char *add_component(builder *b, const mesh *m, const node *componen
     const char *reason = why_no_field(b, dataset);
     if (reason)
         return reason;
-    if (dataset->rank != m->rank)
-        return arena_format(b->memory, "it has %d axisLabels for the shape %s", m->rank,
+    if (dataset->axis_count != m->axis_count)
+        return arena_format(b->memory, "it has %d axisLabels for the shape %s", m->axis_count,
                             shape_text(b, dataset));
     const char *order = text_or(component, "gridDataOrder", text_or(m->holder, "dataOrder", "C"));
-    char axes[MAX_DIMS] = "";
-    for (int d = 0; d < m->rank; d++)
-        axes[d] = m->labels[word_in(word_of(order), "f") ? m->rank - 1 - d : d];
+    char axes[MAX_AXES] = "";
+    for (int d = 0; d < m->axis_count; d++)
+        axes[d] = m->labels[word_in(word_of(order), "f") ? m->axis_count - 1 - d : d];
     source *added = add_source(b, field, dataset, axes,
                                packing_scaled(attribute_number_or(component, "unitSI", 1)));
     added->name = component == m->record ? NULL : component->name;

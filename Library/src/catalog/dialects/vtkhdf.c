@@ -76,19 +76,19 @@ static bool match_axes(const image *im, const node *dataset, bool on_cells, bool
                        char axes[])
 {
     int d = 0;
-    memset(axes, 0, MAX_DIMS);
+    memset(axes, 0, MAX_AXES);
     if (im->steps)
         axes[d++] = 't';
     for (int a = 2; a >= 0; a--) {
         if (im->points[a] == 1 && !keep_flat)
             continue;
-        if (d == dataset->rank || dataset->shape[d] != max64(im->points[a] - on_cells, 1))
+        if (d == dataset->axis_count || dataset->shape[d] != max64(im->points[a] - on_cells, 1))
             return false;
         axes[d++] = axis_letter(a);
     }
-    if (d + 1 == dataset->rank)
+    if (d + 1 == dataset->axis_count)
         axes[d++] = 'c';
-    return d == dataset->rank;
+    return d == dataset->axis_count;
 }
 
 static hblock_status place(builder *b, const image *im, int64_t step_index, variable *field)
@@ -121,10 +121,10 @@ static hblock_status place(builder *b, const image *im, int64_t step_index, vari
 static hblock_status read_array(builder *b, const image *im, const node *dataset, bool on_cells)
 {
     node as_2d = *dataset; /* Here a line of points is a field too. */
-    if (as_2d.rank == 1)
-        as_2d.shape[as_2d.rank++] = 1;
+    if (as_2d.axis_count == 1)
+        as_2d.shape[as_2d.axis_count++] = 1;
     const char *reason = why_no_field(b, &as_2d);
-    char axes[MAX_DIMS];
+    char axes[MAX_AXES];
     if (!reason && !match_axes(im, dataset, on_cells, true, axes) &&
         !match_axes(im, dataset, on_cells, false, axes))
         reason =
@@ -171,7 +171,8 @@ static hblock_status read_field_data(builder *b, const image *im, const node *da
         add_note(b, "Left out %s: it is empty, too large or unreadable", dataset->path);
         return HBLOCK_OK;
     }
-    const int64_t row = dataset->rank > 1 ? (int64_t)all.count / max64(dataset->shape[0], 1) : 1;
+    const int64_t row =
+        dataset->axis_count > 1 ? (int64_t)all.count / max64(dataset->shape[0], 1) : 1;
     for (int64_t s = 0; s < (int64_t)b->steps.count; s++) {
         const int64_t first = offsets.count ? offset_in(offsets, s) : 0,
                       rows = (int64_t)all.count / max64(row, 1);

@@ -29,62 +29,62 @@ static bool take_users_order(const char *order, const node *dataset, char axes[]
 {
     const int length = (int)strlen(order);
     const char *component = strchr(order, 'c');
-    if (length == dataset->rank)
-        snprintf(axes, MAX_DIMS, "%s", order);
-    else if (component && length == dataset->rank + 1)
-        snprintf(axes, MAX_DIMS, "%.*s%s", (int)(component - order), order, component + 1);
-    else if (!component && length + 1 == dataset->rank &&
+    if (length == dataset->axis_count)
+        snprintf(axes, MAX_AXES, "%s", order);
+    else if (component && length == dataset->axis_count + 1)
+        snprintf(axes, MAX_AXES, "%.*s%s", (int)(component - order), order, component + 1);
+    else if (!component && length + 1 == dataset->axis_count &&
              could_be_components(dataset->shape[length]))
-        snprintf(axes, MAX_DIMS, "%.4sc", order);
+        snprintf(axes, MAX_AXES, "%.4sc", order);
     else
         return false;
     return true;
 }
 
 /* As a list of strings, or as one: "z:y:x", "zspace,yspace,xspace" or "zyx". */
-static bool split_labels(builder *b, const hblock_attribute *attribute, int rank,
+static bool split_labels(builder *b, const hblock_attribute *attribute, int axis_count,
                          const char *labels[])
 {
     static const char separators[] = ":,; []()'\"";
     const char *text = attribute_text(attribute);
-    if (text && attribute->count == (size_t)rank)
+    if (text && attribute->count == (size_t)axis_count)
         memcpy(labels, attribute->values, attribute->count * sizeof *labels);
     if (!text || attribute->count > 1)
-        return text && attribute->count == (size_t)rank;
+        return text && attribute->count == (size_t)axis_count;
     const bool is_letters =
-        strlen(text) == (size_t)rank && strspn(text, "xyzctXYZCT") == (size_t)rank;
+        strlen(text) == (size_t)axis_count && strspn(text, "xyzctXYZCT") == (size_t)axis_count;
     int count = 0;
-    for (; *(text += strspn(text, separators)) && count < rank; count++) {
+    for (; *(text += strspn(text, separators)) && count < axis_count; count++) {
         const size_t length = is_letters ? 1 : strcspn(text, separators);
         labels[count] = arena_copy(b->memory, text, length);
         text += length;
     }
-    return count == rank && !*text;
+    return count == axis_count && !*text;
 }
 
 static void read_labels(builder *b, const node *dataset, const char *labels[])
 {
     static const char *const names[] = {"DIMENSION_LABELS", "axes",       "dimorder", "axis_order",
                                         "axisLabels",       "dimensions", "dims",     NULL};
-    const int rank = dataset->rank;
+    const int axis_count = dataset->axis_count;
     for (const node *holder = dataset; holder; holder = holder->parent)
         for (const char *const *name = names; *name; name++)
-            if (split_labels(b, node_attribute(holder, *name), rank, labels))
+            if (split_labels(b, node_attribute(holder, *name), axis_count, labels))
                 return;
-    for (int d = 0; d < rank; d++)
+    for (int d = 0; d < axis_count; d++)
         labels[d] = "";
 }
 
 /* Height is z beside a length and a width, and y beside a width alone. */
-static void name_sides(const char *const labels[], int rank, char axes[])
+static void name_sides(const char *const labels[], int axis_count, char axes[])
 {
     static const char *const sets[][3] = {{"length", "width", "height"},
                                           {"width", "height", "depth"}};
     for (size_t s = 0; s < COUNT_OF(sets); s++) {
         bool has_first = false;
-        for (int d = 0; d < rank; d++)
+        for (int d = 0; d < axis_count; d++)
             has_first |= word_in(word_of(labels[d]), sets[s][0]);
-        for (int i = 0; has_first && i < 3 * rank; i++)
+        for (int i = 0; has_first && i < 3 * axis_count; i++)
             if (word_in(word_of(labels[i / 3]), sets[s][i % 3]))
                 axes[i / 3] = "xyz"[i % 3];
         if (has_first)
@@ -94,15 +94,15 @@ static void name_sides(const char *const labels[], int rank, char axes[])
 
 static void letters_from_file(builder *b, const node *dataset, char axes[])
 {
-    const char *labels[MAX_RANK];
+    const char *labels[MAX_DATASET_AXES];
     read_labels(b, dataset, labels);
-    for (int d = 0; dataset->stepped && dataset->stepped->is_reversed && 2 * d < dataset->rank;
-         d++) {
+    for (int d = 0;
+         dataset->stepped && dataset->stepped->is_reversed && 2 * d < dataset->axis_count; d++) {
         const char *slower = labels[d];
-        labels[d] = labels[dataset->rank - 1 - d];
-        labels[dataset->rank - 1 - d] = slower;
+        labels[d] = labels[dataset->axis_count - 1 - d];
+        labels[dataset->axis_count - 1 - d] = slower;
     }
-    for (int d = 0; d < dataset->rank; d++) {
+    for (int d = 0; d < dataset->axis_count; d++) {
         const node *scale = dataset->scales ? dataset->scales[d] : NULL;
         const char *title = attribute_text(node_attribute(scale, "NAME"));
         axes[d] = axis_of_label(labels[d]);
@@ -113,8 +113,8 @@ static void letters_from_file(builder *b, const node *dataset, char axes[])
         if (!axes[d] && title)
             axes[d] = axis_of_label(title);
     }
-    name_sides(labels, dataset->rank, axes);
-    for (int d = 0; d < dataset->rank; d++)
+    name_sides(labels, dataset->axis_count, axes);
+    for (int d = 0; d < dataset->axis_count; d++)
         if (!axes[d] || memchr(axes, axes[d], (size_t)d))
             axes[d] = UNKNOWN;
 }
@@ -131,7 +131,7 @@ static bool has_3d_sibling(const node *dataset)
 {
     const node *group = dataset->parent;
     for (size_t i = 0; i < group->children.count && i < 256; i++)
-        if (group->children.items[i]->rank == 3 &&
+        if (group->children.items[i]->axis_count == 3 &&
             memcmp(group->children.items[i]->shape, dataset->shape, 3 * sizeof(int64_t)) == 0)
             return true;
     return false;
@@ -147,7 +147,7 @@ static bool read_sizes(const builder *b, double sizes[3])
 static bool ends_with_the_grid(const builder *b, const node *dataset)
 {
     double sizes[3];
-    bool fits = dataset->rank == 4 && read_sizes(b, sizes), starts_with_it = true;
+    bool fits = dataset->axis_count == 4 && read_sizes(b, sizes), starts_with_it = true;
     for (int a = 0; fits && a < 3; a++) {
         fits = fmod((double)dataset->shape[3 - a], sizes[a]) == 0;
         starts_with_it &= fmod((double)dataset->shape[2 - a], sizes[a]) == 0;
@@ -158,7 +158,7 @@ static bool ends_with_the_grid(const builder *b, const node *dataset)
 /* Of more than three unnamed axes, the first may be time, and the first or the last components. */
 static void guess_extra_axes(builder *b, const node *dataset, char axes[])
 {
-    const int last = dataset->rank - 1;
+    const int last = dataset->axis_count - 1;
     const bool first_is_free = axes[0] == UNKNOWN && !strchr(axes, 't');
     if (first_is_free && last >= 2 && nearby_list(b, dataset, 't', dataset->shape[0]) &&
         (last > 2 || (!nearby_list(b, dataset, 'z', dataset->shape[0]) &&
@@ -179,7 +179,7 @@ static bool lengths_fit(builder *b, const node *dataset, const char *axes)
 {
     double stated[3];
     const bool has_sizes = read_sizes(b, stated);
-    for (int d = 0; d < dataset->rank; d++) {
+    for (int d = 0; d < dataset->axis_count; d++) {
         const int64_t length = dataset->shape[d];
         if (strchr("xyz", axes[d]) && !(has_sizes && stated[axes[d] - 'x'] == (double)length) &&
             !nearby_list(b, dataset, axes[d], length) &&
@@ -192,7 +192,7 @@ static bool lengths_fit(builder *b, const node *dataset, const char *axes)
 /* Unnamed axes take the free letters, x fastest unless only the reverse fits the coordinates. */
 static void guess_space(builder *b, const node *dataset, char axes[])
 {
-    char reverse[MAX_DIMS];
+    char reverse[MAX_AXES];
     memcpy(reverse, axes, sizeof reverse);
     for (const char *letter = "xyz"; *letter; letter++) {
         if (!strchr(axes, *letter) && strchr(axes, UNKNOWN)) {
@@ -206,14 +206,14 @@ static void guess_space(builder *b, const node *dataset, char axes[])
 
 static bool is_table(const node *dataset)
 {
-    return dataset->rank == 2 &&
+    return dataset->axis_count == 2 &&
            (dataset->shape[0] == 1 || dataset->shape[1] == 1 ||
             (could_be_components(dataset->shape[1]) && dataset->shape[0] > 4 * dataset->shape[1]));
 }
 
-bool find_axes(builder *b, const node *dataset, const char *key, char axes[MAX_DIMS])
+bool find_axes(builder *b, const node *dataset, const char *key, char axes[MAX_AXES])
 {
-    memset(axes, 0, MAX_DIMS);
+    memset(axes, 0, MAX_AXES);
     if (b->axis_order[0] && take_users_order(b->axis_order, dataset, axes))
         return b->axis_order_was_used = true;
     letters_from_file(b, dataset, axes);
@@ -230,7 +230,8 @@ bool find_axes(builder *b, const node *dataset, const char *key, char axes[MAX_D
         b->ambiguity = arena_format(
             b->memory,
             "the axes of %s, of shape %s, cannot be told. Set AxisOrder, for example to %s", key,
-            shape_text(b, dataset), dataset->rank == 4 ? "tzyx, czyx or zyxc" : "tzyxc or tcxyz");
+            shape_text(b, dataset),
+            dataset->axis_count == 4 ? "tzyx, czyx or zyxc" : "tzyxc or tcxyz");
         add_warning(b, "Left out %s: %s", key, b->ambiguity);
         return false;
     }

@@ -21,7 +21,7 @@ bool cf_is_bounds(const node *dataset)
 {
     const char *bounds = dataset->scales ? text_or_empty(dataset->scales[0], "bounds") : "";
     const char *suffix = strrchr(dataset->name, '_');
-    return dataset->rank == 2 && dataset->shape[1] == 2 &&
+    return dataset->axis_count == 2 && dataset->shape[1] == 2 &&
            (strcmp(bounds, dataset->name) == 0 ||
             (suffix && word_in(word_of(suffix), "bnds bounds")));
 }

@@ -18,8 +18,8 @@ static bool holds_coordinates(const node *group)
 
 static bool is_3d_coordinate(const node *dataset)
 {
-    return dataset->rank == 3 && node_values(dataset) > 0 && holds_coordinates(dataset->parent) &&
-           word_in(word_of(dataset->name), "x y z");
+    return dataset->axis_count == 3 && node_values(dataset) > 0 &&
+           holds_coordinates(dataset->parent) && word_in(word_of(dataset->name), "x y z");
 }
 
 static void add_lists(builder *b, const node *group, bool descend, node_list *found)
@@ -32,8 +32,8 @@ static void add_lists(builder *b, const node *group, bool descend, node_list *fo
             cf_is_bare_dimension(child) ||
             (child->stepped && (child->stepped->is_local_array || child->stepped->has_gaps)))
             continue;
-        if (is_3d_coordinate(child) ||
-            (child->rank <= 1 && (axis_of_label(child->name) || is_geometry_name(child->name))))
+        if (is_3d_coordinate(child) || (child->axis_count <= 1 && (axis_of_label(child->name) ||
+                                                                   is_geometry_name(child->name))))
             *ARENA_APPEND(b->memory, *found) = child;
     }
 }
@@ -52,7 +52,7 @@ node_list nearby_in(builder *b, const node *group)
 /* The axis of the dataset along which its values change. */
 static int listed_axis(const node *dataset)
 {
-    return dataset->rank == 3 ? 'z' - axis_of_label(dataset->name) : 0;
+    return dataset->axis_count == 3 ? 'z' - axis_of_label(dataset->name) : 0;
 }
 
 const node *nearby_list(builder *b, const node *object, char letter, int64_t length)
@@ -62,7 +62,7 @@ const node *nearby_list(builder *b, const node *object, char letter, int64_t len
         const node *best = NULL;
         for (size_t i = 0; i < near.count; i++) {
             const node *list = near.items[i];
-            if (list->rank == 0 || axis_of_label(list->name) != letter ||
+            if (list->axis_count == 0 || axis_of_label(list->name) != letter ||
                 list->shape[listed_axis(list)] != length)
                 continue;
             if (!best || word_in(word_of(list->name), "x y z t time times simtime"))
@@ -104,7 +104,7 @@ static hblock_status read_edge(builder *b, const node *dataset, int edge, hblock
 {
     const int along = listed_axis(dataset);
     hyperslab_read wanted = {
-        .dims = 3, .step = {1, 1, 1}, .element = element_bytes(dataset->element)};
+        .axis_count = 3, .step = {1, 1, 1}, .element = element_bytes(dataset->element)};
     for (int d = 0; d < 3; d++) {
         wanted.indices.hi[d] = d == along ? dataset->shape[d] : 1;
         if (d != along && edge >> (d + 2 - along) % 3 & 1)

@@ -47,7 +47,7 @@ static bool share_a_field(const node *a, const node *b)
     if (!b || a->kind != b->kind)
         return false;
     if (a->kind == NODE_DATASET)
-        return a->rank >= 2 && a->rank == b->rank &&
+        return a->axis_count >= 2 && a->axis_count == b->axis_count &&
                memcmp(a->shape, b->shape, sizeof a->shape) == 0;
     for (size_t i = 0; i < a->children.count; i++)
         if (share_a_field(a->children.items[i], node_child(b, a->children.items[i]->name)))
@@ -70,7 +70,7 @@ static bool judge(const family *members, word stem)
         time_attribute(members->second, &times[1]))
         return times[0] != times[1] || says_time(stem);
     if (first->kind != NODE_GROUP) /* B1, B2 and B3 are not steps, but rho_0010 and rho_0020 are. */
-        return first->rank >= 2 && share_a_field(first, members->second) &&
+        return first->axis_count >= 2 && share_a_field(first, members->second) &&
                (members->most_digits >= 3 || (says_time(stem) && strlen(stem.text) > 2));
     if (says_time(stem) && (members->second || strcmp(stem.text, "n") != 0))
         return true;

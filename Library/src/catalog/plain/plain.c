@@ -15,7 +15,7 @@ static variable *describe(builder *b, const node *dataset, const char *key)
     if (dataset->stepped && dataset->stepped->is_value)
         return NULL;
     const char *reason = why_no_field(b, dataset);
-    char axes[MAX_DIMS];
+    char axes[MAX_AXES];
     if (dataset->kind == NODE_UNREADABLE)
         add_warning(b, "Left out %s: %s", key, reason);
     else if (reason && !cf_is_bare_dimension(dataset))

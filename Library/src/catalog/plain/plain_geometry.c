@@ -158,7 +158,7 @@ static const node *scale_of(const variable *field, int axis)
     const node *scale =
         letter && first->dataset->scales ? first->dataset->scales[letter - first->axes] : NULL;
     const bool is_collocated = first->shift[axis] != 0;
-    return scale && !is_collocated && scale->rank == 1 && scale->element.parts == 1 &&
+    return scale && !is_collocated && scale->axis_count == 1 && scale->element.parts == 1 &&
                    !cf_is_bare_dimension(scale)
                ? scale
                : NULL;

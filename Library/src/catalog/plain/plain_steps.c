@@ -123,7 +123,7 @@ static hblock_status read_axis_times(builder *b, const variable *field, number_l
     const node *dataset = first->dataset;
     const node *list =
         dataset->scales ? dataset->scales[strchr(first->axes, 't') - first->axes] : NULL;
-    if (list && (list->rank != 1 || cf_is_bare_dimension(list)))
+    if (list && (list->axis_count != 1 || cf_is_bare_dimension(list)))
         list = NULL;
     for (int i = 0; !list && i < 3; i++)
         list = nearby_list(b, dataset, 't', time_axis_length(field) + (int[]){0, -1, 1}[i]);

@@ -23,7 +23,7 @@ static bool is_unchanged(const bp_array *array)
 {
     const node *dataset = array->dataset;
     adios2_type type;
-    size_t rank, shape[MAX_RANK];
+    size_t axis_count, shape[MAX_DATASET_AXES];
     if (!array->variable || adios2_variable_type(&type, array->variable))
         return false;
     const element_kind element = bp_element(type);
@@ -32,10 +32,10 @@ static bool is_unchanged(const bp_array *array)
         return false;
     if (dataset->stepped->is_local_array)
         return true;
-    if (adios2_variable_ndims(&rank, array->variable) || (int)rank != dataset->rank ||
-        adios2_variable_shape(shape, array->variable))
+    if (adios2_variable_ndims(&axis_count, array->variable) ||
+        (int)axis_count != dataset->axis_count || adios2_variable_shape(shape, array->variable))
         return false;
-    for (size_t d = 0; d < rank; d++)
+    for (size_t d = 0; d < axis_count; d++)
         if ((int64_t)shape[d] != dataset->shape[d])
             return false;
     return true;
@@ -65,27 +65,27 @@ static bool block_at(const bp_array *array, size_t index, int64_t origin[], int6
 {
     const adios2_blockinfo *block = &array->blocks->BlocksInfo[index];
     bool has_values = block->Count != NULL;
-    for (int d = 0; has_values && d < array->dataset->rank; d++) {
+    for (int d = 0; has_values && d < array->dataset->axis_count; d++) {
         origin[d] = clamp64(block->Start ? (int64_t)block->Start[d] : 0, 0, MAX_SAMPLES);
         shape[d] = clamp64((int64_t)block->Count[d], 0, MAX_SAMPLES);
         has_values = shape[d] > 0;
     }
-    origin[array->dataset->rank] = 0;
-    shape[array->dataset->rank] = array->dataset->element.parts;
+    origin[array->dataset->axis_count] = 0;
+    shape[array->dataset->axis_count] = array->dataset->element.parts;
     return has_values;
 }
 
 /* The largest block's size on each axis. Result bit d is set if blocks start off that grid. */
-static unsigned measure_blocks(const bp_array *array, int64_t widths[MAX_DIMS])
+static unsigned measure_blocks(const bp_array *array, int64_t widths[MAX_AXES])
 {
-    int64_t origin[MAX_DIMS], shape[MAX_DIMS];
+    int64_t origin[MAX_AXES], shape[MAX_AXES];
     unsigned uneven = 0;
-    for (int d = 0; d < MAX_DIMS; d++)
+    for (int d = 0; d < MAX_AXES; d++)
         widths[d] = 1;
     for (int pass = 0; pass < 2; pass++)
         for (size_t b = 0; b < array->blocks->nblocks; b++) {
             const bool has_values = block_at(array, b, origin, shape);
-            for (int d = 0; has_values && d <= array->dataset->rank; d++) {
+            for (int d = 0; has_values && d <= array->dataset->axis_count; d++) {
                 widths[d] = max64(widths[d], shape[d]);
                 uneven |= (unsigned)(pass && origin[d] % widths[d]) << d;
             }
@@ -102,7 +102,7 @@ hblock_status bp_describe(store *file, const node *dataset, storage *stored, hbl
         const unsigned uneven = measure_blocks(&array, stored->chunk);
         stored->is_chunked = !uneven;
         stored->is_encoded = !uneven && *dataset->stepped->is_compressed;
-        for (int d = 0; d < dataset->rank; d++)
+        for (int d = 0; d < dataset->axis_count; d++)
             stored->chunk[d] = uneven >> d & 1 ? 1 : stored->chunk[d];
     }
     close_array(&array);
@@ -117,22 +117,22 @@ static hblock_status check_coverage(const bp_array *array, const hyperslab_read 
     if (!parts)
         return FAIL_MEMORY(error);
     size_t count = 0;
-    int64_t origin[MAX_DIMS], shape[MAX_DIMS];
+    int64_t origin[MAX_AXES], shape[MAX_AXES];
     for (size_t b = 0; b < array->blocks->nblocks; b++)
         if (block_at(array, b, origin, shape)) {
             parts[count] = hyperslab_within(wanted, origin, shape);
             count += hyperslab_volume(wanted, &parts[count]) > 0;
         }
     const hblock_status status =
-        require_coverage(wanted, array->dataset->rank, parts, count, error);
+        require_coverage(wanted, array->dataset->axis_count, parts, count, error);
     free(parts);
     return status;
 }
 
 /* Shortens the slowest axes first. Returns the bytes that are left. */
-static double shrink(int64_t tile[], int rank, double bytes, double most)
+static double shrink(int64_t tile[], int axis_count, double bytes, double most)
 {
-    for (int d = 0; d < rank && bytes > most; d++) {
+    for (int d = 0; d < axis_count && bytes > most; d++) {
         const int64_t kept = max64((int64_t)((double)tile[d] * most / bytes), 1);
         bytes *= (double)kept / (double)tile[d];
         tile[d] = kept;
@@ -141,16 +141,16 @@ static double shrink(int64_t tile[], int rank, double bytes, double most)
 }
 
 /* Thin slices of many blocks make whole planes, which ADIOS2 can put straight into their place. */
-static void shape_tiles(const bp_array *array, int64_t tile[MAX_DIMS])
+static void shape_tiles(const bp_array *array, int64_t tile[MAX_AXES])
 {
     const node *dataset = array->dataset;
     measure_blocks(array, tile);
     double bytes = (double)bp_stored_bytes(dataset->element);
-    for (int d = 0; d < dataset->rank; d++)
+    for (int d = 0; d < dataset->axis_count; d++)
         bytes *= (double)tile[d];
-    bytes = shrink(tile, dataset->rank, bytes,
+    bytes = shrink(tile, dataset->axis_count, bytes,
                    *dataset->stepped->is_compressed ? COMPRESSED_SLICE_BYTES : SLICE_BYTES);
-    for (int d = dataset->rank - 1; d >= 0; d--) {
+    for (int d = dataset->axis_count - 1; d >= 0; d--) {
         const int64_t joined =
             clamp64((int64_t)(TILE_BYTES / bytes), 1, ceil_div(dataset->shape[d], tile[d]));
         tile[d] *= joined;
@@ -165,7 +165,7 @@ static char *place_in_target(const hyperslab_read *wanted, const hyperslab_memor
     for (size_t i = 0; i < wanted->target_count; i++) {
         const hyperslab_memory *target = &wanted->targets[i];
         bool meets = true, fits = true;
-        for (int d = 0; d < wanted->dims; d++) {
+        for (int d = 0; d < wanted->axis_count; d++) {
             const int64_t lo = dense->indices.lo[d], hi = dense->indices.hi[d];
             meets &= lo < target->indices.hi[d] && hi > target->indices.lo[d];
             fits &=
@@ -210,22 +210,22 @@ static hblock_status read_global(bp_array *array, const hyperslab_read *wanted, 
                                  hblock_error *error)
 {
     TRY(check_coverage(array, wanted, error));
-    const int rank = array->dataset->rank;
-    int64_t tile[MAX_DIMS];
+    const int axis_count = array->dataset->axis_count;
+    int64_t tile[MAX_AXES];
     shape_tiles(array, tile);
     for (chunk_walk walk = {wanted, .shape = tile}; chunk_walk_next(&walk);) {
-        size_t start[MAX_RANK], count[MAX_RANK];
+        size_t start[MAX_DATASET_AXES], count[MAX_DATASET_AXES];
         hyperslab_memory source = {.indices = walk.part};
-        source.stride[rank] = (ptrdiff_t)wanted->element;
+        source.stride[axis_count] = (ptrdiff_t)wanted->element;
         int64_t values = 1;
-        for (int d = rank - 1; d >= 0; d--) {
+        for (int d = axis_count - 1; d >= 0; d--) {
             start[d] = (size_t)stored_index(wanted, d, walk.part.lo[d]);
             count[d] = (size_t)stored_index(wanted, d, walk.part.hi[d] - 1) + 1 - start[d];
-            source.stride[d] =
-                values * wanted->step[d] * source.stride[rank] * array->dataset->element.parts;
+            source.stride[d] = values * wanted->step[d] * source.stride[axis_count] *
+                               array->dataset->element.parts;
             values *= (int64_t)count[d];
         }
-        if (adios2_set_selection(array->variable, (size_t)rank, start, count))
+        if (adios2_set_selection(array->variable, (size_t)axis_count, start, count))
             return BP_FAIL(error, "select the values");
         TRY(fetch(array, wanted, source, 0, values, job, error));
     }
@@ -274,11 +274,13 @@ hblock_status bp_read_whole(store *file, const node *dataset, arena *memory,
                             hblock_attribute *values, hblock_error *error)
 {
     *values = dataset->stepped->value;
-    if (dataset->stepped->is_value || dataset->element.parts != 1 || dataset->rank > MAX_RANK)
+    if (dataset->stepped->is_value || dataset->element.parts != 1 ||
+        dataset->axis_count > MAX_DATASET_AXES)
         return HBLOCK_OK;
-    hyperslab_read wanted = {
-        .dims = dataset->rank, .element = element_bytes(dataset->element), .target_count = 1};
-    for (int d = 0; d < dataset->rank; d++) {
+    hyperslab_read wanted = {.axis_count = dataset->axis_count,
+                             .element = element_bytes(dataset->element),
+                             .target_count = 1};
+    for (int d = 0; d < dataset->axis_count; d++) {
         wanted.step[d] = 1;
         wanted.indices.hi[d] = dataset->shape[d];
     }

@@ -16,43 +16,43 @@ typedef struct {
 } scan;
 
 /* Its blocks are offered end to end, as the writer stores them in HDF5. */
-static hblock_status describe_local(arena *memory, const adios2_varinfo *blocks, size_t rank,
+static hblock_status describe_local(arena *memory, const adios2_varinfo *blocks, size_t axis_count,
                                     node *dataset, hblock_error *error)
 {
     int64_t *offsets = ARENA_NEW(memory, int64_t, blocks->nblocks + 1);
-    int64_t *shapes = ARENA_NEW(memory, int64_t, blocks->nblocks * rank);
+    int64_t *shapes = ARENA_NEW(memory, int64_t, blocks->nblocks * axis_count);
     if (!offsets || !shapes)
         return FAIL_MEMORY(error);
     for (size_t b = 0; b < blocks->nblocks; b++) {
         const size_t *count = blocks->BlocksInfo[b].Count;
         double length = 1;
-        for (size_t d = 0; d < rank; d++) {
-            shapes[b * rank + rank - 1 - d] = count ? (int64_t)count[d] : 0;
+        for (size_t d = 0; d < axis_count; d++) {
+            shapes[b * axis_count + axis_count - 1 - d] = count ? (int64_t)count[d] : 0;
             length *= count ? (double)count[d] : 0;
         }
         if ((double)offsets[b] + length > (double)MAX_SAMPLES)
             return BP_FAIL(error, "give a local array's size");
         offsets[b + 1] = offsets[b] + (int64_t)length;
     }
-    dataset->rank = 1;
+    dataset->axis_count = 1;
     dataset->shape[0] = offsets[blocks->nblocks];
     return node_attach(
                memory, dataset,
                (hblock_attribute){OFFSETS_ATTRIBUTE, HBLOCK_INT64, blocks->nblocks + 1, offsets}) &&
                    node_attach(memory, dataset,
                                (hblock_attribute){SHAPES_ATTRIBUTE, HBLOCK_INT64,
-                                                  blocks->nblocks * rank, shapes})
+                                                  blocks->nblocks * axis_count, shapes})
                ? HBLOCK_OK
                : FAIL_MEMORY(error);
 }
 
-static double values_written(const adios2_varinfo *blocks, size_t rank)
+static double values_written(const adios2_varinfo *blocks, size_t axis_count)
 {
     double written = 0;
     for (size_t b = 0; b < blocks->nblocks; b++) {
         const size_t *count = blocks->BlocksInfo[b].Count;
         double volume = count != NULL;
-        for (size_t d = 0; count && d < rank; d++)
+        for (size_t d = 0; count && d < axis_count; d++)
             volume *= (double)count[d];
         written += volume;
     }
@@ -64,14 +64,14 @@ static hblock_status describe_variable(scan *s, adios2_variable *variable, node 
 {
     adios2_type type;
     adios2_shapeid kind;
-    size_t rank, shape[MAX_RANK];
+    size_t axis_count, shape[MAX_DATASET_AXES];
     if (adios2_variable_type(&type, variable) || adios2_variable_shapeid(&kind, variable) ||
-        adios2_variable_ndims(&rank, variable))
+        adios2_variable_ndims(&axis_count, variable))
         return BP_FAIL(error, "describe a variable");
     dataset->element = bp_element(type);
     origin->is_local_array = kind == adios2_shapeid_local_array;
-    dataset->rank = (int)rank;
-    if ((rank > MAX_RANK && !origin->is_local_array) || type == adios2_type_unknown)
+    dataset->axis_count = (int)axis_count;
+    if ((axis_count > MAX_DATASET_AXES && !origin->is_local_array) || type == adios2_type_unknown)
         return HBLOCK_OK;
     SCOPED_BLOCKS blocks = bp_blocks(s->file, variable);
     if (!blocks)
@@ -86,20 +86,20 @@ static hblock_status describe_variable(scan *s, adios2_variable *variable, node 
     if (origin->is_value)
         return bp_value(s->file, variable, dataset->element, 0, s->tree.memory, &origin->value,
                         error);
-    const double written = values_written(blocks, rank);
-    if (origin->is_local_array || rank > 1)
+    const double written = values_written(blocks, axis_count);
+    if (origin->is_local_array || axis_count > 1)
         s->array_bytes += written * (double)bp_stored_bytes(dataset->element);
     if (origin->is_local_array)
-        return describe_local(s->tree.memory, blocks, rank, dataset, error);
+        return describe_local(s->tree.memory, blocks, axis_count, dataset, error);
     if (adios2_variable_shape(shape, variable))
         return BP_FAIL(error, "give a variable's shape");
-    for (size_t d = 0; d < rank; d++)
+    for (size_t d = 0; d < axis_count; d++)
         dataset->shape[d] = shape[d] > MAX_SAMPLES ? MAX_SAMPLES + 1 : (int64_t)shape[d];
     origin->is_reversed = blocks->IsReverseDims;
     origin->has_gaps = written < (double)node_values(dataset);
     /* BP5 shows a local value only as a list with a block for each item. */
     origin->is_value =
-        rank == 1 && shape[0] > 0 && shape[0] == blocks->nblocks && !origin->has_gaps;
+        axis_count == 1 && shape[0] > 0 && shape[0] == blocks->nblocks && !origin->has_gaps;
     if (origin->is_value)
         return bp_value(s->file, variable, dataset->element, shape[0], s->tree.memory,
                         &origin->value, error);
@@ -164,12 +164,12 @@ static hblock_status carry_lists(scan *s, const node *earlier, hblock_error *err
 {
     for (size_t i = 0; i < earlier->children.count; i++)
         TRY(carry_lists(s, earlier->children.items[i], error));
-    if (!earlier->stepped || earlier->rank > 1 || earlier->stepped->is_local_array)
+    if (!earlier->stepped || earlier->axis_count > 1 || earlier->stepped->is_local_array)
         return HBLOCK_OK;
     node *copy;
     TRY(flat_add(&s->tree, earlier->path, &copy, error));
     if (copy) {
-        copy->rank = earlier->rank;
+        copy->axis_count = earlier->axis_count;
         copy->shape[0] = earlier->shape[0];
         copy->element = earlier->element;
         copy->stepped = earlier->stepped;

@@ -9,9 +9,9 @@
 
 /* The borders of all parts cut the span into cells, each covered wholly or not at all. */
 typedef struct {
-    int rank;
-    int64_t *cuts[MAX_DIMS];
-    int64_t cells[MAX_DIMS];
+    int axis_count;
+    int64_t *cuts[MAX_AXES];
+    int64_t cells[MAX_AXES];
     char *is_covered;
 } lattice;
 
@@ -38,7 +38,7 @@ static int64_t list_cuts(const hyperslab *whole, const hyperslab parts[], size_t
 
 static void mark(const lattice *all, const hyperslab *part, int d, int64_t outer)
 {
-    if (d >= min64(all->rank, MAX_DIMS)) {
+    if (d >= min64(all->axis_count, MAX_AXES)) {
         all->is_covered[outer] = true;
         return;
     }
@@ -52,10 +52,10 @@ static void mark(const lattice *all, const hyperslab *part, int d, int64_t outer
 static hblock_status refuse_gap(const hyperslab_read *wanted, const lattice *all, int64_t cell,
                                 hblock_error *error)
 {
-    char place[24 * MAX_DIMS] = "";
-    for (int d = 0, used = 0; d < all->rank; d++) {
+    char place[24 * MAX_AXES] = "";
+    for (int d = 0, used = 0; d < all->axis_count; d++) {
         int64_t along = cell;
-        for (int faster = d + 1; faster < all->rank; faster++)
+        for (int faster = d + 1; faster < all->axis_count; faster++)
             along /= max64(all->cells[faster], 1);
         used += sprintf(place + used, "%s%" PRId64, d ? ", " : "",
                         stored_index(wanted, d, all->cuts[d][along % max64(all->cells[d], 1)]));
@@ -70,7 +70,7 @@ static hblock_status find_gap(arena *memory, const hyperslab_read *wanted, latti
                               const hyperslab parts[], size_t count, hblock_error *error)
 {
     int64_t cells = 1; /* No more than there are wanted samples. */
-    for (int d = 0; d < all->rank; d++) {
+    for (int d = 0; d < all->axis_count; d++) {
         if (!(all->cuts[d] = ARENA_NEW(memory, int64_t, 2 * count + 2)))
             return FAIL_MEMORY(error);
         cells *= all->cells[d] = list_cuts(&wanted->indices, parts, count, d, all->cuts[d]);
@@ -83,12 +83,12 @@ static hblock_status find_gap(arena *memory, const hyperslab_read *wanted, latti
     return gap ? refuse_gap(wanted, all, gap - all->is_covered, error) : HBLOCK_OK;
 }
 
-hblock_status require_coverage(const hyperslab_read *wanted, int rank, const hyperslab parts[],
-                               size_t count, hblock_error *error)
+hblock_status require_coverage(const hyperslab_read *wanted, int axis_count,
+                               const hyperslab parts[], size_t count, hblock_error *error)
 {
     arena memory = {0};
     const hblock_status status =
-        find_gap(&memory, wanted, &(lattice){.rank = rank}, parts, count, error);
+        find_gap(&memory, wanted, &(lattice){.axis_count = axis_count}, parts, count, error);
     arena_free(&memory);
     return status;
 }

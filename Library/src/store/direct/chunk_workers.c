@@ -26,10 +26,10 @@ struct crew {
     hblock_error failure;
 };
 
-void name_chunk(int rank, const int64_t origin[], hblock_error *error)
+void name_chunk(int axis_count, const int64_t origin[], hblock_error *error)
 {
-    char place[MAX_DIMS * 24] = "";
-    for (int d = 0, length = 0; d < rank; d++)
+    char place[MAX_AXES * 24] = "";
+    for (int d = 0, length = 0; d < axis_count; d++)
         length += snprintf(place + length, sizeof place - (size_t)length, d ? ", %lld" : "%lld",
                            (long long)origin[d]);
     error_prefix(error, "the chunk at (%s)", place);
@@ -55,7 +55,7 @@ static hblock_status place_chunk(const crew_orders *orders, const crew_task *tas
         TRY(fetch(orders, task, self, error));
     const double started = seconds_now();
     int64_t samples = 1;
-    for (int d = 0; d < wanted->dims; d++)
+    for (int d = 0; d < wanted->axis_count; d++)
         samples *= block->shape[d];
     chunk_bytes chunk = {task->fetched ? task->fetched : self->stored.data, (size_t)task->size,
                          false};
@@ -81,7 +81,7 @@ static hblock_status carry_out(const crew_orders *orders, const crew_task *task,
         return raw_read(&array, orders->wanted, &task->part, &self->stored, &self->cost, error);
     const hblock_status status = place_chunk(orders, task, &array.block, self, error);
     if (status != HBLOCK_OK)
-        name_chunk(orders->rank, task->origin, error);
+        name_chunk(orders->axis_count, task->origin, error);
     return status;
 }
 
@@ -122,7 +122,7 @@ static void fault_in_share(const hyperslab_read *wanted, const hyperslab_memory 
 #ifdef MADV_POPULATE_WRITE
     char *first = target->data;
     int64_t bytes = 0;
-    for (int d = 0; d < wanted->dims; d++) {
+    for (int d = 0; d < wanted->axis_count; d++) {
         const int64_t reach =
             (target->indices.hi[d] - target->indices.lo[d] - 1) * target->stride[d];
         first += min64(reach, 0);

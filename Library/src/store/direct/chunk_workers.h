@@ -9,7 +9,7 @@
 typedef struct {
     const hyperslab_read *wanted;
     int descriptor;
-    int rank;
+    int axis_count;
     const int64_t *block_shape;
     const pipeline *filters;
     bool is_swapped;
@@ -19,7 +19,7 @@ typedef struct {
 /* A part of a chunk, or of a contiguous dataset. */
 typedef struct {
     hyperslab part;
-    int64_t origin[MAX_DIMS];
+    int64_t origin[MAX_AXES];
     bool is_raw;      /* If not, the whole chunk is read and decoded. */
     uint32_t skipped; /* The filters that were not applied. */
     int64_t address, size;
@@ -35,6 +35,6 @@ hblock_status crew_run(const crew_orders *orders, crew_leader *lead, void *conte
 /* Fails once any task has failed. */
 hblock_status crew_submit(crew *team, const crew_task *task, hblock_error *error);
 /* Puts "the chunk at (...)" before a message. */
-void name_chunk(int rank, const int64_t origin[], hblock_error *error);
+void name_chunk(int axis_count, const int64_t origin[], hblock_error *error);
 
 #endif

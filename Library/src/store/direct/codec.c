@@ -80,7 +80,7 @@ static hblock_status unshuffle(decoder *state, size_t element, chunk_bytes *chun
     char *out = spare_stage(state, chunk, chunk->size);
     if (!out)
         return FAIL_MEMORY(error);
-    copy_strided((strided_copy){.dims = 1,
+    copy_strided((strided_copy){.axis_count = 1,
                                 .axes = {{(int64_t)count, 1, (ptrdiff_t)element}},
                                 .element = element,
                                 .byte_plane = (ptrdiff_t)count},

@@ -20,7 +20,7 @@ int64_t dense_locate(const hyperslab_read *wanted, const dense_block *block, con
                      size_t element, ptrdiff_t stride[])
 {
     int64_t offset = 0, pitch = (int64_t)element;
-    for (int d = wanted->dims - 1; d >= 0; d--) {
+    for (int d = wanted->axis_count - 1; d >= 0; d--) {
         offset += (stored_index(wanted, d, part->lo[d]) - block->origin[d]) * pitch;
         stride[d] = min64(wanted->step[d], block->shape[d]) * pitch;
         pitch *= block->shape[d];
@@ -55,8 +55,8 @@ typedef struct {
 static run_shape join_runs(const hyperslab_read *wanted, const hyperslab *tile,
                            const ptrdiff_t in_file[], const ptrdiff_t memory[])
 {
-    run_shape run = {wanted->dims, (int64_t)wanted->element};
-    for (int d = wanted->dims - 1; d >= 0; run.joined = d--) {
+    run_shape run = {wanted->axis_count, (int64_t)wanted->element};
+    for (int d = wanted->axis_count - 1; d >= 0; run.joined = d--) {
         const int64_t count = tile->hi[d] - tile->lo[d], gap = in_file[d] - run.bytes;
         if (count > 1 && (memory ? gap != 0 || memory[d] != in_file[d] : gap > GAP_BYTES))
             break;
@@ -71,7 +71,7 @@ static int64_t stack_runs(const hyperslab_read *wanted, run_shape run, const ptr
 {
     /* Runs a power of two apart would compete for the same places in the cache. */
     int64_t bytes = run.bytes + (run.bytes % KIB ? 0 : 64);
-    for (int d = wanted->dims - 1; d >= 0; d--) {
+    for (int d = wanted->axis_count - 1; d >= 0; d--) {
         tile->stride[d] = d >= run.joined ? in_file[d] : bytes;
         if (d < run.joined)
             bytes *= tile->indices.hi[d] - tile->indices.lo[d];
@@ -83,12 +83,12 @@ static hblock_status read_runs(const raw_array *array, const hyperslab_read *wan
                                const hyperslab_memory *into, run_shape run, hblock_cost *cost,
                                hblock_error *error)
 {
-    int64_t shape[MAX_DIMS];
-    for (int d = 0; d < wanted->dims; d++)
+    int64_t shape[MAX_AXES];
+    for (int d = 0; d < wanted->axis_count; d++)
         shape[d] = d < run.joined ? 1 : into->indices.hi[d] - into->indices.lo[d];
     const double started = seconds_now();
     for (tiling runs = tiling_of(wanted, &into->indices, shape); tiling_next(&runs);) {
-        ptrdiff_t unused[MAX_DIMS];
+        ptrdiff_t unused[MAX_AXES];
         const int64_t offset =
             dense_locate(wanted, &array->block, &runs.tile, wanted->element, unused);
         TRY(read_exactly(array->descriptor, hyperslab_memory_part(wanted, *into, &runs.tile).data,
@@ -101,7 +101,7 @@ static hblock_status read_runs(const raw_array *array, const hyperslab_read *wan
 static bool fits_one_target(const hyperslab_read *wanted, const hyperslab *part)
 {
     bool fits = wanted->target_count == 1;
-    for (int d = 0; fits && d < wanted->dims; d++)
+    for (int d = 0; fits && d < wanted->axis_count; d++)
         fits = wanted->targets->indices.lo[d] <= part->lo[d] &&
                part->hi[d] <= wanted->targets->indices.hi[d];
     return fits;
@@ -110,7 +110,7 @@ static bool fits_one_target(const hyperslab_read *wanted, const hyperslab *part)
 int transposed_axis(const hyperslab_read *wanted)
 {
     int fastest = -1, last = -1;
-    for (int d = 0; wanted->target_count && d < wanted->dims; d++) {
+    for (int d = 0; wanted->target_count && d < wanted->axis_count; d++) {
         const ptrdiff_t *stride = wanted->targets->stride;
         if (wanted->indices.hi[d] - wanted->indices.lo[d] <= 4) /* Components do not count. */
             continue;
@@ -134,8 +134,8 @@ static tiling cache_sized_tiles(const hyperslab_read *wanted, const hyperslab *p
                                 const ptrdiff_t in_file[])
 {
     hyperslab_memory tile = {.indices = *part};
-    int64_t shape[MAX_DIMS];
-    for (int d = 0; d < wanted->dims; d++) {
+    int64_t shape[MAX_AXES];
+    for (int d = 0; d < wanted->axis_count; d++) {
         int64_t *count = &shape[d];
         const int64_t least = least_count(wanted, part, d);
         for (*count = part->hi[d] - part->lo[d]; *count > least;
@@ -153,11 +153,11 @@ static tiling cache_sized_tiles(const hyperslab_read *wanted, const hyperslab *p
 
 tiling raw_shares(const hyperslab_read *wanted, const hyperslab *part)
 {
-    int64_t shape[MAX_DIMS], samples = SHARE_BYTES / (int64_t)wanted->element;
+    int64_t shape[MAX_AXES], samples = SHARE_BYTES / (int64_t)wanted->element;
     const int transposed = transposed_axis(wanted);
     if (transposed >= 0)
         samples /= shape[transposed] = least_count(wanted, part, transposed);
-    for (int d = wanted->dims - 1; d >= 0; d--)
+    for (int d = wanted->axis_count - 1; d >= 0; d--)
         if (d != transposed)
             samples /= shape[d] = clamp64(samples, 1, part->hi[d] - part->lo[d]);
     return tiling_of(wanted, part, shape);
@@ -166,7 +166,7 @@ tiling raw_shares(const hyperslab_read *wanted, const hyperslab *part)
 hblock_status raw_read(const raw_array *array, const hyperslab_read *wanted, const hyperslab *part,
                        scratch *memory, hblock_cost *cost, hblock_error *error)
 {
-    ptrdiff_t in_file[MAX_DIMS];
+    ptrdiff_t in_file[MAX_AXES];
     dense_locate(wanted, &array->block, part, wanted->element, in_file);
     if (!array->is_swapped && fits_one_target(wanted, part)) {
         const hyperslab_memory place = hyperslab_memory_part(wanted, *wanted->targets, part);

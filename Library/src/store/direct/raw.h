@@ -7,7 +7,7 @@
 
 /* A dense part of a dataset. */
 typedef struct {
-    int64_t origin[MAX_DIMS];
+    int64_t origin[MAX_AXES];
     const int64_t *shape;
 } dense_block;
 

@@ -38,7 +38,7 @@ static void gather(const chunk_source *chunk, size_t value_bytes, hblock_box til
         return;
     const box_memory from = box_memory_part(chunk->samples, inside),
                      to = box_memory_dense(tile, into, value_bytes);
-    strided_copy copy = {.dims = 3, .element = value_bytes};
+    strided_copy copy = {.axis_count = 3, .element = value_bytes};
     for (int a = 0; a < 3; a++)
         copy.axes[2 - a] = (copy_axis){inside.hi[a] - inside.lo[a], from.stride[a], to.stride[a]};
     copy_strided(copy, from.data + (size_t)chunk->component * value_bytes, into);

@@ -17,10 +17,11 @@ static hblock_status check_unchanged(hid_t id, const node *now, const node *scan
     hsize_t most[H5S_MAX_RANK];
     if (H5Sget_simple_extent_dims(space, NULL, most) < 0)
         return H5_FAIL(error, "cannot tell the shape");
-    bool same = now->rank == scanned->rank && now->element.type == scanned->element.type &&
+    bool same = now->axis_count == scanned->axis_count &&
+                now->element.type == scanned->element.type &&
                 now->element.parts == scanned->element.parts &&
                 now->element.is_half == scanned->element.is_half;
-    for (int d = 0; same && d < now->rank; d++)
+    for (int d = 0; same && d < now->axis_count; d++)
         same = now->shape[d] == scanned->shape[d] ||
                (now->shape[d] > scanned->shape[d] && most[d] > (hsize_t)now->shape[d]);
     return same ? HBLOCK_OK
@@ -61,11 +62,11 @@ static hblock_status read_storage(h5_dataset *dataset, hblock_error *error)
     memcpy(dataset->chunk, dataset->shape, sizeof dataset->chunk);
     if (dataset->layout != H5D_CHUNKED)
         return HBLOCK_OK;
-    hsize_t chunk[MAX_RANK];
-    if (H5Pget_chunk(dataset->creation, MAX_RANK, chunk) != dataset->rank)
+    hsize_t chunk[MAX_DATASET_AXES];
+    if (H5Pget_chunk(dataset->creation, MAX_DATASET_AXES, chunk) != dataset->axis_count)
         return H5_FAIL(error, "cannot tell the chunks' shape");
     double samples = 1;
-    for (int d = 0; d < dataset->rank; d++) {
+    for (int d = 0; d < dataset->axis_count; d++) {
         dataset->chunk[d] = (int64_t)chunk[d];
         samples *= (double)chunk[d];
     }
@@ -84,9 +85,9 @@ static hblock_status open_dataset(store *file, const node *scanned, h5_dataset *
     node now = {0};
     TRY(h5_measure(dataset->id, &now, error));
     TRY(check_unchanged(dataset->id, &now, scanned, error));
-    dataset->rank = now.rank;
+    dataset->axis_count = now.axis_count;
     memcpy(dataset->shape, now.shape, sizeof now.shape);
-    dataset->shape[now.rank] = now.element.parts;
+    dataset->shape[now.axis_count] = now.element.parts;
 
     SCOPED_ID type = H5Dget_type(dataset->id);
     if (!h5_classify(type, &dataset->type) ||
@@ -106,8 +107,8 @@ hyperslab_memory h5_fill_memory(const h5_dataset *dataset, const hyperslab *part
 {
     hyperslab_memory fill = {.indices = *part, .data = (char *)dataset->fill};
     if (dataset->type.element.parts > 1) {
-        fill.stride[dataset->rank] = (ptrdiff_t)element_bytes(dataset->type.element);
-        fill.data += part->lo[dataset->rank] * fill.stride[dataset->rank];
+        fill.stride[dataset->axis_count] = (ptrdiff_t)element_bytes(dataset->type.element);
+        fill.data += part->lo[dataset->axis_count] * fill.stride[dataset->axis_count];
     }
     return fill;
 }
@@ -116,9 +117,9 @@ hblock_status h5_describe(store *file, const node *dataset, storage *stored, hbl
 {
     h5_dataset opened;
     const hblock_status status = open_dataset(file, dataset, &opened, error);
-    for (int d = 0; status == HBLOCK_OK && d < opened.rank; d++)
+    for (int d = 0; status == HBLOCK_OK && d < opened.axis_count; d++)
         stored->chunk[d] =
-            opened.layout == H5D_CHUNKED || d == opened.rank - 1 ? opened.chunk[d] : 1;
+            opened.layout == H5D_CHUNKED || d == opened.axis_count - 1 ? opened.chunk[d] : 1;
     stored->is_chunked = opened.layout == H5D_CHUNKED;
     for (int i = 0; status == HBLOCK_OK && i < opened.filters.count; i++) {
         const filter *stage = &opened.filters.stages[i];

@@ -9,10 +9,10 @@
 typedef struct {
     hid_t id, creation, memory_type;
     h5_type type;
-    int rank;
-    int64_t shape[MAX_DIMS]; /* With the parts as one more axis, as for `chunk`. */
+    int axis_count;
+    int64_t shape[MAX_AXES]; /* With the parts as one more axis, as for `chunk`. */
     H5D_layout_t layout;
-    int64_t chunk[MAX_DIMS]; /* The whole shape if it has no chunks. */
+    int64_t chunk[MAX_AXES]; /* The whole shape if it has no chunks. */
     pipeline filters;
     bool has_fill;
     char fill[MAX_PARTS * sizeof(double)];

@@ -45,7 +45,7 @@ static bool index_misleads(const h5_dataset *dataset)
     if (H5Sget_simple_extent_dims(space, NULL, most) < 0)
         return true;
     int unlimited = 0;
-    for (int d = 0; d < dataset->rank; d++)
+    for (int d = 0; d < dataset->axis_count; d++)
         unlimited += most[d] == H5S_UNLIMITED;
     return unlimited == 1 && most[0] != H5S_UNLIMITED;
 }
@@ -54,7 +54,7 @@ static bool index_misleads(const h5_dataset *dataset)
 static bool addresses_are_cheap(const direct_read *read)
 {
     double chunks = 1;
-    for (int d = 0; d < read->dataset->rank; d++)
+    for (int d = 0; d < read->dataset->axis_count; d++)
         chunks *= (double)ceil_div(read->dataset->shape[d], read->dataset->chunk[d]);
     return chunks <= 64 || chunks * 1024 <= (double)read->chunk_bytes;
 }
@@ -85,7 +85,7 @@ static hblock_status submit_raw(crew *team, const direct_read *read, crew_task t
 static bool is_unfiltered_edge(const direct_read *read, const crew_task *task)
 {
     const h5_dataset *dataset = read->dataset;
-    for (int d = 0; read->edges_are_unfiltered && d < dataset->rank; d++)
+    for (int d = 0; read->edges_are_unfiltered && d < dataset->axis_count; d++)
         if (task->origin[d] + dataset->chunk[d] > dataset->shape[d])
             return true;
     return false;
@@ -159,15 +159,15 @@ static hblock_status lead_chunked(crew *team, void *context, hblock_error *error
     for (chunk_walk walk = {.wanted = read->wanted, .shape = read->dataset->chunk};
          chunk_walk_next(&walk);) {
         crew_task task = {.part = walk.part};
-        hsize_t offset[MAX_DIMS];
-        for (int d = 0; d < MAX_DIMS; d++)
+        hsize_t offset[MAX_AXES];
+        for (int d = 0; d < MAX_AXES; d++)
             offset[d] = (hsize_t)(task.origin[d] = walk.origin[d]);
         task.skipped = is_unfiltered_edge(read, &task) ? UINT32_MAX : 0;
         const hblock_status status = read->uses_addresses
                                          ? submit_by_address(team, read, task, offset, error)
                                          : submit_fetched(team, read, task, offset, error);
         if (status != HBLOCK_OK) {
-            name_chunk(read->dataset->rank, walk.origin, error);
+            name_chunk(read->dataset->axis_count, walk.origin, error);
             return status;
         }
     }
@@ -189,13 +189,13 @@ hblock_status h5_read_direct(const h5_dataset *dataset, const hyperslab_read *wa
                              hblock_error *error)
 {
     direct_read read = {dataset, wanted, job, .chunk_bytes = (int64_t)wanted->element};
-    for (int d = 0; d < wanted->dims; d++)
+    for (int d = 0; d < wanted->axis_count; d++)
         read.chunk_bytes *= dataset->chunk[d];
     bool has_user_block;
     TRY(find_file(&read, &has_user_block, error));
     const crew_orders orders = {wanted,
                                 read.descriptor,
-                                dataset->rank,
+                                dataset->axis_count,
                                 dataset->chunk,
                                 &dataset->filters,
                                 dataset->type.is_swapped,

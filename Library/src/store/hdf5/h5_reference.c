@@ -32,14 +32,14 @@ static hblock_status read_tile(const h5_dataset *dataset, const hyperslab_read *
     const hyperslab_memory fill = h5_fill_memory(dataset, &tile->indices);
     hyperslab_scatter(&tile_alone, &fill, false, 0);
 
-    hsize_t start[MAX_RANK], step[MAX_RANK], count[MAX_RANK];
-    for (int d = 0; d < dataset->rank; d++) {
+    hsize_t start[MAX_DATASET_AXES], step[MAX_DATASET_AXES], count[MAX_DATASET_AXES];
+    for (int d = 0; d < dataset->axis_count; d++) {
         start[d] = (hsize_t)stored_index(wanted, d, tile->indices.lo[d]);
         step[d] = (hsize_t)wanted->step[d];
         count[d] = (hsize_t)(tile->indices.hi[d] - tile->indices.lo[d]);
     }
     SCOPED_ID in_file = H5Dget_space(dataset->id);
-    SCOPED_ID in_memory = H5Screate_simple(dataset->rank, count, NULL);
+    SCOPED_ID in_memory = H5Screate_simple(dataset->axis_count, count, NULL);
     if (in_memory < 0 || H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start, step, count, NULL) < 0)
         return H5_FAIL(error, "cannot select the values");
     if (H5Dread(dataset->id, dataset->memory_type, in_memory, in_file, H5P_DEFAULT, tile->data) < 0)
@@ -52,9 +52,9 @@ hblock_status h5_read_reference(const h5_dataset *dataset, const hyperslab_read 
 {
     /* H5Dread gives all the parts of a value, whichever are wanted. */
     hyperslab whole_values = *part;
-    if (wanted->dims > dataset->rank) {
-        whole_values.lo[dataset->rank] = 0;
-        whole_values.hi[dataset->rank] = dataset->shape[dataset->rank];
+    if (wanted->axis_count > dataset->axis_count) {
+        whole_values.lo[dataset->axis_count] = 0;
+        whole_values.hi[dataset->axis_count] = dataset->shape[dataset->axis_count];
     }
     const int64_t element = (int64_t)wanted->element,
                   volume = hyperslab_volume(wanted, &whole_values);

@@ -38,10 +38,10 @@ hblock_status h5_measure(hid_t dataset, node *measured, hblock_error *error)
     SCOPED_ID type = H5Dget_type(dataset);
     hsize_t shape[H5S_MAX_RANK];
     h5_type found;
-    measured->rank = H5Sget_simple_extent_dims(space, shape, NULL);
-    if (measured->rank < 0 || !h5_classify(type, &found))
+    measured->axis_count = H5Sget_simple_extent_dims(space, shape, NULL);
+    if (measured->axis_count < 0 || !h5_classify(type, &found))
         return H5_FAIL(error, "cannot tell the type or shape");
-    for (int d = 0; d < measured->rank && d < MAX_RANK; d++)
+    for (int d = 0; d < measured->axis_count && d < MAX_DATASET_AXES; d++)
         measured->shape[d] = shape[d] > INT64_MAX ? INT64_MAX : (int64_t)shape[d];
     measured->kind = NODE_DATASET;
     measured->element = found.element;
@@ -105,14 +105,15 @@ static hblock_status link_scales(scan *s, hid_t id, unsigned long file_number, n
     SCOPED_ID space = H5Aget_space(attribute);
     SCOPED_ID type = H5Tvlen_create(H5T_STD_REF_OBJ);
     const hssize_t count = H5Sget_simple_extent_npoints(space);
-    hvl_t lists[MAX_RANK];
-    if (count >= 0 && count != dataset->rank)
+    hvl_t lists[MAX_DATASET_AXES];
+    if (count >= 0 && count != dataset->axis_count)
         return FAIL(s->error, HBLOCK_ERROR_FORMAT,
                     "DIMENSION_LIST does not have an entry for each axis");
     if (count < 0 || H5Aread(attribute, type, lists) < 0)
         return H5_FAIL(s->error, "cannot read DIMENSION_LIST");
-    bool has_memory = (dataset->scales = ARENA_NEW(s->memory, const node *, MAX_RANK)) != NULL;
-    for (int d = 0; d < dataset->rank; d++) {
+    bool has_memory =
+        (dataset->scales = ARENA_NEW(s->memory, const node *, MAX_DATASET_AXES)) != NULL;
+    for (int d = 0; d < dataset->axis_count; d++) {
         if (has_memory && lists[d].len > 0) {
             const char *identity = identity_of(s, file_number, *(hobj_ref_t *)lists[d].p);
             s->links = arena_grow(&s->scratch, s->links, s->link_count, sizeof *s->links);
@@ -129,7 +130,8 @@ static hblock_status scan_dataset(scan *s, hid_t id, unsigned long file_number, 
 {
     TRY(h5_measure(id, dataset, s->error));
     const hblock_attribute *scales = node_attribute(dataset, "DIMENSION_LIST");
-    if (scales && scales->count == 0 && dataset->rank > 1 && dataset->rank <= MAX_RANK)
+    if (scales && scales->count == 0 && dataset->axis_count > 1 &&
+        dataset->axis_count <= MAX_DATASET_AXES)
         TRY(link_scales(s, id, file_number, dataset));
     hblock_error missing; /* An unlimited virtual dataset shrinks to nothing without its sources. */
     if (node_values(dataset) == 0 && h5_check_sources(id, NULL, &missing) != HBLOCK_OK)

@@ -154,9 +154,10 @@ hid_t h5_memory_type(hid_t type, element_kind element)
     if (kind == H5T_COMPOUND)
         return packed_compound(type, element);
     if (kind == H5T_ARRAY) {
-        const int rank = H5Tget_array_dims2(type, shape);
-        return rank < 0 ? H5I_INVALID_HID
-                        : H5Tarray_create2(h5_native(element.type), (unsigned)rank, shape);
+        const int axis_count = H5Tget_array_dims2(type, shape);
+        return axis_count < 0
+                   ? H5I_INVALID_HID
+                   : H5Tarray_create2(h5_native(element.type), (unsigned)axis_count, shape);
     }
     if (kind == H5T_BITFIELD)
         return H5Tcopy(H5T_NATIVE_B8);
