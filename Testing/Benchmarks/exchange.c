@@ -41,7 +41,7 @@ static void time_axis(const hblock_comm *comm, int64_t edge, int axis)
         seconds[METHODS][round] = seconds_now() - started;
     }
     array_shape shape = {.layout = *layout};
-    margins_of(layout, &ghosts, &shape.reach, NULL);
+    ghost_widths_of(layout, &ghosts, &shape.widths, NULL);
     exchange_spec forced = exchange_in_place(&shape, sizeof(double), comm->rank);
     exchange *runs[2];
     for (int i = 0; i < 2; i++) {
@@ -90,7 +90,8 @@ static void time_plan(int rank, int side)
 {
     const int ranks = side * side * side;
     const int64_t edge = 64 * (int64_t)side;
-    const margins reach = {.below = {RADIUS, RADIUS, RADIUS}, .above = {RADIUS, RADIUS, RADIUS}};
+    const ghost_widths widths = {.below = {RADIUS, RADIUS, RADIUS},
+                                 .above = {RADIUS, RADIUS, RADIUS}};
     double seconds[2][ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
         hblock_layout *layout;
@@ -100,7 +101,7 @@ static void time_plan(int rank, int side)
             &(hblock_layout_spec){.size = {edge, edge, edge}, .ranks = ranks}, &layout, NULL));
         const double laid_out = seconds_now();
         require(
-            !plan_init(&made, layout, layout, &reach, side / 2 * (1 + side + side * side), NULL));
+            !plan_init(&made, layout, layout, &widths, side / 2 * (1 + side + side * side), NULL));
         seconds[1][round] = seconds_now() - laid_out;
         seconds[0][round] = laid_out - started;
         require(made.receives.count == 26);

@@ -26,7 +26,7 @@ typedef struct {
     const char *ambiguity; /* What the user could settle with it. */
 
     /* These belong to the file that is being interpreted. */
-    const archive *file;
+    const scanned_file *file;
     step_list steps;
     store *store; /* Opened when values are first needed. */
     table nearby, lists;

@@ -42,7 +42,7 @@ static void list_contents(builder *b, const node *object, const char **list, int
     *list = arena_format(b->memory, "%s%s%s %s", *list, *count > 1 ? ", " : "", object->path, what);
 }
 
-static hblock_status refuse_fieldless(builder *b, const archive *file)
+static hblock_status refuse_fieldless(builder *b, const scanned_file *file)
 {
     if (b->ambiguity)
         return FAIL(b->error, HBLOCK_ERROR_ARGUMENT, "%s: %s", file->path, b->ambiguity);
@@ -72,7 +72,7 @@ static hblock_status take_options(builder *b, const char *path)
     return HBLOCK_OK;
 }
 
-static hblock_status build(builder *b, const archive files[], size_t file_count)
+static hblock_status build(builder *b, const scanned_file files[], size_t file_count)
 {
     TRY(take_options(b, files->path));
     step_list *lists = ARENA_NEW(b->memory, step_list, file_count);
@@ -117,7 +117,7 @@ static hblock_status build(builder *b, const archive files[], size_t file_count)
 }
 
 /* On its own, so that no variable of the caller's is in doubt after the jump. */
-__attribute__((noinline)) static hblock_status build_or_jump(builder *b, const archive files[],
+__attribute__((noinline)) static hblock_status build_or_jump(builder *b, const scanned_file files[],
                                                              size_t file_count)
 {
     jmp_buf exhausted;
@@ -129,7 +129,7 @@ __attribute__((noinline)) static hblock_status build_or_jump(builder *b, const a
     return status;
 }
 
-hblock_status catalog_create(const archive files[], size_t file_count,
+hblock_status catalog_create(const scanned_file files[], size_t file_count,
                              const hblock_file_options *options, catalog **made,
                              hblock_error *error)
 {

@@ -4,7 +4,7 @@
 #include "catalog/model.h"
 
 /* The archives must outlive the catalog. */
-hblock_status catalog_create(const archive files[], size_t file_count,
+hblock_status catalog_create(const scanned_file files[], size_t file_count,
                              const hblock_file_options *options, catalog **made,
                              hblock_error *error);
 void catalog_destroy(catalog **doomed);

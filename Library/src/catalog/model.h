@@ -13,7 +13,7 @@ typedef struct {
     const node *root;    /* NULL if it could not be scanned. */
     const char *problem; /* Why not. */
     file_stamp stamp;    /* From before the scan. */
-} archive;
+} scanned_file;
 
 #define MAX_MISSING_VALUES 4
 
@@ -75,7 +75,7 @@ typedef struct {
 } local_array;
 
 typedef struct {
-    const archive *file;
+    const scanned_file *file;
     bool has_time, has_number;
     double time;
     double number;

@@ -70,13 +70,13 @@ static void number_in_order(step_list steps)
 
 hblock_status interpret_store_steps(builder *b, hblock_status (*interpret)(builder *b))
 {
-    const archive *whole = b->file;
+    const scanned_file *whole = b->file;
     b->store_has_steps = whole->root->next_step != NULL;
     step_list all = {0};
     int64_t index = 0;
     for (const node *root = whole->root; root; root = root->next_step, index++) {
-        archive *part = ARENA_NEW(b->memory, archive, 1);
-        *part = (archive){whole->path, root, .stamp = whole->stamp};
+        scanned_file *part = ARENA_NEW(b->memory, scanned_file, 1);
+        *part = (scanned_file){whole->path, root, .stamp = whole->stamp};
         b->file = part;
         b->steps = (step_list){0};
         b->nearby = b->lists = (table){0};

@@ -32,7 +32,7 @@ box_memory block_memory(const array_shape *shape, int rank, int64_t slot, void *
                         size_t sample_bytes)
 {
     const block_index block = layout_block(&shape->layout, rank, slot);
-    return box_memory_dense(layout_block_box(&shape->layout, block, &shape->reach), data,
+    return box_memory_dense(layout_block_box(&shape->layout, block, &shape->widths), data,
                             sample_bytes);
 }
 
@@ -81,7 +81,7 @@ static hblock_status prepare_messages(exchange *run, hblock_error *error)
 static hblock_status prepare(exchange *run, hblock_error *error)
 {
     const exchange_spec *spec = &run->spec;
-    TRY(plan_init(&run->plan, &spec->held, &spec->to.layout, &spec->to.reach, spec->rank, error));
+    TRY(plan_init(&run->plan, &spec->held, &spec->to.layout, &spec->to.widths, spec->rank, error));
     const int64_t from_count = hblock_layout_block_count(&spec->from.layout, spec->rank);
     run->to_count = hblock_layout_block_count(&spec->to.layout, spec->rank);
     run->from_boxes = calloc((size_t)from_count + 1, sizeof(hblock_box));
@@ -157,7 +157,7 @@ static void zero_beyond_edges(const exchange *run, box_memory array)
 {
     const hblock_box domain = layout_domain(&run->spec.to.layout);
     for (int a = 0; a < 3; a++) {
-        if (run->spec.to.reach.boundary[a] != HBLOCK_BOUNDARY_ZERO)
+        if (run->spec.to.widths.boundary[a] != HBLOCK_BOUNDARY_ZERO)
             continue;
         hblock_box below = array.box, above = array.box;
         below.hi[a] = 0;

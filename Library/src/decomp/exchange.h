@@ -9,7 +9,7 @@
 /* One array for each of a rank's blocks, covering the block and its margins. */
 typedef struct {
     hblock_layout layout;
-    margins reach;
+    ghost_widths widths;
 } array_shape;
 
 typedef enum { MOVE_FASTEST, MOVE_PACKED, MOVE_DATATYPE } move_method;

@@ -28,10 +28,10 @@ hblock_status shape_of_arguments(const hblock_comm *comm, const hblock_layout *l
 {
     hblock_status status = check_layout(comm, layout, error);
     if (status == HBLOCK_OK)
-        status = margins_of(layout, ghosts, &shape->reach, error);
+        status = ghost_widths_of(layout, ghosts, &shape->widths, error);
     TRY(agree(comm, status, error));
     shape->layout = *layout;
-    return comm_require_same(comm, layout_fingerprint(layout, &shape->reach),
+    return comm_require_same(comm, layout_fingerprint(layout, &shape->widths),
                              "the ranks gave different layouts or ghosts", error);
 }
 

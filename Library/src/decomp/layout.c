@@ -154,7 +154,7 @@ hblock_box layout_domain(const hblock_layout *layout)
     return domain;
 }
 
-uint64_t layout_fingerprint(const hblock_layout *layout, const margins *reach)
+uint64_t layout_fingerprint(const hblock_layout *layout, const ghost_widths *widths)
 {
     uint64_t hash = hash_number(layout->z_fastest_ranks, layout->shift);
     for (int a = 0; a < 3; a++) {
@@ -164,9 +164,9 @@ uint64_t layout_fingerprint(const hblock_layout *layout, const margins *reach)
                                 axis->snapped.width, axis->snapped.offset, axis->snapped.step,
                                 axis->tail,          axis->width};
         hash = hash_numbers(hash, cuts, COUNT_OF(cuts));
-        if (reach)
+        if (widths)
             hash = hash_numbers(
-                hash, (int64_t[]){reach->below[a], reach->above[a], reach->boundary[a]}, 3);
+                hash, (int64_t[]){widths->below[a], widths->above[a], widths->boundary[a]}, 3);
     }
     return hash;
 }
@@ -231,20 +231,21 @@ int layout_block_owner(const hblock_layout *layout, block_index block, int64_t *
     return (int)modulo(place - layout->shift, layout_ranks(layout));
 }
 
-hblock_box layout_block_box(const hblock_layout *layout, block_index block, const margins *reach)
+hblock_box layout_block_box(const hblock_layout *layout, block_index block,
+                            const ghost_widths *widths)
 {
     hblock_box box;
     for (int a = 0; a < 3; a++) {
         box.lo[a] = axis_cut(&layout->axes[a], block.along[a]);
         box.hi[a] = axis_cut(&layout->axes[a], block.along[a] + 1);
     }
-    if (!reach || hblock_box_volume(box) == 0)
+    if (!widths || hblock_box_volume(box) == 0)
         return box;
     const hblock_box domain = layout_domain(layout);
     for (int a = 0; a < 3; a++) {
-        box.lo[a] -= reach->below[a];
-        box.hi[a] += reach->above[a];
-        if (reach->boundary[a] == HBLOCK_BOUNDARY_NONE) {
+        box.lo[a] -= widths->below[a];
+        box.hi[a] += widths->above[a];
+        if (widths->boundary[a] == HBLOCK_BOUNDARY_NONE) {
             box.lo[a] = max64(box.lo[a], 0);
             box.hi[a] = min64(box.hi[a], domain.hi[a]);
         }
@@ -252,10 +253,10 @@ hblock_box layout_block_box(const hblock_layout *layout, block_index block, cons
     return box;
 }
 
-hblock_status margins_of(const hblock_layout *layout, const hblock_ghosts *ghosts, margins *reach,
-                         hblock_error *error)
+hblock_status ghost_widths_of(const hblock_layout *layout, const hblock_ghosts *ghosts,
+                              ghost_widths *widths, hblock_error *error)
 {
-    *reach = (margins){0};
+    *widths = (ghost_widths){0};
     double samples = 1;
     for (int a = 0; ghosts && a < 3; a++) {
         if (ghosts->radius[a] < 0 || (unsigned)ghosts->boundary[a] > HBLOCK_BOUNDARY_PERIODIC)
@@ -264,9 +265,9 @@ hblock_status margins_of(const hblock_layout *layout, const hblock_ghosts *ghost
                         ghosts->radius[a], (int)ghosts->boundary[a]);
         const int64_t size = layout->axes[a].size;
         const bool clipped = ghosts->boundary[a] == HBLOCK_BOUNDARY_NONE;
-        reach->below[a] = reach->above[a] =
+        widths->below[a] = widths->above[a] =
             clipped ? min64(ghosts->radius[a], size) : ghosts->radius[a];
-        reach->boundary[a] = ghosts->boundary[a];
+        widths->boundary[a] = ghosts->boundary[a];
         samples *= (double)size + (clipped ? 0 : 2 * (double)ghosts->radius[a]);
     }
     if (samples > (double)MAX_SAMPLES)
@@ -278,11 +279,11 @@ hblock_status margins_of(const hblock_layout *layout, const hblock_ghosts *ghost
 hblock_box hblock_layout_box(const hblock_layout *layout, int rank, int64_t block,
                              const hblock_ghosts *ghosts)
 {
-    margins reach;
+    ghost_widths widths;
     if (block < 0 || block >= hblock_layout_block_count(layout, rank) ||
-        margins_of(layout, ghosts, &reach, NULL) != HBLOCK_OK)
+        ghost_widths_of(layout, ghosts, &widths, NULL) != HBLOCK_OK)
         return (hblock_box){0};
-    return layout_block_box(layout, layout_block(layout, rank, block), &reach);
+    return layout_block_box(layout, layout_block(layout, rank, block), &widths);
 }
 
 hblock_box hblock_layout_local_box(const hblock_layout *layout, int rank, int64_t block)

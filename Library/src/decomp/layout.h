@@ -29,7 +29,7 @@ struct hblock_layout {
 typedef struct {
     int64_t below[3], above[3];
     hblock_boundary boundary[3];
-} margins;
+} ghost_widths;
 
 /* A block's place among the cuts. */
 typedef struct {
@@ -42,7 +42,7 @@ hblock_status layout_init(hblock_layout *layout, const hblock_layout_spec *spec,
 void layout_scatter(hblock_layout *layout, const chunking chunks[3]);
 int layout_ranks(const hblock_layout *layout);
 hblock_box layout_domain(const hblock_layout *layout);
-uint64_t layout_fingerprint(const hblock_layout *layout, const margins *reach);
+uint64_t layout_fingerprint(const hblock_layout *layout, const ghost_widths *widths);
 
 int64_t chunking_count(chunking chunks, int64_t size);
 /* Where block `block` starts, for 0 <= block <= blocks. Snapped blocks can be empty. */
@@ -56,10 +56,11 @@ block_index layout_block(const hblock_layout *layout, int rank, int64_t slot);
 /* Also gives the block's number among its owner's blocks. */
 int layout_block_owner(const hblock_layout *layout, block_index block, int64_t *slot);
 /* `reach` may be NULL. */
-hblock_box layout_block_box(const hblock_layout *layout, block_index block, const margins *reach);
+hblock_box layout_block_box(const hblock_layout *layout, block_index block,
+                            const ghost_widths *widths);
 
 /* `ghosts` may be NULL. */
-hblock_status margins_of(const hblock_layout *layout, const hblock_ghosts *ghosts, margins *reach,
-                         hblock_error *error);
+hblock_status ghost_widths_of(const hblock_layout *layout, const hblock_ghosts *ghosts,
+                              ghost_widths *widths, hblock_error *error);
 
 #endif

@@ -12,10 +12,10 @@
 
 static bool is_contiguous(box_memory part, int64_t bytes)
 {
-    int64_t reach = part.stride[0];
+    int64_t widths = part.stride[0];
     for (int a = 0; a < 3; a++)
-        reach += (part.box.hi[a] - part.box.lo[a] - 1) * part.stride[a];
-    return reach == bytes;
+        widths += (part.box.hi[a] - part.box.lo[a] - 1) * part.stride[a];
+    return widths == bytes;
 }
 
 static int64_t row_bytes(box_memory part)

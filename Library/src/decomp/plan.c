@@ -9,7 +9,7 @@
 
 typedef struct {
     const hblock_layout *held, *wanted;
-    const margins *reach;
+    const ghost_widths *widths;
     int rank;
     bool sending;
     transfer_list *list;
@@ -42,7 +42,7 @@ static hblock_status add_pair(const search *s, block_index holder, block_index r
 {
     transfer found;
     found.to = box_intersect(box_shift(layout_block_box(s->held, holder, NULL), shift),
-                             layout_block_box(s->wanted, receiver, s->reach));
+                             layout_block_box(s->wanted, receiver, s->widths));
     found.from = box_shift(found.to, (int64_t[]){-shift[0], -shift[1], -shift[2]});
     const int sender = layout_block_owner(s->held, holder, &found.from_slot);
     const int recipient = layout_block_owner(s->wanted, receiver, &found.to_slot);
@@ -84,9 +84,9 @@ static hblock_status search_block(const search *s, int64_t slot)
     const hblock_box domain = layout_domain(own);
     int64_t first[3] = {0}, last[3] = {0};
     for (int a = 0; a < 3; a++) {
-        near.lo[a] -= s->sending ? s->reach->above[a] : s->reach->below[a];
-        near.hi[a] += s->sending ? s->reach->below[a] : s->reach->above[a];
-        if (s->reach->boundary[a] == HBLOCK_BOUNDARY_PERIODIC) {
+        near.lo[a] -= s->sending ? s->widths->above[a] : s->widths->below[a];
+        near.hi[a] += s->sending ? s->widths->below[a] : s->widths->above[a];
+        if (s->widths->boundary[a] == HBLOCK_BOUNDARY_PERIODIC) {
             first[a] = floor_div(near.lo[a], domain.hi[a]);
             last[a] = floor_div(near.hi[a] - 1, domain.hi[a]);
         }
@@ -122,14 +122,14 @@ static hblock_status list_transfers(const search *s)
 }
 
 hblock_status plan_init(plan *made, const hblock_layout *held, const hblock_layout *wanted,
-                        const margins *reach, int rank, hblock_error *error)
+                        const ghost_widths *widths, int rank, hblock_error *error)
 {
     *made = (plan){0};
     hblock_status status =
-        list_transfers(&(search){held, wanted, reach, rank, true, &made->sends, error});
+        list_transfers(&(search){held, wanted, widths, rank, true, &made->sends, error});
     if (status == HBLOCK_OK)
         status =
-            list_transfers(&(search){held, wanted, reach, rank, false, &made->receives, error});
+            list_transfers(&(search){held, wanted, widths, rank, false, &made->receives, error});
     if (status != HBLOCK_OK)
         plan_free(made);
     return status;

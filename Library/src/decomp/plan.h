@@ -23,7 +23,7 @@ typedef struct {
 
 /* The layouts have one domain and rank count. The cost grows with the neighbours, not the ranks. */
 hblock_status plan_init(plan *made, const hblock_layout *held, const hblock_layout *wanted,
-                        const margins *reach, int rank, hblock_error *error);
+                        const ghost_widths *widths, int rank, hblock_error *error);
 void plan_free(plan *made);
 
 #endif

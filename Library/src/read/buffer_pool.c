@@ -2,9 +2,9 @@
 
 #include "base/buffer.h"
 
-void stock_put(stock *spares, void *buffer)
+void pool_put(buffer_pool *spares, void *buffer)
 {
-    if (!buffer || spares->count == STOCK_SIZE) {
+    if (!buffer || spares->count == POOL_SIZE) {
         hblock_buffer_release(buffer);
         return;
     }
@@ -12,7 +12,7 @@ void stock_put(stock *spares, void *buffer)
     spares->buffers[spares->count++] = buffer;
 }
 
-void *stock_take(stock *spares, size_t bytes)
+void *pool_take(buffer_pool *spares, size_t bytes)
 {
     for (size_t i = 0; i < spares->count; i++) {
         void *buffer = spares->buffers[i];
@@ -25,7 +25,7 @@ void *stock_take(stock *spares, size_t bytes)
     return NULL;
 }
 
-void stock_trim(stock *spares, size_t oldest)
+void pool_trim(buffer_pool *spares, size_t oldest)
 {
     size_t kept = 0;
     for (size_t i = 0; i < spares->count; i++) {

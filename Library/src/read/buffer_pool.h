@@ -4,19 +4,19 @@
 
 #include <stddef.h>
 
-#define STOCK_SIZE 64
+#define POOL_SIZE 64
 
 /* It starts zeroed. */
 typedef struct {
-    void *buffers[STOCK_SIZE];
+    void *buffers[POOL_SIZE];
     size_t count;
-} stock;
+} buffer_pool;
 
 /* Takes over the caller's reference. */
-void stock_put(stock *spares, void *buffer);
+void pool_put(buffer_pool *spares, void *buffer);
 /* A buffer of that size that all others have released, or NULL. Its contents are undefined. */
-void *stock_take(stock *spares, size_t bytes);
+void *pool_take(buffer_pool *spares, size_t bytes);
 /* Lets go of the `oldest` buffers that were put first, and of all that others have released. */
-void stock_trim(stock *spares, size_t oldest);
+void pool_trim(buffer_pool *spares, size_t oldest);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-static hblock_status scan_archive(arena *memory, archive *scanned, hblock_error *error)
+static hblock_status scan_file(arena *memory, scanned_file *scanned, hblock_error *error)
 {
     store *opened;
     scanned->stamp = stamp_of(scanned->path);
@@ -18,7 +18,7 @@ static hblock_status scan_archive(arena *memory, archive *scanned, hblock_error 
     return status;
 }
 
-hblock_status reopen_archive(const archive *scanned, store **file, hblock_error *error)
+hblock_status reopen_file(const scanned_file *scanned, store **file, hblock_error *error)
 {
     *file = NULL;
     if (was_replaced(scanned->path, scanned->stamp))
@@ -28,18 +28,18 @@ hblock_status reopen_archive(const archive *scanned, store **file, hblock_error 
 }
 
 /* One bad file, such as the one being written, does not cost the user the rest of a series. */
-static hblock_status scan_archives(hblock_file *file, const char *const paths[], size_t count,
-                                   hblock_error *error)
+static hblock_status scan_files(hblock_file *file, const char *const paths[], size_t count,
+                                hblock_error *error)
 {
-    file->archives = ARENA_NEW(&file->trees, archive, count);
-    file->archive_count = count;
+    file->scanned = ARENA_NEW(&file->trees, scanned_file, count);
+    file->scanned_count = count;
     hblock_error cause = {HBLOCK_ERROR_ARGUMENT, "no file was named"};
     bool any = false;
     for (size_t i = 0; i < count; i++) {
-        if (!file->archives || !(file->archives[i].path = store_name(&file->trees, paths[i])))
+        if (!file->scanned || !(file->scanned[i].path = store_name(&file->trees, paths[i])))
             return FAIL_MEMORY(error);
-        archive *scanned = &file->archives[i];
-        const hblock_status status = scan_archive(&file->trees, scanned, &cause);
+        scanned_file *scanned = &file->scanned[i];
+        const hblock_status status = scan_file(&file->trees, scanned, &cause);
         if (status == HBLOCK_OK)
             any = true;
         else if (status == HBLOCK_ERROR_MEMORY ||
@@ -56,7 +56,7 @@ hblock_status hblock_file_open(const char *const paths[], size_t path_count,
     *file = calloc(1, sizeof **file);
     if (!*file)
         return FAIL_MEMORY(error);
-    hblock_status status = scan_archives(*file, paths, path_count, error);
+    hblock_status status = scan_files(*file, paths, path_count, error);
     if (status == HBLOCK_OK)
         status = hblock_file_configure(*file, options, error);
     if (status != HBLOCK_OK)
@@ -68,7 +68,7 @@ hblock_status hblock_file_configure(hblock_file *file, const hblock_file_options
                                     hblock_error *error)
 {
     catalog *made;
-    TRY(catalog_create(file->archives, file->archive_count, options, &made, error));
+    TRY(catalog_create(file->scanned, file->scanned_count, options, &made, error));
     catalog_destroy(&file->catalog);
     file->catalog = made;
     file->edition = hash_real((uintptr_t)made, seconds_now());
@@ -104,7 +104,7 @@ hblock_status check_step(const hblock_file *file, int step, hblock_error *error)
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "no file is open");
     if (!in_range(step, file->catalog->steps.count))
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: there is no step %d; the last is %zu",
-                    file->archives->path, step, file->catalog->steps.count - 1);
+                    file->scanned->path, step, file->catalog->steps.count - 1);
     return HBLOCK_OK;
 }
 

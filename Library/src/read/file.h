@@ -7,14 +7,14 @@
 
 struct hblock_file {
     arena trees;
-    archive *archives;
-    size_t archive_count;
+    scanned_file *scanned;
+    size_t scanned_count;
     catalog *catalog;
     uint64_t edition; /* New with each catalog, so that cached values are never another's. */
 };
 
 /* Refuses another file under the same name, whose values would get the old geometry and times. */
-hblock_status reopen_archive(const archive *scanned, store **file, hblock_error *error);
+hblock_status reopen_file(const scanned_file *scanned, store **file, hblock_error *error);
 hblock_status check_step(const hblock_file *file, int step, hblock_error *error);
 
 #endif

@@ -18,7 +18,7 @@ hblock_status read_local_range(const step *moment, const local_array *local, int
     wanted.targets = &target;
     read_job job = job_of(&(hblock_read_options){.threads = 1}, 1);
     store *file;
-    TRY(reopen_archive(moment->file, &file, error));
+    TRY(reopen_file(moment->file, &file, error));
     const hblock_status status = store_read(file, local->dataset, &wanted, &job, error);
     store_close(&file);
     return status;

@@ -29,7 +29,7 @@ typedef struct {
 
 struct hblock_piece {
     contents held;
-    stock spares;
+    buffer_pool spares;
 };
 
 static int by_index(const void *a, const void *b)
@@ -44,15 +44,15 @@ static held_array *find_array(const contents *in, int index)
                            : NULL;
 }
 
-static void retire_values(const contents *in, held_array *values, stock *spares)
+static void retire_values(const contents *in, held_array *values, buffer_pool *spares)
 {
     for (int64_t slot = 0; values->blocks && slot < in->block_count; slot++)
-        stock_put(spares, values->blocks[slot]);
+        pool_put(spares, values->blocks[slot]);
     free(values->blocks);
     values->blocks = NULL;
 }
 
-static void clear(contents *in, stock *spares)
+static void clear(contents *in, buffer_pool *spares)
 {
     for (size_t i = 0; i < in->array_count; i++) {
         retire_values(in, &in->arrays[i], spares);
@@ -69,8 +69,8 @@ static array_shape shape_of(const contents *in, bool on_cells, int ghost_levels)
     for (int a = 0; a < 3; a++) {
         const int shared = !on_cells && !in->is_flat[a];
         shape.layout.axes[a].tail = shared;
-        shape.reach.below[a] = ghost_levels;
-        shape.reach.above[a] = (int64_t)ghost_levels + shared;
+        shape.widths.below[a] = ghost_levels;
+        shape.widths.above[a] = (int64_t)ghost_levels + shared;
     }
     return shape;
 }
@@ -145,7 +145,7 @@ static hblock_status require_same_request(const hblock_comm *comm, const hblock_
 {
     const int64_t counts[] = {(int64_t)next->array_count, next->ghost_levels};
     const uint64_t place = selected->whole ? geometry_fingerprint(selected->whole->geometry) : 0;
-    TRY(require_same_contents(comm, file->archives->path,
+    TRY(require_same_contents(comm, file->scanned->path,
                               hash_numbers(place, counts, COUNT_OF(counts)), error));
     for (size_t i = 0; i < next->array_count; i++)
         TRY(require_same_array(comm, &next->arrays[i].field, error));
@@ -171,7 +171,7 @@ static hblock_status check_memory(const hblock_comm *comm, const contents *next,
 }
 
 /* Spare buffers that do not fit are freed before any new one is touched. */
-static hblock_status allocate(const contents *next, const contents *reused, stock *spares,
+static hblock_status allocate(const contents *next, const contents *reused, buffer_pool *spares,
                               size_t oldest_spares, hblock_error *error)
 {
     for (size_t i = 0; i < next->array_count; i++) {
@@ -184,14 +184,14 @@ static hblock_status allocate(const contents *next, const contents *reused, stoc
             void **block = &values->blocks[slot];
             if (old && reused->ghost_levels == next->ghost_levels)
                 hblock_buffer_retain(*block = old->blocks[slot]);
-            else if (!(*block = stock_take(spares, bytes)) &&
+            else if (!(*block = pool_take(spares, bytes)) &&
                      !(*block = hblock_buffer_create(bytes)))
                 return FAIL(error, HBLOCK_ERROR_MEMORY,
                             "%s: out of memory for array %s (%zu bytes)", values->field.file->path,
                             values->field.name, bytes);
         }
     }
-    stock_trim(spares, oldest_spares);
+    pool_trim(spares, oldest_spares);
     return HBLOCK_OK;
 }
 
@@ -292,11 +292,12 @@ hblock_status hblock_piece_read(hblock_piece *piece, const hblock_comm *comm,
 {
     contents next = {0};
     const hblock_status status = load(piece, comm, file, request, &next, error);
-    stock leftovers = {0}; /* Values with other ghosts have sizes that no later step will need. */
+    buffer_pool leftovers = {
+        0}; /* Values with other ghosts have sizes that no later step will need. */
     clear(&piece->held, &leftovers);
     if (status != HBLOCK_OK)
         clear(&next, &leftovers);
-    stock_trim(&leftovers, STOCK_SIZE);
+    pool_trim(&leftovers, POOL_SIZE);
     piece->held = next;
     return status;
 }
@@ -311,7 +312,7 @@ void hblock_piece_destroy(hblock_piece **piece)
 {
     if (*piece) {
         clear(&(*piece)->held, &(*piece)->spares);
-        stock_trim(&(*piece)->spares, STOCK_SIZE);
+        pool_trim(&(*piece)->spares, POOL_SIZE);
     }
     free(*piece);
     *piece = NULL;

@@ -35,7 +35,7 @@ static hblock_status open_array(const sampled_array *field, store **file, chunki
     if (v->problem)
         return FAIL(error, HBLOCK_ERROR_FORMAT, "%s: array %s: %s", field->file->path, field->name,
                     v->problem);
-    TRY(reopen_archive(field->file, file, error));
+    TRY(reopen_file(field->file, file, error));
     *stored = (storage){0};
     memset(chunks, 0, 3 * sizeof *chunks);
     const source *first = first_stored(v);
@@ -120,7 +120,7 @@ static hblock_status prepare_exchange(const array_read *read, const chunking sna
         spec.held.axes[a].snapped = snapped[a];
     *held = spec.held;
     const uint64_t fingerprint =
-        hash_numbers(layout_fingerprint(held, &read->shape.reach),
+        hash_numbers(layout_fingerprint(held, &read->shape.widths),
                      (int64_t[]){(int64_t)spec.sample_bytes, spec.rank}, 2);
     if (read->plan->exchange && read->plan->fingerprint == fingerprint)
         return HBLOCK_OK;
@@ -194,7 +194,7 @@ hblock_status read_array(const hblock_comm *comm, const array_read *read, read_j
     TRY(comm_use_file(comm, read_share, &(share){read, &held, job}, error));
     const double started = seconds_now();
     TRY(require_same_contents(comm, read->field.file->path,
-                              layout_fingerprint(&held, &read->shape.reach), error));
+                              layout_fingerprint(&held, &read->shape.widths), error));
     TRY(agree(comm, exchange_run(read->plan->exchange, comm, read->blocks, read->blocks, error),
               error));
     job->cost.exchange_seconds += seconds_now() - started;

@@ -50,7 +50,7 @@ hblock_status select_grid(const hblock_file *file, const hblock_selection *selec
                           selected_grid *selected, hblock_error *error)
 {
     TRY(check_step(file, selection->step, error));
-    const char *path = file->archives->path;
+    const char *path = file->scanned->path;
     if (!hblock_file_grid_name(file, selection->grid))
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: there is no grid %d", path, selection->grid);
     const grid *mesh = &file->catalog->grids.items[selection->grid];

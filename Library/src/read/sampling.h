@@ -28,7 +28,7 @@ hblock_status select_grid(const hblock_file *file, const hblock_selection *selec
 /* An array in one step, and which of its samples count. */
 typedef struct {
     const char *name;
-    const archive *file;
+    const scanned_file *file;
     double time;
     entry entry;
     sampling samples;

@@ -156,7 +156,7 @@ static hblock_status take_file(hblock_stream *stream, const finding *found, hblo
         hblock_file_close(&stream->file);
         return status;
     }
-    stream->may_grow = !comm_all(stream->comm, !stream->file->archives->root->may_grow);
+    stream->may_grow = !comm_all(stream->comm, !stream->file->scanned->root->may_grow);
     /* A rank whose view of the file lags must look again. */
     const bool is_shared =
         !comm_require_same(stream->comm, (uint64_t)hblock_file_step_count(stream->file), "", NULL);

@@ -16,10 +16,10 @@ typedef struct {
     char own_cache_line[64];
 } worker;
 
-struct crew {
-    const crew_orders *orders;
+struct chunk_workers {
+    const worker_orders *orders;
     read_job *job;
-    worker *workers;
+    worker *each;
     int threads;
     atomic_int queued;
     atomic_bool failed;
@@ -35,7 +35,7 @@ void name_chunk(int axis_count, const int64_t origin[], hblock_error *error)
     error_prefix(error, "the chunk at (%s)", place);
 }
 
-static hblock_status fetch(const crew_orders *orders, const crew_task *task, worker *self,
+static hblock_status fetch(const worker_orders *orders, const chunk_task *task, worker *self,
                            hblock_error *error)
 {
     if (!scratch_reserve(&self->stored, (size_t)task->size))
@@ -47,7 +47,7 @@ static hblock_status fetch(const crew_orders *orders, const crew_task *task, wor
     return HBLOCK_OK;
 }
 
-static hblock_status place_chunk(const crew_orders *orders, const crew_task *task,
+static hblock_status place_chunk(const worker_orders *orders, const chunk_task *task,
                                  const dense_block *block, worker *self, hblock_error *error)
 {
     const hyperslab_read *wanted = orders->wanted;
@@ -71,7 +71,7 @@ static hblock_status place_chunk(const crew_orders *orders, const crew_task *tas
     return HBLOCK_OK;
 }
 
-static hblock_status carry_out(const crew_orders *orders, const crew_task *task, worker *self,
+static hblock_status carry_out(const worker_orders *orders, const chunk_task *task, worker *self,
                                hblock_error *error)
 {
     raw_array array = {
@@ -85,35 +85,36 @@ static hblock_status carry_out(const crew_orders *orders, const crew_task *task,
     return status;
 }
 
-static void work(crew *team, const crew_task *task)
+static void work(chunk_workers *workers, const chunk_task *task)
 {
     hblock_error error;
-    if (!atomic_load(&team->failed) &&
-        carry_out(team->orders, task, &team->workers[omp_get_thread_num()], &error) != HBLOCK_OK &&
-        !atomic_exchange(&team->failed, true))
-        team->failure = error;
+    if (!atomic_load(&workers->failed) &&
+        carry_out(workers->orders, task, &workers->each[omp_get_thread_num()], &error) !=
+            HBLOCK_OK &&
+        !atomic_exchange(&workers->failed, true))
+        workers->failure = error;
     free(task->fetched);
 }
 
 /* When enough is queued, the leader does the task itself, which also bounds the fetched bytes. */
-hblock_status crew_submit(crew *team, const crew_task *task, hblock_error *error)
+hblock_status workers_submit(chunk_workers *workers, const chunk_task *task, hblock_error *error)
 {
     const bool is_trivial =
-        team->orders->filters->count == 0 && task->fetched && task->size < 16 * KIB;
-    if (!is_trivial && atomic_load(&team->queued) < 3 * (team->threads - 1)) {
-        atomic_fetch_add(&team->queued, 1);
-        crew_task copy = *task;
-#pragma omp task firstprivate(team, copy)
+        workers->orders->filters->count == 0 && task->fetched && task->size < 16 * KIB;
+    if (!is_trivial && atomic_load(&workers->queued) < 3 * (workers->threads - 1)) {
+        atomic_fetch_add(&workers->queued, 1);
+        chunk_task copy = *task;
+#pragma omp task firstprivate(workers, copy)
         {
-            work(team, &copy);
-            atomic_fetch_sub(&team->queued, 1);
+            work(workers, &copy);
+            atomic_fetch_sub(&workers->queued, 1);
         }
     } else {
-        work(team, task);
+        work(workers, task);
     }
-    job_advance(team->job, hyperslab_volume(team->orders->wanted, &task->part));
-    return atomic_load(&team->failed) ? FAIL(error, HBLOCK_ERROR_FORMAT, "a task failed")
-                                      : HBLOCK_OK;
+    job_advance(workers->job, hyperslab_volume(workers->orders->wanted, &task->part));
+    return atomic_load(&workers->failed) ? FAIL(error, HBLOCK_ERROR_FORMAT, "a task failed")
+                                         : HBLOCK_OK;
 }
 
 /* Neighbouring chunks land in the same huge pages. If two threads fault on one, both clear it. */
@@ -123,10 +124,10 @@ static void fault_in_share(const hyperslab_read *wanted, const hyperslab_memory 
     char *first = target->data;
     int64_t bytes = 0;
     for (int d = 0; d < wanted->axis_count; d++) {
-        const int64_t reach =
+        const int64_t distance =
             (target->indices.hi[d] - target->indices.lo[d] - 1) * target->stride[d];
-        first += min64(reach, 0);
-        bytes += llabs(reach);
+        first += min64(distance, 0);
+        bytes += llabs(distance);
     }
     const int64_t skip = (int64_t)(-(uintptr_t)first % HUGE_PAGE_BYTES);
 #pragma omp for nowait
@@ -137,25 +138,25 @@ static void fault_in_share(const hyperslab_read *wanted, const hyperslab_memory 
 #endif
 }
 
-hblock_status crew_run(const crew_orders *orders, crew_leader *lead, void *context, read_job *job,
-                       hblock_error *error)
+hblock_status workers_run(const worker_orders *orders, worker_leader *lead, void *context,
+                          read_job *job, hblock_error *error)
 {
-    crew team = {.orders = orders, .job = job, .threads = job->options.threads};
-    team.workers = calloc((size_t)team.threads, sizeof(worker));
-    if (!team.workers)
+    chunk_workers workers = {.orders = orders, .job = job, .threads = job->options.threads};
+    workers.each = calloc((size_t)workers.threads, sizeof(worker));
+    if (!workers.each)
         return FAIL_MEMORY(error);
     hblock_status status = HBLOCK_OK;
-#pragma omp parallel num_threads(team.threads)
+#pragma omp parallel num_threads(workers.threads)
     {
         for (size_t i = 0;
-             orders->is_scattered && team.threads > 1 && i < orders->wanted->target_count; i++)
+             orders->is_scattered && workers.threads > 1 && i < orders->wanted->target_count; i++)
             fault_in_share(orders->wanted, &orders->wanted->targets[i]);
 #pragma omp master
-        status = lead(&team, context, error);
+        status = lead(&workers, context, error);
     }
 
-    for (int i = 0; i < team.threads; i++) {
-        worker *done = &team.workers[i];
+    for (int i = 0; i < workers.threads; i++) {
+        worker *done = &workers.each[i];
         job->cost.read_seconds += done->cost.read_seconds;
         job->cost.decode_seconds += done->cost.decode_seconds;
         job->cost.bytes_read += done->cost.bytes_read;
@@ -163,8 +164,8 @@ hblock_status crew_run(const crew_orders *orders, crew_leader *lead, void *conte
         decoder_free(&done->decoder);
         hblock_buffer_release(done->stored.data);
     }
-    free(team.workers);
-    if (atomic_load(&team.failed))
-        return FAIL(error, team.failure.status, "%s", team.failure.message);
+    free(workers.each);
+    if (atomic_load(&workers.failed))
+        return FAIL(error, workers.failure.status, "%s", workers.failure.message);
     return status;
 }

@@ -14,7 +14,7 @@ typedef struct {
     const pipeline *filters;
     bool is_swapped;
     bool is_scattered; /* Consecutive tasks land all over the same pages. */
-} crew_orders;
+} worker_orders;
 
 /* A part of a chunk, or of a contiguous dataset. */
 typedef struct {
@@ -24,16 +24,16 @@ typedef struct {
     uint32_t skipped; /* The filters that were not applied. */
     int64_t address, size;
     char *fetched; /* The stored bytes if they are already here; the task frees them. */
-} crew_task;
+} chunk_task;
 
-typedef struct crew crew;
+typedef struct chunk_workers chunk_workers;
 /* Runs on the caller's thread, and hands out the tasks. */
-typedef hblock_status crew_leader(crew *team, void *context, hblock_error *error);
+typedef hblock_status worker_leader(chunk_workers *workers, void *context, hblock_error *error);
 
-hblock_status crew_run(const crew_orders *orders, crew_leader *lead, void *context, read_job *job,
-                       hblock_error *error);
+hblock_status workers_run(const worker_orders *orders, worker_leader *lead, void *context,
+                          read_job *job, hblock_error *error);
 /* Fails once any task has failed. */
-hblock_status crew_submit(crew *team, const crew_task *task, hblock_error *error);
+hblock_status workers_submit(chunk_workers *workers, const chunk_task *task, hblock_error *error);
 /* Puts "the chunk at (...)" before a message. */
 void name_chunk(int axis_count, const int64_t origin[], hblock_error *error);
 

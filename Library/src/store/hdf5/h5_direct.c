@@ -70,19 +70,19 @@ static hblock_status check_extent(const direct_read *read, uint64_t address, uin
     return HBLOCK_OK;
 }
 
-static hblock_status submit_raw(crew *team, const direct_read *read, crew_task task,
+static hblock_status submit_raw(chunk_workers *workers, const direct_read *read, chunk_task task,
                                 hblock_error *error)
 {
     task.is_raw = true;
     for (tiling shares = raw_shares(read->wanted, &task.part); tiling_next(&shares);) {
         task.part = shares.tile;
-        TRY(crew_submit(team, &task, error));
+        TRY(workers_submit(workers, &task, error));
     }
     return HBLOCK_OK;
 }
 
 /* Such a chunk's own mask does not say so. */
-static bool is_unfiltered_edge(const direct_read *read, const crew_task *task)
+static bool is_unfiltered_edge(const direct_read *read, const chunk_task *task)
 {
     const h5_dataset *dataset = read->dataset;
     for (int d = 0; read->edges_are_unfiltered && d < dataset->axis_count; d++)
@@ -91,8 +91,8 @@ static bool is_unfiltered_edge(const direct_read *read, const crew_task *task)
     return false;
 }
 
-static hblock_status submit_by_address(crew *team, const direct_read *read, crew_task task,
-                                       const hsize_t offset[], hblock_error *error)
+static hblock_status submit_by_address(chunk_workers *workers, const direct_read *read,
+                                       chunk_task task, const hsize_t offset[], hblock_error *error)
 {
     unsigned skipped = 0;
     haddr_t address = HADDR_UNDEF;
@@ -110,8 +110,8 @@ static hblock_status submit_by_address(crew *team, const direct_read *read, crew
     task.address = (int64_t)address;
     task.size = (int64_t)size;
     if (read->dataset->filters.count == 0 && task.size == read->chunk_bytes)
-        return submit_raw(team, read, task, error);
-    return crew_submit(team, &task, error);
+        return submit_raw(workers, read, task, error);
+    return workers_submit(workers, &task, error);
 }
 
 static herr_t read_stored_chunk(hid_t dataset, const hsize_t offset[], uint32_t *skipped,
@@ -129,8 +129,8 @@ static herr_t read_stored_chunk(hid_t dataset, const hsize_t offset[], uint32_t 
 #endif
 }
 
-static hblock_status submit_fetched(crew *team, const direct_read *read, crew_task task,
-                                    const hsize_t offset[], hblock_error *error)
+static hblock_status submit_fetched(chunk_workers *workers, const direct_read *read,
+                                    chunk_task task, const hsize_t offset[], hblock_error *error)
 {
     const double started = seconds_now();
     hsize_t size = 0;
@@ -150,22 +150,22 @@ static hblock_status submit_fetched(crew *team, const direct_read *read, crew_ta
     task.skipped |= skipped;
     read->job->cost.read_seconds += seconds_now() - started;
     read->job->cost.bytes_read += task.size;
-    return crew_submit(team, &task, error);
+    return workers_submit(workers, &task, error);
 }
 
-static hblock_status lead_chunked(crew *team, void *context, hblock_error *error)
+static hblock_status lead_chunked(chunk_workers *workers, void *context, hblock_error *error)
 {
     const direct_read *read = context;
     for (chunk_walk walk = {.wanted = read->wanted, .shape = read->dataset->chunk};
          chunk_walk_next(&walk);) {
-        crew_task task = {.part = walk.part};
+        chunk_task task = {.part = walk.part};
         hsize_t offset[MAX_AXES];
         for (int d = 0; d < MAX_AXES; d++)
             offset[d] = (hsize_t)(task.origin[d] = walk.origin[d]);
         task.skipped = is_unfiltered_edge(read, &task) ? UINT32_MAX : 0;
         const hblock_status status = read->uses_addresses
-                                         ? submit_by_address(team, read, task, offset, error)
-                                         : submit_fetched(team, read, task, offset, error);
+                                         ? submit_by_address(workers, read, task, offset, error)
+                                         : submit_fetched(workers, read, task, offset, error);
         if (status != HBLOCK_OK) {
             name_chunk(read->dataset->axis_count, walk.origin, error);
             return status;
@@ -174,15 +174,16 @@ static hblock_status lead_chunked(crew *team, void *context, hblock_error *error
     return HBLOCK_OK;
 }
 
-static hblock_status lead_contiguous(crew *team, void *context, hblock_error *error)
+static hblock_status lead_contiguous(chunk_workers *workers, void *context, hblock_error *error)
 {
     const direct_read *read = context;
     const haddr_t address = H5Dget_offset(read->dataset->id);
     if (address == HADDR_UNDEF)
         return H5_FAIL(error, "cannot find the values");
     TRY(check_extent(read, address, (uint64_t)read->chunk_bytes, error));
-    return submit_raw(
-        team, read, (crew_task){.part = read->wanted->indices, .address = (int64_t)address}, error);
+    return submit_raw(workers, read,
+                      (chunk_task){.part = read->wanted->indices, .address = (int64_t)address},
+                      error);
 }
 
 hblock_status h5_read_direct(const h5_dataset *dataset, const hyperslab_read *wanted, read_job *job,
@@ -193,16 +194,16 @@ hblock_status h5_read_direct(const h5_dataset *dataset, const hyperslab_read *wa
         read.chunk_bytes *= dataset->chunk[d];
     bool has_user_block;
     TRY(find_file(&read, &has_user_block, error));
-    const crew_orders orders = {wanted,
-                                read.descriptor,
-                                dataset->axis_count,
-                                dataset->chunk,
-                                &dataset->filters,
-                                dataset->type.is_swapped,
-                                dataset->layout == H5D_CHUNKED || transposed_axis(wanted) >= 0};
+    const worker_orders orders = {wanted,
+                                  read.descriptor,
+                                  dataset->axis_count,
+                                  dataset->chunk,
+                                  &dataset->filters,
+                                  dataset->type.is_swapped,
+                                  dataset->layout == H5D_CHUNKED || transposed_axis(wanted) >= 0};
     if (dataset->layout == H5D_CONTIGUOUS) {
         job_took_path(job, HBLOCK_PATH_DIRECT, "contiguous, with pread");
-        return crew_run(&orders, lead_contiguous, &read, job, error);
+        return workers_run(&orders, lead_contiguous, &read, job, error);
     }
 
     unsigned options;
@@ -215,5 +216,5 @@ hblock_status h5_read_direct(const h5_dataset *dataset, const hyperslab_read *wa
                   read.uses_addresses
                       ? "chunks by address, with pread"
                       : "chunks from H5Dread_chunk: addresses are slow or unsafe here");
-    return crew_run(&orders, lead_chunked, &read, job, error);
+    return workers_run(&orders, lead_chunked, &read, job, error);
 }
