@@ -53,7 +53,7 @@ hblock_status refuse_entries(builder *b)
                 "the steps together hold more arrays than the limit of %d", MAX_ENTRIES);
 }
 
-hblock_status add_entry(builder *b, step *moment, const variable *field, int64_t time_index)
+hblock_status add_entry(builder *b, step *moment, const stored_field *field, int64_t time_index)
 {
     if (++b->entry_count > MAX_ENTRIES)
         return refuse_entries(b);
@@ -61,21 +61,21 @@ hblock_status add_entry(builder *b, step *moment, const variable *field, int64_t
     return HBLOCK_OK;
 }
 
-hblock_status add_entries(builder *b, step *moment, variable_list fields)
+hblock_status add_entries(builder *b, step *moment, field_list fields)
 {
     for (size_t i = 0; i < fields.count; i++)
         TRY(add_entry(b, moment, fields.items[i], 0));
     return HBLOCK_OK;
 }
 
-variable *new_variable(builder *b, const char *key)
+stored_field *new_field(builder *b, const char *key)
 {
-    variable *field = ARENA_NEW(b->memory, variable, 1);
-    *field = (variable){.key = key, .size = {1, 1, 1}, .geometry = geometry_default()};
+    stored_field *field = ARENA_NEW(b->memory, stored_field, 1);
+    *field = (stored_field){.key = key, .size = {1, 1, 1}, .geometry = geometry_default()};
     return field;
 }
 
-void set_problem(builder *b, variable *field, const char *format, ...)
+void set_problem(builder *b, stored_field *field, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -84,27 +84,29 @@ void set_problem(builder *b, variable *field, const char *format, ...)
     va_end(arguments);
 }
 
-void merge_variable(builder *b, variable *field, const variable *part)
+void merge_field(builder *b, stored_field *field, const stored_field *part)
 {
-    if (field->sources.count == 0) {
+    if (field->components.count == 0) {
         field->type = part->type;
         memcpy(field->size, part->size, sizeof field->size);
         memcpy(field->skipped, part->skipped, sizeof field->skipped);
         memcpy(field->lacks_axis, part->lacks_axis, sizeof field->lacks_axis);
     } else if (memcmp(field->size, part->size, sizeof field->size) != 0 ||
                time_axis_length(field) != time_axis_length(part)) {
-        const node *first = field->sources.items->dataset, *other = part->sources.items->dataset;
+        const node *first = field->components.items->dataset,
+                   *other = part->components.items->dataset;
         set_problem(b, field, "its components differ in size: %s is %s, but %s is %s", first->path,
                     shape_text(b, first), other->path, shape_text(b, other));
     }
     if (part->problem)
         set_problem(b, field, "%s", part->problem);
     field->type = field->type == part->type ? part->type : HBLOCK_FLOAT64;
-    field->components = (int)min64(field->components + part->components, MAX_COMPONENTS + 1);
-    if (field->components > MAX_COMPONENTS)
+    field->component_count =
+        (int)min64(field->component_count + part->component_count, MAX_COMPONENTS + 1);
+    if (field->component_count > MAX_COMPONENTS)
         set_problem(b, field, "it has more components than the limit of %d", MAX_COMPONENTS);
-    for (size_t s = 0; s < part->sources.count; s++)
-        *ARENA_APPEND(b->memory, field->sources) = part->sources.items[s];
+    for (size_t s = 0; s < part->components.count; s++)
+        *ARENA_APPEND(b->memory, field->components) = part->components.items[s];
 }
 
 static hblock_type unpacked_type(hblock_type stored, const packing *packed)
@@ -116,28 +118,28 @@ static hblock_type unpacked_type(hblock_type stored, const packing *packed)
     return fits_float && (stored == HBLOCK_FLOAT32 || is_short) ? HBLOCK_FLOAT32 : HBLOCK_FLOAT64;
 }
 
-static int64_t length_of(const source *part, char axis)
+static int64_t length_of(const stored_component *part, char axis)
 {
     const char *letter = strchr(part->axes, axis);
     return letter ? part->dataset->shape[letter - part->axes] : 0;
 }
 
-int64_t time_axis_length(const variable *field)
+int64_t time_axis_length(const stored_field *field)
 {
-    return length_of(field->sources.items, 't');
+    return length_of(field->components.items, 't');
 }
 
-source *add_source(builder *b, variable *field, const node *dataset, const char *axes,
-                   packing packed)
+stored_component *add_component(builder *b, stored_field *field, const node *dataset,
+                                const char *axes, packing packed)
 {
-    source added = {.dataset = dataset,
-                    .packing = b->options->skip_scaling ? packing_scaled(1) : packed};
+    stored_component added = {.dataset = dataset,
+                              .packing = b->options->skip_scaling ? packing_scaled(1) : packed};
     memcpy(added.axes, axes, (size_t)dataset->axis_count);
-    added.components =
+    added.component_count =
         dataset->element.parts * (int)clamp64(length_of(&added, 'c'), 1, MAX_COMPONENTS + 1);
-    variable part = {.type = unpacked_type(dataset->element.type, &added.packing),
-                     .components = added.components,
-                     .sources = {&added, 1}};
+    stored_field part = {.type = unpacked_type(dataset->element.type, &added.packing),
+                         .component_count = added.component_count,
+                         .components = {&added, 1}};
     for (int a = 0; a < 3; a++) {
         const int64_t stored = length_of(&added, axis_letter(a)),
                       layers = b->options->stored_ghosts[a];
@@ -153,8 +155,8 @@ source *add_source(builder *b, variable *field, const node *dataset, const char 
     if (dataset->element.is_narrowed)
         add_note(b, "%s is narrowed to %s, the widest such type in VTK", field->key,
                  hblock_type_name(dataset->element.type));
-    merge_variable(b, field, &part);
-    return &field->sources.items[field->sources.count - 1];
+    merge_field(b, field, &part);
+    return &field->components.items[field->components.count - 1];
 }
 
 const char *size_key(builder *b, const int64_t size[3])

@@ -34,9 +34,9 @@ typedef struct {
 } builder;
 
 typedef struct {
-    variable **items;
+    stored_field **items;
     size_t count;
-} variable_list;
+} field_list;
 
 /* Each text is kept once. */
 __attribute__((format(printf, 2, 3))) void add_note(builder *b, const char *format, ...);
@@ -44,20 +44,20 @@ __attribute__((format(printf, 2, 3))) void add_warning(builder *b, const char *f
 
 /* The pointer lasts until the next step is added. */
 step *add_step(builder *b);
-hblock_status add_entry(builder *b, step *moment, const variable *field, int64_t time_index);
+hblock_status add_entry(builder *b, step *moment, const stored_field *field, int64_t time_index);
 hblock_status refuse_entries(builder *b);
-hblock_status add_entries(builder *b, step *moment, variable_list fields);
+hblock_status add_entries(builder *b, step *moment, field_list fields);
 
-variable *new_variable(builder *b, const char *key);
+stored_field *new_field(builder *b, const char *key);
 /* Appends the dataset's components. `axes` has a letter for each of its axes. */
-source *add_source(builder *b, variable *field, const node *dataset, const char *axes,
-                   packing packed);
+stored_component *add_component(builder *b, stored_field *field, const node *dataset,
+                                const char *axes, packing packed);
 /* Appends another variable's components. */
-void merge_variable(builder *b, variable *field, const variable *part);
+void merge_field(builder *b, stored_field *field, const stored_field *part);
 /* 0 if it has no time axis. */
-int64_t time_axis_length(const variable *field);
+int64_t time_axis_length(const stored_field *field);
 /* The first problem is the one that is kept. */
-__attribute__((format(printf, 3, 4))) void set_problem(builder *b, variable *field,
+__attribute__((format(printf, 3, 4))) void set_problem(builder *b, stored_field *field,
                                                        const char *format, ...);
 
 /* The object's path with that of its step's group cut out; `step_group` may be NULL. */

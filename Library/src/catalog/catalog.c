@@ -101,11 +101,11 @@ static hblock_status build(builder *b, const scanned_file files[], size_t file_c
     const bool needs_field = !b->options->fields_optional || list_count == 0;
     if (b->entry_count || !needs_field) {
         order_steps(b, lists, list_count);
-        gather_arrays(b);
+        gather_fields(b);
     }
-    if (b->catalog->arrays.count == 0 && (needs_field || b->ambiguity))
+    if (b->catalog->fields.count == 0 && (needs_field || b->ambiguity))
         return refuse_fieldless(b, b->file);
-    form_grids(b);
+    form_meshes(b);
     if (b->axis_order[0] && !b->axis_order_was_used)
         add_warning(b, "AxisOrder %s was not used: no plain dataset has that many axes",
                     b->axis_order);

@@ -9,16 +9,16 @@ static int compare_steps(const void *wanted, const void *item)
     return *(const int *)wanted - *(const int *)item;
 }
 
-const entry *array_at(const array *field, int step)
+const entry *field_at(const run_field *field, int step)
 {
     const occurrence *found = bsearch(&step, field->occurrences.items, field->occurrences.count,
                                       sizeof *found, compare_steps);
     return found ? &found->entry : NULL;
 }
 
-const grid_step *grid_at(const grid *mesh, int step)
+const mesh_step *mesh_at(const run_mesh *mesh, int step)
 {
-    return bsearch(&step, mesh->steps.items, mesh->steps.count, sizeof(grid_step), compare_steps);
+    return bsearch(&step, mesh->steps.items, mesh->steps.count, sizeof(mesh_step), compare_steps);
 }
 
 packing packing_scaled(double scale)

@@ -33,20 +33,20 @@ bool packing_is_trivial(const packing *packed);
 typedef struct {
     const node *dataset;
     char axes[MAX_AXES]; /* What each axis on disk is: x, y, z, c or t. */
-    int components;
+    int component_count;
     const char *name; /* Of its component; may be NULL. */
     packing packing;
     bool is_constant; /* Then the dataset only gives the shape and type. */
     double constant;
     double position[3]; /* Of its samples within a cell. */
     double shift[3];    /* Sample i is interpolated at the stored index i + shift. */
-} source;
+} stored_component;
 
 /* A field as a dialect finds it. Steps may share one. */
 typedef struct {
     const char *key; /* Its path without the step's part, which identifies it in other steps. */
     hblock_type type;
-    int components;
+    int component_count;
     int64_t size[3];
     int64_t skipped[3]; /* Stored ghost layers at each end, which `size` leaves out. */
     bool lacks_axis[3];
@@ -55,15 +55,15 @@ typedef struct {
     geometry geometry;
     hblock_attributes attributes;
     struct {
-        source *items;
+        stored_component *items;
         size_t count;
-    } sources;
+    } components;
     const char *problem;          /* Why it cannot be read. Other variables still can. */
     const char *geometry_problem; /* One that the user's own geometry cures. */
-} variable;
+} stored_field;
 
 typedef struct {
-    const variable *variable;
+    const stored_field *stored;
     int64_t time_index; /* Its place along its datasets' time axis. */
 } entry;
 
@@ -103,44 +103,44 @@ typedef struct {
 /* A variable through all steps. */
 typedef struct {
     const char *key, *name;
-    int grid;
+    int mesh;
     bool on_cells;
     double most_values; /* In any one step. */
     struct {
         occurrence *items; /* By step. */
         size_t count;
     } occurrences;
-} array;
+} run_field;
 
 typedef struct {
     int step;
     int64_t points[3];
     const geometry *geometry; /* Of the points. */
-} grid_step;
+} mesh_step;
 
 typedef struct {
     const char *name;
     bool has_points, is_uneven;
     struct {
-        grid_step *items; /* By step. */
+        mesh_step *items; /* By step. */
         size_t count;
     } steps;
-} grid;
+} run_mesh;
 
 typedef struct {
     arena memory;
     step_list steps;
     bool has_time;
     struct {
-        array *items;
+        run_field *items;
         size_t count;
-    } arrays;
-    table arrays_by_name;
+    } fields;
+    table fields_by_name;
     struct {
-        grid *items;
+        run_mesh *items;
         size_t count;
-    } grids;
-    double *grid_values; /* Room to total each grid's values in. */
+    } meshes;
+    double *mesh_values; /* Room to total each mesh's values in. */
     struct {
         hblock_note *items;
         size_t count;
@@ -148,7 +148,7 @@ typedef struct {
 } catalog;
 
 /* Both are NULL if the step lacks it. */
-const entry *array_at(const array *field, int step);
-const grid_step *grid_at(const grid *mesh, int step);
+const entry *field_at(const run_field *field, int step);
+const mesh_step *mesh_at(const run_mesh *mesh, int step);
 
 #endif

@@ -18,7 +18,7 @@ static bool is_even(number_list list, double spacing)
     return true;
 }
 
-list_verdict place_by_list(builder *b, variable *field, int axis, number_list list)
+list_verdict place_by_list(builder *b, stored_field *field, int axis, number_list list)
 {
     const int64_t size = field->size[axis], skipped = field->skipped[axis];
     if (skipped && list.count >= size + 2 * skipped) {
@@ -46,7 +46,7 @@ list_verdict place_by_list(builder *b, variable *field, int axis, number_list li
     return LIST_FITS;
 }
 
-static const char *complaint(builder *b, const variable *field, int axis, number_list list,
+static const char *complaint(builder *b, const stored_field *field, int axis, number_list list,
                              const char *list_name, list_verdict verdict)
 {
     if (verdict == LIST_IS_UNORDERED)
@@ -57,7 +57,8 @@ static const char *complaint(builder *b, const variable *field, int axis, number
                         list_name, list.count, field->size[axis], axis_letter(axis));
 }
 
-void place_or_warn(builder *b, variable *field, int axis, number_list list, const char *list_name)
+void place_or_warn(builder *b, stored_field *field, int axis, number_list list,
+                   const char *list_name)
 {
     const list_verdict verdict = place_by_list(b, field, axis, list);
     if (verdict != LIST_FITS)
@@ -66,10 +67,11 @@ void place_or_warn(builder *b, variable *field, int axis, number_list list, cons
 }
 
 /* The path may start at the root, or at any group above the field, such as its step. */
-static hblock_status place_by_user(builder *b, variable *field, int axis, const char *path)
+static hblock_status place_by_user(builder *b, stored_field *field, int axis, const char *path)
 {
     const node *found = node_find(b->file->root, path);
-    for (const node *above = field->sources.items->dataset; !found && above; above = above->parent)
+    for (const node *above = field->components.items->dataset; !found && above;
+         above = above->parent)
         found = node_find(above, path);
     if (!found || found->kind != NODE_DATASET || found->axis_count != 1 ||
         found->element.parts != 1)
@@ -83,7 +85,7 @@ static hblock_status place_by_user(builder *b, variable *field, int axis, const 
     return HBLOCK_OK;
 }
 
-hblock_status finish_placement(builder *b, variable *field)
+hblock_status finish_placement(builder *b, stored_field *field)
 {
     const hblock_file_options *user = b->options;
     if (user->override_geometry) {

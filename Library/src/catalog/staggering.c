@@ -13,55 +13,56 @@ static bool wants_collocation(builder *b)
     return b->options->collocate;
 }
 
-static void shift_source(variable *field, source *part, int axis, double shift)
+static void shift_component(stored_field *field, stored_component *part, int axis, double shift)
 {
     part->shift[axis] = shift;
     if (shift != 0 && !type_is_float(field->type))
         field->type = HBLOCK_FLOAT64;
 }
 
-static bool share_one_position(variable_list fields)
+static bool share_one_position(field_list fields)
 {
-    const double *first = fields.items[0]->sources.items->position;
+    const double *first = fields.items[0]->components.items->position;
     for (size_t i = 0; i < fields.count; i++)
-        for (size_t s = 0; s < fields.items[i]->sources.count; s++)
+        for (size_t s = 0; s < fields.items[i]->components.count; s++)
             for (int a = 0; a < 3; a++)
-                if (fields.items[i]->sources.items[s].position[a] != first[a])
+                if (fields.items[i]->components.items[s].position[a] != first[a])
                     return false;
     return true;
 }
 
-void settle_positions(builder *b, variable_list fields)
+void settle_positions(builder *b, field_list fields)
 {
     const bool is_staggered = fields.count > 0 && !share_one_position(fields);
     if (is_staggered && !wants_collocation(b))
         return;
     for (size_t i = 0; i < fields.count; i++) {
-        variable *field = fields.items[i];
+        stored_field *field = fields.items[i];
         for (int a = 0; a < 3; a++) {
             axis_geometry *axis = &field->geometry.axes[a];
-            const double position = field->sources.items->position[a];
+            const double position = field->components.items->position[a];
             if (!is_staggered && position != 0) {
                 axis->origin += position * axis->spacing;
                 axis->marks_samples = true;
             }
-            for (size_t s = 0; is_staggered && field->size[a] > 1 && s < field->sources.count; s++)
-                shift_source(field, &field->sources.items[s], a,
-                             -field->sources.items[s].position[a]);
+            for (size_t s = 0; is_staggered && field->size[a] > 1 && s < field->components.count;
+                 s++)
+                shift_component(field, &field->components.items[s], a,
+                                -field->components.items[s].position[a]);
         }
     }
 }
 
-static void average_to_centres(variable *field, int axis)
+static void average_to_centres(stored_field *field, int axis)
 {
     field->size[axis]--;
-    for (size_t s = 0; s < field->sources.count; s++)
-        shift_source(field, &field->sources.items[s], axis, 0.5);
+    for (size_t s = 0; s < field->components.count; s++)
+        shift_component(field, &field->components.items[s], axis, 0.5);
 }
 
 /* For the size of `field` less one on `axis`: bit a is set if some array is one longer than that on
  * axis a, and bit 3 if some array has just that size. */
-static unsigned *marks_of(builder *b, table *sizes, const variable *field, int axis)
+static unsigned *marks_of(builder *b, table *sizes, const stored_field *field, int axis)
 {
     int64_t size[3];
     for (int a = 0; a < 3; a++)
@@ -72,7 +73,7 @@ static unsigned *marks_of(builder *b, table *sizes, const variable *field, int a
     return *slot;
 }
 
-void settle_face_arrays(builder *b, variable_list fields)
+void settle_face_fields(builder *b, field_list fields)
 {
     table sizes = {0};
     for (size_t i = 0; fields.count > 1 && i < fields.count; i++)
@@ -90,7 +91,7 @@ void settle_face_arrays(builder *b, variable_list fields)
     }
 }
 
-bool collocate_components(builder *b, variable *const components[], int count)
+bool collocate_components(builder *b, stored_field *const components[], int count)
 {
     int64_t least[3];
     for (int a = 0; a < 3; a++) {

@@ -5,13 +5,13 @@
 #include "catalog/builder.h"
 
 /* For fields of one step whose sources have their `position`. */
-void settle_positions(builder *b, variable_list fields);
+void settle_positions(builder *b, field_list fields);
 /* Finds the arrays that are one longer on one axis than the cells they bound. */
-void settle_face_arrays(builder *b, variable_list fields);
+void settle_face_fields(builder *b, field_list fields);
 /*
  * For components that differ by one in size, as on a Yee lattice. If they are to be collocated,
  * gives them their common size and returns true.
  */
-bool collocate_components(builder *b, variable *const components[], int count);
+bool collocate_components(builder *b, stored_field *const components[], int count);
 
 #endif

@@ -12,7 +12,7 @@
 #define BATCH_VALUES MIB
 
 typedef hblock_status array_visit(conversion *c, const hblock_selection *selection,
-                                  const sampled_array *field, bool on_cells, hblock_error *error);
+                                  const sampled_field *field, bool on_cells, hblock_error *error);
 
 static hblock_status visit_arrays(conversion *c, int step_index, array_visit *visit,
                                   hblock_error *error)
@@ -28,22 +28,22 @@ static hblock_status visit_arrays(conversion *c, int step_index, array_visit *vi
         memcpy(selection.first, wanted->first, sizeof selection.first);
         memcpy(selection.end, wanted->end, sizeof selection.end);
         memcpy(selection.stride, wanted->stride, sizeof selection.stride);
-        selected_grid selected;
-        TRY(select_grid(c->file, &selection, &selected, error));
-        sampled_array field;
-        if (sample_array(c->file, index, step_index, &selected, &field))
+        selected_mesh selected;
+        TRY(select_mesh(c->file, &selection, &selected, error));
+        sampled_field field;
+        if (sample_field(c->file, index, step_index, &selected, &field))
             TRY(visit(c, &selection, &field, info.on_cells, error));
     }
     return HBLOCK_OK;
 }
 
 static hblock_status count_samples(conversion *c, const hblock_selection *selection,
-                                   const sampled_array *field, bool on_cells, hblock_error *error)
+                                   const sampled_field *field, bool on_cells, hblock_error *error)
 {
     (void)selection, (void)on_cells, (void)error;
     const axis_sampling *axes = field->samples.axes;
     const int64_t samples =
-        axes[0].count * axes[1].count * axes[2].count * field->entry.variable->components;
+        axes[0].count * axes[1].count * axes[2].count * field->entry.stored->component_count;
     c->job.samples_wanted = min64(c->job.samples_wanted + samples, INT64_MAX / 2);
     return HBLOCK_OK;
 }

@@ -10,7 +10,7 @@
 
 typedef struct {
     conversion *conversion;
-    const sampled_array *field;
+    const sampled_field *field;
     chunking stored[3];
     hblock_box whole;
     int64_t shape[3];
@@ -66,15 +66,15 @@ static void shape_tiles(tile_reader *tiles, const int64_t chunk[3], int ranks)
 }
 
 /* The values no longer have the packing or the place that these describe. */
-static bool is_outdated(const hblock_attribute *attribute, const variable *v)
+static bool is_outdated(const hblock_attribute *attribute, const stored_field *v)
 {
     return attribute->count == 0 || strncmp(attribute->name, "__", 2) == 0 ||
-           (!packing_is_trivial(&v->sources.items->packing) &&
+           (!packing_is_trivial(&v->components.items->packing) &&
             word_in(word_of(attribute->name), "scalefactor addoffset fillvalue missingvalue "
                                               "validmin validmax validrange unsigned unitsi"));
 }
 
-static hblock_status list_attributes(arena *memory, const variable *v, const hblock_mesh *mesh,
+static hblock_status list_attributes(arena *memory, const stored_field *v, const hblock_mesh *mesh,
                                      hblock_field *field, hblock_error *error)
 {
     hblock_attributes *list = &field->attributes;
@@ -90,8 +90,8 @@ static hblock_status list_attributes(arena *memory, const variable *v, const hbl
     if (field->on_cells && **flat)
         list->items[list->count++] = (hblock_attribute){FLAT_AXES_ATTRIBUTE, HBLOCK_TEXT, 1, flat};
     if (v->component_names)
-        list->items[list->count++] = (hblock_attribute){COMPONENTS_ATTRIBUTE, HBLOCK_TEXT,
-                                                        (size_t)v->components, v->component_names};
+        list->items[list->count++] = (hblock_attribute){
+            COMPONENTS_ATTRIBUTE, HBLOCK_TEXT, (size_t)v->component_count, v->component_names};
     bool is_turned = false;
     for (int i = 0; i < 9; i++)
         is_turned |= mesh->direction[i] != (i % 4 == 0);
@@ -124,7 +124,7 @@ static hblock_status place_field(conversion *c, const hblock_selection *selectio
 }
 
 static hblock_status describe(conversion *c, const hblock_selection *selection,
-                              const sampled_array *from, hblock_mesh *mesh, hblock_field *field,
+                              const sampled_field *from, hblock_mesh *mesh, hblock_field *field,
                               hblock_error *error)
 {
     field->name = flat_name(&c->memory, from->name);
@@ -133,26 +133,26 @@ static hblock_status describe(conversion *c, const hblock_selection *selection,
     TRY(check_variable(field->name, field->type, error));
     TRY(hblock_file_mesh(c->file, selection, mesh, error));
     TRY(place_field(c, selection, mesh, field, error));
-    TRY(list_attributes(&c->memory, from->entry.variable, mesh, field, error));
+    TRY(list_attributes(&c->memory, from->entry.stored, mesh, field, error));
     return check_attributes(field->attributes, error);
 }
 
-static hblock_status look_at_source(void *context, hblock_error *error)
+static hblock_status look_at_input(void *context, hblock_error *error)
 {
     tile_reader *tiles = context;
     return look_at_chunks(tiles->field, tiles->stored, error);
 }
 
 hblock_status convert_array(conversion *c, const hblock_selection *selection,
-                            const sampled_array *from, bool on_cells, hblock_error *error)
+                            const sampled_field *from, bool on_cells, hblock_error *error)
 {
     const hblock_comm *comm = c->writer->comm;
-    const variable *v = from->entry.variable;
+    const stored_field *v = from->entry.stored;
     tile_reader tiles = {c, from, .next = hblock_comm_rank(comm)};
     TRY(require_same_array(comm, from, error));
-    TRY(comm_use_file(comm, look_at_source, &tiles, error));
+    TRY(comm_use_file(comm, look_at_input, &tiles, error));
     hblock_mesh mesh;
-    hblock_field field = {.type = v->type, .components = v->components, .on_cells = on_cells};
+    hblock_field field = {.type = v->type, .components = v->component_count, .on_cells = on_cells};
     TRY(agree(comm, describe(c, selection, from, &mesh, &field, error), error));
 
     field_output output = {&field, .next_part = next_tile, .context = &tiles, .reads_parts = true};

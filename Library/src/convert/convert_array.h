@@ -15,7 +15,7 @@ typedef struct {
 
 /* Collective. */
 hblock_status convert_array(conversion *c, const hblock_selection *selection,
-                            const sampled_array *field, bool on_cells, hblock_error *error);
+                            const sampled_field *field, bool on_cells, hblock_error *error);
 /* As the name of one HDF5 object. NULL if memory runs out. */
 const char *flat_name(arena *memory, const char *name);
 

@@ -16,10 +16,10 @@ typedef struct {
     int64_t lo[2], hi[2]; /* The samples that have each neighbour. */
 } stencil;
 
-static stencil stencil_of(const source_read *read, int a)
+static stencil stencil_of(const component_read *read, int a)
 {
-    const source *from = read->from;
-    const variable *v = read->field.entry.variable;
+    const stored_component *from = read->from;
+    const stored_field *v = read->field.entry.stored;
     const char *letter = strchr(from->axes, axis_letter(a));
     const int64_t stored = letter ? from->dataset->shape[letter - from->axes] : 1;
     const double below = floor(from->shift[a]), fraction = from->shift[a] - below;
@@ -42,10 +42,10 @@ static double weight_at(const stencil *along, int side, int64_t index)
     return has_other ? along->weight[side] : 1;
 }
 
-static hblock_status add_corner(const source_read *read, const stencil stencils[3], int corner,
+static hblock_status add_corner(const component_read *read, const stencil stencils[3], int corner,
                                 box_memory sums, void *scratch, hblock_error *error)
 {
-    source_read neighbour = *read;
+    component_read neighbour = *read;
     neighbour.type = HBLOCK_FLOAT64;
     hblock_box box = sums.box;
     int sides[3];
@@ -60,7 +60,7 @@ static hblock_status add_corner(const source_read *read, const stencil stencils[
     if (hblock_box_volume(box) == 0)
         return HBLOCK_OK;
     const box_memory values = box_memory_dense(box, scratch, (size_t)sums.stride[0]);
-    TRY(read_source(&neighbour, box, &values, 1, error));
+    TRY(read_component(&neighbour, box, &values, 1, error));
     const double *value = scratch;
     for (int64_t z = box.lo[2]; z < box.hi[2]; z++) {
         for (int64_t y = box.lo[1]; y < box.hi[1]; y++) {
@@ -69,17 +69,17 @@ static hblock_status add_corner(const source_read *read, const stencil stencils[
             double *sum =
                 (double *)box_memory_part(sums, (hblock_box){.lo = {box.lo[0], y, z}}).data;
             for (int64_t x = box.lo[0]; x < box.hi[0]; x++)
-                for (int c = 0; c < read->from->components; c++)
+                for (int c = 0; c < read->from->component_count; c++)
                     *sum++ += across * weight_at(&stencils[0], sides[0], x) * *value++;
         }
     }
     return HBLOCK_OK;
 }
 
-static void deliver(const source_read *read, const double *sums, box_memory place)
+static void deliver(const component_read *read, const double *sums, box_memory place)
 {
     const ptrdiff_t component_bytes = (ptrdiff_t)hblock_type_size(read->type);
-    const int components = read->from->components;
+    const int components = read->from->component_count;
     const hblock_box box = place.box;
     for (int64_t z = box.lo[2]; z < box.hi[2]; z++) {
         for (int64_t y = box.lo[1]; y < box.hi[1]; y++) {
@@ -91,13 +91,14 @@ static void deliver(const source_read *read, const double *sums, box_memory plac
     }
 }
 
-hblock_status read_shifted_source(const source_read *read, box_memory place, hblock_error *error)
+hblock_status read_shifted_component(const component_read *read, box_memory place,
+                                     hblock_error *error)
 {
     const stencil stencils[3] = {stencil_of(read, 0), stencil_of(read, 1), stencil_of(read, 2)};
     const int64_t depth = place.box.hi[2] - place.box.lo[2],
                   area = hblock_box_volume(place.box) / depth;
     const int64_t planes = min64(depth, max64(BATCH_PLANES, BATCH_SAMPLES / area));
-    const size_t sample_size = (size_t)read->from->components * sizeof(double);
+    const size_t sample_size = (size_t)read->from->component_count * sizeof(double);
     const size_t bytes = (size_t)(planes * area) * sample_size;
     char *memory = malloc(2 * bytes);
     hblock_status status = memory ? HBLOCK_OK : FAIL_MEMORY(error);

@@ -27,7 +27,7 @@ static double unpack(const packing *packed, double stored)
                : (stored < 0 ? stored + packed->wrap : stored) * packed->scale + packed->offset;
 }
 
-static void finish_run(const source *from, hblock_type type, char *data, ptrdiff_t stride,
+static void finish_run(const stored_component *from, hblock_type type, char *data, ptrdiff_t stride,
                        int64_t count)
 {
     const element_kind element = from->dataset->element;
@@ -46,7 +46,8 @@ static void finish_run(const source *from, hblock_type type, char *data, ptrdiff
     store_doubles(type, values, count, data, stride);
 }
 
-static void finish_values(const source *from, hblock_type type, box_memory place, int threads)
+static void finish_values(const stored_component *from, hblock_type type, box_memory place,
+                          int threads)
 {
     const element_kind element = from->dataset->element;
     if (element.type == type && !element.is_half && !from->is_constant &&
@@ -60,17 +61,17 @@ static void finish_values(const source *from, hblock_type type, box_memory place
     for (int64_t r = 0; r < rows; r++) {
         char *row = place.data + r / height * place.stride[2] + r % height * place.stride[1];
         for (int64_t x = 0; x < width; x += BATCH)
-            for (int c = 0; c < from->components; c++)
+            for (int c = 0; c < from->component_count; c++)
                 finish_run(from, type, row + x * place.stride[0] + c * component_bytes,
                            place.stride[0], min64(BATCH, width - x));
     }
 }
 
 /* Stored values go to the start of their places, which may be wider, and are converted there. */
-hblock_status read_source(const source_read *read, hblock_box box, const box_memory places[],
-                          size_t count, hblock_error *error)
+hblock_status read_component(const component_read *read, hblock_box box, const box_memory places[],
+                             size_t count, hblock_error *error)
 {
-    const source *from = read->from;
+    const stored_component *from = read->from;
     hyperslab_memory *targets = malloc(count * sizeof *targets);
     if (!targets)
         return FAIL_MEMORY(error);

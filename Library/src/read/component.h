@@ -6,16 +6,17 @@
 
 typedef struct {
     store *file;
-    sampled_array field;
-    const source *from;
+    sampled_field field;
+    const stored_component *from;
     hblock_type type; /* At least as wide as the stored one. */
     read_job *job;
-} source_read;
+} component_read;
 
 /* Reads `box` once, and gives its part to each place, from the source's first component on. */
-hblock_status read_source(const source_read *read, hblock_box box, const box_memory places[],
-                          size_t count, hblock_error *error);
+hblock_status read_component(const component_read *read, hblock_box box, const box_memory places[],
+                             size_t count, hblock_error *error);
 /* Interpolates linearly between the stored samples. At the field's edge it takes the nearest. */
-hblock_status read_shifted_source(const source_read *read, box_memory place, hblock_error *error);
+hblock_status read_shifted_component(const component_read *read, box_memory place,
+                                     hblock_error *error);
 
 #endif

@@ -8,7 +8,7 @@
 #define MAX_PIECE_BLOCKS 32768
 
 typedef struct {
-    const sampled_array *guide;
+    const sampled_field *guide;
     chunking chunks[3];
 } chunk_search;
 
@@ -46,7 +46,7 @@ static hblock_status make_layout(hblock_layout_spec *spec, const hblock_piece_re
 }
 
 hblock_status cut_mesh(const hblock_comm *comm, const hblock_piece_request *request,
-                       const selected_grid *selected, const sampled_array *guide,
+                       const selected_mesh *selected, const sampled_field *guide,
                        hblock_layout *cells, hblock_error *error)
 {
     hblock_layout_spec spec = {.ranks = piece_count(comm, request)};

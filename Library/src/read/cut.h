@@ -7,7 +7,7 @@
 int piece_count(const hblock_comm *comm, const hblock_piece_request *request);
 /* Collective. The cuts follow the chunks of `guide`, which may be NULL. */
 hblock_status cut_mesh(const hblock_comm *comm, const hblock_piece_request *request,
-                       const selected_grid *selected, const sampled_array *guide,
+                       const selected_mesh *selected, const sampled_field *guide,
                        hblock_layout *cells, hblock_error *error);
 
 #endif

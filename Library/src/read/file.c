@@ -153,29 +153,29 @@ bool hblock_file_local_array(const hblock_file *file, int step_index, int index,
 
 int hblock_file_array_count(const hblock_file *file)
 {
-    return (int)file->catalog->arrays.count;
+    return (int)file->catalog->fields.count;
 }
 
 int hblock_file_find_array(const hblock_file *file, const char *name)
 {
-    const array *found = table_find(&file->catalog->arrays_by_name, name);
-    return found ? (int)(found - file->catalog->arrays.items) : -1;
+    const run_field *found = table_find(&file->catalog->fields_by_name, name);
+    return found ? (int)(found - file->catalog->fields.items) : -1;
 }
 
 bool hblock_file_array(const hblock_file *file, int array_index, int step, hblock_array_info *info)
 {
-    if (!in_range(array_index, file->catalog->arrays.count))
+    if (!in_range(array_index, file->catalog->fields.count))
         return false;
-    const array *field = &file->catalog->arrays.items[array_index];
-    const entry *found = step == -1 ? &field->occurrences.items->entry : array_at(field, step);
+    const run_field *field = &file->catalog->fields.items[array_index];
+    const entry *found = step == -1 ? &field->occurrences.items->entry : field_at(field, step);
     if (!found)
         return false;
-    const variable *v = found->variable;
+    const stored_field *v = found->stored;
     *info = (hblock_array_info){.name = field->name,
-                                .grid = field->grid,
+                                .grid = field->mesh,
                                 .on_cells = field->on_cells,
                                 .type = v->type,
-                                .components = v->components,
+                                .components = v->component_count,
                                 .component_names = v->component_names,
                                 .size = {v->size[0], v->size[1], v->size[2]},
                                 .attributes = v->attributes};
@@ -184,36 +184,36 @@ bool hblock_file_array(const hblock_file *file, int array_index, int step, hbloc
 
 int hblock_file_grid_count(const hblock_file *file)
 {
-    return (int)file->catalog->grids.count;
+    return (int)file->catalog->meshes.count;
 }
 
 const char *hblock_file_grid_name(const hblock_file *file, int grid)
 {
-    return in_range(grid, file->catalog->grids.count) ? file->catalog->grids.items[grid].name
-                                                      : NULL;
+    return in_range(grid, file->catalog->meshes.count) ? file->catalog->meshes.items[grid].name
+                                                       : NULL;
 }
 
-/* A grid is named after its largest array, which later steps may change, so any array finds it. */
+/* A mesh is named after its largest array, which later steps may change, so any array finds it. */
 int hblock_file_find_grid(const hblock_file *file, const char *name)
 {
-    const array *found = table_find(&file->catalog->arrays_by_name, name);
-    return found ? found->grid : -1;
+    const run_field *found = table_find(&file->catalog->fields_by_name, name);
+    return found ? found->mesh : -1;
 }
 
 int hblock_file_main_grid(const hblock_file *file, const int arrays[], int array_count)
 {
     const catalog *c = file->catalog;
     int best = 0;
-    for (size_t g = 0; g < c->grids.count; g++)
-        c->grid_values[g] = 0;
-    for (int i = 0; i < (arrays ? array_count : (int)c->arrays.count); i++) {
+    for (size_t g = 0; g < c->meshes.count; g++)
+        c->mesh_values[g] = 0;
+    for (int i = 0; i < (arrays ? array_count : (int)c->fields.count); i++) {
         const int index = arrays ? arrays[i] : i;
-        if (!in_range(index, c->arrays.count))
+        if (!in_range(index, c->fields.count))
             continue;
-        const array *field = &c->arrays.items[index];
-        const double values = c->grid_values[field->grid] += field->most_values;
-        if (values > c->grid_values[best] || (values == c->grid_values[best] && field->grid < best))
-            best = field->grid;
+        const run_field *field = &c->fields.items[index];
+        const double values = c->mesh_values[field->mesh] += field->most_values;
+        if (values > c->mesh_values[best] || (values == c->mesh_values[best] && field->mesh < best))
+            best = field->mesh;
     }
     return best;
 }

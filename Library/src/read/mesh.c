@@ -7,11 +7,11 @@
 hblock_status hblock_file_mesh(const hblock_file *file, const hblock_selection *selection,
                                hblock_mesh *mesh, hblock_error *error)
 {
-    selected_grid selected;
-    TRY(select_grid(file, selection, &selected, error));
+    selected_mesh selected;
+    TRY(select_mesh(file, selection, &selected, error));
     const geometry *placed =
-        (selected.whole ? selected.whole : selected.grid->steps.items)->geometry;
-    *mesh = (hblock_mesh){.spacing = {1, 1, 1}, .uneven = selected.grid->is_uneven};
+        (selected.whole ? selected.whole : selected.mesh->steps.items)->geometry;
+    *mesh = (hblock_mesh){.spacing = {1, 1, 1}, .uneven = selected.mesh->is_uneven};
     memcpy(mesh->direction, placed->direction, sizeof mesh->direction);
     if (!selected.whole)
         return HBLOCK_OK;
@@ -38,8 +38,8 @@ hblock_status hblock_file_coordinates(const hblock_file *file, const hblock_sele
                                       int axis, int64_t first, int64_t count, double positions[],
                                       hblock_error *error)
 {
-    selected_grid selected;
-    TRY(select_grid(file, selection, &selected, error));
+    selected_mesh selected;
+    TRY(select_mesh(file, selection, &selected, error));
     if (axis < 0 || axis > 2 || !selected.whole || first < 0 ||
         count > selected.points.axes[axis].count - first)
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "the mesh has no such points on axis %d", axis);
@@ -47,7 +47,7 @@ hblock_status hblock_file_coordinates(const hblock_file *file, const hblock_sele
     const geometry *placed = selected.whole->geometry;
     const int64_t offset = placed->axes[axis].positions ? 0 : placed->first_index[axis];
     for (int64_t i = 0; i < count; i++) {
-        /* With a stride, the last cell would reach beyond the grid. */
+        /* With a stride, the last cell would reach beyond the mesh. */
         const int64_t index =
             min64(points->first + (first + i) * points->step, selected.whole->points[axis] - 1);
         positions[i] = axis_position(&placed->axes[axis], offset + index);

@@ -10,7 +10,7 @@
 typedef struct {
     int index;
     bool on_cells;
-    sampled_array field;
+    sampled_field field;
     void **blocks;
     plan_cache plan;
     hblock_cost cost;
@@ -88,7 +88,7 @@ static size_t block_bytes(const contents *in, const held_array *values, int64_t 
 }
 
 static hblock_status list_arrays(const hblock_file *file, const hblock_piece_request *request,
-                                 const selected_grid *selected, contents *next, hblock_error *error)
+                                 const selected_mesh *selected, contents *next, hblock_error *error)
 {
     next->arrays = calloc((size_t)request->array_count + 1, sizeof(held_array));
     if (!next->arrays)
@@ -97,8 +97,8 @@ static hblock_status list_arrays(const hblock_file *file, const hblock_piece_req
         held_array added = {.index = request->arrays[i]};
         if (added.index < 0 || added.index >= hblock_file_array_count(file))
             return FAIL(error, HBLOCK_ERROR_ARGUMENT, "there is no array %d", added.index);
-        added.on_cells = file->catalog->arrays.items[added.index].on_cells;
-        if (sample_array(file, added.index, request->selection.step, selected, &added.field))
+        added.on_cells = file->catalog->fields.items[added.index].on_cells;
+        if (sample_field(file, added.index, request->selection.step, selected, &added.field))
             next->arrays[next->array_count++] = added;
     }
     qsort(next->arrays, next->array_count, sizeof(held_array), by_index);
@@ -110,14 +110,14 @@ static hblock_status list_arrays(const hblock_file *file, const hblock_piece_req
 }
 
 static hblock_status prepare(const hblock_comm *comm, const hblock_file *file,
-                             const hblock_piece_request *request, selected_grid *selected,
+                             const hblock_piece_request *request, selected_mesh *selected,
                              contents *next, hblock_error *error)
 {
     next->rank = comm ? comm->rank : request->piece;
     next->ghost_levels = request->ghost_levels;
     if (request->ghost_levels < 0 || request->array_count < 0 || next->rank < 0)
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "a ghost level, count or piece is negative");
-    TRY(select_grid(file, &request->selection, selected, error));
+    TRY(select_mesh(file, &request->selection, selected, error));
     const hblock_selection *s = &request->selection;
     next->subject = hash_numbers(
         file->edition,
@@ -130,9 +130,9 @@ static hblock_status prepare(const hblock_comm *comm, const hblock_file *file,
 }
 
 /* The cuts follow the chunks of the array that has most to read. */
-static const sampled_array *heaviest_array(const contents *in)
+static const sampled_field *heaviest_array(const contents *in)
 {
-    const sampled_array *heaviest = NULL;
+    const sampled_field *heaviest = NULL;
     for (size_t i = 0; i < in->array_count; i++)
         if (!heaviest || sample_bytes(&in->arrays[i].field) > sample_bytes(heaviest))
             heaviest = &in->arrays[i].field;
@@ -140,7 +140,7 @@ static const sampled_array *heaviest_array(const contents *in)
 }
 
 static hblock_status require_same_request(const hblock_comm *comm, const hblock_file *file,
-                                          const contents *next, const selected_grid *selected,
+                                          const contents *next, const selected_mesh *selected,
                                           hblock_error *error)
 {
     const int64_t counts[] = {(int64_t)next->array_count, next->ghost_levels};
@@ -219,7 +219,7 @@ static hblock_status fill(const hblock_comm *comm, const contents *next, const c
         for (int64_t slot = 0; slot < next->block_count; slot++)
             job->samples_wanted +=
                 (int64_t)(block_bytes(next, &next->arrays[i], slot) /
-                          hblock_type_size(next->arrays[i].field.entry.variable->type));
+                          hblock_type_size(next->arrays[i].field.entry.stored->type));
     const hblock_cost nothing = job->cost;
     for (size_t i = 0; i < next->array_count; i++) {
         held_array *values = &next->arrays[i], *old = find_array(reused, values->index);
@@ -253,7 +253,7 @@ static bool can_reuse(const hblock_comm *comm, const contents *held, const conte
 static hblock_status load(hblock_piece *piece, const hblock_comm *comm, const hblock_file *file,
                           const hblock_piece_request *request, contents *next, hblock_error *error)
 {
-    selected_grid selected;
+    selected_mesh selected;
     TRY(agree(comm, prepare(comm, file, request, &selected, next, error), error));
     TRY(require_same_request(comm, file, next, &selected, error));
     if (!selected.whole)

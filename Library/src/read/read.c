@@ -19,18 +19,18 @@ read_job job_of(const hblock_read_options *options, int sharers)
     return job;
 }
 
-static const source *first_stored(const variable *v)
+static const stored_component *first_stored(const stored_field *v)
 {
-    for (size_t s = 0; s < v->sources.count; s++)
-        if (!v->sources.items[s].is_constant)
-            return &v->sources.items[s];
+    for (size_t s = 0; s < v->components.count; s++)
+        if (!v->components.items[s].is_constant)
+            return &v->components.items[s];
     return NULL;
 }
 
-static hblock_status open_array(const sampled_array *field, store **file, chunking chunks[3],
+static hblock_status open_array(const sampled_field *field, store **file, chunking chunks[3],
                                 storage *stored, hblock_error *error)
 {
-    const variable *v = field->entry.variable;
+    const stored_field *v = field->entry.stored;
     *file = NULL;
     if (v->problem)
         return FAIL(error, HBLOCK_ERROR_FORMAT, "%s: array %s: %s", field->file->path, field->name,
@@ -38,7 +38,7 @@ static hblock_status open_array(const sampled_array *field, store **file, chunki
     TRY(reopen_file(field->file, file, error));
     *stored = (storage){0};
     memset(chunks, 0, 3 * sizeof *chunks);
-    const source *first = first_stored(v);
+    const stored_component *first = first_stored(v);
     if (first) {
         TRY(store_describe(*file, first->dataset, stored, error));
         chunking_of(field, first, stored, chunks);
@@ -46,7 +46,7 @@ static hblock_status open_array(const sampled_array *field, store **file, chunki
     return HBLOCK_OK;
 }
 
-hblock_status look_at_chunks(const sampled_array *field, chunking chunks[3], hblock_error *error)
+hblock_status look_at_chunks(const sampled_field *field, chunking chunks[3], hblock_error *error)
 {
     store *file;
     storage stored;
@@ -56,26 +56,26 @@ hblock_status look_at_chunks(const sampled_array *field, chunking chunks[3], hbl
 }
 
 /* Reads `box` once, and gives each place its part. */
-static hblock_status read_box(store *file, const sampled_array *field, hblock_box box,
+static hblock_status read_box(store *file, const sampled_field *field, hblock_box box,
                               box_memory places[], size_t count, read_job *job, hblock_error *error)
 {
-    const variable *v = field->entry.variable;
-    for (size_t s = 0; s < v->sources.count; s++) {
-        const source *from = &v->sources.items[s];
-        const source_read read = {file, *field, from, v->type, job};
+    const stored_field *v = field->entry.stored;
+    for (size_t s = 0; s < v->components.count; s++) {
+        const stored_component *from = &v->components.items[s];
+        const component_read read = {file, *field, from, v->type, job};
         const bool is_shifted = from->shift[0] != 0 || from->shift[1] != 0 || from->shift[2] != 0;
         if (!is_shifted)
-            TRY(read_source(&read, box, places, count, error));
+            TRY(read_component(&read, box, places, count, error));
         for (size_t i = 0; i < count; i++) {
             if (is_shifted)
-                TRY(read_shifted_source(&read, places[i], error));
-            places[i].data += (size_t)from->components * hblock_type_size(v->type);
+                TRY(read_shifted_component(&read, places[i], error));
+            places[i].data += (size_t)from->component_count * hblock_type_size(v->type);
         }
     }
     return HBLOCK_OK;
 }
 
-hblock_status read_box_alone(const sampled_array *field, box_memory place, read_job *job,
+hblock_status read_box_alone(const sampled_field *field, box_memory place, read_job *job,
                              hblock_error *error)
 {
     store *file;
@@ -167,18 +167,18 @@ hblock_status require_same_contents(const hblock_comm *comm, const char *path, u
     return agree(comm, status, error); /* The paths may differ too. */
 }
 
-hblock_status require_same_array(const hblock_comm *comm, const sampled_array *field,
+hblock_status require_same_array(const hblock_comm *comm, const sampled_field *field,
                                  hblock_error *error)
 {
-    const variable *v = field->entry.variable;
+    const stored_field *v = field->entry.stored;
     uint64_t hash = hash_numbers(hash_text(0, field->name), v->size, 3);
-    hash = hash_numbers(hash, (int64_t[]){v->type, v->components, field->entry.time_index}, 3);
+    hash = hash_numbers(hash, (int64_t[]){v->type, v->component_count, field->entry.time_index}, 3);
     for (int a = 0; a < 3; a++) {
         const axis_sampling *axis = &field->samples.axes[a];
         hash = hash_numbers(hash, (int64_t[]){axis->first, axis->step, axis->count}, 3);
     }
-    for (size_t s = 0; s < v->sources.count; s++) {
-        const source *from = &v->sources.items[s];
+    for (size_t s = 0; s < v->components.count; s++) {
+        const stored_component *from = &v->components.items[s];
         hash = hash_real(hash_text(hash, from->axes), from->packing.scale);
         hash = hash_real(hash, from->packing.offset);
     }
@@ -202,7 +202,7 @@ hblock_status read_array(const hblock_comm *comm, const array_read *read, read_j
 }
 
 static hblock_status find_whole_array(const hblock_file *file, int step, const char *name,
-                                      sampled_array *field, hblock_error *error)
+                                      sampled_field *field, hblock_error *error)
 {
     TRY(check_step(file, step, error));
     const char *path = file->catalog->steps.items[step].file->path;
@@ -210,9 +210,9 @@ static hblock_status find_whole_array(const hblock_file *file, int step, const c
     hblock_array_info info;
     if (!hblock_file_array(file, index, step, &info))
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: step %d has no array %s", path, step, name);
-    selected_grid selected;
-    TRY(select_grid(file, &(hblock_selection){.step = step, .grid = info.grid}, &selected, error));
-    sample_array(file, index, step, &selected, field);
+    selected_mesh selected;
+    TRY(select_mesh(file, &(hblock_selection){.step = step, .grid = info.grid}, &selected, error));
+    sample_field(file, index, step, &selected, field);
     return HBLOCK_OK;
 }
 
@@ -222,7 +222,7 @@ hblock_status hblock_file_storage(const hblock_file *file, int array, int step,
     hblock_array_info info;
     if (!hblock_file_array(file, array, -1, &info))
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "there is no array %d", array);
-    sampled_array field = {0};
+    sampled_field field = {0};
     TRY(find_whole_array(file, step, info.name, &field, error));
     store *opened;
     chunking chunks[3];
@@ -232,7 +232,7 @@ hblock_status hblock_file_storage(const hblock_file *file, int array, int step,
     TRY(status);
     *stored = (hblock_storage){0};
     memcpy(stored->filters, found.filters, sizeof stored->filters);
-    const source *first = first_stored(field.entry.variable);
+    const stored_component *first = first_stored(field.entry.stored);
     for (int a = 0; first && found.is_chunked && a < 3; a++) {
         const char *at = strchr(first->axes, axis_letter(a));
         stored->chunk[a] = at ? found.chunk[at - first->axes] : 1;
@@ -244,7 +244,7 @@ static hblock_status find_array_of_layout(const hblock_file *file, int step, con
                                           array_read *read, hblock_error *error)
 {
     TRY(find_whole_array(file, step, name, &read->field, error));
-    const int64_t *size = read->field.entry.variable->size;
+    const int64_t *size = read->field.entry.stored->size;
     for (int a = 0; a < 3; a++)
         if (read->shape.layout.axes[a].size != size[a])
             return FAIL(error, HBLOCK_ERROR_ARGUMENT,
@@ -268,7 +268,7 @@ hblock_status hblock_read(const hblock_comm *comm, const hblock_file *file, int 
 
     read_job job = job_of(options, comm ? comm->core_sharers : 1);
     for (int64_t slot = 0; slot < hblock_layout_block_count(layout, read.rank); slot++)
-        job.samples_wanted += read.field.entry.variable->components *
+        job.samples_wanted += read.field.entry.stored->component_count *
                               hblock_box_volume(hblock_layout_box(layout, read.rank, slot, NULL));
     const hblock_status status = read_array(comm, &read, &job, error);
     exchange_destroy(&plan.exchange);

@@ -10,10 +10,10 @@ static axis_sampling reversed(axis_sampling axis)
     return (axis_sampling){axis.first + (axis.count - 1) * axis.step, -axis.step, axis.count};
 }
 
-static bool select_axis(const hblock_selection *selection, int a, selected_grid *selected)
+static bool select_axis(const hblock_selection *selection, int a, selected_mesh *selected)
 {
     const int64_t points = selected->whole->points[a], cells = max64(points - 1, 1);
-    const int64_t size = selected->grid->has_points ? points : cells;
+    const int64_t size = selected->mesh->has_points ? points : cells;
     const int64_t first = selection->first[a];
     const int64_t end = selection->end[a] ? min64(selection->end[a], size) : size;
     if (first >= end)
@@ -21,7 +21,7 @@ static bool select_axis(const hblock_selection *selection, int a, selected_grid 
     const int64_t step = clamp64(selection->stride[a], 1, size),
                   count = ceil_div(end - first, step);
     axis_sampling *on_points = &selected->points.axes[a], *on_cells = &selected->cells.axes[a];
-    if (selected->grid->has_points) {
+    if (selected->mesh->has_points) {
         *on_points = (axis_sampling){first, step, count};
         *on_cells = (axis_sampling){min64(first, cells - 1), step, max64(count - 1, 1)};
     } else {
@@ -35,10 +35,10 @@ static bool select_axis(const hblock_selection *selection, int a, selected_grid 
     return true;
 }
 
-static bool region_meets_any_step(const hblock_selection *selection, const grid *mesh)
+static bool region_meets_any_step(const hblock_selection *selection, const run_mesh *mesh)
 {
     for (size_t i = 0; i < mesh->steps.count; i++) {
-        selected_grid trial = {.grid = mesh, .whole = &mesh->steps.items[i]};
+        selected_mesh trial = {.mesh = mesh, .whole = &mesh->steps.items[i]};
         if (select_axis(selection, 0, &trial) && select_axis(selection, 1, &trial) &&
             select_axis(selection, 2, &trial))
             return true;
@@ -46,15 +46,15 @@ static bool region_meets_any_step(const hblock_selection *selection, const grid 
     return false;
 }
 
-hblock_status select_grid(const hblock_file *file, const hblock_selection *selection,
-                          selected_grid *selected, hblock_error *error)
+hblock_status select_mesh(const hblock_file *file, const hblock_selection *selection,
+                          selected_mesh *selected, hblock_error *error)
 {
     TRY(check_step(file, selection->step, error));
     const char *path = file->scanned->path;
     if (!hblock_file_grid_name(file, selection->grid))
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: there is no grid %d", path, selection->grid);
-    const grid *mesh = &file->catalog->grids.items[selection->grid];
-    *selected = (selected_grid){.grid = mesh, .whole = grid_at(mesh, selection->step)};
+        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: there is no mesh %d", path, selection->grid);
+    const run_mesh *mesh = &file->catalog->meshes.items[selection->grid];
+    *selected = (selected_mesh){.mesh = mesh, .whole = mesh_at(mesh, selection->step)};
     for (int a = 0; a < 3; a++)
         if (selection->first[a] < 0 || selection->end[a] < 0 || selection->stride[a] < 0)
             return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: the region or stride is negative on %c",
@@ -65,30 +65,30 @@ hblock_status select_grid(const hblock_file *file, const hblock_selection *selec
         if (!region_meets_any_step(selection, mesh))
             return FAIL(error, HBLOCK_ERROR_ARGUMENT,
                         "%s: the region holds no sample: on %c it starts at %" PRId64
-                        ", after its own end or the grid's (%" PRId64 " points)",
+                        ", after its own end or the mesh's (%" PRId64 " points)",
                         path, axis_letter(a), selection->first[a], selected->whole->points[a]);
         selected->whole = NULL;
     }
     return HBLOCK_OK;
 }
 
-bool sample_array(const hblock_file *file, int array_index, int step_index,
-                  const selected_grid *selected, sampled_array *sampled)
+bool sample_field(const hblock_file *file, int array_index, int step_index,
+                  const selected_mesh *selected, sampled_field *sampled)
 {
-    const array *field = &file->catalog->arrays.items[array_index];
-    const entry *found = array_at(field, step_index);
-    if (!found || !selected->whole || selected->grid != &file->catalog->grids.items[field->grid])
+    const run_field *field = &file->catalog->fields.items[array_index];
+    const entry *found = field_at(field, step_index);
+    if (!found || !selected->whole || selected->mesh != &file->catalog->meshes.items[field->mesh])
         return false;
     const step *moment = &file->catalog->steps.items[step_index];
-    *sampled = (sampled_array){field->name, moment->file, moment->time, *found,
+    *sampled = (sampled_field){field->name, moment->file, moment->time, *found,
                                field->on_cells ? selected->cells : selected->points};
     return true;
 }
 
-size_t sample_bytes(const sampled_array *field)
+size_t sample_bytes(const sampled_field *field)
 {
-    return hblock_type_size(field->entry.variable->type) *
-           (size_t)field->entry.variable->components;
+    return hblock_type_size(field->entry.stored->type) *
+           (size_t)field->entry.stored->component_count;
 }
 
 static int spatial_axis(char letter)
@@ -97,7 +97,8 @@ static int spatial_axis(char letter)
 }
 
 /* A store reads with rising indices, so a reversed axis is counted from its other end. */
-static hyperslab hyperslab_of(const sampled_array *field, const source *from, hblock_box box)
+static hyperslab hyperslab_of(const sampled_field *field, const stored_component *from,
+                              hblock_box box)
 {
     const node *dataset = from->dataset;
     hyperslab part = {0};
@@ -115,7 +116,8 @@ static hyperslab hyperslab_of(const sampled_array *field, const source *from, hb
     return part;
 }
 
-hyperslab_read hyperslab_read_of(const sampled_array *field, const source *from, hblock_box box)
+hyperslab_read hyperslab_read_of(const sampled_field *field, const stored_component *from,
+                                 hblock_box box)
 {
     const node *dataset = from->dataset;
     hyperslab_read wanted = {.axis_count = dataset->axis_count + (dataset->element.parts > 1),
@@ -128,13 +130,13 @@ hyperslab_read hyperslab_read_of(const sampled_array *field, const source *from,
             axis = field->samples.axes[a];
         if (axis.step < 0)
             axis = reversed(axis);
-        wanted.first[d] = axis.first + (a < 0 ? 0 : field->entry.variable->skipped[a]);
+        wanted.first[d] = axis.first + (a < 0 ? 0 : field->entry.stored->skipped[a]);
         wanted.step[d] = axis.step;
     }
     return wanted;
 }
 
-hyperslab_memory hyperslab_memory_of(const sampled_array *field, const source *from,
+hyperslab_memory hyperslab_memory_of(const sampled_field *field, const stored_component *from,
                                      box_memory place, size_t component_bytes)
 {
     const node *dataset = from->dataset;
@@ -152,7 +154,7 @@ hyperslab_memory hyperslab_memory_of(const sampled_array *field, const source *f
     return target;
 }
 
-void chunking_of(const sampled_array *field, const source *from, const storage *stored,
+void chunking_of(const sampled_field *field, const stored_component *from, const storage *stored,
                  chunking chunks[3])
 {
     for (int d = 0; d < from->dataset->axis_count; d++) {
@@ -161,7 +163,7 @@ void chunking_of(const sampled_array *field, const source *from, const storage *
             continue;
         const axis_sampling *axis = &field->samples.axes[a];
         const int64_t width = stored->chunk[d],
-                      within = (axis->first + field->entry.variable->skipped[a]) % width;
+                      within = (axis->first + field->entry.stored->skipped[a]) % width;
         if (width > llabs(axis->step))
             chunks[a] =
                 (chunking){width, axis->step > 0 ? within : width - 1 - within, llabs(axis->step)};

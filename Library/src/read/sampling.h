@@ -17,13 +17,13 @@ typedef struct {
 } sampling;
 
 typedef struct {
-    const grid *grid;
-    const grid_step *whole; /* NULL if the selection is empty in this step. */
+    const run_mesh *mesh;
+    const mesh_step *whole; /* NULL if the selection is empty in this step. */
     sampling points, cells;
-} selected_grid;
+} selected_mesh;
 
-hblock_status select_grid(const hblock_file *file, const hblock_selection *selection,
-                          selected_grid *selected, hblock_error *error);
+hblock_status select_mesh(const hblock_file *file, const hblock_selection *selection,
+                          selected_mesh *selected, hblock_error *error);
 
 /* An array in one step, and which of its samples count. */
 typedef struct {
@@ -32,20 +32,21 @@ typedef struct {
     double time;
     entry entry;
     sampling samples;
-} sampled_array;
+} sampled_field;
 
 /* False if the step lacks the array. */
-bool sample_array(const hblock_file *file, int array_index, int step_index,
-                  const selected_grid *selected, sampled_array *sampled);
-size_t sample_bytes(const sampled_array *field);
+bool sample_field(const hblock_file *file, int array_index, int step_index,
+                  const selected_mesh *selected, sampled_field *sampled);
+size_t sample_bytes(const sampled_field *field);
 
 /* The slab has no targets yet. */
-hyperslab_read hyperslab_read_of(const sampled_array *field, const source *from, hblock_box box);
+hyperslab_read hyperslab_read_of(const sampled_field *field, const stored_component *from,
+                                 hblock_box box);
 /* `place` starts at the source's first component, and components lie `component_bytes` apart. */
-hyperslab_memory hyperslab_memory_of(const sampled_array *field, const source *from,
+hyperslab_memory hyperslab_memory_of(const sampled_field *field, const stored_component *from,
                                      box_memory place, size_t component_bytes);
 /* Where the chunks' borders fall among the samples. */
-void chunking_of(const sampled_array *field, const source *from, const storage *stored,
+void chunking_of(const sampled_field *field, const stored_component *from, const storage *stored,
                  chunking chunks[3]);
 
 #endif

@@ -7,8 +7,8 @@
 /* Gives the catalog its steps, with strictly rising times. `files` has no empty list. */
 void order_steps(builder *b, step_list files[], size_t file_count);
 /* Follows each variable through the steps, and gives it a short, unique name. */
-void gather_arrays(builder *b);
-/* Finds which arrays share a grid, and which lie on its cells. */
-void form_grids(builder *b);
+void gather_fields(builder *b);
+/* Finds which arrays share a mesh, and which lie on its cells. */
+void form_meshes(builder *b);
 
 #endif

@@ -24,8 +24,8 @@ static bool has_more_parts(const char *key, key_part name)
 static bool drop_shared_ending(const catalog *c, key_part names[])
 {
     const size_t length = (size_t)(names->end - names->start);
-    for (size_t i = 0; i < c->arrays.count; i++) {
-        const char *key = c->arrays.items[i].key;
+    for (size_t i = 0; i < c->fields.count; i++) {
+        const char *key = c->fields.items[i].key;
         if (!has_more_parts(key, names[i]) || (size_t)(names[i].end - names[i].start) != length ||
             memcmp(names[i].start, names->start, length) != 0)
             return false;
@@ -33,9 +33,9 @@ static bool drop_shared_ending(const catalog *c, key_part names[])
         if (above[strspn(above, "0123456789")] == '/')
             return false;
     }
-    for (size_t i = 0; i < c->arrays.count; i++) {
+    for (size_t i = 0; i < c->fields.count; i++) {
         names[i].end = names[i].start - 1;
-        names[i].start = part_before(c->arrays.items[i].key, names[i].end);
+        names[i].start = part_before(c->fields.items[i].key, names[i].end);
     }
     return true;
 }
@@ -43,59 +43,59 @@ static bool drop_shared_ending(const catalog *c, key_part names[])
 static bool lengthen_clashing_names(builder *b, key_part names[])
 {
     catalog *c = b->catalog;
-    bool *clashes = ARENA_NEW(b->memory, bool, c->arrays.count), lengthened = false;
-    c->arrays_by_name = (table){0};
-    for (size_t i = 0; i < c->arrays.count; i++) {
-        array *field = &c->arrays.items[i];
+    bool *clashes = ARENA_NEW(b->memory, bool, c->fields.count), lengthened = false;
+    c->fields_by_name = (table){0};
+    for (size_t i = 0; i < c->fields.count; i++) {
+        run_field *field = &c->fields.items[i];
         field->name =
             arena_copy(b->memory, names[i].start, (size_t)(names[i].end - names[i].start));
-        void **holder = table_slot(b->memory, &c->arrays_by_name, field->name);
+        void **holder = table_slot(b->memory, &c->fields_by_name, field->name);
         if (*holder)
-            clashes[i] = clashes[(array *)*holder - c->arrays.items] = true;
+            clashes[i] = clashes[(run_field *)*holder - c->fields.items] = true;
         *holder = field;
     }
-    for (size_t i = 0; i < c->arrays.count; i++) {
-        if (clashes[i] && has_more_parts(c->arrays.items[i].key, names[i])) {
-            names[i].start = part_before(c->arrays.items[i].key, names[i].start - 1);
+    for (size_t i = 0; i < c->fields.count; i++) {
+        if (clashes[i] && has_more_parts(c->fields.items[i].key, names[i])) {
+            names[i].start = part_before(c->fields.items[i].key, names[i].start - 1);
             lengthened = true;
         }
     }
     return lengthened;
 }
 
-static void name_arrays(builder *b)
+static void name_fields(builder *b)
 {
     const catalog *c = b->catalog;
-    key_part *names = ARENA_NEW(b->memory, key_part, c->arrays.count);
-    for (size_t i = 0; i < c->arrays.count; i++) {
-        const char *key = c->arrays.items[i].key, *end = key + strlen(key);
+    key_part *names = ARENA_NEW(b->memory, key_part, c->fields.count);
+    for (size_t i = 0; i < c->fields.count; i++) {
+        const char *key = c->fields.items[i].key, *end = key + strlen(key);
         names[i] = (key_part){part_before(key, end), end};
     }
-    while (c->arrays.count > 1 && drop_shared_ending(c, names))
+    while (c->fields.count > 1 && drop_shared_ending(c, names))
         ;
     while (lengthen_clashing_names(b, names))
         ;
 }
 
 /* Only where each source is one named component; E/x and E/z must not pass for x and y. */
-static void name_components(builder *b, variable *field)
+static void name_components(builder *b, stored_field *field)
 {
-    if (field->component_names || field->components < 2 ||
-        field->sources.count != (size_t)field->components)
+    if (field->component_names || field->component_count < 2 ||
+        field->components.count != (size_t)field->component_count)
         return;
-    const char **names = ARENA_NEW(b->memory, const char *, field->sources.count);
-    for (size_t s = 0; s < field->sources.count; s++)
-        if (!(names[s] = field->sources.items[s].name))
+    const char **names = ARENA_NEW(b->memory, const char *, field->components.count);
+    for (size_t s = 0; s < field->components.count; s++)
+        if (!(names[s] = field->components.items[s].name))
             return;
     field->component_names = names;
 }
 
 static int by_key(const void *a, const void *b)
 {
-    return strcmp(((const array *)a)->key, ((const array *)b)->key);
+    return strcmp(((const run_field *)a)->key, ((const run_field *)b)->key);
 }
 
-void gather_arrays(builder *b)
+void gather_fields(builder *b)
 {
     catalog *c = b->catalog;
     table places = {0};
@@ -103,25 +103,25 @@ void gather_arrays(builder *b)
         const step *moment = &c->steps.items[s];
         for (size_t i = 0; i < moment->entries.count; i++) {
             const entry found = moment->entries.items[i];
-            void **place = table_slot(b->memory, &places, found.variable->key);
+            void **place = table_slot(b->memory, &places, found.stored->key);
             if (!*place) {
                 *place = ARENA_NEW(b->memory, size_t, 1);
-                *(size_t *)*place = c->arrays.count;
-                *ARENA_APPEND(b->memory, c->arrays) = (array){.key = found.variable->key};
+                *(size_t *)*place = c->fields.count;
+                *ARENA_APPEND(b->memory, c->fields) = (run_field){.key = found.stored->key};
             }
-            array *field = &c->arrays.items[*(size_t *)*place];
-            name_components(b, (variable *)found.variable);
-            const int64_t *size = found.variable->size;
+            run_field *field = &c->fields.items[*(size_t *)*place];
+            name_components(b, (stored_field *)found.stored);
+            const int64_t *size = found.stored->size;
             field->most_values = fmax(field->most_values, (double)(size[0] * size[1] * size[2]) *
-                                                              found.variable->components);
+                                                              found.stored->component_count);
             const size_t seen = field->occurrences.count;
             if (seen == 0 || field->occurrences.items[seen - 1].step != (int)s)
                 *ARENA_APPEND(b->memory, field->occurrences) = (occurrence){(int)s, found};
-            else if (field->occurrences.items[seen - 1].entry.variable != found.variable)
+            else if (field->occurrences.items[seen - 1].entry.stored != found.stored)
                 add_note(b, "Left out %s: the steps have a field of that path", field->key);
         }
     }
-    if (c->arrays.count)
-        qsort(c->arrays.items, c->arrays.count, sizeof(array), by_key);
-    name_arrays(b);
+    if (c->fields.count)
+        qsort(c->fields.items, c->fields.count, sizeof(run_field), by_key);
+    name_fields(b);
 }

@@ -17,7 +17,7 @@ hblock_status vtkhdf_interpret(builder *b);
 hblock_status plain_interpret(builder *b);
 /* The plain fields at or below an object, for a dialect that has no rule of its own for it. */
 hblock_status plain_collect(builder *b, const node *object, const node *step_group,
-                            variable_list *found);
+                            field_list *found);
 
 /* Lets the caller claim objects for itself, which the search then passes over. */
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
 
 /* The two halves of plain_collect, for fields that are placed together. `filter` may be NULL. */
 void plain_describe(builder *b, const node *object, const char *key, const member_filter *filter,
-                    variable_list *found);
-hblock_status plain_place(builder *b, variable_list fields);
+                    field_list *found);
+hblock_status plain_place(builder *b, field_list fields);
 
 #endif

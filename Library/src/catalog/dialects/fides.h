@@ -1,4 +1,4 @@
-/* The attributes with which Fides describes a grid. Its origin and spacing are ordinary ones. */
+/* The attributes with which Fides describes a mesh. Its origin and spacing are ordinary ones. */
 #ifndef HBLOCK_CATALOG_DIALECTS_FIDES_H
 #define HBLOCK_CATALOG_DIALECTS_FIDES_H
 

@@ -47,7 +47,7 @@ static hblock_attribute restore_text(builder *b, hblock_attribute attribute)
     return (hblock_attribute){attribute.name, HBLOCK_TEXT, 1, text};
 }
 
-static bool read_triple(builder *b, variable *field, const node *group, const char *name,
+static bool read_triple(builder *b, stored_field *field, const node *group, const char *name,
                         double triple[3])
 {
     const hblock_attribute *attribute = node_attribute(group, name);
@@ -60,7 +60,7 @@ static bool read_triple(builder *b, variable *field, const node *group, const ch
 }
 
 /* What our writer adds where H5Block has no word for it. */
-static void read_extensions(builder *b, variable *field, const node *group)
+static void read_extensions(builder *b, stored_field *field, const node *group)
 {
     const char *centering = attribute_text(node_attribute(group, CENTERING_ATTRIBUTE));
     if (centering && word_in(word_of(centering), "cells"))
@@ -69,7 +69,7 @@ static void read_extensions(builder *b, variable *field, const node *group)
     for (int a = 0; flat && a < 3; a++)
         field->lacks_axis[a] = field->size[a] == 1 && strchr(flat, axis_letter(a));
     const hblock_attribute *names = node_attribute(group, COMPONENTS_ATTRIBUTE);
-    if (names && names->type == HBLOCK_TEXT && names->count == (size_t)field->components)
+    if (names && names->type == HBLOCK_TEXT && names->count == (size_t)field->component_count)
         field->component_names = names->values;
     const hblock_attribute *direction = node_attribute(group, DIRECTION_ATTRIBUTE);
     if (direction && attribute_numbers(direction, field->geometry.direction, 9) != 9)
@@ -77,7 +77,7 @@ static void read_extensions(builder *b, variable *field, const node *group)
             arena_format(b->memory, "its attribute %s is not nine numbers", direction->name);
 }
 
-static void read_geometry(builder *b, variable *field, const node *group)
+static void read_geometry(builder *b, stored_field *field, const node *group)
 {
     double origin[3], spacing[3];
     const bool has_origin = read_triple(b, field, group, ORIGIN_ATTRIBUTE, origin);
@@ -94,18 +94,18 @@ static void read_geometry(builder *b, variable *field, const node *group)
 }
 
 /* NULL unless the members are the 3D datasets 0, 1, 2 and so on. */
-static variable *read_field(builder *b, const node *group, const node *step_group)
+static stored_field *read_field(builder *b, const node *group, const node *step_group)
 {
     if (group->children.count == 0 || group->children.count > MAX_COMPONENTS)
         return NULL;
-    variable *field = new_variable(b, key_of(b, group, step_group));
+    stored_field *field = new_field(b, key_of(b, group, step_group));
     for (size_t c = 0; c < group->children.count; c++) {
         char name[24];
         snprintf(name, sizeof name, "%zu", c);
         const node *component = node_child(group, name);
         if (!component || why_no_field(b, component) || component->axis_count != 3)
             return NULL;
-        add_source(b, field, component, "zyx", packing_scaled(1));
+        add_component(b, field, component, "zyx", packing_scaled(1));
     }
     read_extensions(b, field, group);
     read_geometry(b, field, group);
@@ -119,9 +119,9 @@ static hblock_status read_step(builder *b, const node *group, int64_t number)
     const node *block = block_group(group), *local = node_child(group, LOCAL_GROUP);
     if (!node_attribute(local, VERSION_ATTRIBUTE))
         local = NULL;
-    variable_list fields = {0};
+    field_list fields = {0};
     for (size_t i = 0; block && i < block->children.count; i++) {
-        variable *field = read_field(b, block->children.items[i], group);
+        stored_field *field = read_field(b, block->children.items[i], group);
         if (field)
             *ARENA_APPEND(b->memory, fields) = field;
         TRY(field ? finish_placement(b, field)
@@ -144,7 +144,7 @@ static hblock_status read_step(builder *b, const node *group, int64_t number)
 hblock_status h5block_interpret(builder *b)
 {
     const node *root = b->file->root;
-    variable_list timeless = {0};
+    field_list timeless = {0};
     for (size_t i = 0; i < root->children.count; i++) {
         const node *child = root->children.items[i];
         int64_t number;

@@ -11,7 +11,7 @@
 
 typedef struct {
     const node *record;
-    const node *holder; /* Of the grid's attributes: the record, or for a field map its group. */
+    const node *holder; /* Of the mesh's attributes: the record, or for a field map its group. */
     char labels[4];     /* The order of the attributes that have a value for each axis. */
     int axis_count;
 } mesh;
@@ -57,7 +57,7 @@ static bool read_per_axis(const mesh *m, const hblock_attribute *attribute, doub
     return true;
 }
 
-static void read_geometry(builder *b, const mesh *m, variable *field)
+static void read_geometry(builder *b, const mesh *m, stored_field *field)
 {
     static const char *const offsets[] = {"gridGlobalOffset", "gridOriginOffset", NULL};
     const double unit = attribute_number_or(m->holder, "gridUnitSI", 1);
@@ -95,7 +95,8 @@ static const node *constant_dataset(builder *b, const node *group)
     return made;
 }
 
-static const char *add_component(builder *b, const mesh *m, const node *component, variable *field)
+static const char *add_record_component(builder *b, const mesh *m, const node *component,
+                                        stored_field *field)
 {
     const node *dataset =
         component->kind == NODE_GROUP ? constant_dataset(b, component) : component;
@@ -109,8 +110,8 @@ static const char *add_component(builder *b, const mesh *m, const node *componen
     char axes[MAX_AXES] = "";
     for (int d = 0; d < m->axis_count; d++)
         axes[d] = m->labels[word_in(word_of(order), "f") ? m->axis_count - 1 - d : d];
-    source *added = add_source(b, field, dataset, axes,
-                               packing_scaled(attribute_number_or(component, "unitSI", 1)));
+    stored_component *added = add_component(
+        b, field, dataset, axes, packing_scaled(attribute_number_or(component, "unitSI", 1)));
     added->name = component == m->record ? NULL : component->name;
     added->is_constant = dataset != component;
     added->constant = attribute_number_or(component, "value", 0);
@@ -121,14 +122,14 @@ static const char *add_component(builder *b, const mesh *m, const node *componen
     return NULL;
 }
 
-static void read_mesh(builder *b, mesh m, const node *iteration, variable_list *found)
+static void read_mesh(builder *b, mesh m, const node *iteration, field_list *found)
 {
-    variable *field = new_variable(b, key_of(b, m.record, iteration));
+    stored_field *field = new_field(b, key_of(b, m.record, iteration));
     const char *reason = m.record->kind == NODE_UNREADABLE ? m.record->problem : read_labels(b, &m);
     if (!reason && m.record->children.count == 0)
-        reason = add_component(b, &m, m.record, field);
+        reason = add_record_component(b, &m, m.record, field);
     for (size_t i = 0; !reason && i < m.record->children.count; i++)
-        reason = add_component(b, &m, m.record->children.items[i], field);
+        reason = add_record_component(b, &m, m.record->children.items[i], field);
     if (reason && strstr(reason, "geometry"))
         add_warning(b, "Left out %s: %s", field->key, reason);
     else if (reason)
@@ -145,7 +146,7 @@ static hblock_status read_iteration(builder *b, const node *iteration, double nu
 {
     const char *meshes_path = text_or(b->file->root, "meshesPath", "meshes");
     const node *meshes = is_field_map ? iteration : node_find(iteration, meshes_path);
-    variable_list fields = {0};
+    field_list fields = {0};
     for (size_t i = 0; meshes && i < meshes->children.count; i++) {
         const node *record = meshes->children.items[i];
         read_mesh(b, (mesh){.record = record, .holder = is_field_map ? meshes : record}, iteration,

@@ -45,7 +45,7 @@ static void read_numbers(builder *b, image *im, const char *name, double numbers
             arena_format(b->memory, "the attribute %s is not %d numbers", name, count);
 }
 
-static hblock_status read_grid(builder *b, image *im)
+static hblock_status read_mesh(builder *b, image *im)
 {
     double extent[6] = {0, -1, 0, -1, 0, -1}, dimensions[3] = {0}, origin[3] = {0},
            spacing[3] = {1, 1, 1};
@@ -91,7 +91,7 @@ static bool match_axes(const image *im, const node *dataset, bool on_cells, bool
     return d == dataset->axis_count;
 }
 
-static hblock_status place(builder *b, const image *im, int64_t step_index, variable *field)
+static hblock_status place(builder *b, const image *im, int64_t step_index, stored_field *field)
 {
     field->geometry = im->geometry;
     field->geometry_problem = im->geometry_problem;
@@ -139,11 +139,11 @@ static hblock_status read_array(builder *b, const image *im, const node *dataset
         node_child(node_child(im->steps, on_cells ? "CellDataOffsets" : "PointDataOffsets"),
                    dataset->name),
         &offsets));
-    variable *field = NULL;
+    stored_field *field = NULL;
     for (int64_t s = 0; s < (int64_t)b->steps.count; s++) {
         if (!field || im->is_rectilinear) {
-            field = new_variable(b, dataset->path);
-            add_source(b, field, dataset, axes, packing_scaled(1));
+            field = new_field(b, dataset->path);
+            add_component(b, field, dataset, axes, packing_scaled(1));
             field->centering = on_cells ? HBLOCK_CENTERING_CELLS : HBLOCK_CENTERING_POINTS;
             field->attributes = dataset->attributes;
             TRY(place(b, im, s, field));
@@ -215,7 +215,7 @@ hblock_status vtkhdf_interpret(builder *b)
         return FAIL(b->error, HBLOCK_ERROR_FORMAT,
                     "it is a VTKHDF %s, and only ImageData and RectilinearGrid are supported",
                     type);
-    TRY(read_grid(b, &im));
+    TRY(read_mesh(b, &im));
     TRY(read_steps(b, &im));
     for (int kind = 0; kind < 3; kind++) {
         const node *arrays =

@@ -137,14 +137,14 @@ static bool has_3d_sibling(const node *dataset)
     return false;
 }
 
-/* The size of the grid, or in PSC's `im` of a patch, on x, y and z, if the file states it. */
+/* The size of the mesh, or in PSC's `im` of a patch, on x, y and z, if the file states it. */
 static bool read_sizes(const builder *b, double sizes[3])
 {
     static const char *const names[] = {"nx_ny_nz", "im", NULL};
     return attribute_numbers(first_attribute(b->file->root, names), sizes, 3) == 3;
 }
 
-static bool ends_with_the_grid(const builder *b, const node *dataset)
+static bool ends_with_the_mesh(const builder *b, const node *dataset)
 {
     double sizes[3];
     bool fits = dataset->axis_count == 4 && read_sizes(b, sizes), starts_with_it = true;
@@ -165,7 +165,7 @@ static void guess_extra_axes(builder *b, const node *dataset, char axes[])
                       nearby_list(b, dataset, 'y', dataset->shape[1]))))
         axes[0] = 't';
     if (count_of(axes, "?") == 4 && dataset->shape[0] <= MAX_PARTS &&
-        ends_with_the_grid(b, dataset))
+        ends_with_the_mesh(b, dataset))
         axes[0] = 'c';
     if (count_of(axes, "xyz?") > 3 && axes[last] == UNKNOWN && !strchr(axes, 'c') &&
         (could_be_components(dataset->shape[last]) ||

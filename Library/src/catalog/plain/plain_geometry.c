@@ -49,7 +49,7 @@ static void learn(extents *found, quantity what, int axis, double value)
     found->known[what][axis] = true;
 }
 
-static void take_attribute(builder *b, variable *field, const hblock_attribute *attribute,
+static void take_attribute(builder *b, stored_field *field, const hblock_attribute *attribute,
                            bool is_its_own, extents *found)
 {
     const int meaning = meaning_of(attribute->name);
@@ -80,7 +80,7 @@ static void take_attribute(builder *b, variable *field, const hblock_attribute *
     }
 }
 
-static void take_centering(variable *field, const node *holder)
+static void take_centering(stored_field *field, const node *holder)
 {
     static const char *const names[] = {"centering", "centring", "center", "location", NULL};
     const char *stated = attribute_text(first_attribute(holder, names));
@@ -106,7 +106,8 @@ static void take_axis_objects(const node *holder, extents *found)
     }
 }
 
-static hblock_status take_holder(builder *b, variable *field, const node *holder, extents *found)
+static hblock_status take_holder(builder *b, stored_field *field, const node *holder,
+                                 extents *found)
 {
     for (size_t i = 0; i < holder->attributes.count; i++)
         take_attribute(b, field, &holder->attributes.items[i], holder->kind == NODE_DATASET, found);
@@ -128,10 +129,10 @@ static hblock_status take_holder(builder *b, variable *field, const node *holder
     return HBLOCK_OK;
 }
 
-static hblock_status place_by_attributes(builder *b, variable *field)
+static hblock_status place_by_attributes(builder *b, stored_field *field)
 {
     extents found = {0};
-    for (const node *holder = field->sources.items->dataset; holder; holder = holder->parent)
+    for (const node *holder = field->components.items->dataset; holder; holder = holder->parent)
         TRY(take_holder(b, field, holder, &found));
     const hblock_centering centering = field->centering ? field->centering : b->options->centering;
     for (int a = 0; a < 3; a++) {
@@ -151,9 +152,9 @@ static hblock_status place_by_attributes(builder *b, variable *field)
     return HBLOCK_OK;
 }
 
-static const node *scale_of(const variable *field, int axis)
+static const node *scale_of(const stored_field *field, int axis)
 {
-    const source *first = field->sources.items;
+    const stored_component *first = field->components.items;
     const char *letter = strchr(first->axes, axis_letter(axis));
     const node *scale =
         letter && first->dataset->scales ? first->dataset->scales[letter - first->axes] : NULL;
@@ -164,16 +165,16 @@ static const node *scale_of(const variable *field, int axis)
                : NULL;
 }
 
-static const node *list_for(builder *b, const variable *field, int axis, int extra)
+static const node *list_for(builder *b, const stored_field *field, int axis, int extra)
 {
-    const node *dataset = field->sources.items->dataset;
+    const node *dataset = field->components.items->dataset;
     const int64_t length = field->size[axis] + extra, skipped = field->skipped[axis];
     const node *list = nearby_list(b, dataset, axis_letter(axis), length + 2 * skipped);
     return list || !skipped ? list : nearby_list(b, dataset, axis_letter(axis), length);
 }
 
 /* One longer list could be chance, and a staggered array has faces on some axes only. */
-static bool lists_give_faces(builder *b, const variable *field)
+static bool lists_give_faces(builder *b, const stored_field *field)
 {
     int axes_with_faces = 0;
     for (int a = 0; a < 3; a++) {
@@ -187,10 +188,10 @@ static bool lists_give_faces(builder *b, const variable *field)
     return axes_with_faces >= 2 && field->centering != HBLOCK_CENTERING_POINTS;
 }
 
-hblock_status place_plain(builder *b, variable *field)
+hblock_status place_plain(builder *b, stored_field *field)
 {
     if (field->centering == HBLOCK_CENTERING_AUTO)
-        field->centering = fides_centering(b->file->root, field->sources.items->dataset);
+        field->centering = fides_centering(b->file->root, field->components.items->dataset);
     TRY(place_by_attributes(b, field));
     const bool has_faces = lists_give_faces(b, field);
     for (int a = 0; a < 3; a++) {

@@ -63,14 +63,14 @@ static hblock_status find_time_at(builder *b, const node *holder, step *moment)
 }
 
 /* On the step's own object, or else between there and one of its fields. */
-static hblock_status find_time(builder *b, const node *top, variable_list fields, step *moment)
+static hblock_status find_time(builder *b, const node *top, field_list fields, step *moment)
 {
     if (!moment->has_time)
         TRY(find_time_at(b, top, moment));
     if (!moment->has_time)
         moment->has_time = time_attribute(node_child_any_case(top, "header"), &moment->time);
     for (size_t i = 0; i < fields.count; i++)
-        for (const node *holder = fields.items[i]->sources.items->dataset;
+        for (const node *holder = fields.items[i]->components.items->dataset;
              !moment->has_time && holder != top; holder = holder->parent)
             TRY(find_time_at(b, holder, moment));
     return HBLOCK_OK;
@@ -82,13 +82,13 @@ static hblock_status add_numbered_step(builder *b, const member members[], size_
     moment->has_number = true;
     moment->number = members->when;
     moment->attributes = members->object->attributes;
-    variable_list fields = {0};
+    field_list fields = {0};
     for (size_t i = 0; i < count; i++) {
         const size_t before = fields.count;
         plain_describe(b, members[i].object, members[i].key, NULL, &fields);
         TRY(find_time(
             b, members[i].object,
-            (variable_list){fields.count ? fields.items + before : NULL, fields.count - before},
+            (field_list){fields.count ? fields.items + before : NULL, fields.count - before},
             moment));
     }
     TRY(plain_place(b, fields));
@@ -117,9 +117,9 @@ static hblock_status add_numbered_steps(builder *b, survey *s)
 }
 
 /* Empty unless they rise. A running writer may have stored fewer times than fields, or more. */
-static hblock_status read_axis_times(builder *b, const variable *field, number_list *times)
+static hblock_status read_axis_times(builder *b, const stored_field *field, number_list *times)
 {
-    const source *first = field->sources.items;
+    const stored_component *first = field->components.items;
     const node *dataset = first->dataset;
     const node *list =
         dataset->scales ? dataset->scales[strchr(first->axes, 't') - first->axes] : NULL;
@@ -140,7 +140,7 @@ static hblock_status read_axis_times(builder *b, const variable *field, number_l
     return HBLOCK_OK;
 }
 
-static hblock_status list_time_axes(builder *b, variable_list fields, survey *s, bool *has_times)
+static hblock_status list_time_axes(builder *b, field_list fields, survey *s, bool *has_times)
 {
     number_list *times = ARENA_NEW(b->memory, number_list, fields.count);
     *has_times = true;
@@ -166,7 +166,7 @@ static hblock_status list_time_axes(builder *b, variable_list fields, survey *s,
     return HBLOCK_OK;
 }
 
-static hblock_status add_axis_steps(builder *b, variable_list fields)
+static hblock_status add_axis_steps(builder *b, field_list fields)
 {
     survey s = {0};
     bool has_times;
@@ -177,14 +177,14 @@ static hblock_status add_axis_steps(builder *b, variable_list fields)
         const member *at = &s.members.items[i];
         if (i == 0 || at->when != at[-1].when)
             *add_step(b) = (step){b->file, has_times, true, .time = at->when, .number = at->when};
-        TRY(add_entry(b, &b->steps.items[b->steps.count - 1], at->entry.variable,
+        TRY(add_entry(b, &b->steps.items[b->steps.count - 1], at->entry.stored,
                       at->entry.time_index));
     }
     return HBLOCK_OK;
 }
 
 /* Fields outside the steps' groups appear in every step. */
-static hblock_status add_to_all_steps(builder *b, const variable *field)
+static hblock_status add_to_all_steps(builder *b, const stored_field *field)
 {
     const int64_t length = time_axis_length(field);
     if (length > 1 && length != (int64_t)b->steps.count) {
@@ -199,7 +199,7 @@ static hblock_status add_to_all_steps(builder *b, const variable *field)
 hblock_status plain_interpret(builder *b)
 {
     survey s = {.builder = b};
-    variable_list fields = {0}, timed = {0};
+    field_list fields = {0}, timed = {0};
     plain_describe(b, b->file->root, "", &(member_filter){takes_steps, &s}, &fields);
     TRY(plain_place(b, fields));
     const int64_t entries_before = b->entry_count;
