@@ -10,26 +10,19 @@ struct arena_page {
     int64_t data[];
 };
 
-static void *exhausted(const arena *memory)
-{
-    if (memory->on_exhaustion)
-        longjmp(*memory->on_exhaustion, 1);
-    return NULL;
-}
-
 void *arena_alloc(arena *memory, size_t count, size_t size)
 {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2)
-        return exhausted(memory);
+        return NULL;
     const size_t words = (bytes + sizeof(int64_t) - 1) / sizeof(int64_t);
     if (!memory->pages || words > memory->capacity - memory->used) {
-        /* Pages start small, since a series has an arena for each of its many files. */
+        /* Pages start small and then double, because most arenas hold very little. */
         const size_t capacity = (size_t)max64(
             (int64_t)words, clamp64(2 * (int64_t)memory->capacity, KIB / 2, 128 * KIB));
         struct arena_page *page = calloc(1, sizeof *page + capacity * sizeof(int64_t));
         if (!page)
-            return exhausted(memory);
+            return NULL;
         page->next = memory->pages;
         memory->pages = page;
         memory->capacity = capacity;
@@ -68,7 +61,7 @@ char *arena_format(arena *memory, const char *format, ...)
 
 void *arena_grow(arena *memory, void *items, size_t count, size_t size)
 {
-    if (count & (count - 1)) /* The capacity is the next power of two. */
+    if (count & (count - 1)) /* The capacity is the count, rounded up to a power of two. */
         return items;
     void *grown = arena_alloc(memory, count ? 2 * count : 1, size);
     return grown && count ? memcpy(grown, items, count * size) : grown;

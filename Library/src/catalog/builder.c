@@ -10,16 +10,23 @@
 /* Each kind has its own allowance, so that trivia cannot crowd out a warning. */
 #define MAX_NOTES 500
 
+void *or_abandon(builder *b, void *allocated)
+{
+    if (!allocated)
+        longjmp(b->abandon, 1);
+    return allocated;
+}
+
 static void keep_note(builder *b, bool is_warning, const char *format, va_list arguments)
 {
     char text[sizeof b->error->message];
     vsnprintf(text, sizeof text, format, arguments);
     if (table_find(&b->noted, text))
         return;
-    char *kept = arena_copy(b->memory, text, strlen(text));
-    *table_slot(b->memory, &b->noted, kept) = kept;
+    char *kept = copy_text(b, text, strlen(text));
+    *slot_in(b, &b->noted, kept) = kept;
     if (b->catalog->notes.count < (is_warning ? 2 * MAX_NOTES : MAX_NOTES))
-        *ARENA_APPEND(b->memory, b->catalog->notes) = (hblock_note){kept, is_warning};
+        *APPEND(b, b->catalog->notes) = (hblock_note){kept, is_warning};
     else
         b->notes_dropped++;
 }
@@ -42,7 +49,7 @@ void add_warning(builder *b, const char *format, ...)
 
 step *add_step(builder *b)
 {
-    step *added = ARENA_APPEND(b->memory, b->steps);
+    step *added = APPEND(b, b->steps);
     *added = (step){.file = b->file};
     return added;
 }
@@ -57,7 +64,7 @@ hblock_status add_entry(builder *b, step *moment, const stored_field *field, int
 {
     if (++b->entry_count > MAX_ENTRIES)
         return refuse_entries(b);
-    *ARENA_APPEND(b->memory, moment->entries) = (entry){field, time_index};
+    *APPEND(b, moment->entries) = (entry){field, time_index};
     return HBLOCK_OK;
 }
 
@@ -70,7 +77,7 @@ hblock_status add_entries(builder *b, step *moment, field_list fields)
 
 stored_field *new_field(builder *b, const char *key)
 {
-    stored_field *field = ARENA_NEW(b->memory, stored_field, 1);
+    stored_field *field = NEW(b, stored_field, 1);
     *field = (stored_field){.key = key, .size = {1, 1, 1}, .geometry = geometry_default()};
     return field;
 }
@@ -80,7 +87,7 @@ void set_problem(builder *b, stored_field *field, const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     if (!field->problem)
-        field->problem = arena_vformat(b->memory, format, arguments);
+        field->problem = or_abandon(b, arena_vformat(b->memory, format, arguments));
     va_end(arguments);
 }
 
@@ -106,7 +113,7 @@ void merge_field(builder *b, stored_field *field, const stored_field *part)
     if (field->component_count > MAX_COMPONENTS)
         set_problem(b, field, "it has more components than the limit of %d", MAX_COMPONENTS);
     for (size_t s = 0; s < part->components.count; s++)
-        *ARENA_APPEND(b->memory, field->components) = part->components.items[s];
+        *APPEND(b, field->components) = part->components.items[s];
 }
 
 static hblock_type unpacked_type(hblock_type stored, const packing *packed)
@@ -161,7 +168,7 @@ stored_component *add_component(builder *b, stored_field *field, const node *dat
 
 const char *size_key(builder *b, const int64_t size[3])
 {
-    return arena_format(b->memory, "%" PRId64 " %" PRId64 " %" PRId64, size[0], size[1], size[2]);
+    return text_of(b, "%" PRId64 " %" PRId64 " %" PRId64, size[0], size[1], size[2]);
 }
 
 const char *key_of(builder *b, const node *object, const node *step_group)
@@ -169,16 +176,15 @@ const char *key_of(builder *b, const node *object, const node *step_group)
     if (!step_group || !step_group->parent)
         return object->path;
     const char *above = step_group->parent->parent ? step_group->parent->path : "";
-    return arena_format(b->memory, "%s%s", above, object->path + strlen(step_group->path));
+    return text_of(b, "%s%s", above, object->path + strlen(step_group->path));
 }
 
 const char *shape_text(builder *b, const node *dataset)
 {
     const char *text = "";
     for (int d = 0; d < dataset->axis_count && d < MAX_DATASET_AXES; d++)
-        text = arena_format(b->memory, "%s%s%" PRId64, text, d ? ", " : "", dataset->shape[d]);
-    return arena_format(b->memory, "(%s%s)", text,
-                        dataset->axis_count > MAX_DATASET_AXES ? ", ..." : "");
+        text = text_of(b, "%s%s%" PRId64, text, d ? ", " : "", dataset->shape[d]);
+    return text_of(b, "(%s%s)", text, dataset->axis_count > MAX_DATASET_AXES ? ", ..." : "");
 }
 
 const char *why_no_field(builder *b, const node *object)
@@ -194,12 +200,11 @@ const char *why_no_field(builder *b, const node *object)
     if (object->axis_count == 0)
         return "it is a single value";
     if (object->axis_count < 2 || object->axis_count > MAX_DATASET_AXES)
-        return arena_format(b->memory, "it is %dD, and a field is 2D to %dD", object->axis_count,
-                            MAX_DATASET_AXES);
+        return text_of(b, "it is %dD, and a field is 2D to %dD", object->axis_count,
+                       MAX_DATASET_AXES);
     if (node_values(object) == 0)
         return "it is empty";
     if (node_values(object) > MAX_SAMPLES)
-        return arena_format(b->memory, "its shape %s is beyond the limit of 2^50 values",
-                            shape_text(b, object));
+        return text_of(b, "its shape %s is beyond the limit of 2^50 values", shape_text(b, object));
     return NULL;
 }

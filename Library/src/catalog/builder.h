@@ -1,6 +1,7 @@
 /*
- * What a dialect works with. Running out of memory jumps out of the whole build, so the code here
- * does not check its allocations, and holds nothing but arena memory.
+ * What a dialect works with. The builder's own calls give it memory, and they abandon the whole
+ * build if there is none. So the catalog's code checks no allocation, and it must hold nothing that
+ * would have to be released.
  */
 #ifndef HBLOCK_CATALOG_BUILDER_H
 #define HBLOCK_CATALOG_BUILDER_H
@@ -8,6 +9,8 @@
 #include "base/error.h"
 #include "catalog/model.h"
 #include "store/store.h"
+
+#include <setjmp.h>
 
 #define MAX_STEPS 1000000
 #define MAX_ENTRIES 16000000
@@ -18,6 +21,7 @@ typedef struct {
     arena *memory;
     const hblock_file_options *options;
     hblock_error *error;
+    jmp_buf abandon;
     table noted;
     int64_t notes_dropped, entry_count;
 
@@ -37,6 +41,28 @@ typedef struct {
     stored_field **items;
     size_t count;
 } field_list;
+
+/* Returns `allocated`, unless that is NULL. */
+__attribute__((returns_nonnull)) void *or_abandon(builder *b, void *allocated);
+
+#define NEW(b, type, count) ((type *)or_abandon(b, ARENA_NEW((b)->memory, type, count)))
+/* For a struct with `items` and `count`. It gives the new, last item, which is zeroed. */
+#define APPEND(b, list)                                                               \
+    ((list).items = or_abandon(b, arena_grow((b)->memory, (list).items, (list).count, \
+                                             sizeof(__typeof__(*(list).items)))),     \
+     &(list).items[(list).count++])
+#define text_of(b, ...) ((char *)or_abandon(b, arena_format((b)->memory, __VA_ARGS__)))
+
+static inline char *copy_text(builder *b, const char *text, size_t length)
+{
+    return or_abandon(b, arena_copy(b->memory, text, length));
+}
+
+/* The place of a key's value, which is NULL at first. The key is not copied. */
+static inline void **slot_in(builder *b, table *map, const char *key)
+{
+    return or_abandon(b, table_slot(b->memory, map, key));
+}
 
 /* Each text is kept once. */
 __attribute__((format(printf, 2, 3))) void add_note(builder *b, const char *format, ...);

@@ -31,15 +31,14 @@ static void list_contents(builder *b, const node *object, const char **list, int
         list_contents(b, object->children.items[i], list, count);
     if (object->children.count || !object->parent || ++*count > LISTED_CONTENTS)
         return;
-    const char *what = object->kind == NODE_GROUP ? "(an empty group)"
-                       : object->kind == NODE_UNREADABLE
-                           ? arena_format(b->memory, "(%s)", object->problem)
+    const char *what = object->kind == NODE_GROUP            ? "(an empty group)"
+                       : object->kind == NODE_UNREADABLE     ? text_of(b, "(%s)", object->problem)
                        : object->element.type == HBLOCK_TEXT ? "(text)"
                        : object->axis_count == 0             ? "(one value)"
                        : node_values(object) > MAX_SAMPLES
-                           ? arena_format(b->memory, "(%s)", why_no_field(b, object))
+                           ? text_of(b, "(%s)", why_no_field(b, object))
                            : shape_text(b, object);
-    *list = arena_format(b->memory, "%s%s%s %s", *list, *count > 1 ? ", " : "", object->path, what);
+    *list = text_of(b, "%s%s%s %s", *list, *count > 1 ? ", " : "", object->path, what);
 }
 
 static hblock_status refuse_fieldless(builder *b, const scanned_file *file)
@@ -50,10 +49,10 @@ static hblock_status refuse_fieldless(builder *b, const scanned_file *file)
     int count = 0;
     list_contents(b, file->root, &list, &count);
     if (count > LISTED_CONTENTS)
-        list = arena_format(b->memory, "%s and %d more", list, count - LISTED_CONTENTS);
+        list = text_of(b, "%s and %d more", list, count - LISTED_CONTENTS);
     for (size_t i = 0; !*cause && i < b->catalog->notes.count; i++)
         if (b->catalog->notes.items[i].is_warning)
-            cause = arena_format(b->memory, " %s.", b->catalog->notes.items[i].text);
+            cause = text_of(b, " %s.", b->catalog->notes.items[i].text);
     return FAIL(b->error, HBLOCK_ERROR_FORMAT, "%s: there is no field in the file.%s It holds %s",
                 file->path, cause, count ? list : "nothing");
 }
@@ -75,7 +74,7 @@ static hblock_status take_options(builder *b, const char *path)
 static hblock_status build(builder *b, const scanned_file files[], size_t file_count)
 {
     TRY(take_options(b, files->path));
-    step_list *lists = ARENA_NEW(b->memory, step_list, file_count);
+    step_list *lists = NEW(b, step_list, file_count);
     size_t list_count = 0, steps = 0;
     for (size_t f = 0; f < file_count; f++) {
         if (!files[f].root) {
@@ -110,23 +109,19 @@ static hblock_status build(builder *b, const scanned_file files[], size_t file_c
         add_warning(b, "AxisOrder %s was not used: no plain dataset has that many axes",
                     b->axis_order);
     if (b->notes_dropped)
-        *ARENA_APPEND(b->memory, b->catalog->notes) = (hblock_note){
-            arena_format(b->memory, "There are %lld more notes", (long long)b->notes_dropped),
-            false};
+        *APPEND(b, b->catalog->notes) = (hblock_note){
+            text_of(b, "There are %lld more notes", (long long)b->notes_dropped), false};
     return HBLOCK_OK;
 }
 
-/* On its own, so that no variable of the caller's is in doubt after the jump. */
-__attribute__((noinline)) static hblock_status build_or_jump(builder *b, const scanned_file files[],
-                                                             size_t file_count)
+/* This is a function of its own, so that the jump leaves none of the caller's variables in doubt.
+ */
+__attribute__((noinline)) static hblock_status
+build_unless_abandoned(builder *b, const scanned_file files[], size_t file_count)
 {
-    jmp_buf exhausted;
-    if (setjmp(exhausted))
+    if (setjmp(b->abandon))
         return FAIL_MEMORY(b->error);
-    b->memory->on_exhaustion = &exhausted;
-    const hblock_status status = build(b, files, file_count);
-    b->memory->on_exhaustion = NULL;
-    return status;
+    return build(b, files, file_count);
 }
 
 hblock_status catalog_create(const scanned_file files[], size_t file_count,
@@ -141,7 +136,7 @@ hblock_status catalog_create(const scanned_file files[], size_t file_count,
                  .memory = &c->memory,
                  .options = options ? options : &defaults,
                  .error = error};
-    const hblock_status status = build_or_jump(&b, files, file_count);
+    const hblock_status status = build_unless_abandoned(&b, files, file_count);
     store_close(&b.store);
     if (status != HBLOCK_OK)
         catalog_destroy(made);

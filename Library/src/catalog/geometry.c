@@ -53,26 +53,3 @@ const char *axis_check(axis_geometry *axis, int64_t samples)
         return "the spacing is zero or not a finite number";
     return NULL;
 }
-
-const geometry *geometry_of_corners(arena *memory, const geometry *placed, const int64_t size[3],
-                                    const bool lacks_axis[3])
-{
-    geometry *corners = ARENA_NEW(memory, geometry, 1);
-    *corners = *placed;
-    for (int a = 0; a < 3; a++) {
-        const axis_geometry *centres = &placed->axes[a];
-        axis_geometry *axis = &corners->axes[a];
-        if (!centres->marks_samples || lacks_axis[a])
-            continue;
-        axis->marks_samples = false;
-        axis->origin -= axis->spacing / 2;
-        if (!centres->positions)
-            continue;
-        axis->count = size[a] + 1;
-        double *faces = ARENA_NEW(memory, double, (size_t)axis->count);
-        for (int64_t i = 0; i < axis->count; i++)
-            faces[i] = (axis_position(centres, i - 1) + axis_position(centres, i)) / 2;
-        axis->positions = faces;
-    }
-    return corners;
-}

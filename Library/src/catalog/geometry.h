@@ -2,7 +2,6 @@
 #ifndef HBLOCK_CATALOG_GEOMETRY_H
 #define HBLOCK_CATALOG_GEOMETRY_H
 
-#include "base/arena.h"
 #include "haloblock.h"
 
 typedef struct {
@@ -28,8 +27,5 @@ uint64_t geometry_fingerprint(const geometry *placed);
 double axis_position(const axis_geometry *axis, int64_t index);
 /* What is wrong with the axis, or NULL. Mends the spacing of an axis of one sample. */
 const char *axis_check(axis_geometry *axis, int64_t samples);
-/* The corners of the cells that `size` samples stand for. */
-const geometry *geometry_of_corners(arena *memory, const geometry *placed, const int64_t size[3],
-                                    const bool lacks_axis[3]);
 
 #endif

@@ -17,7 +17,7 @@ static bool measure_blocks(builder *b, local_array *made)
         made->offsets[offsets->count - 1] != made->dataset->shape[0])
         return false;
     made->info.blocks = (int64_t)offsets->count - 1;
-    int64_t *lengths = ARENA_NEW(b->memory, int64_t, offsets->count);
+    int64_t *lengths = NEW(b, int64_t, offsets->count);
     for (int64_t i = 0; i < made->info.blocks; i++) {
         if (made->offsets[i + 1] < made->offsets[i])
             return false;
@@ -56,7 +56,7 @@ void add_local_array(builder *b, step *moment, const char *name, const node *dat
     local_array made = {.info = {name, .type = dataset->element.type}, .dataset = dataset};
     if (dataset->kind == NODE_DATASET && dataset->axis_count == 1 && dataset->element.parts == 1 &&
         !dataset->element.is_half && measure_blocks(b, &made) && shape_blocks(&made))
-        *ARENA_APPEND(b->memory, moment->locals) = made;
+        *APPEND(b, moment->locals) = made;
     else
         add_warning(b, "Left out %s: it is not a list of numbers with fitting " OFFSETS_ATTRIBUTE,
                     dataset->path);
@@ -66,8 +66,7 @@ hblock_attributes join_attributes(builder *b, hblock_attributes first, hblock_at
 {
     hblock_attributes all = {0};
     for (size_t i = 0; i < first.count + second.count; i++)
-        *ARENA_APPEND(b->memory, all) =
-            i < first.count ? first.items[i] : second.items[i - first.count];
+        *APPEND(b, all) = i < first.count ? first.items[i] : second.items[i - first.count];
     return all;
 }
 

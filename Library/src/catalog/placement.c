@@ -50,11 +50,9 @@ static const char *complaint(builder *b, const stored_field *field, int axis, nu
                              const char *list_name, list_verdict verdict)
 {
     if (verdict == LIST_IS_UNORDERED)
-        return arena_format(b->memory, "the coordinates in %s neither rise nor fall throughout",
-                            list_name);
-    return arena_format(b->memory,
-                        "%s has %" PRId64 " coordinates, but there are %" PRId64 " samples on %c",
-                        list_name, list.count, field->size[axis], axis_letter(axis));
+        return text_of(b, "the coordinates in %s neither rise nor fall throughout", list_name);
+    return text_of(b, "%s has %" PRId64 " coordinates, but there are %" PRId64 " samples on %c",
+                   list_name, list.count, field->size[axis], axis_letter(axis));
 }
 
 void place_or_warn(builder *b, stored_field *field, int axis, number_list list,
@@ -100,7 +98,7 @@ hblock_status finish_placement(builder *b, stored_field *field)
             TRY(place_by_user(b, field, a, user->coordinates[a]));
         const char *fault = axis_check(&field->geometry.axes[a], field->size[a]);
         if (fault && !field->geometry_problem)
-            field->geometry_problem = arena_format(b->memory, "on %c, %s", axis_letter(a), fault);
+            field->geometry_problem = text_of(b, "on %c, %s", axis_letter(a), fault);
     }
     if (field->geometry_problem) {
         set_problem(b, field, "%s; give Origin and Spacing with OverrideGeometry",

@@ -67,9 +67,9 @@ static unsigned *marks_of(builder *b, table *sizes, const stored_field *field, i
     int64_t size[3];
     for (int a = 0; a < 3; a++)
         size[a] = field->size[a] - (a == axis);
-    void **slot = table_slot(b->memory, sizes, size_key(b, size));
+    void **slot = slot_in(b, sizes, size_key(b, size));
     if (!*slot)
-        *slot = ARENA_NEW(b->memory, unsigned, 1);
+        *slot = NEW(b, unsigned, 1);
     return *slot;
 }
 

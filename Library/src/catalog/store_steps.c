@@ -28,7 +28,7 @@ static void take_variables(builder *b, const node *object, int64_t index, step *
     if (!origin || (index >= 0 && origin->step != index))
         return;
     if (origin->is_value) {
-        *ARENA_APPEND(b->memory, moment->attributes) = origin->value;
+        *APPEND(b, moment->attributes) = origin->value;
         if (b->steps.count == 1)
             take_time(b, &origin->value, moment);
     }
@@ -75,7 +75,7 @@ hblock_status interpret_store_steps(builder *b, hblock_status (*interpret)(build
     step_list all = {0};
     int64_t index = 0;
     for (const node *root = whole->root; root; root = root->next_step, index++) {
-        scanned_file *part = ARENA_NEW(b->memory, scanned_file, 1);
+        scanned_file *part = NEW(b, scanned_file, 1);
         *part = (scanned_file){whole->path, root, .stamp = whole->stamp};
         b->file = part;
         b->steps = (step_list){0};
@@ -83,7 +83,7 @@ hblock_status interpret_store_steps(builder *b, hblock_status (*interpret)(build
         TRY(interpret(b));
         add_variables(b, b->store_has_steps ? index : -1);
         for (size_t s = 0; s < b->steps.count; s++)
-            *ARENA_APPEND(b->memory, all) = b->steps.items[s];
+            *APPEND(b, all) = b->steps.items[s];
     }
     if (b->store_has_steps)
         number_in_order(all);

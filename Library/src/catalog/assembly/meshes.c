@@ -74,6 +74,30 @@ static bool belongs(const run_mesh *mesh, const run_field *field, bool on_cells)
     return met || fits(mesh->steps.items, first_stored(field), on_cells);
 }
 
+/* The corners of the cells that `size` samples stand for. */
+static const geometry *geometry_of_corners(builder *b, const geometry *placed,
+                                           const int64_t size[3], const bool lacks_axis[3])
+{
+    geometry *corners = NEW(b, geometry, 1);
+    *corners = *placed;
+    for (int a = 0; a < 3; a++) {
+        const axis_geometry *centres = &placed->axes[a];
+        axis_geometry *axis = &corners->axes[a];
+        if (!centres->marks_samples || lacks_axis[a])
+            continue;
+        axis->marks_samples = false;
+        axis->origin -= axis->spacing / 2;
+        if (!centres->positions)
+            continue;
+        axis->count = size[a] + 1;
+        double *faces = NEW(b, double, (size_t)axis->count);
+        for (int64_t i = 0; i < axis->count; i++)
+            faces[i] = (axis_position(centres, i - 1) + axis_position(centres, i)) / 2;
+        axis->positions = faces;
+    }
+    return corners;
+}
+
 static mesh_step mesh_step_of(builder *b, const occurrence *at, bool on_cells)
 {
     const stored_field *field = at->entry.stored;
@@ -81,8 +105,7 @@ static mesh_step mesh_step_of(builder *b, const occurrence *at, bool on_cells)
     for (int a = 0; a < 3; a++)
         made.points[a] = field->size[a] + (on_cells && !field->lacks_axis[a]);
     if (on_cells)
-        made.geometry =
-            geometry_of_corners(b->memory, made.geometry, field->size, field->lacks_axis);
+        made.geometry = geometry_of_corners(b, made.geometry, field->size, field->lacks_axis);
     return made;
 }
 
@@ -101,7 +124,7 @@ static void join(builder *b, run_mesh *mesh, run_field *field, bool on_cells)
         const occurrence *at = &field->occurrences.items[i];
         const mesh_step *known = before.steps.count ? mesh_at(&before, at->step) : NULL;
         if (!known)
-            *ARENA_APPEND(b->memory, mesh->steps) = mesh_step_of(b, at, on_cells);
+            *APPEND(b, mesh->steps) = mesh_step_of(b, at, on_cells);
         else if (!geometry_is_stated(known->geometry) &&
                  geometry_is_stated(&at->entry.stored->geometry))
             mesh->steps.items[known - before.steps.items].geometry =
@@ -121,9 +144,9 @@ typedef struct {
 
 static candidates *candidates_for(builder *b, table *index, const int64_t size[3])
 {
-    void **slot = table_slot(b->memory, index, size_key(b, size));
+    void **slot = slot_in(b, index, size_key(b, size));
     if (!*slot)
-        *slot = ARENA_NEW(b->memory, candidates, 1);
+        *slot = NEW(b, candidates, 1);
     return *slot;
 }
 
@@ -139,7 +162,7 @@ static void offer(builder *b, table *index, size_t number)
                                      max64(points[2] - shorter, 1)};
             candidates *list = candidates_for(b, index, size);
             if (list->meshes.count == 0 || list->meshes.items[list->meshes.count - 1] != number)
-                *ARENA_APPEND(b->memory, list->meshes) = number;
+                *APPEND(b, list->meshes) = number;
         }
     }
 }
@@ -157,7 +180,7 @@ static void place_field(builder *b, table *index, run_field *field)
             }
         }
     }
-    run_mesh *founded = ARENA_APPEND(b->memory, c->meshes);
+    run_mesh *founded = APPEND(b, c->meshes);
     *founded = (run_mesh){.name = field->name};
     join(b, founded, field, first_stored(field)->centering == HBLOCK_CENTERING_CELLS);
     offer(b, index, c->meshes.count - 1);
@@ -167,7 +190,7 @@ static void place_field(builder *b, table *index, run_field *field)
 static void settle_centering(builder *b)
 {
     catalog *c = b->catalog;
-    bool *file_says = ARENA_NEW(b->memory, bool, c->meshes.count);
+    bool *file_says = NEW(b, bool, c->meshes.count);
     for (size_t i = 0; i < c->fields.count; i++) {
         const run_field *field = &c->fields.items[i];
         file_says[field->mesh] |= field->on_cells || first_stored(field)->centering;
@@ -211,14 +234,14 @@ static void note_geometry(builder *b)
 void form_meshes(builder *b)
 {
     catalog *c = b->catalog;
-    run_field **order = ARENA_NEW(b->memory, run_field *, c->fields.count);
+    run_field **order = NEW(b, run_field *, c->fields.count);
     for (size_t i = 0; i < c->fields.count; i++)
         order[i] = &c->fields.items[i];
     qsort(order, c->fields.count, sizeof(run_field *), largest_first);
     table index = {0};
     for (size_t i = 0; i < c->fields.count; i++)
         place_field(b, &index, order[i]);
-    c->mesh_values = ARENA_NEW(b->memory, double, c->meshes.count);
+    c->mesh_values = NEW(b, double, c->meshes.count);
     settle_centering(b);
     note_geometry(b);
 }

@@ -43,13 +43,12 @@ static bool drop_shared_ending(const catalog *c, key_part names[])
 static bool lengthen_clashing_names(builder *b, key_part names[])
 {
     catalog *c = b->catalog;
-    bool *clashes = ARENA_NEW(b->memory, bool, c->fields.count), lengthened = false;
+    bool *clashes = NEW(b, bool, c->fields.count), lengthened = false;
     c->fields_by_name = (table){0};
     for (size_t i = 0; i < c->fields.count; i++) {
         run_field *field = &c->fields.items[i];
-        field->name =
-            arena_copy(b->memory, names[i].start, (size_t)(names[i].end - names[i].start));
-        void **holder = table_slot(b->memory, &c->fields_by_name, field->name);
+        field->name = copy_text(b, names[i].start, (size_t)(names[i].end - names[i].start));
+        void **holder = slot_in(b, &c->fields_by_name, field->name);
         if (*holder)
             clashes[i] = clashes[(run_field *)*holder - c->fields.items] = true;
         *holder = field;
@@ -66,7 +65,7 @@ static bool lengthen_clashing_names(builder *b, key_part names[])
 static void name_fields(builder *b)
 {
     const catalog *c = b->catalog;
-    key_part *names = ARENA_NEW(b->memory, key_part, c->fields.count);
+    key_part *names = NEW(b, key_part, c->fields.count);
     for (size_t i = 0; i < c->fields.count; i++) {
         const char *key = c->fields.items[i].key, *end = key + strlen(key);
         names[i] = (key_part){part_before(key, end), end};
@@ -83,7 +82,7 @@ static void name_components(builder *b, stored_field *field)
     if (field->component_names || field->component_count < 2 ||
         field->components.count != (size_t)field->component_count)
         return;
-    const char **names = ARENA_NEW(b->memory, const char *, field->components.count);
+    const char **names = NEW(b, const char *, field->components.count);
     for (size_t s = 0; s < field->components.count; s++)
         if (!(names[s] = field->components.items[s].name))
             return;
@@ -103,11 +102,11 @@ void gather_fields(builder *b)
         const step *moment = &c->steps.items[s];
         for (size_t i = 0; i < moment->entries.count; i++) {
             const entry found = moment->entries.items[i];
-            void **place = table_slot(b->memory, &places, found.stored->key);
+            void **place = slot_in(b, &places, found.stored->key);
             if (!*place) {
-                *place = ARENA_NEW(b->memory, size_t, 1);
+                *place = NEW(b, size_t, 1);
                 *(size_t *)*place = c->fields.count;
-                *ARENA_APPEND(b->memory, c->fields) = (run_field){.key = found.stored->key};
+                *APPEND(b, c->fields) = (run_field){.key = found.stored->key};
             }
             run_field *field = &c->fields.items[*(size_t *)*place];
             name_components(b, (stored_field *)found.stored);
@@ -116,7 +115,7 @@ void gather_fields(builder *b)
                                                               found.stored->component_count);
             const size_t seen = field->occurrences.count;
             if (seen == 0 || field->occurrences.items[seen - 1].step != (int)s)
-                *ARENA_APPEND(b->memory, field->occurrences) = (occurrence){(int)s, found};
+                *APPEND(b, field->occurrences) = (occurrence){(int)s, found};
             else if (field->occurrences.items[seen - 1].entry.stored != found.stored)
                 add_note(b, "Left out %s: the steps have a field of that path", field->key);
         }

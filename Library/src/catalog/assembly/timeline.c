@@ -105,7 +105,7 @@ static bool take_name_numbers(builder *b, step_list files[], size_t count)
     for (size_t f = 0; f < count; f++) {
         const char *name = strrchr(path_of(&files[f]), '/') + 1, *dot = strrchr(name, '.');
         const bool has_extension = dot && *skip_digits(dot + 1); /* The 5 of .h5 is no number. */
-        const char *stem = has_extension ? arena_copy(b->memory, name, (size_t)(dot - name)) : name;
+        const char *stem = has_extension ? copy_text(b, name, (size_t)(dot - name)) : name;
         name_number number;
         if (files[f].count > 1 || !last_number(stem, &number))
             return false;
@@ -167,7 +167,7 @@ void order_steps(builder *b, step_list files[], size_t file_count)
     } else if (!is_numbered_series) {
         qsort(files, file_count, sizeof *files, by_first_time);
     }
-    b->catalog->steps.items = ARENA_NEW(b->memory, step, total);
+    b->catalog->steps.items = NEW(b, step, total);
     for (size_t f = 0; f < file_count; f++)
         merge_file(b, &files[f]);
 }

@@ -42,8 +42,8 @@ static hblock_attribute restore_text(builder *b, hblock_attribute attribute)
     for (size_t i = 0; i < length; i++)
         if (iscntrl((unsigned char)bytes[i]) && !isspace((unsigned char)bytes[i]))
             return attribute;
-    const char **text = ARENA_NEW(b->memory, const char *, 1);
-    *text = arena_copy(b->memory, bytes, length);
+    const char **text = NEW(b, const char *, 1);
+    *text = copy_text(b, bytes, length);
     return (hblock_attribute){attribute.name, HBLOCK_TEXT, 1, text};
 }
 
@@ -55,7 +55,7 @@ static bool read_triple(builder *b, stored_field *field, const node *group, cons
         return true;
     if (attribute)
         field->geometry_problem =
-            arena_format(b->memory, "its attribute %s is not three numbers", attribute->name);
+            text_of(b, "its attribute %s is not three numbers", attribute->name);
     return false;
 }
 
@@ -74,7 +74,7 @@ static void read_extensions(builder *b, stored_field *field, const node *group)
     const hblock_attribute *direction = node_attribute(group, DIRECTION_ATTRIBUTE);
     if (direction && attribute_numbers(direction, field->geometry.direction, 9) != 9)
         field->geometry_problem =
-            arena_format(b->memory, "its attribute %s is not nine numbers", direction->name);
+            text_of(b, "its attribute %s is not nine numbers", direction->name);
 }
 
 static void read_geometry(builder *b, stored_field *field, const node *group)
@@ -110,7 +110,7 @@ static stored_field *read_field(builder *b, const node *group, const node *step_
     read_extensions(b, field, group);
     read_geometry(b, field, group);
     for (size_t i = 0; i < group->attributes.count; i++)
-        *ARENA_APPEND(b->memory, field->attributes) = restore_text(b, group->attributes.items[i]);
+        *APPEND(b, field->attributes) = restore_text(b, group->attributes.items[i]);
     return field;
 }
 
@@ -123,7 +123,7 @@ static hblock_status read_step(builder *b, const node *group, int64_t number)
     for (size_t i = 0; block && i < block->children.count; i++) {
         stored_field *field = read_field(b, block->children.items[i], group);
         if (field)
-            *ARENA_APPEND(b->memory, fields) = field;
+            *APPEND(b, fields) = field;
         TRY(field ? finish_placement(b, field)
                   : plain_collect(b, block->children.items[i], group, &fields));
     }

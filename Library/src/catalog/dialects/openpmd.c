@@ -33,8 +33,7 @@ static const char *read_labels(builder *b, mesh *m)
     const char *kind =
         text_or(m->holder, "geometry", text_or(m->holder, "gridGeometry", "cartesian"));
     if (!word_in(word_of(kind), "cartesian rectangular"))
-        return arena_format(b->memory,
-                            "its geometry is %s, and only cartesian meshes are supported", kind);
+        return text_of(b, "its geometry is %s, and only cartesian meshes are supported", kind);
     const hblock_attribute *labels = node_attribute(m->holder, "axisLabels");
     if (!attribute_text(labels) || labels->count > 3)
         return "it lacks axisLabels for up to three axes";
@@ -83,7 +82,7 @@ static const node *constant_dataset(builder *b, const node *group)
 {
     const hblock_attribute *value = node_attribute(group, "value");
     double shape[3], number;
-    node *made = ARENA_NEW(b->memory, node, 1);
+    node *made = NEW(b, node, 1);
     *made = *group;
     made->axis_count = attribute_numbers(node_attribute(group, "shape"), shape, 3);
     if (!attribute_numbers(value, &number, 1) || value->type == HBLOCK_TEXT)
@@ -104,8 +103,8 @@ static const char *add_record_component(builder *b, const mesh *m, const node *c
     if (reason)
         return reason;
     if (dataset->axis_count != m->axis_count)
-        return arena_format(b->memory, "it has %d axisLabels for the shape %s", m->axis_count,
-                            shape_text(b, dataset));
+        return text_of(b, "it has %d axisLabels for the shape %s", m->axis_count,
+                       shape_text(b, dataset));
     const char *order = text_or(component, "gridDataOrder", text_or(m->holder, "dataOrder", "C"));
     char axes[MAX_AXES] = "";
     for (int d = 0; d < m->axis_count; d++)
@@ -138,7 +137,7 @@ static void read_mesh(builder *b, mesh m, const node *iteration, field_list *fou
         return;
     read_geometry(b, &m, field);
     field->attributes = m.record->attributes;
-    *ARENA_APPEND(b->memory, *found) = field;
+    *APPEND(b, *found) = field;
 }
 
 static hblock_status read_iteration(builder *b, const node *iteration, double number,
@@ -177,7 +176,7 @@ hblock_status openpmd_interpret(builder *b)
     const node *root = b->file->root;
     const char *field_maps = text_or(root, "externalFieldPath", NULL);
     const char *pattern = field_maps ? field_maps : text_or(root, "basePath", "/data/%T/");
-    const node *base = node_find(root, arena_copy(b->memory, pattern, strcspn(pattern, "%")));
+    const node *base = node_find(root, copy_text(b, pattern, strcspn(pattern, "%")));
     for (size_t i = 0; base && i < base->children.count; i++) {
         name_number number;
         const node *iteration = base->children.items[i];

@@ -41,8 +41,7 @@ static void read_numbers(builder *b, image *im, const char *name, double numbers
 {
     const hblock_attribute *attribute = node_attribute(im->group, name);
     if (attribute && attribute_numbers(attribute, numbers, count) != count)
-        im->geometry_problem =
-            arena_format(b->memory, "the attribute %s is not %d numbers", name, count);
+        im->geometry_problem = text_of(b, "the attribute %s is not %d numbers", name, count);
 }
 
 static hblock_status read_mesh(builder *b, image *im)
@@ -100,16 +99,15 @@ static hblock_status place(builder *b, const image *im, int64_t step_index, stor
         if (!im->is_rectilinear)
             continue;
         number_list offsets, list = im->coordinates[a];
-        TRY(read_optional(
-            b, node_child(im->steps, arena_format(b->memory, "%sOffsets", coordinate_names[a])),
-            &offsets));
+        TRY(read_optional(b, node_child(im->steps, text_of(b, "%sOffsets", coordinate_names[a])),
+                          &offsets));
         const int64_t start = offsets.count ? offset_in(offsets, step_index) : 0;
         const bool is_there = start >= 0 && start + im->points[a] <= list.count;
         if (!is_there || place_by_list(b, field, a,
                                        (number_list){list.values + start, im->points[a],
                                                      list.stored_as}) != LIST_FITS)
             field->geometry_problem =
-                arena_format(b->memory, "%s is too short or out of order", coordinate_names[a]);
+                text_of(b, "%s is too short or out of order", coordinate_names[a]);
         axis_geometry *axis = &field->geometry.axes[a];
         if (!axis->positions) /* An even axis counts from index 0, not from the extent's start. */
             axis->origin -= (double)im->geometry.first_index[a] * axis->spacing;
@@ -127,8 +125,7 @@ static hblock_status read_array(builder *b, const image *im, const node *dataset
     char axes[MAX_AXES];
     if (!reason && !match_axes(im, dataset, on_cells, true, axes) &&
         !match_axes(im, dataset, on_cells, false, axes))
-        reason =
-            arena_format(b->memory, "its shape %s does not fit the extent", shape_text(b, dataset));
+        reason = text_of(b, "its shape %s does not fit the extent", shape_text(b, dataset));
     if (reason) {
         add_warning(b, "Left out %s: %s", dataset->path, reason);
         return HBLOCK_OK;
@@ -178,7 +175,7 @@ static hblock_status read_field_data(builder *b, const image *im, const node *da
                       rows = (int64_t)all.count / max64(row, 1);
         const int64_t count = sizes.count ? offset_in(sizes, 2 * s + 1) : offsets.count ? 1 : rows;
         if (first >= 0 && count >= 0 && first + count <= rows)
-            *ARENA_APPEND(b->memory, b->steps.items[s].attributes) = (hblock_attribute){
+            *APPEND(b, b->steps.items[s].attributes) = (hblock_attribute){
                 dataset->name, all.type, (size_t)(count * row),
                 (const char *)all.values + (size_t)(first * row) * hblock_type_size(all.type)};
     }

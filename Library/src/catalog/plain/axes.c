@@ -56,7 +56,7 @@ static bool split_labels(builder *b, const hblock_attribute *attribute, int axis
     int count = 0;
     for (; *(text += strspn(text, separators)) && count < axis_count; count++) {
         const size_t length = is_letters ? 1 : strcspn(text, separators);
-        labels[count] = arena_copy(b->memory, text, length);
+        labels[count] = copy_text(b, text, length);
         text += length;
     }
     return count == axis_count && !*text;
@@ -227,9 +227,8 @@ bool find_axes(builder *b, const node *dataset, const char *key, char axes[MAX_A
         return true;
     guess_extra_axes(b, dataset, axes);
     if (count_of(axes, "xyz?") > 3) {
-        b->ambiguity = arena_format(
-            b->memory,
-            "the axes of %s, of shape %s, cannot be told. Set AxisOrder, for example to %s", key,
+        b->ambiguity = text_of(
+            b, "the axes of %s, of shape %s, cannot be told. Set AxisOrder, for example to %s", key,
             shape_text(b, dataset),
             dataset->axis_count == 4 ? "tzyx, czyx or zyxc" : "tzyxc or tcxyz");
         add_warning(b, "Left out %s: %s", key, b->ambiguity);

@@ -34,7 +34,7 @@ static void add_lists(builder *b, const node *group, bool descend, node_list *fo
             continue;
         if (is_3d_coordinate(child) || (child->axis_count <= 1 && (axis_of_label(child->name) ||
                                                                    is_geometry_name(child->name))))
-            *ARENA_APPEND(b->memory, *found) = child;
+            *APPEND(b, *found) = child;
     }
 }
 
@@ -42,9 +42,9 @@ node_list nearby_in(builder *b, const node *group)
 {
     node_list *found = table_find(&b->nearby, group->path);
     if (!found) {
-        found = ARENA_NEW(b->memory, node_list, 1);
+        found = NEW(b, node_list, 1);
         add_lists(b, group, true, found);
-        *table_slot(b->memory, &b->nearby, group->path) = found;
+        *slot_in(b, &b->nearby, group->path) = found;
     }
     return *found;
 }
@@ -82,18 +82,14 @@ static hblock_status open_store(builder *b)
 hblock_status read_small(builder *b, const node *dataset, hblock_attribute *values)
 {
     TRY(open_store(b));
-    jmp_buf *jump = b->memory->on_exhaustion; /* The store has ids of its own to release. */
-    b->memory->on_exhaustion = NULL;
-    const hblock_status status = store_read_whole(b->store, dataset, b->memory, values, b->error);
-    b->memory->on_exhaustion = jump;
-    return status;
+    return store_read_whole(b->store, dataset, b->memory, values, b->error);
 }
 
 number_list numbers_of(builder *b, const hblock_attribute *attribute)
 {
     if (!attribute || attribute->type == HBLOCK_TEXT)
         return (number_list){0};
-    double *values = ARENA_NEW(b->memory, double, attribute->count);
+    double *values = NEW(b, double, attribute->count);
     load_doubles(attribute->type, attribute->values, (ptrdiff_t)hblock_type_size(attribute->type),
                  (int64_t)attribute->count, values);
     return (number_list){values, (int64_t)attribute->count, attribute->type};
@@ -111,8 +107,8 @@ static hblock_status read_edge(builder *b, const node *dataset, int edge, hblock
             wanted.first[d] = dataset->shape[d] - 1;
     }
     const size_t count = (size_t)dataset->shape[along];
-    const hyperslab_memory line = hyperslab_memory_dense(
-        &wanted, &wanted.indices, arena_alloc(b->memory, count, sizeof(double)));
+    const hyperslab_memory line =
+        hyperslab_memory_dense(&wanted, &wanted.indices, NEW(b, double, count));
     wanted.targets = &line;
     wanted.target_count = 1;
     *values = (hblock_attribute){dataset->name, dataset->element.type, count, line.data};
@@ -146,10 +142,10 @@ hblock_status read_list(builder *b, const node *dataset, number_list *list)
                         "%s lists more than the limit of 2^24 values", dataset->path);
         hblock_attribute values;
         TRY(is_3d ? read_separable(b, dataset, &values) : read_small(b, dataset, &values));
-        known = ARENA_NEW(b->memory, number_list, 1);
+        known = NEW(b, number_list, 1);
         *known = numbers_of(b, &values);
         cf_unpack_list(dataset, (double *)known->values, known->count);
-        *table_slot(b->memory, &b->lists, dataset->path) = known;
+        *slot_in(b, &b->lists, dataset->path) = known;
     }
     *list = *known;
     return HBLOCK_OK;

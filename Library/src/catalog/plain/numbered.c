@@ -15,26 +15,26 @@ typedef struct {
 
 static const char *stem_of(builder *b, const node *object, name_number number)
 {
-    return arena_format(b->memory, "%.*s%s", (int)number.start, object->name,
-                        object->name + number.start + number.length);
+    return text_of(b, "%.*s%s", (int)number.start, object->name,
+                   object->name + number.start + number.length);
 }
 
 static const char *family_key(builder *b, const node *object, name_number number)
 {
-    return arena_format(b->memory, "%s//%d%s", object->parent->path, object->kind == NODE_GROUP,
-                        stem_of(b, object, number));
+    return text_of(b, "%s//%d%s", object->parent->path, object->kind == NODE_GROUP,
+                   stem_of(b, object, number));
 }
 
 static void list_families(builder *b, table *families, const node *group)
 {
-    *table_slot(b->memory, families, group->path) = families;
+    *slot_in(b, families, group->path) = families;
     for (size_t i = 0; i < group->children.count; i++) {
         const node *child = group->children.items[i];
         name_number number;
         if (!last_number(child->name, &number))
             continue;
-        void **slot = table_slot(b->memory, families, family_key(b, child, number));
-        family *members = *slot = *slot ? *slot : ARENA_NEW(b->memory, family, 1);
+        void **slot = slot_in(b, families, family_key(b, child, number));
+        family *members = *slot = *slot ? *slot : NEW(b, family, 1);
         members->second = members->first ? child : NULL;
         members->first = members->first ? members->first : child;
         if (number.length > members->most_digits)

@@ -66,7 +66,7 @@ void plain_describe(builder *b, const node *object, const char *key, const membe
     if (object->kind != NODE_GROUP) {
         stored_field *field = describe(b, object, key);
         if (field)
-            *ARENA_APPEND(b->memory, *found) = field;
+            *APPEND(b, *found) = field;
         return;
     }
     stored_field *by_axis[3] = {0};
@@ -75,7 +75,7 @@ void plain_describe(builder *b, const node *object, const char *key, const membe
         if (filter && filter->takes(filter->context, child, key))
             continue;
         const size_t before = found->count;
-        plain_describe(b, child, arena_format(b->memory, "%s/%s", key, child->name), filter, found);
+        plain_describe(b, child, text_of(b, "%s/%s", key, child->name), filter, found);
         const int axis = child->kind == NODE_DATASET && found->count > before && *key
                              ? component_axis(found->items[before])
                              : -1;
@@ -84,10 +84,10 @@ void plain_describe(builder *b, const node *object, const char *key, const membe
     }
     stored_field *vector = join_components(b, object, key, by_axis);
     if (vector)
-        *ARENA_APPEND(b->memory, *found) = vector;
+        *APPEND(b, *found) = vector;
     for (int a = 0; !vector && a < 3; a++)
         if (by_axis[a])
-            *ARENA_APPEND(b->memory, *found) = by_axis[a];
+            *APPEND(b, *found) = by_axis[a];
 }
 
 hblock_status plain_place(builder *b, field_list fields)
@@ -109,7 +109,7 @@ hblock_status plain_collect(builder *b, const node *object, const node *step_gro
             add_warning(b, "Left out %s: it has a time axis, and the file has steps",
                         fields.items[i]->key);
         else
-            *ARENA_APPEND(b->memory, *found) = fields.items[i];
+            *APPEND(b, *found) = fields.items[i];
     }
     return HBLOCK_OK;
 }

@@ -72,8 +72,8 @@ static void take_attribute(builder *b, stored_field *field, const hblock_attribu
                               : is_z_first ? count - 1 - next++
                                            : next++]);
     } else if (is_its_own && (count || attribute->type != HBLOCK_TEXT || what == SPACING)) {
-        field->geometry_problem = arena_format(
-            b->memory, "its attribute %s is not one number for each axis", attribute->name);
+        field->geometry_problem =
+            text_of(b, "its attribute %s is not one number for each axis", attribute->name);
     } else {
         add_note(b, "Left out the attribute %s: it is not one number for each axis",
                  attribute->name);

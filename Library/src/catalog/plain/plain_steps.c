@@ -33,12 +33,11 @@ static bool takes_steps(void *context, const node *object, const char *parent_ke
     step_name name;
     if (s->builder->store_has_steps || !is_numbered_step(s->builder, &s->families, object, &name))
         return false;
-    const char *key = *name.label
-                          ? arena_format(s->builder->memory, "%s/%s", parent_key, name.label)
-                          : parent_key;
+    const char *key =
+        *name.label ? text_of(s->builder, "%s/%s", parent_key, name.label) : parent_key;
     if (!*key && object->kind != NODE_GROUP)
         key = "/data";
-    *ARENA_APPEND(s->builder->memory, s->members) = (member){name.number, object, key, {0}};
+    *APPEND(s->builder, s->members) = (member){name.number, object, key, {0}};
     return true;
 }
 
@@ -142,7 +141,7 @@ static hblock_status read_axis_times(builder *b, const stored_field *field, numb
 
 static hblock_status list_time_axes(builder *b, field_list fields, survey *s, bool *has_times)
 {
-    number_list *times = ARENA_NEW(b->memory, number_list, fields.count);
+    number_list *times = NEW(b, number_list, fields.count);
     *has_times = true;
     for (size_t i = 0; i < fields.count; i++) {
         if (time_axis_length(fields.items[i]) > MAX_STEPS)
@@ -160,8 +159,8 @@ static hblock_status list_time_axes(builder *b, field_list fields, survey *s, bo
         if (s->members.count + (size_t)count > MAX_ENTRIES)
             return refuse_entries(b);
         for (int64_t t = 0; t < count; t++)
-            *ARENA_APPEND(b->memory, s->members) = (member){
-                .when = *has_times ? times[i].values[t] : (double)t, .entry = {fields.items[i], t}};
+            *APPEND(b, s->members) = (member){.when = *has_times ? times[i].values[t] : (double)t,
+                                              .entry = {fields.items[i], t}};
     }
     return HBLOCK_OK;
 }
@@ -211,7 +210,7 @@ hblock_status plain_interpret(builder *b)
         b->steps = (step_list){0};
         for (size_t i = 0; i < fields.count; i++)
             if (time_axis_length(fields.items[i]))
-                *ARENA_APPEND(b->memory, timed) = fields.items[i];
+                *APPEND(b, timed) = fields.items[i];
         TRY(add_axis_steps(b, timed));
     }
     if (b->steps.count == 0)
