@@ -1,8 +1,8 @@
-/* Giving a variable its geometry. */
+/* Giving a field its geometry. */
 #ifndef HBLOCK_CATALOG_PLACEMENT_H
 #define HBLOCK_CATALOG_PLACEMENT_H
 
-#include "catalog/plain/nearby.h"
+#include "catalog/lists.h"
 
 typedef enum { LIST_FITS, LIST_HAS_OTHER_LENGTH, LIST_IS_UNORDERED } list_verdict;
 
@@ -13,9 +13,5 @@ void place_or_warn(builder *b, stored_field *field, int axis, number_list list,
                    const char *list_name);
 /* Every dialect ends with this: it applies the user's geometry, and checks the outcome. */
 hblock_status finish_placement(builder *b, stored_field *field);
-
-/* The rules for plain files. */
-hblock_status place_plain(builder *b, stored_field *field);
-bool is_geometry_name(const char *name);
 
 #endif

@@ -83,11 +83,3 @@ packing cf_packing(const node *dataset)
     }
     return packed;
 }
-
-void cf_unpack_list(const node *dataset, double values[], int64_t count)
-{
-    const double scale = attribute_number_or(dataset, "scale_factor", 1);
-    const double offset = attribute_number_or(dataset, "add_offset", 0);
-    for (int64_t i = 0; i < count; i++)
-        values[i] = values[i] * scale + offset;
-}

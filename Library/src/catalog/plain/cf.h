@@ -11,6 +11,5 @@ bool cf_is_bounds(const node *dataset);
 char cf_axis(const node *scale);
 /* The dataset's scale, offset and missing values. */
 packing cf_packing(const node *dataset);
-void cf_unpack_list(const node *dataset, double values[], int64_t count);
 
 #endif

@@ -1,12 +1,10 @@
 #include "catalog/plain/nearby.h"
 
-#include "base/numbers.h"
-#include "base/types.h"
-#include "catalog/placement.h"
 #include "catalog/plain/cf.h"
+#include "catalog/plain/extents.h"
 #include "catalog/words.h"
 
-#define MAX_LIST_LENGTH (16 * MIB)
+#include <string.h>
 
 static bool holds_coordinates(const node *group)
 {
@@ -74,79 +72,8 @@ const node *nearby_list(builder *b, const node *object, char letter, int64_t len
     return NULL;
 }
 
-static hblock_status open_store(builder *b)
+hblock_status read_nearby_list(builder *b, const node *dataset, number_list *list)
 {
-    return b->store ? HBLOCK_OK : store_open(b->file->path, &b->store, b->error);
-}
-
-hblock_status read_small(builder *b, const node *dataset, hblock_attribute *values)
-{
-    TRY(open_store(b));
-    return store_read_whole(b->store, dataset, b->memory, values, b->error);
-}
-
-number_list numbers_of(builder *b, const hblock_attribute *attribute)
-{
-    if (!attribute || attribute->type == HBLOCK_TEXT)
-        return (number_list){0};
-    double *values = NEW(b, double, attribute->count);
-    load_doubles(attribute->type, attribute->values, (ptrdiff_t)hblock_type_size(attribute->type),
-                 (int64_t)attribute->count, values);
-    return (number_list){values, (int64_t)attribute->count, attribute->type};
-}
-
-/* One of the four edges of a 3D array that run along its listed axis. */
-static hblock_status read_edge(builder *b, const node *dataset, int edge, hblock_attribute *values)
-{
-    const int along = listed_axis(dataset);
-    hyperslab_read wanted = {
-        .axis_count = 3, .step = {1, 1, 1}, .element = element_bytes(dataset->element)};
-    for (int d = 0; d < 3; d++) {
-        wanted.indices.hi[d] = d == along ? dataset->shape[d] : 1;
-        if (d != along && edge >> (d + 2 - along) % 3 & 1)
-            wanted.first[d] = dataset->shape[d] - 1;
-    }
-    const size_t count = (size_t)dataset->shape[along];
-    const hyperslab_memory line =
-        hyperslab_memory_dense(&wanted, &wanted.indices, NEW(b, double, count));
-    wanted.targets = &line;
-    wanted.target_count = 1;
-    *values = (hblock_attribute){dataset->name, dataset->element.type, count, line.data};
-    TRY(open_store(b));
-    return store_read(b->store, dataset, &wanted, &(read_job){.options.threads = 1}, b->error);
-}
-
-static hblock_status read_separable(builder *b, const node *dataset, hblock_attribute *values)
-{
-    TRY(read_edge(b, dataset, 0, values));
-    for (int edge = 1; edge < 4 && values->count; edge++) {
-        hblock_attribute other;
-        TRY(read_edge(b, dataset, edge, &other));
-        if (dataset->element.is_half ||
-            memcmp(other.values, values->values, other.count * hblock_type_size(other.type)) != 0) {
-            add_warning(b, "The coordinates in %s are curvilinear, and were not used",
-                        dataset->parent->path);
-            values->count = 0;
-        }
-    }
-    return HBLOCK_OK;
-}
-
-hblock_status read_list(builder *b, const node *dataset, number_list *list)
-{
-    number_list *known = table_find(&b->lists, dataset->path);
-    if (!known) {
-        const bool is_3d = is_3d_coordinate(dataset);
-        if ((is_3d ? dataset->shape[listed_axis(dataset)] : node_values(dataset)) > MAX_LIST_LENGTH)
-            return FAIL(b->error, HBLOCK_ERROR_FORMAT,
-                        "%s lists more than the limit of 2^24 values", dataset->path);
-        hblock_attribute values;
-        TRY(is_3d ? read_separable(b, dataset, &values) : read_small(b, dataset, &values));
-        known = NEW(b, number_list, 1);
-        *known = numbers_of(b, &values);
-        cf_unpack_list(dataset, (double *)known->values, known->count);
-        *slot_in(b, &b->lists, dataset->path) = known;
-    }
-    *list = *known;
-    return HBLOCK_OK;
+    return is_3d_coordinate(dataset) ? read_list_along(b, dataset, listed_axis(dataset), list)
+                                     : read_list(b, dataset, list);
 }

@@ -1,9 +1,9 @@
 /* The fields of a file that follows no known convention. */
 #include "catalog/attributes.h"
 #include "catalog/dialects/dialects.h"
-#include "catalog/placement.h"
 #include "catalog/plain/axes.h"
 #include "catalog/plain/cf.h"
+#include "catalog/plain/plain_geometry.h"
 #include "catalog/staggering.h"
 #include "catalog/words.h"
 

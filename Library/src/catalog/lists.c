@@ -1,0 +1,101 @@
+#include "catalog/lists.h"
+
+#include "base/numbers.h"
+#include "base/types.h"
+#include "catalog/attributes.h"
+
+#define MAX_LIST_LENGTH (16 * MIB)
+#define WHOLE_DATASET (-1)
+
+static hblock_status open_store(builder *b)
+{
+    return b->store ? HBLOCK_OK : store_open(b->file->path, &b->store, b->error);
+}
+
+hblock_status read_small(builder *b, const node *dataset, hblock_attribute *values)
+{
+    TRY(open_store(b));
+    return store_read_whole(b->store, dataset, b->memory, values, b->error);
+}
+
+number_list numbers_of(builder *b, const hblock_attribute *attribute)
+{
+    if (!attribute || attribute->type == HBLOCK_TEXT)
+        return (number_list){0};
+    double *values = NEW(b, double, attribute->count);
+    load_doubles(attribute->type, attribute->values, (ptrdiff_t)hblock_type_size(attribute->type),
+                 (int64_t)attribute->count, values);
+    return (number_list){values, (int64_t)attribute->count, attribute->type};
+}
+
+/* One of the four edges of a 3D array that run along one of its axes. */
+static hblock_status read_edge(builder *b, const node *dataset, int along, int edge,
+                               hblock_attribute *values)
+{
+    hyperslab_read wanted = {
+        .axis_count = 3, .step = {1, 1, 1}, .element = element_bytes(dataset->element)};
+    for (int d = 0; d < 3; d++) {
+        wanted.indices.hi[d] = d == along ? dataset->shape[d] : 1;
+        if (d != along && edge >> (d + 2 - along) % 3 & 1)
+            wanted.first[d] = dataset->shape[d] - 1;
+    }
+    const size_t count = (size_t)dataset->shape[along];
+    const hyperslab_memory line =
+        hyperslab_memory_dense(&wanted, &wanted.indices, NEW(b, double, count));
+    wanted.targets = &line;
+    wanted.target_count = 1;
+    *values = (hblock_attribute){dataset->name, dataset->element.type, count, line.data};
+    TRY(open_store(b));
+    return store_read(b->store, dataset, &wanted, &(read_job){.options.threads = 1}, b->error);
+}
+
+static hblock_status read_separable(builder *b, const node *dataset, int along,
+                                    hblock_attribute *values)
+{
+    TRY(read_edge(b, dataset, along, 0, values));
+    for (int edge = 1; edge < 4 && values->count; edge++) {
+        hblock_attribute other;
+        TRY(read_edge(b, dataset, along, edge, &other));
+        if (dataset->element.is_half ||
+            memcmp(other.values, values->values, other.count * hblock_type_size(other.type)) != 0) {
+            add_warning(b, "The coordinates in %s are curvilinear, and were not used",
+                        dataset->parent->path);
+            values->count = 0;
+        }
+    }
+    return HBLOCK_OK;
+}
+
+static number_list unpacked(builder *b, const node *dataset, const hblock_attribute *values)
+{
+    const number_list list = numbers_of(b, values);
+    const double scale = attribute_number_or(dataset, "scale_factor", 1);
+    const double offset = attribute_number_or(dataset, "add_offset", 0);
+    for (int64_t i = 0; i < list.count; i++)
+        ((double *)list.values)[i] = list.values[i] * scale + offset;
+    return list;
+}
+
+hblock_status read_list_along(builder *b, const node *dataset, int along, number_list *list)
+{
+    number_list *known = table_find(&b->lists, dataset->path);
+    if (!known) {
+        const bool is_whole = along == WHOLE_DATASET;
+        if ((is_whole ? node_values(dataset) : dataset->shape[along]) > MAX_LIST_LENGTH)
+            return FAIL(b->error, HBLOCK_ERROR_FORMAT,
+                        "%s lists more than the limit of 2^24 values", dataset->path);
+        hblock_attribute values;
+        TRY(is_whole ? read_small(b, dataset, &values)
+                     : read_separable(b, dataset, along, &values));
+        known = NEW(b, number_list, 1);
+        *known = unpacked(b, dataset, &values);
+        *slot_in(b, &b->lists, dataset->path) = known;
+    }
+    *list = *known;
+    return HBLOCK_OK;
+}
+
+hblock_status read_list(builder *b, const node *dataset, number_list *list)
+{
+    return read_list_along(b, dataset, WHOLE_DATASET, list);
+}

@@ -1,0 +1,25 @@
+/* Reading the small datasets that describe a field, such as its coordinates and times. */
+#ifndef HBLOCK_CATALOG_LISTS_H
+#define HBLOCK_CATALOG_LISTS_H
+
+#include "catalog/builder.h"
+
+typedef struct {
+    const double *values;
+    int64_t count;
+    hblock_type stored_as;
+} number_list;
+
+/* Reads a whole dataset of numbers or text, as it is stored. */
+hblock_status read_small(builder *b, const node *dataset, hblock_attribute *values);
+/* The list is empty if the attribute is NULL or holds text. */
+number_list numbers_of(builder *b, const hblock_attribute *attribute);
+/* Reads a whole dataset, once for each file, and applies its scale_factor and add_offset. */
+hblock_status read_list(builder *b, const node *dataset, number_list *list);
+/*
+ * The same for a 3D dataset whose values change along one of its axes only. If they change along
+ * another too, there is a warning, and the list is empty.
+ */
+hblock_status read_list_along(builder *b, const node *dataset, int along, number_list *list);
+
+#endif

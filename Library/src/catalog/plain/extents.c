@@ -1,0 +1,69 @@
+#include "catalog/plain/extents.h"
+
+#include "catalog/attributes.h"
+#include "catalog/words.h"
+
+/* For each quantity: names for all axes, then for x, y and z. */
+static const char *const spellings[QUANTITIES][4] = {
+    {"origin gridorigin lower lowerbounds lowercorner leftedge domainleftedge problo xyz0 x0y0z0 "
+     "fidesorigin",
+     "x0 xmin xlo xlower xorigin originx xstart", "y0 ymin ylo ylower yorigin originy ystart",
+     "z0 zmin zlo zlower zorigin originz zstart"},
+    {"spacing gridspacing dxdydz dxyz delta deltas cellsize voxelsize elementsizeum fidesspacing",
+     "dx deltax hx xspacing spacingx xstep", "dy deltay hy yspacing spacingy ystep",
+     "dz deltaz hz zspacing spacingz zstep"},
+    {"upper upperbounds uppercorner rightedge domainrightedge probhi", "xmax xhi xupper",
+     "ymax yhi yupper", "zmax zhi zupper"}};
+
+/* The place in `spellings`, counted through its rows, or -1. */
+static int meaning_of(const char *name)
+{
+    const word wanted = word_of(name);
+    for (int i = 0; i < QUANTITIES * 4; i++)
+        if (word_in(wanted, spellings[i / 4][i % 4]))
+            return i;
+    return -1;
+}
+
+bool is_geometry_name(const char *name)
+{
+    return meaning_of(name) >= 0;
+}
+
+void learn(extents *found, quantity what, int axis, double value)
+{
+    if (!found->known[what][axis])
+        found->value[what][axis] = value;
+    found->known[what][axis] = true;
+}
+
+void take_attribute(builder *b, stored_field *field, const hblock_attribute *attribute,
+                    bool is_its_own, extents *found)
+{
+    const int meaning = meaning_of(attribute->name);
+    if (meaning < 0)
+        return;
+    const quantity what = (quantity)(meaning / 4);
+    const int axis = meaning % 4 - 1,
+              present = 3 - field->lacks_axis[0] - field->lacks_axis[1] - field->lacks_axis[2];
+    const bool is_z_first = word_in(word_of(attribute->name), "elementsizeum");
+    double numbers[3];
+    const int count = attribute_numbers(attribute, numbers, 3);
+    if (count == 1 && axis >= 0) {
+        learn(found, what, axis, numbers[0]);
+        found->has_lone_dx |= what == SPACING && axis == 0;
+    } else if (axis <= 0 && (count == 1 || count == 3 || count == present)) {
+        for (int a = 0, next = 0; a < 3; a++)
+            if (count == 3 || !field->lacks_axis[a])
+                learn(found, what, a,
+                      numbers[count == 1   ? 0
+                              : is_z_first ? count - 1 - next++
+                                           : next++]);
+    } else if (is_its_own && (count || attribute->type != HBLOCK_TEXT || what == SPACING)) {
+        field->geometry_problem =
+            text_of(b, "its attribute %s is not one number for each axis", attribute->name);
+    } else {
+        add_note(b, "Left out the attribute %s: it is not one number for each axis",
+                 attribute->name);
+    }
+}

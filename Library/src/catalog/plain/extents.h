@@ -1,0 +1,26 @@
+/* Origins, spacings and upper corners, under the many names that files give them. */
+#ifndef HBLOCK_CATALOG_PLAIN_EXTENTS_H
+#define HBLOCK_CATALOG_PLAIN_EXTENTS_H
+
+#include "catalog/builder.h"
+
+typedef enum { ORIGIN, SPACING, UPPER, QUANTITIES } quantity;
+
+/* What is known so far about one field. It starts zeroed. */
+typedef struct extents {
+    double value[QUANTITIES][3];
+    bool known[QUANTITIES][3];
+    bool has_lone_dx;
+} extents;
+
+bool is_geometry_name(const char *name);
+/* The first value stays, because the search starts at the field and goes outwards. */
+void learn(extents *found, quantity what, int axis, double value);
+/*
+ * Learns from an attribute if its name says origin, spacing or upper corner. A malformed one is a
+ * problem of the field if it `is_its_own`, and otherwise only a note.
+ */
+void take_attribute(builder *b, stored_field *field, const hblock_attribute *attribute,
+                    bool is_its_own, extents *found);
+
+#endif
