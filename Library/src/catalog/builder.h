@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 #include "catalog/model.h"
-#include "store/store.h"
+#include "store/open_files.h"
 
 #include <setjmp.h>
 
@@ -31,8 +31,9 @@ typedef struct {
 
     /* These belong to the file that is being interpreted. */
     const scanned_file *file;
+    const struct dialect *dialect;
     step_list steps;
-    store *store; /* Opened when values are first needed. */
+    open_files files;
     table nearby, lists;
     bool store_has_steps;
 } builder;

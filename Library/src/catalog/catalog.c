@@ -2,8 +2,9 @@
 
 #include "base/numbers.h"
 #include "catalog/assembly/assemble.h"
-#include "catalog/dialects/dialects.h"
+#include "catalog/dialects/table.h"
 #include "catalog/plain/axes.h"
+#include "catalog/plain/plain.h"
 #include "catalog/store_steps.h"
 #include "catalog/words.h"
 
@@ -11,18 +12,16 @@
 
 #define LISTED_CONTENTS 12
 
+bool file_has_one_tree(const node *first_tree)
+{
+    const dialect *found = dialect_of(first_tree);
+    return found->has_one_tree && found->has_one_tree(first_tree);
+}
+
 static hblock_status interpret(builder *b)
 {
-    static const struct {
-        bool (*recognises)(const node *root);
-        hblock_status (*interpret)(builder *b);
-    } dialects[] = {{h5block_recognises, h5block_interpret},
-                    {openpmd_recognises, openpmd_interpret},
-                    {vtkhdf_recognises, vtkhdf_interpret}};
-    for (size_t i = 0; i < COUNT_OF(dialects); i++)
-        if (dialects[i].recognises(b->file->root))
-            return dialects[i].interpret(b);
-    return plain_interpret(b);
+    b->dialect = dialect_of(b->file->root);
+    return (b->dialect->interpret ? b->dialect->interpret : plain_interpret)(b);
 }
 
 static void list_contents(builder *b, const node *object, const char **list, int *count)
@@ -83,7 +82,7 @@ static hblock_status build(builder *b, const scanned_file files[], size_t file_c
         }
         b->file = &files[f];
         hblock_status status = interpret_store_steps(b, interpret);
-        store_close(&b->store);
+        open_files_close(&b->files);
         if (status == HBLOCK_OK && (steps += b->steps.count) > MAX_STEPS)
             status = FAIL(b->error, HBLOCK_ERROR_FORMAT,
                           "there are more steps than the limit of %d", MAX_STEPS);
@@ -137,7 +136,7 @@ hblock_status catalog_create(const scanned_file files[], size_t file_count,
                  .options = options ? options : &defaults,
                  .error = error};
     const hblock_status status = build_unless_abandoned(&b, files, file_count);
-    store_close(&b.store);
+    open_files_close(&b.files);
     if (status != HBLOCK_OK)
         catalog_destroy(made);
     return status;

@@ -3,7 +3,10 @@
 
 #include "catalog/model.h"
 
-/* The archives must outlive the catalog. */
+/* The rule to give scan_file. */
+steps_are_flushes file_has_one_tree;
+
+/* The scanned files must outlive the catalog. */
 hblock_status catalog_create(const scanned_file files[], size_t file_count,
                              const hblock_file_options *options, catalog **made,
                              hblock_error *error);

@@ -7,15 +7,10 @@
 #define MAX_LIST_LENGTH (16 * MIB)
 #define WHOLE_DATASET (-1)
 
-static hblock_status open_store(builder *b)
-{
-    return b->store ? HBLOCK_OK : store_open(b->file->path, &b->store, b->error);
-}
-
 hblock_status read_small(builder *b, const node *dataset, hblock_attribute *values)
 {
-    TRY(open_store(b));
-    return store_read_whole(b->store, dataset, b->memory, values, b->error);
+    return read_whole_dataset(&b->files, (stored_dataset){b->file, dataset}, b->memory, values,
+                              b->error);
 }
 
 number_list numbers_of(builder *b, const hblock_attribute *attribute)
@@ -45,8 +40,8 @@ static hblock_status read_edge(builder *b, const node *dataset, int along, int e
     wanted.targets = &line;
     wanted.target_count = 1;
     *values = (hblock_attribute){dataset->name, dataset->element.type, count, line.data};
-    TRY(open_store(b));
-    return store_read(b->store, dataset, &wanted, &(read_job){.options.threads = 1}, b->error);
+    return read_datasets(&b->files, &(dataset_read){{b->file, dataset}, wanted}, 1,
+                         &(read_job){.options.threads = 1}, b->error);
 }
 
 static hblock_status read_separable(builder *b, const node *dataset, int along,

@@ -69,21 +69,3 @@ hblock_attributes join_attributes(builder *b, hblock_attributes first, hblock_at
         *APPEND(b, all) = i < first.count ? first.items[i] : second.items[i - first.count];
     return all;
 }
-
-void read_locals(builder *b, step *moment, const node *local)
-{
-    const double version = attribute_number_or(local, VERSION_ATTRIBUTE, 0);
-    if (version != FORMAT_VERSION) {
-        add_warning(b,
-                    "Left out the local variables: their format version is %g, and this "
-                    "release reads %d",
-                    version, FORMAT_VERSION);
-        return;
-    }
-    const node *values = node_child(local, LOCAL_VALUES_GROUP);
-    if (values)
-        moment->attributes = join_attributes(b, moment->attributes, values->attributes);
-    const node *arrays = node_child(local, LOCAL_ARRAYS_GROUP);
-    for (size_t i = 0; arrays && i < arrays->children.count; i++)
-        add_local_array(b, moment, arrays->children.items[i]->name, arrays->children.items[i]);
-}

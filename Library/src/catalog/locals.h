@@ -1,11 +1,9 @@
-/* Variables that have one value or block for each writer. */
+/* Local values and arrays, which have one value or one block for each writer. */
 #ifndef HBLOCK_CATALOG_LOCALS_H
 #define HBLOCK_CATALOG_LOCALS_H
 
 #include "catalog/builder.h"
 
-/* From a step's group of format version 1. */
-void read_locals(builder *b, step *moment, const node *local);
 /* Leaves it out, with a warning, unless its attributes say where its blocks lie. */
 void add_local_array(builder *b, step *moment, const char *name, const node *dataset);
 

@@ -4,16 +4,7 @@
 
 #include "base/table.h"
 #include "catalog/geometry.h"
-#include "store/paths.h"
-#include "store/tree.h"
-
-/* One scanned file. */
-typedef struct {
-    const char *path;
-    const node *root;    /* NULL if it could not be scanned. */
-    const char *problem; /* Why not. */
-    file_stamp stamp;    /* From before the scan. */
-} scanned_file;
+#include "store/scanned_file.h"
 
 #define MAX_MISSING_VALUES 4
 

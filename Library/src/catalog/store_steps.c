@@ -1,6 +1,7 @@
 #include "catalog/store_steps.h"
 
 #include "catalog/attributes.h"
+#include "catalog/dialect.h"
 #include "catalog/locals.h"
 
 #include <math.h>
@@ -9,7 +10,7 @@
 /* A value changes with the steps, so it is a better time than an attribute. */
 static void take_time(const builder *b, const hblock_attribute *value, step *moment)
 {
-    const char *named = attribute_text(node_attribute(b->file->root, "Fides_Time_Variable"));
+    const char *named = b->dialect->time_name ? b->dialect->time_name(b->file->root) : NULL;
     const char *name = value->name + (*value->name == '/');
     double time;
     if ((named ? strcmp(named, value->name) == 0 : is_time_name(name)) &&

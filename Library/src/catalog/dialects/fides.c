@@ -1,9 +1,36 @@
-#include "catalog/dialects/fides.h"
-
+/* Fides: attributes of the root, all named Fides_..., that describe a plain file's mesh. */
 #include "catalog/attributes.h"
+#include "catalog/dialect.h"
+#include "catalog/plain/extents.h"
 #include "catalog/words.h"
 
-hblock_centering fides_centering(const node *root, const node *dataset)
+#include <string.h>
+
+static bool recognises(const node *root)
+{
+    for (size_t i = 0; i < root->attributes.count; i++)
+        if (strncmp(word_of(root->attributes.items[i].name).text, "fides", 5) == 0)
+            return true;
+    return false;
+}
+
+static const char *time_name(const node *root)
+{
+    return attribute_text(node_attribute(root, "Fides_Time_Variable"));
+}
+
+static void learn_extents(builder *b, stored_field *field, const node *holder, extents *found)
+{
+    static const char *const names[] = {[ORIGIN] = "Fides_Origin", [SPACING] = "Fides_Spacing"};
+    for (quantity what = ORIGIN; what <= SPACING; what++) {
+        const hblock_attribute *stated = node_attribute(holder, names[what]);
+        if (stated)
+            take_numbers(b, field, stated, (meaning){what, ALL_AXES}, holder->kind == NODE_DATASET,
+                         found);
+    }
+}
+
+static hblock_centering centering_of(const node *root, const node *dataset)
 {
     const hblock_attribute *names = node_attribute(root, "Fides_Variable_List");
     const hblock_attribute *places = node_attribute(root, "Fides_Variable_Associations");
@@ -21,7 +48,7 @@ hblock_centering fides_centering(const node *root, const node *dataset)
     return HBLOCK_CENTERING_AUTO;
 }
 
-const node *fides_coordinates(const node *root, int axis)
+static const node *coordinates_of(const node *root, int axis)
 {
     static const char *const names[] = {"Fides_X_Variable", "Fides_Y_Variable", "Fides_Z_Variable"};
     const char *path = attribute_text(node_attribute(root, names[axis]));
@@ -30,3 +57,9 @@ const node *fides_coordinates(const node *root, int axis)
                ? list
                : NULL;
 }
+
+const dialect fides_dialect = {.recognises = recognises,
+                               .time_name = time_name,
+                               .centering_of = centering_of,
+                               .learn_extents = learn_extents,
+                               .coordinates_of = coordinates_of};

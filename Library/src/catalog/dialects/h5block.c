@@ -1,8 +1,9 @@
 /* H5Block and H5MultiBlock: /<prefix>#<number>/Block/<field>/<component>. */
 #include "catalog/attributes.h"
-#include "catalog/dialects/dialects.h"
+#include "catalog/dialect.h"
 #include "catalog/locals.h"
 #include "catalog/placement.h"
+#include "catalog/plain/plain.h"
 #include "catalog/words.h"
 #include "store/multiblock.h"
 
@@ -21,7 +22,7 @@ static const node *block_group(const node *step_group)
     return block && block->kind == NODE_GROUP ? block : NULL;
 }
 
-bool h5block_recognises(const node *root)
+static bool recognises(const node *root)
 {
     int64_t number;
     for (size_t i = 0; i < root->children.count; i++)
@@ -114,6 +115,25 @@ static stored_field *read_field(builder *b, const node *group, const node *step_
     return field;
 }
 
+/* The values and arrays that our writer stores for each rank. */
+static void read_locals(builder *b, step *moment, const node *local)
+{
+    const double version = attribute_number_or(local, VERSION_ATTRIBUTE, 0);
+    if (version != FORMAT_VERSION) {
+        add_warning(b,
+                    "Left out the local variables: their format version is %g, and this "
+                    "release reads %d",
+                    version, FORMAT_VERSION);
+        return;
+    }
+    const node *values = node_child(local, LOCAL_VALUES_GROUP);
+    if (values)
+        moment->attributes = join_attributes(b, moment->attributes, values->attributes);
+    const node *arrays = node_child(local, LOCAL_ARRAYS_GROUP);
+    for (size_t i = 0; arrays && i < arrays->children.count; i++)
+        add_local_array(b, moment, arrays->children.items[i]->name, arrays->children.items[i]);
+}
+
 static hblock_status read_step(builder *b, const node *group, int64_t number)
 {
     const node *block = block_group(group), *local = node_child(group, LOCAL_GROUP);
@@ -141,7 +161,7 @@ static hblock_status read_step(builder *b, const node *group, int64_t number)
     return add_entries(b, moment, fields);
 }
 
-hblock_status h5block_interpret(builder *b)
+static hblock_status interpret(builder *b)
 {
     const node *root = b->file->root;
     field_list timeless = {0};
@@ -159,3 +179,5 @@ hblock_status h5block_interpret(builder *b)
         TRY(add_entries(b, &b->steps.items[i], timeless));
     return HBLOCK_OK;
 }
+
+const dialect h5block_dialect = {.recognises = recognises, .interpret = interpret};

@@ -1,7 +1,7 @@
 /* openPMD 1.x meshes, and the field maps of its BeamPhysics extension. */
 #include "base/numbers.h"
 #include "catalog/attributes.h"
-#include "catalog/dialects/dialects.h"
+#include "catalog/dialect.h"
 #include "catalog/placement.h"
 #include "catalog/plain/axes.h"
 #include "catalog/staggering.h"
@@ -16,7 +16,7 @@ typedef struct {
     int axis_count;
 } mesh;
 
-bool openpmd_recognises(const node *root)
+static bool recognises(const node *root)
 {
     return node_attribute(root, "openPMD") != NULL;
 }
@@ -171,7 +171,7 @@ static hblock_status read_iteration(builder *b, const node *iteration, double nu
     return add_entries(b, moment, fields);
 }
 
-hblock_status openpmd_interpret(builder *b)
+static hblock_status interpret(builder *b)
 {
     const node *root = b->file->root;
     const char *field_maps = text_or(root, "externalFieldPath", NULL);
@@ -188,3 +188,12 @@ hblock_status openpmd_interpret(builder *b)
         TRY(read_iteration(b, base, attribute_number_or(base, "snapshot", 0), field_maps != NULL));
     return HBLOCK_OK;
 }
+
+/* Such a file numbers its iterations in its names, and its container's steps only mark flushes. */
+static bool has_iteration_groups(const node *root)
+{
+    return !node_attribute(node_child(root, "data"), "snapshot");
+}
+
+const dialect openpmd_dialect = {
+    .recognises = recognises, .interpret = interpret, .has_one_tree = has_iteration_groups};

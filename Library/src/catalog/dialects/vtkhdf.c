@@ -1,7 +1,7 @@
 /* VTKHDF ImageData and RectilinearGrid. */
 #include "base/numbers.h"
 #include "catalog/attributes.h"
-#include "catalog/dialects/dialects.h"
+#include "catalog/dialect.h"
 #include "catalog/placement.h"
 #include "catalog/words.h"
 
@@ -18,7 +18,7 @@ typedef struct {
 
 static const char *const coordinate_names[] = {"XCoordinates", "YCoordinates", "ZCoordinates"};
 
-bool vtkhdf_recognises(const node *root)
+static bool recognises(const node *root)
 {
     return node_child(root, "VTKHDF") != NULL;
 }
@@ -200,7 +200,7 @@ static hblock_status read_steps(builder *b, const image *im)
     return HBLOCK_OK;
 }
 
-hblock_status vtkhdf_interpret(builder *b)
+static hblock_status interpret(builder *b)
 {
     image im = {.group = node_child(b->file->root, "VTKHDF")};
     im.steps = node_child(im.group, "Steps");
@@ -223,3 +223,5 @@ hblock_status vtkhdf_interpret(builder *b)
     }
     return HBLOCK_OK;
 }
+
+const dialect vtkhdf_dialect = {.recognises = recognises, .interpret = interpret};

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "catalog/attributes.h"
+#include "catalog/dialect.h"
 #include "catalog/plain/cf.h"
 #include "catalog/plain/nearby.h"
 #include "catalog/words.h"
@@ -137,10 +138,10 @@ static bool has_3d_sibling(const node *dataset)
     return false;
 }
 
-/* The size of the mesh, or in PSC's `im` of a patch, on x, y and z, if the file states it. */
+/* The size of the mesh on x, y and z, or a divisor of it, if the file states one. */
 static bool read_sizes(const builder *b, double sizes[3])
 {
-    static const char *const names[] = {"nx_ny_nz", "im", NULL};
+    const char *const names[] = {"nx_ny_nz", b->dialect->size_attribute, NULL};
     return attribute_numbers(first_attribute(b->file->root, names), sizes, 3) == 3;
 }
 

@@ -5,29 +5,28 @@
 
 /* For each quantity: names for all axes, then for x, y and z. */
 static const char *const spellings[QUANTITIES][4] = {
-    {"origin gridorigin lower lowerbounds lowercorner leftedge domainleftedge problo xyz0 x0y0z0 "
-     "fidesorigin",
+    {"origin gridorigin lower lowerbounds lowercorner leftedge domainleftedge problo xyz0 x0y0z0",
      "x0 xmin xlo xlower xorigin originx xstart", "y0 ymin ylo ylower yorigin originy ystart",
      "z0 zmin zlo zlower zorigin originz zstart"},
-    {"spacing gridspacing dxdydz dxyz delta deltas cellsize voxelsize elementsizeum fidesspacing",
+    {"spacing gridspacing dxdydz dxyz delta deltas cellsize voxelsize elementsizeum ",
      "dx deltax hx xspacing spacingx xstep", "dy deltay hy yspacing spacingy ystep",
      "dz deltaz hz zspacing spacingz zstep"},
     {"upper upperbounds uppercorner rightedge domainrightedge probhi", "xmax xhi xupper",
      "ymax yhi yupper", "zmax zhi zupper"}};
 
-/* The place in `spellings`, counted through its rows, or -1. */
-static int meaning_of(const char *name)
+static bool find_meaning(const char *name, meaning *found)
 {
     const word wanted = word_of(name);
-    for (int i = 0; i < QUANTITIES * 4; i++)
-        if (word_in(wanted, spellings[i / 4][i % 4]))
-            return i;
-    return -1;
+    for (found->what = ORIGIN; found->what < QUANTITIES; found->what++)
+        for (found->axis = ALL_AXES; found->axis < 3; found->axis++)
+            if (word_in(wanted, spellings[found->what][found->axis + 1]))
+                return true;
+    return false;
 }
 
 bool is_geometry_name(const char *name)
 {
-    return meaning_of(name) >= 0;
+    return find_meaning(name, &(meaning){0});
 }
 
 void learn(extents *found, quantity what, int axis, double value)
@@ -37,15 +36,12 @@ void learn(extents *found, quantity what, int axis, double value)
     found->known[what][axis] = true;
 }
 
-void take_attribute(builder *b, stored_field *field, const hblock_attribute *attribute,
-                    bool is_its_own, extents *found)
+void take_numbers(builder *b, stored_field *field, const hblock_attribute *attribute, meaning meant,
+                  bool is_its_own, extents *found)
 {
-    const int meaning = meaning_of(attribute->name);
-    if (meaning < 0)
-        return;
-    const quantity what = (quantity)(meaning / 4);
-    const int axis = meaning % 4 - 1,
-              present = 3 - field->lacks_axis[0] - field->lacks_axis[1] - field->lacks_axis[2];
+    const quantity what = meant.what;
+    const int axis = meant.axis;
+    const int present = 3 - field->lacks_axis[0] - field->lacks_axis[1] - field->lacks_axis[2];
     const bool is_z_first = word_in(word_of(attribute->name), "elementsizeum");
     double numbers[3];
     const int count = attribute_numbers(attribute, numbers, 3);
@@ -66,4 +62,12 @@ void take_attribute(builder *b, stored_field *field, const hblock_attribute *att
         add_note(b, "Left out the attribute %s: it is not one number for each axis",
                  attribute->name);
     }
+}
+
+void take_attribute(builder *b, stored_field *field, const hblock_attribute *attribute,
+                    bool is_its_own, extents *found)
+{
+    meaning meant;
+    if (find_meaning(attribute->name, &meant))
+        take_numbers(b, field, attribute, meant, is_its_own, found);
 }

@@ -6,6 +6,13 @@
 
 typedef enum { ORIGIN, SPACING, UPPER, QUANTITIES } quantity;
 
+#define ALL_AXES (-1)
+
+typedef struct {
+    quantity what;
+    int axis;
+} meaning;
+
 /* What is known so far about one field. It starts zeroed. */
 typedef struct extents {
     double value[QUANTITIES][3];
@@ -17,9 +24,12 @@ bool is_geometry_name(const char *name);
 /* The first value stays, because the search starts at the field and goes outwards. */
 void learn(extents *found, quantity what, int axis, double value);
 /*
- * Learns from an attribute if its name says origin, spacing or upper corner. A malformed one is a
- * problem of the field if it `is_its_own`, and otherwise only a note.
+ * Learns from an attribute whose meaning is known. A malformed one is a problem of the field if it
+ * `is_its_own`, and otherwise only a note.
  */
+void take_numbers(builder *b, stored_field *field, const hblock_attribute *attribute, meaning meant,
+                  bool is_its_own, extents *found);
+/* The same, if the attribute's name says origin, spacing or upper corner. */
 void take_attribute(builder *b, stored_field *field, const hblock_attribute *attribute,
                     bool is_its_own, extents *found);
 

@@ -1,6 +1,6 @@
 /* The fields of a file that follows no known convention. */
+#include "catalog/plain/plain.h"
 #include "catalog/attributes.h"
-#include "catalog/dialects/dialects.h"
 #include "catalog/plain/axes.h"
 #include "catalog/plain/cf.h"
 #include "catalog/plain/plain_geometry.h"

@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "catalog/attributes.h"
-#include "catalog/dialects/fides.h"
+#include "catalog/dialect.h"
 #include "catalog/placement.h"
 #include "catalog/plain/cf.h"
 #include "catalog/plain/extents.h"
@@ -22,28 +22,17 @@ static void take_centering(stored_field *field, const node *holder)
         field->centering = HBLOCK_CENTERING_POINTS;
 }
 
-/* MINC describes each axis with an object named after its label. */
-static void take_axis_objects(const node *holder, extents *found)
-{
-    for (int a = 0; a < 3; a++) {
-        const node *axis = node_child(node_child(holder, "dimensions"),
-                                      (const char *[]){"xspace", "yspace", "zspace"}[a]);
-        if (axis) {
-            learn(found, ORIGIN, a, attribute_number_or(axis, "start", 0));
-            learn(found, SPACING, a, attribute_number_or(axis, "step", 1));
-        }
-    }
-}
-
 static hblock_status take_holder(builder *b, stored_field *field, const node *holder,
                                  extents *found)
 {
     for (size_t i = 0; i < holder->attributes.count; i++)
         take_attribute(b, field, &holder->attributes.items[i], holder->kind == NODE_DATASET, found);
+    if (b->dialect->learn_extents)
+        b->dialect->learn_extents(b, field, holder, found);
     take_centering(field, holder);
     if (holder->kind != NODE_GROUP)
         return HBLOCK_OK;
-    take_axis_objects(holder, found);
+
     const node_list near = nearby_in(b, holder);
     for (size_t i = 0; i < near.count; i++) {
         if (node_values(near.items[i]) > 3 || !is_geometry_name(near.items[i]->name))
@@ -119,14 +108,15 @@ static bool lists_give_faces(builder *b, const stored_field *field)
 
 hblock_status place_plain(builder *b, stored_field *field)
 {
-    if (field->centering == HBLOCK_CENTERING_AUTO)
-        field->centering = fides_centering(b->file->root, field->components.items->dataset);
+    if (field->centering == HBLOCK_CENTERING_AUTO && b->dialect->centering_of)
+        field->centering =
+            b->dialect->centering_of(b->file->root, field->components.items->dataset);
     TRY(place_by_attributes(b, field));
     const bool has_faces = lists_give_faces(b, field);
     for (int a = 0; a < 3; a++) {
         const node *scale = scale_of(field, a);
-        if (!scale && !field->lacks_axis[a])
-            scale = fides_coordinates(b->file->root, a);
+        if (!scale && !field->lacks_axis[a] && b->dialect->coordinates_of)
+            scale = b->dialect->coordinates_of(b->file->root, a);
         const node *found =
             scale || field->lacks_axis[a] ? scale : list_for(b, field, a, has_faces);
         number_list list = {0};

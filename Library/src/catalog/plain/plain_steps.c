@@ -1,10 +1,10 @@
 /* Time in a plain file: numbered groups, a time axis, or neither. */
 #include "base/numbers.h"
 #include "catalog/attributes.h"
-#include "catalog/dialects/dialects.h"
 #include "catalog/plain/cf.h"
 #include "catalog/plain/nearby.h"
 #include "catalog/plain/numbered.h"
+#include "catalog/plain/plain.h"
 #include "catalog/words.h"
 
 #include <math.h>

@@ -1,19 +1,11 @@
-/* Each dialect turns the builder's file into steps. */
-#ifndef HBLOCK_CATALOG_DIALECTS_DIALECTS_H
-#define HBLOCK_CATALOG_DIALECTS_DIALECTS_H
+/* The rules for files that follow no known convention. Dialects use them for what they leave open.
+ */
+#ifndef HBLOCK_CATALOG_PLAIN_PLAIN_H
+#define HBLOCK_CATALOG_PLAIN_PLAIN_H
 
 #include "catalog/builder.h"
 
-bool h5block_recognises(const node *root);
-hblock_status h5block_interpret(builder *b);
-
-bool openpmd_recognises(const node *root);
-hblock_status openpmd_interpret(builder *b);
-
-bool vtkhdf_recognises(const node *root);
-hblock_status vtkhdf_interpret(builder *b);
-
-/* Takes any file, netCDF-4 included. */
+/* Turns the builder's file into steps. It takes any file, netCDF-4 included. */
 hblock_status plain_interpret(builder *b);
 /* The plain fields at or below an object, for a dialect that has no rule of its own for it. */
 hblock_status plain_collect(builder *b, const node *object, const node *step_group,

@@ -1,0 +1,36 @@
+/*
+ * A dialect is the way in which one program, or one standard, lays out its files. Each is one file
+ * in dialects/ and one row in dialects/table.c. docs/dialects.md says how to add one.
+ */
+#ifndef HBLOCK_CATALOG_DIALECT_H
+#define HBLOCK_CATALOG_DIALECT_H
+
+#include "catalog/builder.h"
+
+struct extents;
+
+/* Only `recognises` is needed. */
+typedef struct dialect {
+    /* Looks for the format's own mark, cheaply. */
+    bool (*recognises)(const node *root);
+    /* Turns the builder's file into steps. Without it, the plain rules do. */
+    hblock_status (*interpret)(builder *b);
+
+    /* For a container with steps of its own: whether they are only flushes of one tree. */
+    steps_are_flushes *has_one_tree;
+    /* For such a container: the name of the value that holds the time, or NULL. */
+    const char *(*time_name)(const node *root);
+
+    /* The rest are answers that the plain rules ask for before they guess. */
+
+    /* The attribute of the root that gives the mesh's size, or a divisor of it, x first. */
+    const char *size_attribute;
+    hblock_centering (*centering_of)(const node *root, const node *dataset);
+    /* Adds what `holder`, the field's dataset or a group above it, says of origin and spacing. */
+    void (*learn_extents)(builder *b, stored_field *field, const node *holder,
+                          struct extents *found);
+    /* The 1D dataset with the positions on an axis, or NULL. */
+    const node *(*coordinates_of)(const node *root, int axis);
+} dialect;
+
+#endif

@@ -1,0 +1,27 @@
+#include "catalog/dialects/table.h"
+
+#include "base/numbers.h"
+
+/* The first that recognises a file gets it. */
+#define DIALECTS(X) \
+    X(h5block)      \
+    X(openpmd)      \
+    X(vtkhdf)       \
+    X(fides)        \
+    X(minc)         \
+    X(psc)
+
+#define DECLARE(name) extern const dialect name##_dialect;
+#define LIST(name) &name##_dialect,
+
+DIALECTS(DECLARE)
+
+const dialect *dialect_of(const node *root)
+{
+    static const dialect *const known[] = {DIALECTS(LIST)};
+    static const dialect none = {0};
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (known[i]->recognises(root))
+            return known[i];
+    return &none;
+}
