@@ -44,7 +44,7 @@ static hblock_status count_samples(conversion *c, const hblock_selection *select
     const axis_sampling *axes = field->samples.axes;
     const int64_t samples =
         axes[0].count * axes[1].count * axes[2].count * field->entry.stored->component_count;
-    c->job.samples_wanted = min64(c->job.samples_wanted + samples, INT64_MAX / 2);
+    c->input.job.samples_wanted = min64(c->input.job.samples_wanted + samples, INT64_MAX / 2);
     return HBLOCK_OK;
 }
 
@@ -76,11 +76,12 @@ typedef struct {
     const step *moment;
     const local_array *local;
     int64_t address;
+    reading input;
 } local_copy;
 
 static hblock_status copy_batches(void *context, hblock_error *error)
 {
-    const local_copy *copy = context;
+    local_copy *copy = context;
     const hblock_comm *comm = copy->writer->comm;
     const int64_t total = copy->local->offsets[copy->local->info.blocks];
     const int64_t size = (int64_t)hblock_type_size(copy->local->info.type);
@@ -91,12 +92,14 @@ static hblock_status copy_batches(void *context, hblock_error *error)
     for (int64_t first = hblock_comm_rank(comm) * BATCH_VALUES;
          status == HBLOCK_OK && first < total; first += hblock_comm_size(comm) * BATCH_VALUES) {
         const int64_t count = min64(BATCH_VALUES, total - first);
-        status = read_local_range(copy->moment, copy->local, first, count, values, error);
+        status =
+            read_local_range(&copy->input, copy->moment, copy->local, first, count, values, error);
         if (status == HBLOCK_OK)
             status =
                 raw_output_write(&file, values, count * size, copy->address + first * size, error);
     }
     free(values);
+    reading_end(&copy->input);
     return raw_output_close(&file, status, error);
 }
 
@@ -110,7 +113,8 @@ static hblock_status convert_local(conversion *c, const step *moment, const loca
     hblock_attribute layout[] = {
         {OFFSETS_ATTRIBUTE, HBLOCK_INT64, (size_t)info->blocks + 1, local->offsets},
         {SHAPES_ATTRIBUTE, HBLOCK_INT64, (size_t)(info->blocks * info->axes), info->shapes}};
-    local_copy copy = {c->writer, moment, local, 0};
+    local_copy copy = {c->writer, moment, local, 0,
+                       reading_begin(&(hblock_read_options){.threads = 1}, 1)};
     TRY(create_local_array(c->writer, name, info->type,
                            (hblock_attributes){layout, info->axes > 1 ? 2 : 1}, &copy.address,
                            error));
@@ -135,7 +139,7 @@ static hblock_status convert_step(conversion *c, int step_index, hblock_error *e
 static uint64_t outline(const conversion *c)
 {
     const catalog *contents = c->file->catalog;
-    uint64_t hash = hash_number(contents->steps.count, c->job.samples_wanted);
+    uint64_t hash = hash_number(contents->steps.count, c->input.job.samples_wanted);
     for (size_t s = 0; s < contents->steps.count; s++)
         hash = hash_numbers(hash,
                             (int64_t[]){(int64_t)contents->steps.items[s].entries.count,
@@ -150,7 +154,7 @@ static hblock_status open_draft(const hblock_comm *comm, conversion *c, const ch
     TRY(agree(comm, measure(c, path, error), error));
     TRY(comm_require_same(comm, outline(c),
                           "the ranks see different files, or ask for different parts", error));
-    c->job.samples_wanted /= hblock_comm_size(comm);
+    c->input.job.samples_wanted /= hblock_comm_size(comm);
     snprintf(draft->text, sizeof draft->text, "%s.%d.part", path, (int)getpid());
     TRY(comm_broadcast(comm, draft, sizeof *draft, error));
     hblock_writer_options options = {.compression = c->options->compression,
@@ -166,13 +170,14 @@ hblock_status hblock_convert(const hblock_comm *comm, const hblock_file *file, c
 {
     static const hblock_convert_options defaults = {0};
     conversion c = {file, options ? options : &defaults, .writer = NULL};
-    c.job = job_of(&c.options->options, comm ? comm->core_sharers : 1);
+    c.input = reading_begin(&c.options->options, comm ? comm->core_sharers : 1);
     file_name draft;
     hblock_status status = open_draft(comm, &c, path, &draft, error);
     arena_free(&c.memory);
     TRY(status);
     for (int s = 0; status == HBLOCK_OK && s < hblock_file_step_count(file); s++) {
         status = convert_step(&c, s, error);
+        reading_end(&c.input);
         arena_free(&c.memory);
     }
     hblock_writer_close(&c.writer, NULL); /* With one file, that has nothing left to fail at. */

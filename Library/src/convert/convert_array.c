@@ -43,7 +43,11 @@ static hblock_status next_tile(void *context, box_memory *part, hblock_error *er
     *part =
         box_memory_dense(box_intersect(box_shift(box_of_size(tiles->shape), corner), tiles->whole),
                          tiles->buffer, sample_bytes(tiles->field));
-    return read_box_alone(tiles->field, *part, &tiles->conversion->job, error);
+    conversion *c = tiles->conversion;
+    const hblock_status status = read_box_alone(&c->input, tiles->field, *part, error);
+    if (c->writer->comm && c->writer->comm->file_ranks) /* Its turn may end with this tile. */
+        reading_end(&c->input);
+    return status;
 }
 
 /* A tile grows first over a stored chunk, which is then decoded less often, and then along rows. */
@@ -140,7 +144,7 @@ static hblock_status describe(conversion *c, const hblock_selection *selection,
 static hblock_status look_at_input(void *context, hblock_error *error)
 {
     tile_reader *tiles = context;
-    return look_at_chunks(tiles->field, tiles->stored, error);
+    return look_at_chunks(&tiles->conversion->input, tiles->field, tiles->stored, error);
 }
 
 hblock_status convert_array(conversion *c, const hblock_selection *selection,
@@ -150,7 +154,7 @@ hblock_status convert_array(conversion *c, const hblock_selection *selection,
     const stored_field *v = from->entry.stored;
     tile_reader tiles = {c, from, .next = hblock_comm_rank(comm)};
     TRY(require_same_array(comm, from, error));
-    TRY(comm_use_file(comm, look_at_input, &tiles, error));
+    TRY(reading_turn(&c->input, comm, look_at_input, &tiles, error));
     hblock_mesh mesh;
     hblock_field field = {.type = v->type, .components = v->component_count, .on_cells = on_cells};
     TRY(agree(comm, describe(c, selection, from, &mesh, &field, error), error));

@@ -10,7 +10,7 @@ typedef struct {
     const hblock_convert_options *options;
     hblock_writer *writer;
     arena memory; /* Of the step under way. */
-    read_job job;
+    reading input;
 } conversion;
 
 /* Collective. */

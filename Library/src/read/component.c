@@ -82,10 +82,13 @@ hblock_status read_component(const component_read *read, hblock_box box, const b
     wanted.targets = targets;
     wanted.target_count = count;
     const hblock_status status =
-        from->is_constant ? HBLOCK_OK
-                          : store_read(read->file, from->dataset, &wanted, read->job, error);
+        from->is_constant
+            ? HBLOCK_OK
+            : read_datasets(&read->shared->files,
+                            &(dataset_read){{read->field.file, from->dataset}, wanted}, 1,
+                            &read->shared->job, error);
     free(targets);
     for (size_t i = 0; status == HBLOCK_OK && i < count; i++)
-        finish_values(from, read->type, places[i], read->job->options.threads);
+        finish_values(from, read->type, places[i], read->shared->job.options.threads);
     return status;
 }

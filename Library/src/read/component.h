@@ -2,14 +2,15 @@
 #ifndef HBLOCK_READ_COMPONENT_H
 #define HBLOCK_READ_COMPONENT_H
 
+#include "read/reading.h"
 #include "read/sampling.h"
 
 typedef struct {
-    store *file;
+    reading *shared;
     sampled_field field;
     const stored_component *from;
     hblock_type type; /* At least as wide as the stored one. */
-    read_job *job;
+
 } component_read;
 
 /* Reads `box` once, and gives its part to each place, from the source's first component on. */

@@ -8,6 +8,7 @@
 #define MAX_PIECE_BLOCKS 32768
 
 typedef struct {
+    reading *shared;
     const sampled_field *guide;
     chunking chunks[3];
 } chunk_search;
@@ -20,7 +21,7 @@ int piece_count(const hblock_comm *comm, const hblock_piece_request *request)
 static hblock_status find_chunks(void *context, hblock_error *error)
 {
     chunk_search *search = context;
-    return look_at_chunks(search->guide, search->chunks, error);
+    return look_at_chunks(search->shared, search->guide, search->chunks, error);
 }
 
 static hblock_status make_layout(hblock_layout_spec *spec, const hblock_piece_request *request,
@@ -45,15 +46,15 @@ static hblock_status make_layout(hblock_layout_spec *spec, const hblock_piece_re
     return HBLOCK_OK;
 }
 
-hblock_status cut_mesh(const hblock_comm *comm, const hblock_piece_request *request,
-                       const selected_mesh *selected, const sampled_field *guide,
-                       hblock_layout *cells, hblock_error *error)
+hblock_status cut_mesh(const hblock_comm *comm, reading *shared,
+                       const hblock_piece_request *request, const selected_mesh *selected,
+                       const sampled_field *guide, hblock_layout *cells, hblock_error *error)
 {
     hblock_layout_spec spec = {.ranks = piece_count(comm, request)};
     for (int a = 0; a < 3; a++)
         spec.size[a] = selected->cells.axes[a].count;
-    chunk_search search = {.guide = guide};
+    chunk_search search = {shared, .guide = guide};
     if (guide && (spec.ranks > 1 || request->cyclic))
-        TRY(comm_use_file(comm, find_chunks, &search, error));
+        TRY(reading_turn(shared, comm, find_chunks, &search, error));
     return agree(comm, make_layout(&spec, request, search.chunks, cells, error), error);
 }

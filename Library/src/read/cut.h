@@ -2,12 +2,13 @@
 #ifndef HBLOCK_READ_CUT_H
 #define HBLOCK_READ_CUT_H
 
+#include "read/reading.h"
 #include "read/sampling.h"
 
 int piece_count(const hblock_comm *comm, const hblock_piece_request *request);
 /* Collective. The cuts follow the chunks of `guide`, which may be NULL. */
-hblock_status cut_mesh(const hblock_comm *comm, const hblock_piece_request *request,
-                       const selected_mesh *selected, const sampled_field *guide,
-                       hblock_layout *cells, hblock_error *error);
+hblock_status cut_mesh(const hblock_comm *comm, reading *shared,
+                       const hblock_piece_request *request, const selected_mesh *selected,
+                       const sampled_field *guide, hblock_layout *cells, hblock_error *error);
 
 #endif

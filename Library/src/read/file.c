@@ -3,29 +3,9 @@
 
 #include "base/numbers.h"
 #include "catalog/catalog.h"
+#include "store/store.h"
 
 #include <stdlib.h>
-
-static hblock_status scan_file(arena *memory, scanned_file *scanned, hblock_error *error)
-{
-    store *opened;
-    scanned->stamp = stamp_of(scanned->path);
-    TRY(store_open(scanned->path, &opened, error));
-    node *root;
-    const hblock_status status = store_scan(opened, memory, &root, error);
-    store_close(&opened);
-    scanned->root = status == HBLOCK_OK ? root : NULL;
-    return status;
-}
-
-hblock_status reopen_file(const scanned_file *scanned, store **file, hblock_error *error)
-{
-    *file = NULL;
-    if (was_replaced(scanned->path, scanned->stamp))
-        return FAIL(error, HBLOCK_ERROR_FILE,
-                    "%s: the file has been replaced since it was opened; reload it", scanned->path);
-    return store_open(scanned->path, file, error);
-}
 
 /* One bad file, such as the one being written, does not cost the user the rest of a series. */
 static hblock_status scan_files(hblock_file *file, const char *const paths[], size_t count,
@@ -39,7 +19,7 @@ static hblock_status scan_files(hblock_file *file, const char *const paths[], si
         if (!file->scanned || !(file->scanned[i].path = store_name(&file->trees, paths[i])))
             return FAIL_MEMORY(error);
         scanned_file *scanned = &file->scanned[i];
-        const hblock_status status = scan_file(&file->trees, scanned, &cause);
+        const hblock_status status = scan_file(&file->trees, scanned, file_has_one_tree, &cause);
         if (status == HBLOCK_OK)
             any = true;
         else if (status == HBLOCK_ERROR_MEMORY ||

@@ -3,7 +3,6 @@
 
 #include "base/error.h"
 #include "catalog/model.h"
-#include "store/store.h"
 
 struct hblock_file {
     arena trees;
@@ -13,8 +12,6 @@ struct hblock_file {
     uint64_t edition; /* New with each catalog, so that cached values are never another's. */
 };
 
-/* Refuses another file under the same name, whose values would get the old geometry and times. */
-hblock_status reopen_file(const scanned_file *scanned, store **file, hblock_error *error);
 hblock_status check_step(const hblock_file *file, int step, hblock_error *error);
 
 #endif

@@ -1,12 +1,10 @@
 #include "read/local.h"
 
-#include "read/read.h"
-
 #include <inttypes.h>
 #include <string.h>
 
-hblock_status read_local_range(const step *moment, const local_array *local, int64_t first,
-                               int64_t count, void *values, hblock_error *error)
+hblock_status read_local_range(reading *shared, const step *moment, const local_array *local,
+                               int64_t first, int64_t count, void *values, hblock_error *error)
 {
     hyperslab_read wanted = {.axis_count = 1,
                              .first = {first},
@@ -16,16 +14,12 @@ hblock_status read_local_range(const step *moment, const local_array *local, int
                              .target_count = 1};
     const hyperslab_memory target = hyperslab_memory_dense(&wanted, &wanted.indices, values);
     wanted.targets = &target;
-    read_job job = job_of(&(hblock_read_options){.threads = 1}, 1);
-    store *file;
-    TRY(reopen_file(moment->file, &file, error));
-    const hblock_status status = store_read(file, local->dataset, &wanted, &job, error);
-    store_close(&file);
-    return status;
+    return read_datasets(&shared->files, &(dataset_read){{moment->file, local->dataset}, wanted}, 1,
+                         &shared->job, error);
 }
 
-hblock_status hblock_read_block(const hblock_file *file, int step_index, const char *name,
-                                int64_t block, void *values, hblock_error *error)
+hblock_status read_local_block(reading *shared, const hblock_file *file, int step_index,
+                               const char *name, int64_t block, void *values, hblock_error *error)
 {
     TRY(check_step(file, step_index, error));
     const step *moment = &file->catalog->steps.items[step_index];
@@ -37,9 +31,18 @@ hblock_status hblock_read_block(const hblock_file *file, int step_index, const c
             return FAIL(error, HBLOCK_ERROR_ARGUMENT,
                         "%s: there is no block %" PRId64 " among the %" PRId64 " of %s",
                         moment->file->path, block, local->info.blocks, name);
-        return read_local_range(moment, local, local->offsets[block], local->info.lengths[block],
-                                values, error);
+        return read_local_range(shared, moment, local, local->offsets[block],
+                                local->info.lengths[block], values, error);
     }
     return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: step %d has no local array %s",
                 moment->file->path, step_index, name);
+}
+
+hblock_status hblock_read_block(const hblock_file *file, int step, const char *name, int64_t block,
+                                void *values, hblock_error *error)
+{
+    reading shared = reading_begin(&(hblock_read_options){.threads = 1}, 1);
+    const hblock_status status = read_local_block(&shared, file, step, name, block, values, error);
+    reading_end(&shared);
+    return status;
 }

@@ -3,9 +3,13 @@
 #define HBLOCK_READ_LOCAL_H
 
 #include "read/file.h"
+#include "read/reading.h"
 
-/* Of all its blocks, laid end to end. */
-hblock_status read_local_range(const step *moment, const local_array *local, int64_t first,
-                               int64_t count, void *values, hblock_error *error);
+/* As hblock_read_block. */
+hblock_status read_local_block(reading *shared, const hblock_file *file, int step_index,
+                               const char *name, int64_t block, void *values, hblock_error *error);
+/* Reads a range of the values of all its blocks, counted as if they lay end to end. */
+hblock_status read_local_range(reading *shared, const step *moment, const local_array *local,
+                               int64_t first, int64_t count, void *values, hblock_error *error);
 
 #endif

@@ -1,4 +1,12 @@
-/* A rank's share of a mesh: which values to read, which to keep, and where they live. */
+/*
+ * A piece is one rank's share of a mesh. A request goes through these steps, on all ranks alike:
+ *
+ * 1. List the arrays that it asks for, and make sure that every rank asks for the same.
+ * 2. Keep the last request's cuts if some of its values still serve, and else cut the mesh anew.
+ * 3. Check that the arrays fit in memory, and find buffers for them, from the pool if possible.
+ * 4. Fill each array. A new one is read. A kept one is shared as it is or, if the ghost levels have
+ *    changed, copied and given its ghosts by an exchange.
+ */
 #include "base/numbers.h"
 #include "read/buffer_pool.h"
 #include "read/cut.h"
@@ -16,7 +24,7 @@ typedef struct {
     hblock_cost cost;
 } held_array;
 
-/* The outcome of one request. */
+/* What a piece holds after one request. */
 typedef struct {
     uint64_t subject; /* The file, selection and rank that the values belong to. */
     hblock_layout cells;
@@ -62,7 +70,7 @@ static void clear(contents *in, buffer_pool *spares)
     *in = (contents){0};
 }
 
-/* Points lie on the cells' layout with one more plane, which neighbours share. */
+/* A block has one more plane of points than of cells, and shares that plane with its neighbour. */
 static array_shape shape_of(const contents *in, bool on_cells, int ghost_levels)
 {
     array_shape shape = {.layout = in->cells};
@@ -152,7 +160,7 @@ static hblock_status require_same_request(const hblock_comm *comm, const hblock_
     return HBLOCK_OK;
 }
 
-/* Memory is promised on credit, so a request beyond it would end with the process killed. */
+/* Linux overcommits: malloc would succeed, and the process be killed later. So check first. */
 static hblock_status check_memory(const hblock_comm *comm, const contents *next,
                                   hblock_error *error)
 {
@@ -213,8 +221,9 @@ static hblock_status change_ghosts(const hblock_comm *comm, const array_read *re
 }
 
 static hblock_status fill(const hblock_comm *comm, const contents *next, const contents *reused,
-                          read_job *job, hblock_error *error)
+                          reading *shared, hblock_error *error)
 {
+    read_job *job = &shared->job;
     for (size_t i = 0; i < next->array_count; i++)
         for (int64_t slot = 0; slot < next->block_count; slot++)
             job->samples_wanted +=
@@ -228,7 +237,7 @@ static hblock_status fill(const hblock_comm *comm, const contents *next, const c
                                  values->blocks, &values->plan};
         job->cost = nothing;
         if (!old) {
-            TRY(read_array(comm, &read, job, error));
+            TRY(read_array(comm, &read, shared, error));
         } else if (reused->ghost_levels != next->ghost_levels) {
             const array_shape old_shape = shape_of(reused, values->on_cells, reused->ghost_levels);
             TRY(change_ghosts(comm, &read, &old_shape, old->blocks, &job->cost, error));
@@ -250,8 +259,9 @@ static bool can_reuse(const hblock_comm *comm, const contents *held, const conte
            comm_require_same(comm, kept, "", NULL) == HBLOCK_OK;
 }
 
-static hblock_status load(hblock_piece *piece, const hblock_comm *comm, const hblock_file *file,
-                          const hblock_piece_request *request, contents *next, hblock_error *error)
+static hblock_status load(hblock_piece *piece, const hblock_comm *comm, reading *shared,
+                          const hblock_file *file, const hblock_piece_request *request,
+                          contents *next, hblock_error *error)
 {
     selected_mesh selected;
     TRY(agree(comm, prepare(comm, file, request, &selected, next, error), error));
@@ -271,7 +281,7 @@ static hblock_status load(hblock_piece *piece, const hblock_comm *comm, const hb
         next->cells = held->cells;
     } else {
         clear(held, &piece->spares);
-        TRY(cut_mesh(comm, request, &selected, heaviest_array(next), &next->cells, error));
+        TRY(cut_mesh(comm, shared, request, &selected, heaviest_array(next), &next->cells, error));
     }
     for (int a = 0; a < 3; a++)
         next->is_flat[a] = selected.points.axes[a].count == 1;
@@ -281,9 +291,7 @@ static hblock_status load(hblock_piece *piece, const hblock_comm *comm, const hb
     if (status == HBLOCK_OK)
         status = allocate(next, held, &piece->spares, oldest_spares, error);
     TRY(agree(comm, status, error));
-    read_job job =
-        job_of(&request->options, comm ? comm->core_sharers : piece_count(comm, request));
-    return fill(comm, next, held, &job, error);
+    return fill(comm, next, held, shared, error);
 }
 
 hblock_status hblock_piece_read(hblock_piece *piece, const hblock_comm *comm,
@@ -291,7 +299,10 @@ hblock_status hblock_piece_read(hblock_piece *piece, const hblock_comm *comm,
                                 hblock_error *error)
 {
     contents next = {0};
-    const hblock_status status = load(piece, comm, file, request, &next, error);
+    reading shared =
+        reading_begin(&request->options, comm ? comm->core_sharers : piece_count(comm, request));
+    const hblock_status status = load(piece, comm, &shared, file, request, &next, error);
+    reading_end(&shared);
     buffer_pool leftovers = {
         0}; /* Values with other ghosts have sizes that no later step will need. */
     clear(&piece->held, &leftovers);

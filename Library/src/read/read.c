@@ -7,18 +7,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#define MAX_THREADS 256
-
-read_job job_of(const hblock_read_options *options, int sharers)
-{
-    read_job job = {.cost.reason = "nothing was read from the file"};
-    if (options)
-        job.options = *options;
-    const int threads = job.options.threads > 0 ? job.options.threads : share_of_cores(sharers);
-    job.options.threads = (int)min64(threads, MAX_THREADS);
-    return job;
-}
-
 static const stored_component *first_stored(const stored_field *v)
 {
     for (size_t s = 0; s < v->components.count; s++)
@@ -27,42 +15,38 @@ static const stored_component *first_stored(const stored_field *v)
     return NULL;
 }
 
-static hblock_status open_array(const sampled_field *field, store **file, chunking chunks[3],
-                                storage *stored, hblock_error *error)
+static hblock_status describe_field(reading *shared, const sampled_field *field, chunking chunks[3],
+                                    storage *stored, hblock_error *error)
 {
     const stored_field *v = field->entry.stored;
-    *file = NULL;
     if (v->problem)
         return FAIL(error, HBLOCK_ERROR_FORMAT, "%s: array %s: %s", field->file->path, field->name,
                     v->problem);
-    TRY(reopen_file(field->file, file, error));
     *stored = (storage){0};
     memset(chunks, 0, 3 * sizeof *chunks);
     const stored_component *first = first_stored(v);
     if (first) {
-        TRY(store_describe(*file, first->dataset, stored, error));
+        TRY(describe_dataset(&shared->files, (stored_dataset){field->file, first->dataset}, stored,
+                             error));
         chunking_of(field, first, stored, chunks);
     }
     return HBLOCK_OK;
 }
 
-hblock_status look_at_chunks(const sampled_field *field, chunking chunks[3], hblock_error *error)
+hblock_status look_at_chunks(reading *shared, const sampled_field *field, chunking chunks[3],
+                             hblock_error *error)
 {
-    store *file;
-    storage stored;
-    const hblock_status status = open_array(field, &file, chunks, &stored, error);
-    store_close(&file);
-    return status;
+    return describe_field(shared, field, chunks, &(storage){0}, error);
 }
 
 /* Reads `box` once, and gives each place its part. */
-static hblock_status read_box(store *file, const sampled_field *field, hblock_box box,
-                              box_memory places[], size_t count, read_job *job, hblock_error *error)
+static hblock_status read_box(reading *shared, const sampled_field *field, hblock_box box,
+                              box_memory places[], size_t count, hblock_error *error)
 {
     const stored_field *v = field->entry.stored;
     for (size_t s = 0; s < v->components.count; s++) {
         const stored_component *from = &v->components.items[s];
-        const component_read read = {file, *field, from, v->type, job};
+        const component_read read = {shared, *field, from, v->type};
         const bool is_shifted = from->shift[0] != 0 || from->shift[1] != 0 || from->shift[2] != 0;
         if (!is_shifted)
             TRY(read_component(&read, box, places, count, error));
@@ -75,27 +59,20 @@ static hblock_status read_box(store *file, const sampled_field *field, hblock_bo
     return HBLOCK_OK;
 }
 
-hblock_status read_box_alone(const sampled_field *field, box_memory place, read_job *job,
+hblock_status read_box_alone(reading *shared, const sampled_field *field, box_memory place,
                              hblock_error *error)
 {
-    store *file;
-    chunking chunks[3];
-    storage stored;
-    hblock_status status = open_array(field, &file, chunks, &stored, error);
-    if (status == HBLOCK_OK)
-        status = read_box(file, field, place.box, &place, 1, job, error);
-    store_close(&file);
-    return status;
+    return read_box(shared, field, place.box, &place, 1, error);
 }
 
 /* What the block's array has no room for goes straight into the messages that carry it away. */
-static hblock_status read_block(store *file, const array_read *read, const hblock_layout *held,
-                                int64_t slot, read_job *job, hblock_error *error)
+static hblock_status read_block(reading *shared, const array_read *read, const hblock_layout *held,
+                                int64_t slot, hblock_error *error)
 {
     box_memory array = block_memory(&read->shape, read->rank, slot, read->blocks[slot],
                                     sample_bytes(&read->field));
     if (!held)
-        return read_box(file, &read->field, array.box, &array, 1, job, error);
+        return read_box(shared, &read->field, array.box, &array, 1, error);
     const hblock_box box = layout_block_box(held, layout_block(held, read->rank, slot), NULL);
     if (hblock_box_volume(box) == 0)
         return HBLOCK_OK;
@@ -106,7 +83,7 @@ static hblock_status read_block(store *file, const array_read *read, const hbloc
     size_t count = exchange_overhang(run, slot, read->blocks, places);
     if (hblock_box_volume(box_intersect(box, array.box)))
         places[count++] = box_memory_part(array, box_intersect(box, array.box));
-    const hblock_status status = read_box(file, &read->field, box, places, count, job, error);
+    const hblock_status status = read_box(shared, &read->field, box, places, count, error);
     free(places);
     return status;
 }
@@ -132,7 +109,7 @@ static hblock_status prepare_exchange(const array_read *read, const chunking sna
 typedef struct {
     const array_read *read;
     hblock_layout *held; /* NULL if nothing will be exchanged. */
-    read_job *job;
+    reading *shared;
 } share;
 
 static hblock_status read_share(void *context, hblock_error *error)
@@ -140,17 +117,15 @@ static hblock_status read_share(void *context, hblock_error *error)
     const share *mine = context;
     const array_read *read = mine->read;
     hblock_layout *held = mine->held;
-    store *file;
     chunking chunks[3];
     storage stored;
-    hblock_status status = open_array(&read->field, &file, chunks, &stored, error);
-    if (status == HBLOCK_OK && held)
-        status = prepare_exchange(read, stored.is_encoded ? chunks : NULL, held, error);
+    TRY(describe_field(mine->shared, &read->field, chunks, &stored, error));
+    if (held)
+        TRY(prepare_exchange(read, stored.is_encoded ? chunks : NULL, held, error));
     const int64_t blocks = hblock_layout_block_count(&read->shape.layout, read->rank);
-    for (int64_t slot = 0; status == HBLOCK_OK && slot < blocks; slot++)
-        status = read_block(file, read, held, slot, mine->job, error);
-    store_close(&file);
-    return status;
+    for (int64_t slot = 0; slot < blocks; slot++)
+        TRY(read_block(mine->shared, read, held, slot, error));
+    return HBLOCK_OK;
 }
 
 hblock_status require_same_contents(const hblock_comm *comm, const char *path, uint64_t fingerprint,
@@ -185,19 +160,19 @@ hblock_status require_same_array(const hblock_comm *comm, const sampled_field *f
     return require_same_contents(comm, field->file->path, hash_real(hash, field->time), error);
 }
 
-hblock_status read_array(const hblock_comm *comm, const array_read *read, read_job *job,
+hblock_status read_array(const hblock_comm *comm, const array_read *read, reading *shared,
                          hblock_error *error)
 {
     if (hblock_comm_size(comm) < layout_ranks(&read->shape.layout))
-        return read_share(&(share){read, NULL, job}, error);
+        return read_share(&(share){read, NULL, shared}, error);
     hblock_layout held = {0};
-    TRY(comm_use_file(comm, read_share, &(share){read, &held, job}, error));
+    TRY(reading_turn(shared, comm, read_share, &(share){read, &held, shared}, error));
     const double started = seconds_now();
     TRY(require_same_contents(comm, read->field.file->path,
                               layout_fingerprint(&held, &read->shape.widths), error));
     TRY(agree(comm, exchange_run(read->plan->exchange, comm, read->blocks, read->blocks, error),
               error));
-    job->cost.exchange_seconds += seconds_now() - started;
+    shared->job.cost.exchange_seconds += seconds_now() - started;
     return HBLOCK_OK;
 }
 
@@ -224,11 +199,11 @@ hblock_status hblock_file_storage(const hblock_file *file, int array, int step,
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "there is no array %d", array);
     sampled_field field = {0};
     TRY(find_whole_array(file, step, info.name, &field, error));
-    store *opened;
+    reading shared = reading_begin(NULL, 1);
     chunking chunks[3];
     storage found;
-    const hblock_status status = open_array(&field, &opened, chunks, &found, error);
-    store_close(&opened);
+    const hblock_status status = describe_field(&shared, &field, chunks, &found, error);
+    reading_end(&shared);
     TRY(status);
     *stored = (hblock_storage){0};
     memcpy(stored->filters, found.filters, sizeof stored->filters);
@@ -254,25 +229,35 @@ static hblock_status find_array_of_layout(const hblock_file *file, int step, con
     return HBLOCK_OK;
 }
 
-hblock_status hblock_read(const hblock_comm *comm, const hblock_file *file, int step,
-                          const char *name, const hblock_layout *layout,
-                          const hblock_ghosts *ghosts, void *const blocks[],
-                          const hblock_read_options *options, hblock_cost *cost,
-                          hblock_error *error)
+hblock_status read_by_name(const hblock_comm *comm, reading *shared, const hblock_file *file,
+                           int step, const char *name, const hblock_layout *layout,
+                           const hblock_ghosts *ghosts, void *const blocks[], hblock_error *error)
 {
     plan_cache plan = {0};
     array_read read = {.rank = hblock_comm_rank(comm), .blocks = blocks, .plan = &plan};
     TRY(shape_of_arguments(comm, layout, ghosts, &read.shape, error));
     TRY(agree(comm, find_array_of_layout(file, step, name, &read, error), error));
     TRY(require_same_array(comm, &read.field, error));
-
-    read_job job = job_of(options, comm ? comm->core_sharers : 1);
     for (int64_t slot = 0; slot < hblock_layout_block_count(layout, read.rank); slot++)
-        job.samples_wanted += read.field.entry.stored->component_count *
-                              hblock_box_volume(hblock_layout_box(layout, read.rank, slot, NULL));
-    const hblock_status status = read_array(comm, &read, &job, error);
+        shared->job.samples_wanted +=
+            read.field.entry.stored->component_count *
+            hblock_box_volume(hblock_layout_box(layout, read.rank, slot, NULL));
+    const hblock_status status = read_array(comm, &read, shared, error);
     exchange_destroy(&plan.exchange);
+    return status;
+}
+
+hblock_status hblock_read(const hblock_comm *comm, const hblock_file *file, int step,
+                          const char *name, const hblock_layout *layout,
+                          const hblock_ghosts *ghosts, void *const blocks[],
+                          const hblock_read_options *options, hblock_cost *cost,
+                          hblock_error *error)
+{
+    reading shared = reading_begin(options, comm ? comm->core_sharers : 1);
+    const hblock_status status =
+        read_by_name(comm, &shared, file, step, name, layout, ghosts, blocks, error);
+    reading_end(&shared);
     if (cost)
-        *cost = job.cost;
+        *cost = shared.job.cost;
     return status;
 }

@@ -3,6 +3,7 @@
 #define HBLOCK_READ_READ_H
 
 #include "decomp/exchange.h"
+#include "read/reading.h"
 #include "read/sampling.h"
 
 /* Keeps a plan from one read to the next. It starts zeroed. */
@@ -19,15 +20,18 @@ typedef struct {
     plan_cache *plan;
 } array_read;
 
-/* `sharers` ranks use this rank's cores. `options` may be NULL. */
-read_job job_of(const hblock_read_options *options, int sharers);
-/* Opens the file for a moment, to see how the array is chunked. */
-hblock_status look_at_chunks(const sampled_field *field, chunking chunks[3], hblock_error *error);
-/* Reads some samples alone. */
-hblock_status read_box_alone(const sampled_field *field, box_memory place, read_job *job,
+/* Where the borders of the field's chunks fall among its samples. */
+hblock_status look_at_chunks(reading *shared, const sampled_field *field, chunking chunks[3],
                              hblock_error *error);
+/* Reads one box, with no other rank's help. The field must have passed look_at_chunks. */
+hblock_status read_box_alone(reading *shared, const sampled_field *field, box_memory place,
+                             hblock_error *error);
+/* Collective. As hblock_read. */
+hblock_status read_by_name(const hblock_comm *comm, reading *shared, const hblock_file *file,
+                           int step, const char *name, const hblock_layout *layout,
+                           const hblock_ghosts *ghosts, void *const blocks[], hblock_error *error);
 /* Collective. If `comm` has fewer ranks than the layout, the ghosts come from the file. */
-hblock_status read_array(const hblock_comm *comm, const array_read *read, read_job *job,
+hblock_status read_array(const hblock_comm *comm, const array_read *read, reading *shared,
                          hblock_error *error);
 /* Collective. Fails, naming the file, unless all ranks give the same fingerprint. */
 hblock_status require_same_contents(const hblock_comm *comm, const char *path, uint64_t fingerprint,

@@ -1,7 +1,8 @@
 /* Steps in order: those of one file, or those of a run that writes a file for each. */
 #include "base/collective.h"
 #include "base/numbers.h"
-#include "read/file.h"
+#include "read/local.h"
+#include "read/read.h"
 #include "store/bp/bp_path.h"
 #include "store/paths.h"
 
@@ -33,6 +34,7 @@ struct hblock_stream {
     request *requests;
     size_t request_count;
     bool lost_request;
+    reading shared; /* While a step ends. */
 };
 
 /* What rank 0 finds on disk. */
@@ -223,11 +225,12 @@ void hblock_stream_get_block(hblock_stream *stream, const char *name, int64_t bl
 
 static hblock_status read_local_requests(void *context, hblock_error *error)
 {
-    const hblock_stream *stream = context;
+    hblock_stream *stream = context;
     for (size_t i = 0; i < stream->request_count; i++) {
         const request *r = &stream->requests[i];
         if (r->is_local)
-            TRY(hblock_read_block(stream->file, stream->step, r->name, r->block, r->values, error));
+            TRY(read_local_block(&stream->shared, stream->file, stream->step, r->name, r->block,
+                                 r->values, error));
     }
     return HBLOCK_OK;
 }
@@ -245,15 +248,17 @@ static hblock_status read_requests(hblock_stream *stream, hblock_error *error)
     for (size_t i = 0; i < stream->request_count; i++) {
         const request *r = &stream->requests[i];
         if (!r->is_local)
-            TRY(hblock_read(stream->comm, stream->file, stream->step, r->name, r->layout, r->ghosts,
-                            r->blocks, NULL, NULL, error));
+            TRY(read_by_name(stream->comm, &stream->shared, stream->file, stream->step, r->name,
+                             r->layout, r->ghosts, r->blocks, error));
     }
-    return comm_use_file(stream->comm, read_local_requests, stream, error);
+    return reading_turn(&stream->shared, stream->comm, read_local_requests, stream, error);
 }
 
 hblock_status hblock_stream_end_step(hblock_stream *stream, hblock_error *error)
 {
+    stream->shared = reading_begin(NULL, stream->comm ? stream->comm->core_sharers : 1);
     const hblock_status status = read_requests(stream, error);
+    reading_end(&stream->shared);
     stream->step += stream->in_step;
     arena_free(&stream->step_memory);
     stream->requests = NULL;

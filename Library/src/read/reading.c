@@ -1,0 +1,43 @@
+#include "read/reading.h"
+
+#include "base/numbers.h"
+
+#define MAX_THREADS 256
+
+typedef struct {
+    reading *shared;
+    hblock_status (*use)(void *context, hblock_error *error);
+    void *context;
+} turn;
+
+reading reading_begin(const hblock_read_options *options, int sharers)
+{
+    read_job job = {.cost.reason = "nothing was read from the file"};
+    if (options)
+        job.options = *options;
+    const int threads = job.options.threads > 0 ? job.options.threads : share_of_cores(sharers);
+    job.options.threads = (int)min64(threads, MAX_THREADS);
+    return (reading){.job = job};
+}
+
+void reading_end(reading *shared)
+{
+    open_files_close(&shared->files);
+}
+
+static hblock_status use_and_close(void *context, hblock_error *error)
+{
+    const turn *mine = context;
+    const hblock_status status = mine->use(mine->context, error);
+    reading_end(mine->shared);
+    return status;
+}
+
+hblock_status reading_turn(reading *shared, const hblock_comm *comm,
+                           hblock_status (*use)(void *context, hblock_error *error), void *context,
+                           hblock_error *error)
+{
+    if (comm && comm->file_ranks)
+        return comm_use_file(comm, use_and_close, &(turn){shared, use, context}, error);
+    return comm_use_file(comm, use, context, error);
+}

@@ -1,0 +1,22 @@
+/* What all the reads of one request share, so that each file and dataset is opened once. */
+#ifndef HBLOCK_READ_READING_H
+#define HBLOCK_READ_READING_H
+
+#include "base/comm.h"
+#include "store/open_files.h"
+
+typedef struct {
+    open_files files;
+    read_job job;
+} reading;
+
+/* `sharers` ranks use this rank's cores. `options` may be NULL. */
+reading reading_begin(const hblock_read_options *options, int sharers);
+/* Closes the files. Reading may go on afterwards, and then opens them again. */
+void reading_end(reading *shared);
+/* Collective. As comm_use_file. Where ranks take turns, each closes its files after its turn. */
+hblock_status reading_turn(reading *shared, const hblock_comm *comm,
+                           hblock_status (*use)(void *context, hblock_error *error), void *context,
+                           hblock_error *error);
+
+#endif
