@@ -17,6 +17,9 @@ if(CMAKE_C_FLAGS MATCHES "-fsanitize=.*address")
   list(APPEND test_environment ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1
     "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/Library/leaks.supp:print_suppressions=0")
 endif()
+if(HALOBLOCK_USE_MPI)
+  list(APPEND test_environment "MPIEXEC=${MPIEXEC_EXECUTABLE}")
+endif()
 if(HALOBLOCK_USE_ADIOS2)
   list(APPEND test_environment "ADIOS2_LIBRARY=$<TARGET_FILE:adios2::c>")
 endif()
@@ -24,10 +27,14 @@ endif()
 # haloblock_add_test(<name> [RANKS <n>...] [WRAPPER <word>...] [ENVIRONMENT <setting>...]
 #                    [TIMEOUT <seconds>] [PROVIDES <fixture>] [NEEDS <fixture>] COMMAND <word>...)
 # Each test runs in a folder of its own. With RANKS there is one for each count, named <name>-p<n>.
+# A test with "corpus" in its name may read the corpus, and is skipped where there is none.
 function(haloblock_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "TIMEOUT;PROVIDES;NEEDS" "RANKS;WRAPPER;ENVIRONMENT;COMMAND")
   if(NOT arg_TIMEOUT)
     set(arg_TIMEOUT 120)
+  endif()
+  if(name MATCHES "corpus")
+    list(PREPEND arg_WRAPPER "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/with_corpus.sh")
   endif()
   if(NOT arg_RANKS OR NOT HALOBLOCK_USE_MPI)
     set(arg_RANKS alone)
@@ -47,11 +54,12 @@ function(haloblock_add_test name)
     set_tests_properties("${test}" PROPERTIES TIMEOUT ${arg_TIMEOUT}
       FIXTURES_SETUP "${arg_PROVIDES}" FIXTURES_REQUIRED "${arg_NEEDS}"
       ENVIRONMENT "${test_environment};${arg_ENVIRONMENT}"
-      FAIL_REGULAR_EXPRESSION "ERR\\|;HDF5-DIAG" SKIP_REGULAR_EXPRESSION "HALOBLOCK_CORPUS is not set")
+      FAIL_REGULAR_EXPRESSION "ERR\\|;HDF5-DIAG" SKIP_RETURN_CODE 77)
   endforeach()
 endfunction()
 
 add_subdirectory(Library)
+add_subdirectory(Catalog)
 if(HALOBLOCK_FRONT_END STREQUAL "ParaView")
   set(plugin_environment
     "PV_PLUGIN_PATH=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${PARAVIEW_PLUGIN_SUBDIR}"

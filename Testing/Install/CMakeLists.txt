@@ -1,9 +1,7 @@
 haloblock_add_test(install TIMEOUT 600
   ENVIRONMENT "SOURCE=${PROJECT_SOURCE_DIR}" "BUILD=${PROJECT_BINARY_DIR}"
-    "PYTHONPATH=${PROJECT_SOURCE_DIR}/Testing:${PROJECT_SOURCE_DIR}/Testing/Library"
   COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/test_install.py")
 
 haloblock_add_test(manual TIMEOUT 300 WRAPPER ${display}
   ENVIRONMENT ${plugin_environment} "SOURCE=${PROJECT_SOURCE_DIR}"
-    "PYTHONPATH=${PROJECT_SOURCE_DIR}/Testing/Library"
   COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/test_manual.py")

@@ -6,13 +6,13 @@ import re
 import shutil
 import subprocess
 import tempfile
-import unittest
 
 import h5py
 import numpy as np
 
 import adios
-from programs import Case, formula
+from cases import Case, main
+from programs import formula
 
 SOURCE, BUILD = pathlib.Path(os.environ["SOURCE"]), os.environ["BUILD"]
 
@@ -108,4 +108,4 @@ class Install(Case):
             self.assertIn("float64", installed("haloblock", "info", paths[-1]))
 
 
-unittest.main()
+main()

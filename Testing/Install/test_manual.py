@@ -3,9 +3,8 @@ import os
 import pathlib
 import re
 import subprocess
-import unittest
 
-from programs import Case
+from cases import Case, main
 
 SOURCE = pathlib.Path(os.environ["SOURCE"])
 PAGES = [SOURCE / "README.md", *sorted(SOURCE.glob("docs/*.md"))]
@@ -40,4 +39,4 @@ class Manual(Case):
                 self.assertTrue(not anchor or anchor in anchors(target), f"{page}: #{anchor}")
 
 
-unittest.main()
+main()

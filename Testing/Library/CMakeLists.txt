@@ -21,7 +21,7 @@ add_library_test(write ${every_count})
 add_library_test(modes RANKS 1 3)
 add_library_test(stream RANKS 1 3)
 if(HALOBLOCK_USE_MPI)
-  add_library_test(oracle RANKS 8)
+  add_library_test(corpus_halos RANKS 8)
   add_library_test(darray)
   add_library_test(grid RANKS 1 6 16)
 endif()
@@ -37,13 +37,13 @@ target_link_libraries(write_samples PRIVATE test_support)
 # These start the programs themselves.
 function(add_script_test name)
   haloblock_add_test(library-${name} ${ARGN}
-    ENVIRONMENT "MPIEXEC=$<$<BOOL:${HALOBLOCK_USE_MPI}>:${MPIEXEC_EXECUTABLE}>"
     COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
 endfunction()
 
 add_script_test(written)
 if(HALOBLOCK_BUILD_TOOL)
   add_script_test(command)
+  add_script_test(corpus)
   add_script_test(survival TIMEOUT 400)
 endif()
 

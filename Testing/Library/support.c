@@ -177,11 +177,8 @@ hblock_file *open_file(const char *path)
 const char *corpus_path(const char *name)
 {
     static char path[4096];
-    const char *corpus = getenv("HALOBLOCK_CORPUS");
-    if (!corpus) {
-        puts("Skipped: HALOBLOCK_CORPUS is not set");
-        return NULL;
-    }
+    const char *corpus = getenv("CORPUS");
+    REQUIRE(corpus, "only a test with 'corpus' in its name may read the corpus");
     snprintf(path, sizeof path, "%s/%s", corpus, name);
     return path;
 }

@@ -65,7 +65,7 @@ void **formula_blocks(const hblock_field *field, int64_t step);
 /* Collective. Rank 0 runs a shell command, which must succeed. */
 void run_once(const char *command);
 hblock_file *open_file(const char *path);
-/* NULL, after saying so, if there is no corpus. The text lasts until the next call. */
+/* For a test with "corpus" in its name. The text lasts until the next call. */
 const char *corpus_path(const char *name);
 
 #endif

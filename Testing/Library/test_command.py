@@ -12,7 +12,8 @@ import h5py
 import numpy as np
 
 import adios
-from programs import Case, command_line, corpus, run
+from cases import Case, main
+from programs import command_line, run
 
 RHO = np.random.default_rng(1).normal(size=(9, 10, 11)).astype("f4")
 AWKWARD = '=cmd|"a",b\n\x1b[2J'
@@ -92,7 +93,7 @@ class Command(Case):
         info = json.loads(haloblock("info", "in.bp", "--json").stdout)
         self.assertEqual((info["arrays"][0]["chunks"], info["grids"][0]["spacing"]),
                          ([11, 5, 3], [1, 2, 3]))
-        self.assertIn("ids", haloblock("info", "in.bp").stdout)
+        self.assertRegex(haloblock("info", "in.bp").stdout, r"\bids\b")
         got = table("in.bp", "--array", "rho", "--axis", "z", "--step", 1, ranks=3)
         self.same(got["rho_max"], (RHO + 1).max((1, 2)))
         haloblock("convert", "in.bp/md.idx", "out.h5", ranks=2)
@@ -100,11 +101,6 @@ class Command(Case):
             self.same(file["Step#1/Block/rho/0"], RHO + 1)
             self.same(file["Step#1/Local/Arrays/ids"], [0, 1, 0, 1, 2])
             self.assertEqual(file["Step#1"].attrs["TIME"], 0.25)
-
-    @unittest.skipIf("ADIOS2_LIBRARY" in os.environ, "built with ADIOS2")
-    def test_a_build_without_adios2_says_so(self):
-        failed = haloblock("info", corpus("generated/bp/blocks_bp5.bp"), status=1)
-        self.assertIn("built without ADIOS2", failed.stderr)
 
     def test_names_stay_text(self):
         with h5py.File("odd.h5", "w") as file:
@@ -166,4 +162,4 @@ class Command(Case):
         os.close(ours)
 
 
-unittest.main()
+main()

@@ -1,17 +1,18 @@
 """The file-per-step writer is killed, or its disk fills. h5py must find each finished step."""
 import glob
+import json
 import os
 import pathlib
 import random
 import signal
 import subprocess
 import time
-import unittest
 
 import h5py
 import numpy as np
 
-from programs import MPIEXEC, Case, command_line, formula, run
+from cases import Case, main
+from programs import MPIEXEC, command_line, formula, run
 
 
 def step_files():
@@ -57,7 +58,9 @@ class Survival(Case):
         for kill in range(100):
             self.kill_at_random(3 if MPIEXEC and kill % 2 else 1, chance)
         self.assertFalse(os.path.exists("run.done"))
-        self.assertIn("f", run("haloblock", "info", *step_files()).stdout)
+        info = json.loads(run("haloblock", "info", "--json", *step_files()).stdout)
+        self.assertEqual([(array["name"], array["size"], array["steps"])
+                          for array in info["arrays"]], [("f", [40] * 3, len(step_files()))])
 
     def test_a_full_disk(self):
         os.mkdir("disk")
@@ -78,4 +81,4 @@ class Survival(Case):
                     os.remove(path)
 
 
-unittest.main()
+main()

@@ -1,17 +1,17 @@
 """What the plugin's tests share. Under --symmetric, every rank runs the script."""
 import contextlib
 import os
-import shutil
 import sys
 import unittest
 
-import h5py
 import numpy as np
 from paraview import servermanager, simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkLogger, vtkOutputWindow, vtkStringOutputWindow
 
-DATA = os.environ["HALOBLOCK_DATA"]
+import samples
+from cases import Comparisons, clear_folder
+
 PROCESS = servermanager.vtkProcessModule.GetProcessModule()
 RANK, RANKS = PROCESS.GetPartitionId(), PROCESS.GetNumberOfLocalPartitions()
 SYMMETRIC = PROCESS.GetSymmetricMPIMode() and RANKS > 1
@@ -30,40 +30,9 @@ def on_rank_0(action, *arguments):
     gather(None)
 
 
-def formula(nx, ny, nz):
-    """F[k, j, i] = i + 10 j + 100 k."""
-    k, j, i = np.indices((nz, ny, nx))
-    return i + 10.0 * j + 100.0 * k
-
-
-F = formula(6, 5, 4)
-
-
 def write(path, contents, mode="w", **file_options):
-    """Keys are paths, or "path@attribute". A value is data, or a function of the file and path."""
-    def fill():
-        with h5py.File(path, mode, **file_options) as file:
-            for key, value in contents.items():
-                name, is_attribute, attribute = key.partition("@")
-                if is_attribute:
-                    holder = file[name or "/"] if (name or "/") in file else file.create_group(name)
-                    holder.attrs[attribute] = value
-                elif callable(value):
-                    value(file, name)
-                else:
-                    file[name] = value
-    on_rank_0(fill)
+    on_rank_0(lambda: samples.write(path, contents, mode, **file_options))
     return os.path.abspath(path)
-
-
-def dataset(data=None, **options):
-    return lambda file, name: file.create_dataset(name, data=data, **options)
-
-
-def corpus(name=""):
-    if "HALOBLOCK_CORPUS" not in os.environ:
-        raise unittest.SkipTest("HALOBLOCK_CORPUS is not set")
-    return os.path.join(os.environ["HALOBLOCK_CORPUS"], name)
 
 
 @contextlib.contextmanager
@@ -182,16 +151,7 @@ def integrals(source, time=None):
     return gather({**arrays_of(data.GetPointData()), **arrays_of(data.GetCellData())})[0]
 
 
-class Case(unittest.TestCase):
-    def same(self, got, wanted):
-        self.assertEqual(np.shape(got), np.shape(wanted))
-        np.testing.assert_array_equal(got, wanted)
-
-    def close(self, got, wanted, tolerance=1e-6):
-        self.assertEqual(np.shape(got), np.shape(wanted))
-        np.testing.assert_allclose(got, wanted, rtol=tolerance,
-                                   atol=tolerance * np.nanmax(np.abs(wanted)))
-
+class Case(Comparisons):
     def refused(self, reader, *words, time=None):
         """One error is shown, every rank knows it, and the output is empty."""
         with vtk_messages() as messages:
@@ -221,19 +181,11 @@ class AbortingResult(unittest.TextTestResult):
             MPI.COMM_WORLD.Abort(1)
 
 
-def clear_folder():
-    assert os.path.basename(os.path.dirname(os.getcwd())) == "Output", "run this through ctest"
-    for name in os.listdir():
-        shutil.rmtree(name) if os.path.isdir(name) else os.remove(name)
-
-
 def main(names):
     """Ends without sys.exit, which fails a job under mpirun."""
     on_rank_0(clear_folder)
     cases = [case for case in names.values() if isinstance(case, type) and issubclass(case, Case)]
     suite = unittest.TestSuite(map(unittest.defaultTestLoader.loadTestsFromTestCase, cases))
     result = unittest.TextTestRunner(sys.__stderr__, resultclass=AbortingResult).run(suite)
-    for _, reason in result.skipped:
-        print(reason)
-    if not result.wasSuccessful() or not result.testsRun:
+    if not result.wasSuccessful() or result.testsRun == len(result.skipped):
         raise RuntimeError("tests failed")

@@ -5,7 +5,7 @@ import numpy as np
 from paraview import simple
 from PIL import Image
 
-from harness import DATA
+from cases import DATA
 
 # Correct images from several ranks differ from one rank's by up to 7 of 255 in a volume.
 TOLERANCE = 8

@@ -3,7 +3,9 @@ import os
 
 from paraview import servermanager, simple
 
-from harness import DATA, F, Case, error_of, integrals, main, read, times, vtk_messages, write
+from cases import DATA
+from harness import Case, error_of, integrals, main, read, times, vtk_messages, write
+from samples import F
 from pictures import render, wrong_pixels
 
 

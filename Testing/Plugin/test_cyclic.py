@@ -2,8 +2,8 @@
 import numpy as np
 from paraview import simple
 
-from harness import (F, RANKS, Case, Whole, dataset, formula, gather, integrals, main, output,
-                     read, write)
+from harness import RANKS, Case, Whole, gather, integrals, main, output, read, write
+from samples import F, dataset, formula
 
 
 class Cyclic(Case):

@@ -2,7 +2,8 @@
 import os
 import pathlib
 
-from harness import F, RANK, RANKS, Case, Whole, formula, is_offered, main, on_rank_0, read, write
+from harness import RANK, RANKS, Case, Whole, is_offered, main, on_rank_0, read, write
+from samples import F, dataset, formula
 
 
 class Errors(Case):
@@ -10,33 +11,34 @@ class Errors(Case):
         self.same(Whole(read(write("good.h5", {"f": F}))).points["f"], F)
         self.assertTrue(is_offered("good.h5"))
 
-    def bad_file(self, contents, *words):
-        on_rank_0(pathlib.Path("bad.h5").write_bytes, contents)
-        reader = read("bad.h5")
-        self.refused(reader, "bad.h5", *words)
-        self.assertFalse(is_offered("bad.h5"))
-
     def test_missing(self):
         self.refused(read("absent.h5"), "absent.h5", "No such file")
 
-    def test_empty(self):
-        self.bad_file(b"", "empty")
+    def test_a_foreign_file_is_not_offered(self):
+        on_rank_0(pathlib.Path("bad.h5").write_bytes, b"x,y,z\n1,2,3\n" * 100)
+        self.refused(read("bad.h5"), "bad.h5", "not an HDF5 file")
+        self.assertFalse(is_offered("bad.h5"))
 
-    def test_not_hdf5(self):
-        self.bad_file(b"x,y,z\n1,2,3\n" * 100, "not an HDF5 file")
+    def test_a_deleted_file_spoils_only_its_step(self):
+        files = [write(f"s{n}.h5", {f"Step#{n}/Block/f/0": F + n}) for n in range(3)]
+        reader = read(files)
+        self.same(Whole(reader, 2).points["f"], F + 2)
+        on_rank_0(os.remove, files[1])
+        self.refused(reader, "s1.h5", "No such file", time=1)
+        self.same(Whole(reader, 0).points["f"], F)
+        self.warned(lambda: read(files), "s1.h5", "No such file")
 
-    def test_truncated(self):
-        whole = pathlib.Path(write("whole.h5", {"f": formula(20, 20, 20)})).read_bytes()
-        for length in 20, 700, len(whole) - 1:
-            self.bad_file(whole[:length], "truncated")
+    def test_a_defect_that_only_one_rank_meets(self):
+        def damage(file, name):
+            made = file.create_dataset(name, data=F, chunks=(2, 5, 3), compression="gzip")
+            made.id.write_direct_chunk((2, 0, 3), b"not deflate")
+        self.refused(read(write("bad.h5", {"f": damage})), "bad.h5", "chunk at (2, 0, 3)")
 
-    def test_a_pipe_does_not_hang(self):
-        on_rank_0(os.mkfifo, "pipe.h5")
-        self.refused(read("pipe.h5"), "pipe.h5", "not an HDF5 file")
-
-    def test_no_field(self):
-        path = write("lists.h5", {"title": "text", "run/energy": [1, 2, 3]})
-        self.refused(read(path), "lists.h5", "no field", "/title (text)", "/run/energy (3)")
+    def test_a_field_too_large_for_memory(self):
+        reader = read(write("huge.h5", {"f": dataset(shape=(50000,) * 3, dtype="f4", fillvalue=7)}))
+        self.refused(reader, "huge.h5", "GiB")
+        reader.Region = [49990, -1, 100, 104, 0, 3]
+        self.same(Whole(reader).points["f"], 0 * formula(10, 5, 4) + 7)
 
     def test_bad_settings_can_be_mended(self):
         reader = read(write("f.h5", {"f": F}))

@@ -7,7 +7,8 @@ from vtkmodules.vtkFiltersCore import vtkCellDataToPointData, vtkContourFilter, 
 from vtkmodules.vtkFiltersGeneral import vtkGradientFilter
 from vtkmodules.vtkFiltersParallel import vtkIntegrateAttributes
 
-from harness import Case, arrays_of, dataset, integrals, main, read, write
+from harness import Case, arrays_of, integrals, main, read, write
+from samples import dataset
 
 
 def wave(nx, ny, nz):

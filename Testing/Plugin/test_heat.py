@@ -5,7 +5,8 @@ import sys
 import h5py
 import numpy as np
 
-from harness import DATA, Case, main
+from cases import DATA
+from harness import Case, main
 from pictures import wrong_pixels
 
 RESULT = "../example-heat-p3/heat.h5"

@@ -3,7 +3,8 @@ import numpy as np
 from paraview import simple
 
 import adios
-from harness import DATA, RANKS, Case, main, read, write
+from cases import DATA
+from harness import RANKS, Case, main, read, write
 from pictures import render, wrong_pixels
 
 

@@ -4,8 +4,8 @@ import os
 import numpy as np
 from paraview import servermanager, simple
 
-from harness import (Case, error_of, formula, integrals, main, read, values_of, vtk_messages,
-                     write)
+from harness import Case, error_of, integrals, main, read, values_of, vtk_messages, write
+from samples import formula
 
 # It runs in the server. HDF5 numbers its ids in order within each kind, and MPI gives out the
 # lowest free number for a communicator.

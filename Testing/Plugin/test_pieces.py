@@ -5,8 +5,9 @@ import numpy as np
 from paraview import simple
 from vtkmodules.vtkCommonDataModel import vtkImageData
 
-from harness import (F, RANK, RANKS, Case, Whole, arrays_of, formula, gather, integrals, main,
-                     on_rank_0, output, read, values_of, write)
+from harness import (RANK, RANKS, Case, Whole, arrays_of, gather, integrals, main, on_rank_0,
+                     output, read, values_of, write)
+from samples import F, formula
 
 
 def owned_cells(data):

@@ -1,7 +1,8 @@
 import numpy as np
 from paraview import simple
 
-from harness import F, Case, arrays_of, gather, main, output, read, vtk_messages, write
+from harness import Case, arrays_of, gather, main, output, read, vtk_messages, write
+from samples import F
 
 
 def averages(source, axis="Z"):

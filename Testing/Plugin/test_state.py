@@ -2,7 +2,8 @@
 import numpy as np
 from paraview import simple
 
-from harness import DATA, Case, main, times
+from cases import DATA
+from harness import Case, main, times
 
 
 class State(Case):

@@ -1,14 +1,14 @@
 """Where the samples of plain files lie."""
 import numpy as np
-from paraview import simple
 
-from harness import F, Case, Whole, dataset, formula, integrals, main, read, write
+from harness import Case, Whole, main, read
+from samples import F, dataset, formula, write
 
 EVEN = [1 + 0.5 * np.arange(6), 2 + 0.25 * np.arange(5), 3 + 2.0 * np.arange(4)]
 
 
 def load(contents, **properties):
-    return Whole(read(write("f.h5", {"run/f": F, **contents}), GhostLevels=1, **properties))
+    return Whole(read(write("f.h5", {"run/f": F, **contents}), **properties))
 
 
 def scale(axis, values):
@@ -35,36 +35,32 @@ class Geometry(Case):
                 {"Origin": [1, 2, 3], "DxDyDz": [0.5, 0.25, 2]},
                 {"grid/X": EVEN[0], "grid/Y": EVEN[1], "z_coords": EVEN[2].astype("f4")},
                 {"a": scale(2, EVEN[0]), "b": scale(1, EVEN[1]), "d": scale(0, EVEN[2])}):
-            self.check(load(contents), "vtkImageData", EVEN)
+            self.check(load(contents), "image", EVEN)
 
     def test_the_user_has_the_last_word(self):
         contents = {"run/f@spacing": [0, 1, 1], "a": EVEN[0], "b": EVEN[1], "d": EVEN[2],
                     "short": [0, 1, 2, 3]}
         self.check(load(contents, OverrideGeometry=1, Origin=[1, 2, 3], Spacing=[0.5, 0.25, 2]),
-                   "vtkImageData", EVEN)
-        self.check(load(contents, Coordinates=["/a", "b", "/d"]), "vtkImageData", EVEN)
+                   "image", EVEN)
+        self.check(load(contents, Coordinates=["/a", "b", "/d"]), "image", EVEN)
         self.refused(read("f.h5"), "f.h5", "spacing is zero", "OverrideGeometry")
         self.refused(read("f.h5", Coordinates=["short", "b", "d"]), "4 coordinates", "6 samples")
         self.refused(read("f.h5", Coordinates=["none", "", ""]), "none", "not a 1D dataset")
 
-    def test_uneven_coordinates_give_true_derivatives(self):
-        for z, kind in ([0, 1, 3, 7], "vtkRectilinearGrid"), ([0, 1, 2, 3], "vtkImageData"):
-            reader = read(write("f.h5", {"f": 0 * F + np.reshape(z, (4, 1, 1)), "z": z}))
-            self.check(Whole(reader), kind, [range(6), range(5), z])
-            gradient = simple.Gradient(Input=reader, ScalarArray=["POINTS", "f"])
-            self.close(integrals(gradient)["Gradient"], [[0, 0, 5 * 4 * z[-1]]])
-            self.close(Whole(gradient).points["Gradient"][..., 2], np.ones(F.shape))
+    def test_uneven_coordinates_give_a_rectilinear_mesh(self):
+        for z, kind in ([0, 1, 3, 7], "rectilinear"), ([0, 1, 2, 3], "image"):
+            self.check(load({"z": z}), kind, [range(6), range(5), z])
 
     def test_nearly_even_is_uneven_but_rounding_is_not(self):
-        self.assertEqual(load({"x": [0, 1, 2, 3.0001, 4, 5]}).kind, "vtkRectilinearGrid")
-        self.assertEqual(load({"x": np.linspace(100, 100.7, 6, dtype="f4")}).kind, "vtkImageData")
+        self.assertEqual(load({"x": [0, 1, 2, 3.0001, 4, 5]}).kind, "rectilinear")
+        self.assertEqual(load({"x": np.linspace(100, 100.7, 6, dtype="f4")}).kind, "image")
 
     def test_falling_coordinates(self):
         values = formula(9, 8, 7)
         for z in np.arange(7.0)[::-1], np.arange(7.0)[::-1] ** 2:
             path = write("f.h5", {"f": dataset(values, chunks=(3, 3, 4), compression="gzip"),
                                   "x": -np.arange(9.0), "z": z})
-            whole = Whole(read(path, GhostLevels=1, Region=[1, -1, 0, -1, 0, -1], Stride=[3, 1, 1]))
+            whole = Whole(read(path, Region=[1, -1, 0, -1, 0, -1], Stride=[3, 1, 1]))
             self.same(whole.points["f"], values[::-1, :, 7:0:-3])
             self.same(whole.axes[0], [-7, -4, -1])
             self.same(whole.axes[2], z[::-1])
@@ -72,14 +68,14 @@ class Geometry(Case):
     def test_faces_and_centres_of_cells(self):
         faces = [np.arange(7.0) ** 2, np.arange(6.0), -np.arange(5.0)]
         whole = load(dict(zip("xyz", faces)))
-        self.check(whole, "vtkRectilinearGrid", [faces[0], faces[1], faces[2][::-1]])
+        self.check(whole, "rectilinear", [faces[0], faces[1], faces[2][::-1]])
         self.same(whole.cells["f"], F[::-1])
         self.same(load({"z": [0, 1, 3, 7]}, Centering="Cells").axes[2], [-0.5, 0.5, 2, 5, 9])
 
     def test_one_uneven_step_makes_all_rectilinear(self):
         reader = read([write(f"s{n}.h5", {"f": F, "z": [0, 1, 2, 3 + n]}) for n in (0, 1)])
         for n in 0, 1:
-            self.check(Whole(reader, n), "vtkRectilinearGrid",
+            self.check(Whole(reader, n), "rectilinear",
                        [range(6), range(5), [0, 1, 2, 3 + n]])
 
     def test_face_arrays_are_averaged_to_centres(self):
@@ -87,11 +83,11 @@ class Geometry(Case):
                  for a in range(3)]
         centres = np.moveaxis(np.indices((4, 5, 6))[::-1], 0, -1) + 0.5
         path = write("f.h5", {f"B/{name}": values for name, values in zip("xyz", faces)})
-        self.warned(lambda: read(path), "staggered", "Collocate")
-        self.same(Whole(read(path, Collocate=1, GhostLevels=1)).points["B"], centres)
+        self.warned(read(path), "staggered", "Collocate")
+        self.same(Whole(read(path, Collocate=1)).points["B"], centres)
         path = write("f.h5",
                      {"rho": F, **{f"B{name}": values for name, values in zip("xyz", faces)}})
         self.same(Whole(read(path, Collocate=1)).points["By"], centres[..., 1])
 
 
-main(globals())
+main()

@@ -1,39 +1,38 @@
 """netCDF-4, openPMD and VTKHDF."""
-import os
-import subprocess
-
+import netCDF4
 import numpy as np
 
-from harness import F, Case, Whole, formula, is_offered, main, on_rank_0, output, read, times, write
+from harness import Case, Whole, is_offered, main, read, times
+from samples import F, formula, write
 
-NETCDF = """
-import netCDF4, numpy as np
-with netCDF4.Dataset("f.nc", "w") as file:
-    for name, size in ("when", None), ("p", 4), ("row", 5), ("column", 6), ("nv", 2):
-        file.createDimension(name, size)
-    for name, values, units in (("when", [6, 18], "hours since 2000-01-01"),
-                                ("p", [1000, 850, 500, 100], "hPa"),
-                                ("row", np.arange(5) * 10 - 20, "degrees_north"),
-                                ("column", np.arange(6) * 30, "degrees_east")):
-        file.createVariable(name, "f8", (name,)).units = units
-        file[name][:] = values
-    file.createVariable("row_bnds", "f8", ("row", "nv"))[:] = 0
-    packed = file.createVariable("u", "i2", ("when", "p", "row", "column"), fill_value=-999,
-                                 zlib=True)
-    packed.scale_factor, packed.add_offset = 0.5, 100.0
-    k, j, i = np.indices((4, 5, 6))
-    values = np.ma.masked_equal(i + 10.0 * j + 100 * k, 321)
-    packed[0], packed[1] = values, values + 1
-    file.createVariable("w", "f4", ("column", "row", "p", "when")).missing_value = np.float32(1e20)
-    file["w"][:] = np.ma.stack([values.T] * 2, axis=-1)
-"""
+
+def write_netcdf():
+    with netCDF4.Dataset("f.nc", "w") as file:
+        for name, size in ("when", None), ("p", 4), ("row", 5), ("column", 6), ("nv", 2):
+            file.createDimension(name, size)
+        for name, values, units in (("when", [6, 18], "hours since 2000-01-01"),
+                                    ("p", [1000, 850, 500, 100], "hPa"),
+                                    ("row", np.arange(5) * 10 - 20, "degrees_north"),
+                                    ("column", np.arange(6) * 30, "degrees_east")):
+            file.createVariable(name, "f8", (name,)).units = units
+            file[name][:] = values
+        file.createVariable("row_bnds", "f8", ("row", "nv"))[:] = 0
+        packed = file.createVariable("u", "i2", ("when", "p", "row", "column"), fill_value=-999,
+                                     zlib=True)
+        packed.scale_factor, packed.add_offset = 0.5, 100.0
+        k, j, i = np.indices((4, 5, 6))
+        values = np.ma.masked_equal(i + 10.0 * j + 100 * k, 321)
+        packed[0], packed[1] = values, values + 1
+        plain = file.createVariable("w", "f4", ("column", "row", "p", "when"))
+        plain.missing_value = np.float32(1e20)
+        plain[:] = np.ma.stack([values.T] * 2, axis=-1)
 
 
 class NetCDF(Case):
     def test_cf_coordinates_time_and_packing(self):
-        on_rank_0(subprocess.check_call, [os.environ["PYTHON"], "-c", NETCDF])
+        write_netcdf()
         reader = read("f.nc")
-        self.assertEqual((times(reader), list(reader.Arrays)), ([6, 18], ["u", "w"]))
+        self.assertEqual((times(reader), list(reader.fields)), ([6, 18], ["u", "w"]))
         whole, wanted = Whole(reader, 18), np.where(F == 321, np.nan, F)[::-1]
         for got, positions in zip(whole.axes, (np.arange(6) * 30, [-20, -10, 0, 10, 20],
                                                [100, 500, 850, 1000])):
@@ -96,9 +95,9 @@ class OpenPMD(Case):
                             f"B/{name}": index.sum(axis=0) + 1.0,
                             f"B/{name}@position": (1 - along) / 2})
         path = write("f.h5", openpmd(0, records))
-        self.same(self.warned(lambda: read(path), "staggered").points["E"][..., 0], index[0] + 0.5)
+        self.same(self.warned(read(path), "staggered").points["E"][..., 0], index[0] + 0.5)
         for stride in 1, 2:
-            whole = Whole(read(path, Collocate=1, GhostLevels=1, Stride=[stride] * 3))
+            whole = Whole(read(path, Collocate=1, Stride=[stride] * 3))
             wanted = np.moveaxis(index, 0, -1)[::stride, ::stride, ::stride]
             self.same(whole.points["E"], np.maximum(wanted, 0.5))
             self.same(whole.points["B"][1:, 1:, 1:, 1], wanted.sum(axis=-1)[1:, 1:, 1:])
@@ -125,12 +124,13 @@ class VTKHDF(Case):
         self.same(whole.cells["c"][..., 1], formula(5, 4, 3) + 1)
         self.assertEqual(whole.field["who"], ["a", "b"])
         reader.Region, reader.Stride = [1, -1, 0, -1, 0, -1], [2, 1, 1]
-        reader.UpdatePipeline()
-        block = output(reader)
-        for point in range(block.GetNumberOfPoints()):
-            value = int(block.GetPointData().GetArray("p").GetValue(point))
+        whole = Whole(reader)
+        self.same(whole.points["p"], F[:, :, 1::2])
+        for index, value in np.ndenumerate(whole.points["p"].astype(int)):
             i, j, k = value % 10 + 2, value // 10 % 10 - 1, value // 100
-            self.same(block.GetPoint(point), [1 - j, 2 + 0.5 * i, 3 + 2 * k])
+            along = whole.spacing * (whole.first + index[::-1])
+            self.same(whole.origin + whole.direction.reshape(3, 3) @ along,
+                      [1 - j, 2 + 0.5 * i, 3 + 2 * k])
 
     def test_flat_axes_stored_or_not(self):
         whole = Whole(read(write("f.hdf", vtkhdf("ImageData", [0, 5, 4, 4, 0, 4], **{
@@ -161,4 +161,4 @@ class VTKHDF(Case):
         self.refused(read(path), "UnstructuredGrid")
 
 
-main(globals())
+main()

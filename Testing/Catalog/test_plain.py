@@ -4,14 +4,14 @@ import os
 import h5py
 import numpy as np
 
-from harness import (F, Case, Whole, dataset, formula, is_offered, main, on_rank_0, read, times,
-                     write)
+from harness import Case, Whole, is_offered, main, read, times
+from samples import F, dataset, formula, write
 
 VECTOR = np.stack([F + 1000 * c for c in range(3)], axis=-1)
 
 
 def load(contents, time=None, **properties):
-    return Whole(read(write("f.h5", contents), GhostLevels=1, **properties), time)
+    return Whole(read(write("f.h5", contents), **properties), time)
 
 
 def labelled(values, *labels):
@@ -25,7 +25,6 @@ class Axes(Case):
     def test_axis_order(self):
         reader = read(write("f.h5", {"f": F}))
         self.assertIn("Guessed axis order: zyx", Whole(reader).notes)
-        self.assertIn("Guessed axis order", reader.GetPropertyValue("Notes"))
         for order, dimensions, value in ("zyx", (6, 5, 4), 321), ("XYZ", (4, 5, 6), 123):
             reader.AxisOrder = order
             whole = Whole(reader)
@@ -174,7 +173,7 @@ class Storage(Case):
                               "lost": h5py.SoftLink("/none"),
                               "loop/up": lambda file, name: file.__setitem__(name, file["/"])},
                      userblock_size=1024)
-        whole = self.warned(lambda: read(path), "/lost", "leads nowhere")
+        whole = self.warned(read(path), "/lost", "leads nowhere")
         self.assertEqual(set(whole.points), {"f", "far", "soft"})
         self.same(whole.points["far"], F + 1)
 
@@ -184,7 +183,7 @@ class Storage(Case):
         self.same(load({"f": partly}).points["f"], np.where(F < 200, F, -9))
 
     def test_virtual_datasets(self):
-        on_rank_0(os.mkdir, "parts")
+        os.mkdir("parts")
         layout = h5py.VirtualLayout(F.shape, "f8")
         for half in 0, 1:
             write(f"parts/{half}.h5", {"g": F[2 * half:2 * half + 2]})
@@ -192,9 +191,9 @@ class Storage(Case):
         path = write("parts/all.h5",
                      {"f": lambda file, name: file.create_virtual_dataset(name, layout)})
         self.same(Whole(read(path)).points["f"], F)
-        on_rank_0(os.remove, "parts/1.h5")
+        os.remove("parts/1.h5")
         self.refused(read(path), "all.h5", "1.h5", "missing")
         self.same(Whole(read(path, Region=[0, -1, 0, -1, 0, 1])).points["f"], F[:2])
 
 
-main(globals())
+main()

@@ -1,11 +1,11 @@
-"""Steps, series and attributes."""
+"""H5Block files: steps, series and attributes."""
 import os
 import resource
 
 import numpy as np
-from paraview import simple
 
-from harness import F, Case, Whole, formula, main, on_rank_0, read, times, write
+from harness import Case, Whole, main, read, server, times
+from samples import F, formula, write
 
 
 def steps(numbers, time_values=None, name="TIME", pattern="Step#{}"):
@@ -48,24 +48,25 @@ class Steps(Case):
     def test_a_deleted_file_spoils_only_its_step(self):
         files = [write(f"s{n}.h5", steps([n])) for n in range(3)]
         reader = self.check(files, [0, 1, 2], [0, 1, 2])
-        on_rank_0(os.remove, files[1])
+        os.remove(files[1])
         self.refused(reader, "s1.h5", "No such file", time=1)
         self.same(Whole(reader, 0).points["f"], F)
-        self.warned(lambda: read(files), "s1.h5", "No such file")
+        self.warned(read(files), "s1.h5", "No such file")
 
     def test_a_long_series_needs_few_descriptors(self):
         files = [write(f"many_{n}.h5", {"f": F[:1, :2, :2] + n}) for n in range(1100)]
         limits = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (256, limits[1]))
+        for process in server().processes:
+            resource.prlimit(process, resource.RLIMIT_NOFILE, (256, limits[1]))
+            self.addCleanup(resource.prlimit, process, resource.RLIMIT_NOFILE, limits)
         reader = read(files)
         for n in range(1100):
-            self.assertEqual(Whole(reader, n).points["f"][0, 0, 0], n)
-        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+            self.assertEqual(Whole(reader, step=n).points["f"][0, 0, 0], n)
 
     def test_a_loaded_file_can_grow(self):
         reader = self.check(write("live.h5", steps([0, 1])), [0, 1], [0, 1])
         write("live.h5", steps([2]), "a")
-        simple.ReloadFiles(reader)
+        reader.reload()
         self.assertEqual(times(reader), [0, 1, 2])
         self.same(Whole(reader, 2).points["f"], F + 2)
 
@@ -81,15 +82,14 @@ class Fields(Case):
         path = write("v.h5", {f"Step#0/Block/E/{c}": part for c, part in enumerate(parts)})
         self.same(Whole(read(path)).points["E"], np.stack(parts, axis=-1))
 
-    def test_attributes_arrive_as_field_data(self):
+    def test_attributes_of_the_file_the_step_and_the_field(self):
         field = Whole(read(write("a.h5", {
-            **steps([0], [0.5]), "@title": "run <1>", "@TIME": np.bytes_("unit "),
-            "Step#0@n": [1, 2],
-            "Step#0/Block/f@unit": np.frombuffer(b"V/m\0", "i1")}))).field
-        self.assertEqual([field[name] for name in ("title", "file/TIME", "f/unit")],
-                         [["run <1>"], ["unit"], ["V/m"]])
+            **steps([0], [0.5]), "@title": "run <1>", "@unit": np.bytes_("second "),
+            "Step#0@n": [1, 2], "Step#0/Block/f@unit": np.frombuffer(b"V/m\0", "i1")}))).field
+        self.assertEqual([field[name] for name in ("title", "unit", "f/unit")],
+                         [["run <1>"], ["second"], ["V/m"]])
         self.same(field["TIME"], [0.5])
         self.same(field["n"], [1, 2])
 
 
-main(globals())
+main()

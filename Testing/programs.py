@@ -1,6 +1,5 @@
 """What the tests that start our programs share."""
 import os
-import shutil
 import subprocess
 import unittest
 
@@ -22,25 +21,6 @@ def run(program, *words, ranks=1, status=0, **options):
     return done
 
 
-def corpus(name):
-    if "HALOBLOCK_CORPUS" not in os.environ:
-        print("HALOBLOCK_CORPUS is not set")
-        raise unittest.SkipTest("no corpus")
-    return os.path.join(os.environ["HALOBLOCK_CORPUS"], name)
-
-
 def formula(edge, step):
     k, j, i = np.indices((edge,) * 3)
     return 1.0 + i + 100 * j + 10000 * k + 1000000 * step
-
-
-class Case(unittest.TestCase):
-    def setUp(self):
-        assert os.path.basename(os.path.dirname(os.getcwd())) == "Output", "run this through ctest"
-        for name in os.listdir():
-            is_folder = os.path.isdir(name) and not os.path.islink(name)
-            shutil.rmtree(name) if is_folder else os.remove(name)
-
-    def same(self, got, wanted):
-        self.assertEqual(np.shape(got), np.shape(wanted))
-        np.testing.assert_array_equal(got, wanted)

@@ -31,10 +31,7 @@ static void check_group(const hblock_file *file, hid_t oracle, const char *name,
 
 TEST(zero_boundaries_reproduce_h5multiblock)
 {
-    const char *input = corpus_path("generated/multiblock_8.h5");
-    if (!input)
-        return;
-    hblock_file *file = open_file(input);
+    hblock_file *file = open_file(corpus_path("generated/multiblock_8.h5"));
     SCOPED_ID oracle =
         H5Fopen(corpus_path("generated/oracle/seed_halo_2x2x2.h5"), H5F_ACC_RDONLY, H5P_DEFAULT);
     check_group(file, oracle, "r1", (int64_t[]){1, 1, 1});

@@ -1,11 +1,14 @@
 """Files that other programs wrote, against the contents that their manifest records."""
+import glob
 import json
 
 import h5py
 import numpy as np
 
 from adios import needs_adios2
-from harness import Case, Whole, corpus, error_of, main, read, times, vtk_messages
+from cases import corpus
+from copies import CopyCase
+from harness import Whole, main, read, times
 
 
 REFUSALS = {"data00000200.h5": "thetaMode", "Common.s390x.bp": "big-endian"}
@@ -25,7 +28,7 @@ def statistics(values):
                 index_weighted_sum=(values * (i + 100 * j + 10000 * k)).sum())
 
 
-class Corpus(Case):
+class Corpus(CopyCase):
     def check_values(self, values, wanted):
         unit = wanted.get("unitSI", 1)
         values, rounding = (values, 1e-13) if unit == 1 else (values.astype(float) / unit, 2e-7)
@@ -41,8 +44,8 @@ class Corpus(Case):
         self.assertEqual(times(reader), list(time_of.values()))
         for number, time in time_of.items():
             listed, found = [d for d in sample["datasets"] if d["step"] == number], {}
-            for grid in reader.Grid.Available[1:]:
-                reader.Grid = grid
+            for mesh in reader.meshes:
+                reader.Grid = mesh
                 whole = Whole(reader, time)
                 found.update({name: (whole, values)
                               for name, values in {**whole.points, **whole.cells}.items()})
@@ -72,16 +75,14 @@ class Corpus(Case):
         samples = [sample for sample in manifest() if "steps" in sample]
         self.assertGreaterEqual(len(samples), 25)
         for sample in samples:
-            with vtk_messages() as messages:
+            with self.subTest(sample["open"]):
                 self.check_h5block(sample)
-            self.assertFalse([text for text in messages if "ERROR" in text])
 
     def everything_in(self, reader):
-        """Each grid of each step, with its arrays."""
+        """Each mesh of each step, with its arrays."""
         found = []
-        reader.UpdatePipelineInformation()
-        for grid in reader.Grid.Available[1:]:
-            reader.Grid = grid
+        for mesh in reader.meshes:
+            reader.Grid = mesh
             for time in times(reader) or [None]:
                 whole = Whole(reader, time)
                 found += [(name, whole, values) for name,
@@ -122,13 +123,11 @@ class Corpus(Case):
         samples = [s for s in manifest() if "steps" not in s and ".bp" not in s["open"]]
         self.assertGreaterEqual(len(samples), 15)
         for sample, name, reader in self.not_refused(samples):
-            with vtk_messages() as messages:
-                if name == "storage.h5":
-                    self.assertIn("source", self.refusal_of(reader, "vds_missing"))
-                    reader.Arrays = [one for one in reader.Arrays.Available if one != "vds_missing"]
-                found = self.everything_in(reader)
-            self.assertEqual(len([text for text in messages if "ERROR" in text]),
-                             name == "storage.h5", messages)
+            if name == "storage.h5":
+                reader.Arrays = ["vds_missing"]
+                self.refused(reader, "source")
+                reader.Arrays = [one for one in reader.fields if one != "vds_missing"]
+            found = self.everything_in(reader)
             for wanted in sample["datasets"]:
                 if wanted["path"] != "/vds_missing":
                     self.check_dataset(wanted, found)
@@ -138,36 +137,37 @@ class Corpus(Case):
         samples = [sample for sample in manifest() if ".bp" in sample["open"]]
         self.assertGreaterEqual(len(samples), 9)
         for sample, name, reader in self.not_refused(samples):
-            with vtk_messages() as messages:
-                if name.startswith("blocks_"):
-                    self.assertEqual(times(reader), [0, 0.125, 0.25])
-                    self.assertIn("no block", self.refusal_of(reader, "holes"))
-                    reader.Arrays = ["rho", "skips_step1"]
-                    self.assertEqual(list(Whole(reader, 0.125).points), ["rho"])
-                found = self.everything_in(reader)
-            self.assertEqual(len([text for text in messages if "ERROR" in text]),
-                             name.startswith("blocks_"), messages)
+            if name.startswith("blocks_"):
+                self.assertEqual(times(reader), [0, 0.125, 0.25])
+                reader.Arrays = ["holes"]
+                self.refused(reader, "no block")
+                reader.Arrays = ["rho", "skips_step1"]
+                self.assertEqual(list(Whole(reader, 0.125).points), ["rho"])
+            found = self.everything_in(reader)
             for wanted in sample["datasets"]:
                 if "idProvider" in wanted["path"]:  # Counters, with one label for three axes.
                     self.assertIn("idProvider: it has 1 axisLabels", found[0][1].notes)
                 else:
                     self.check_dataset(wanted, found)
 
-    def refusal_of(self, reader, array):
-        reader.Arrays = [array]
-        reader.UpdatePipeline()
-        return error_of(reader)
-
-    def test_true_grids_and_times(self):
+    def test_true_meshes_and_times(self):
         ggcm = corpus("public/plain/openggcm_xdmf/sample_xdmf.3d.001200_p000000.h5")
         whole = Whole(read(ggcm))
         self.assertIn("bx", whole.cells)
         with h5py.File(ggcm) as file:
             self.close(whole.axes[0], file["crd/x-0"][:])
-        whole = self.warned(lambda: read(corpus("public/plain/pluto/data.0001.dbl.h5")),
+        whole = self.warned(read(corpus("public/plain/pluto/data.0001.dbl.h5")),
                             "staggered")
         self.close(whole.axes[0], np.linspace(0, 2 * np.pi, 9))
         self.assertIn("rho", whole.cells)
 
+    def test_copies_of_public_files(self):
+        paths = [path for kind in ("netcdf", "vtkhdf", "plain")
+                 for path in glob.glob(corpus(f"public/{kind}*/**/*"), recursive=True)
+                 if path.endswith((".nc", ".hdf", ".vtkhdf", ".h5"))]
+        self.assertGreater(len(paths), 4)
+        for path in sorted(paths):
+            self.check_copy(path)
 
-main(globals())
+
+main()

@@ -1,17 +1,16 @@
 """Compressed chunks, with no HDF5 filter plugin to be had."""
-import pathlib
-
 import numpy as np
-from vtkmodules.vtkCommonCore import vtkLogger
 
-from harness import DATA, F, RANK, Case, Whole, main, read
+from cases import DATA
+from harness import Case, Whole, main, read
+from samples import F
 
 SAMPLES = DATA + "/Compressed/"
 
 
 class Compressed(Case):
     def test_small_chunks_with_one_stored_unfiltered(self):
-        points = Whole(read(SAMPLES + "formula.h5", GhostLevels=1)).points
+        points = Whole(read(SAMPLES + "formula.h5")).points
         self.assertEqual(len(points), 9)
         for values in points.values():
             self.same(values, F)
@@ -26,13 +25,13 @@ class Compressed(Case):
     def test_an_unknown_filter_is_named(self):
         self.refused(read(SAMPLES + "bzip2.h5"), "bzip2.h5", "/f", "filter 307", "bzip2")
 
-    def test_the_cost_is_logged(self):
-        log = f"log{RANK}.txt"
-        vtkLogger.LogToFile(log, vtkLogger.TRUNCATE, vtkLogger.VERBOSITY_1)
-        read(SAMPLES + "noise.h5", Arrays=["zstd"], ExchangeGhosts=0).UpdatePipeline()
-        vtkLogger.EndLogToFile(log)
-        self.assertRegex(pathlib.Path(log).read_text(), r"HaloBlock zstd: read .* s, decode .* s, "
-                         r"exchange .* s; \d+ bytes, [1-9]\d* chunks decoded; direct path \(.+\)")
+    def test_ghosts_cost_no_decoding(self):
+        costs = [Whole(read(SAMPLES + "noise.h5", Arrays=["zstd"], GhostLevels=n)).costs["zstd"]
+                 for n in (0, 3)]
+        self.assertEqual({cost["path"] for cost in costs[1]} - {"none"}, {"direct"})
+        without, with_ghosts = (sum(cost["chunks_decoded"] for cost in one) for one in costs)
+        self.assertGreater(without, 0)
+        self.assertEqual(with_ghosts, without)
 
 
-main(globals())
+main()

@@ -4,9 +4,9 @@ import zlib
 
 import h5py
 import numpy as np
-from paraview import simple
 
-from harness import F, Case, Whole, dataset, formula, main, on_rank_0, read, write
+from harness import Case, Whole, main, read
+from samples import F, dataset, formula, write
 
 FIELD = "Step#0/Block/f"
 
@@ -69,7 +69,7 @@ class Defects(Case):
 
     def test_a_file_cut_short_between_requests(self):
         reader = self.reader_between_requests()
-        on_rank_0(os.truncate, "run.h5", os.path.getsize("run.h5") - 8)
+        os.truncate("run.h5", os.path.getsize("run.h5") - 8)
         self.refused(reader, "run.h5", "truncated", time=2)
 
     def test_a_file_overwritten_between_requests(self):
@@ -78,17 +78,17 @@ class Defects(Case):
             write("run.h5", {"Step#1/Block/f/0": other})
             self.refused(reader, "run.h5", "has changed", "reload", time=1)
             self.refused(reader, "run.h5", "has changed", "reload", time=2)
-            simple.ReloadFiles(reader)
+            reader.reload()
             self.same(Whole(reader, 1).points["f"], other)
 
     def test_a_file_replaced_between_requests(self):
         other = {"Step#1/Block/f/0": -formula(20, 20, 20), "Step#1/Block/f@__Spacing__": [2] * 3}
         for name in "run.h5", "new.h5":
             reader = self.reader_between_requests()
-            on_rank_0(os.remove, "run.h5")
-            on_rank_0(os.replace, write(name, other), "run.h5")
+            os.remove("run.h5")
+            os.replace(write(name, other), "run.h5")
             self.refused(reader, "run.h5", "replaced", "reload", time=1)
-            simple.ReloadFiles(reader)
+            reader.reload()
             self.same(Whole(reader, 1).axes[0], 2 * np.arange(20))
 
 
@@ -119,4 +119,4 @@ class Limits(Case):
                      "many.h5", "limit of 1000000")
 
 
-main(globals())
+main()

@@ -1,11 +1,10 @@
 """Files that a running simulation still has open."""
 import contextlib
-import os
 import subprocess
+import sys
 
-from paraview import simple
-
-from harness import F, RANK, Case, Whole, gather, main, read, times
+from harness import Case, Whole, main, read, times
+from samples import F
 
 WRITER = """
 import h5py, numpy as np, sys
@@ -33,19 +32,12 @@ with h5py.File(mode + ".h5", "w", libver=version) as file:
 @contextlib.contextmanager
 def writer(mode):
     """Gives a function that makes the writer add and flush a step."""
-    if RANK != 0:
-        yield lambda: gather(gather(None))
-        gather(None)
-        return
-    with subprocess.Popen([os.environ["PYTHON"], "-c", WRITER, mode], stdin=subprocess.PIPE,
+    with subprocess.Popen([sys.executable, "-c", WRITER, mode], stdin=subprocess.PIPE,
                           stdout=subprocess.PIPE, text=True) as process:
         def add_step():
-            gather(None)
             print(file=process.stdin, flush=True)
             assert process.stdout.readline() == "\n", "the writer failed"
-            gather(None)
         yield add_step
-        gather(None)
     assert process.returncode == 0
 
 
@@ -60,7 +52,7 @@ class Live(Case):
                 self.same(Whole(reader, 0).points["f"], F)
                 add_step()
                 self.same(Whole(reader, 1).points["f"], F + 1)
-                simple.ReloadFiles(reader)
+                reader.reload()
                 self.assertEqual(times(reader), [0, 1, 2])
                 self.same(Whole(reader, 2).points["f"], F + 2)
 
@@ -70,4 +62,4 @@ class Live(Case):
             self.refused(read("latest.h5"), "latest.h5", "without SWMR", "h5clear")
 
 
-main(globals())
+main()

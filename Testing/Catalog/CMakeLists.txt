@@ -1,0 +1,21 @@
+pkg_check_modules(test_json REQUIRED IMPORTED_TARGET libcjson)
+add_executable(catalog_server server/main.c server/describe.c server/reply.c server/settings.c)
+target_compile_definitions(catalog_server PRIVATE _GNU_SOURCE)
+target_compile_options(catalog_server PRIVATE ${haloblock_warnings})
+target_link_libraries(catalog_server PRIVATE HaloBlock::haloblock PkgConfig::test_json)
+
+set(rank_counts 1)
+if(HALOBLOCK_USE_MPI)
+  list(APPEND rank_counts 3)
+endif()
+
+# Each script starts the server itself. No HDF5 filter plugin may stand in for our own decoders.
+file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE ".*/test_(.*)\\.py" "\\1" name "${script}")
+  foreach(ranks IN LISTS rank_counts)
+    haloblock_add_test(catalog-${name}-p${ranks} TIMEOUT 300
+      ENVIRONMENT RANKS=${ranks} HDF5_PLUGIN_PRELOAD=::
+      COMMAND "${HALOBLOCK_TEST_PYTHON}" "${script}")
+  endforeach()
+endforeach()

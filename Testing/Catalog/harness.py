@@ -1,0 +1,216 @@
+"""Reads files through the library, on all ranks. docs/developing.md shows how to write a test."""
+import itertools
+import os
+import sys
+
+import numpy as np
+
+import cases
+from connection import RANKS, Server
+
+_server = None
+_readers = {}
+
+
+class Refusal(Exception):
+    """The error that the library gave, which was the same on every rank."""
+
+
+def server():
+    """One server answers all the cases of a script. A crash or a hang fails only its own case."""
+    global _server
+    if not _server or not _server.is_running():
+        _server = Server()
+    return _server
+
+
+def ask(requests):
+    replies = server().ask(requests)
+    outcomes = [(reply["status"], reply["message"]) for reply in replies]
+    assert len(set(outcomes)) == 1, f"the ranks' outcomes differ: {outcomes}"
+    if replies[0]["status"]:
+        raise Refusal(replies[0]["message"])
+    return replies
+
+
+def is_offered(path):
+    """Whether ParaView would offer this reader for the file."""
+    return bool(ask([dict(action="probe", paths=[os.fspath(path)])] * RANKS)[0]["is_offered"])
+
+
+def by_name(attributes):
+    return {attribute["name"]: attribute["values"] for attribute in attributes}
+
+
+class Reader:
+    """A run and its settings. Attributes that begin with a capital are settings, and may change.
+
+    The files are opened when something is first asked, and stay so until `reload`.
+    """
+
+    def __init__(self, files, **settings):
+        files = [files] if isinstance(files, (str, os.PathLike)) else files
+        self.paths_by_rank = [list(map(os.fspath, files))] * RANKS
+        self.number = self.opened_with = self.description = None
+        vars(self).update(settings)
+        assert all(name[0].isupper() for name in settings), "settings begin with a capital"
+
+    def settings(self):
+        return {name: np.asarray(value).tolist()
+                for name, value in vars(self).items() if name[0].isupper()}
+
+    def request(self, action, **details):
+        if self.number is None:
+            self.number = next(n for n in itertools.count() if n not in _readers)
+            _readers[self.number] = self
+        return ask([dict(action=action, reader=self.number, settings=self.settings(), **details,
+                         paths=paths if action == "open" else []) for paths in self.paths_by_rank])
+
+    def describe(self):
+        if self.opened_with != self.settings():
+            self.opened_with = None
+            first, *others = self.request("open")
+            for other in others:
+                np.testing.assert_equal(other, first, "the ranks describe the run differently")
+            self.description, self.opened_with = first, self.settings()
+        return self.description
+
+    def reload(self):
+        """Closes the run, so that the next question scans the files again."""
+        if self.number is not None:
+            if _server.is_running():
+                self.request("close")
+            del _readers[self.number]
+        self.number = self.opened_with = None
+
+    @property
+    def meshes(self):
+        return [mesh["name"] for mesh in self.describe()["meshes"]]
+
+    @property
+    def fields(self):
+        """By name, the mesh, on_cells, type, components, component_names and size of each."""
+        return {field["name"]: field for field in self.describe()["fields"]}
+
+
+read = Reader
+
+
+def times(reader):
+    description = reader.describe()
+    return [step["time"] for step in description["steps"]] if description["has_time"] else []
+
+
+def place_of(box):
+    """The slices of a box in an array whose axes are z, y and x."""
+    return tuple(slice(box[a], box[3 + a]) for a in (2, 1, 0))
+
+
+def join(shape, parts, what):
+    """Puts (place, values) pairs together. They must cover the shape, and agree on overlaps."""
+    whole, seen = np.zeros(shape, parts[0][1].dtype), np.zeros(shape, bool)
+    for place, values in parts:
+        values, again = values.reshape(whole[place].shape), seen[place]
+        np.testing.assert_array_equal(values[again], whole[place][again],
+                                      f"the blocks disagree about {what}")
+        whole[place], seen[place] = values, True
+    assert seen.all(), f"the blocks leave gaps in {what}"
+    return whole
+
+
+class Whole:
+    """One step, read by all ranks and put together. Give its exact time, its number, or neither.
+
+    points, cells   The arrays by name. Their axes are z, y, x, and then components if several.
+    kind            "image" or "rectilinear".
+    dimensions      The points on x, y and z. `axes` has their positions.
+    first, origin, spacing, direction   As in hblock_mesh.
+    field           Attributes of the file and the step by name, and of arrays as "array/name".
+    notes           All notes as one text. `warnings` lists those that are warnings.
+    blocks          Each has its rank, and boxes (x0, y0, z0, x1, y1, z1) as in hblock_piece_block.
+    costs           For each array, each rank's path, bytes_read and chunks_decoded.
+    """
+
+    def __init__(self, reader, time=None, step=0):
+        if time is not None:
+            step = (times(reader) or [0]).index(time)
+        reader.describe()
+        replies = reader.request("read", step=step)
+        first = replies[0]
+        self.kind, self.dimensions = first["kind"], tuple(first["points"])
+        self.first, self.origin, self.spacing, self.direction = (
+            first[key] for key in ("first_index", "origin", "spacing", "direction"))
+        self.notes = "\n".join(note["text"] for note in first["notes"])
+        self.warnings = [note["text"] for note in first["notes"] if note["is_warning"]]
+        self.field = by_name(first["file_attributes"] + first["step_attributes"])
+        self.costs = {}
+        for i, field in enumerate(first["fields"]):
+            self.costs[field["name"]] = [reply["fields"][i] for reply in replies]
+            self.field.update({f"{field['name']}/{name}": values
+                               for name, values in by_name(field["attributes"]).items()})
+        self.blocks = [dict(block, rank=rank, arrays=by_name(block["arrays"]))
+                       for rank, reply in enumerate(replies) for block in reply["blocks"]]
+        self.points, self.cells, self.axes = {}, {}, [np.zeros(0)] * 3
+        if all(self.dimensions):
+            self.join_blocks(first["fields"])
+
+    def join_blocks(self, fields):
+        shapes = dict(points=self.dimensions[::-1],
+                      cells=tuple(max(size - 1, 1) for size in self.dimensions[::-1]))
+        owners = np.zeros(shapes["cells"], "u2")
+        for block in self.blocks:
+            owners[place_of(block["owned_cells"])] += 1
+        assert (owners == 1).all(), "some cells have no owner, or several"
+        self.axes = [join(self.dimensions[a], [(place_of(block["points"])[2 - a], block[axis])
+                                               for block in self.blocks], axis)
+                     for a, axis in enumerate("xyz")]
+        if self.kind == "image" and np.array_equal(self.direction, np.eye(3).ravel()):
+            # ParaView places an image by its origin and spacing, so they must say the same.
+            for a, positions in enumerate(self.axes):
+                wanted = self.origin[a] + self.spacing[a] * (self.first[a]
+                                                             + np.arange(len(positions)))
+                np.testing.assert_allclose(positions, wanted, 0, 1e-12 * np.abs(wanted).max())
+        for field in fields:
+            name, where = field["name"], "cells" if field["on_cells"] else "points"
+            shape = shapes[where] + (field["components"],) * (field["components"] > 1)
+            getattr(self, where)[name] = join(
+                shape, [(place_of(block[where]), block["arrays"][name]) for block in self.blocks],
+                name)
+
+
+class Case(cases.Case):
+    def doCleanups(self):
+        for reader in list(_readers.values()):
+            reader.reload()
+        return super().doCleanups()
+
+    def says(self, message, reader, words):
+        """A word that is not a file's name must be in the message apart from the files' paths."""
+        paths = {os.path.abspath(path) for paths in reader.paths_by_rank for path in paths}
+        names, rest = set(map(os.path.basename, paths)), message
+        for name in sorted(paths | names | {os.getcwd()}, key=len, reverse=True):
+            rest = rest.replace(name, "FILE")
+        for word in words:
+            self.assertIn(word, message if any(name in word for name in names) else rest)
+
+    def refused(self, reader, *words, time=None):
+        """Every rank gets the same error, which has these words. Gives the message."""
+        with self.assertRaises(Refusal) as caught:
+            Whole(reader, time)
+        self.says(str(caught.exception), reader, words)
+        return str(caught.exception)
+
+    def warned(self, reader, *words, time=None):
+        """The step is read with one warning, which has these words. Gives the Whole."""
+        whole = Whole(reader, time)
+        self.assertEqual(len(whole.warnings), 1, whole.warnings)
+        self.says(whole.warnings[0], reader, words)
+        return whole
+
+
+def main():
+    try:
+        cases.main()
+    finally:
+        if _server and _server.is_running() and _server.stop() != 0:
+            sys.exit("the server failed as it ended; see its output above")
