@@ -1,9 +1,7 @@
 #include "HaloBlockArrays.h"
 
-#include <vtkDataSetAttributes.h>
 #include <vtkStringArray.h>
 
-#include <algorithm>
 #include <cstring>
 
 namespace haloblock
@@ -32,32 +30,6 @@ vtkSmartPointer<vtkDataArray> ShareBuffer(const char *name, hblock_type type, in
     return array;
 }
 
-// The buffer starts zeroed, and pages that hold no ghost are never touched.
-vtkSmartPointer<vtkDataArray> MarkGhosts(const hblock_box &all, const hblock_box &owned)
-{
-    constexpr unsigned char ghost = vtkDataSetAttributes::DUPLICATECELL;
-    static_assert(ghost == vtkDataSetAttributes::DUPLICATEPOINT, "one mark serves both");
-    const int64_t count = hblock_box_volume(all), width = all.hi[0] - all.lo[0];
-    void *buffer = hblock_buffer_create(static_cast<size_t>(count));
-    if (!buffer)
-        return nullptr;
-    auto *row = static_cast<unsigned char *>(buffer);
-    for (int64_t z = all.lo[2]; z < all.hi[2]; z++) {
-        for (int64_t y = all.lo[1]; y < all.hi[1]; y++, row += width) {
-            if (z < owned.lo[2] || z >= owned.hi[2] || y < owned.lo[1] || y >= owned.hi[1]) {
-                std::fill_n(row, width, ghost);
-            } else {
-                std::fill_n(row, owned.lo[0] - all.lo[0], ghost);
-                std::fill(row + (owned.hi[0] - all.lo[0]), row + width, ghost);
-            }
-        }
-    }
-    auto marks =
-        ShareBuffer(vtkDataSetAttributes::GhostArrayName(), HBLOCK_UINT8, 1, buffer, count);
-    hblock_buffer_release(buffer);
-    return marks;
-}
-
 static vtkSmartPointer<vtkAbstractArray> CopyValues(const hblock_attribute &attribute)
 {
     const auto count = static_cast<vtkIdType>(attribute.count);
@@ -74,17 +46,11 @@ static vtkSmartPointer<vtkAbstractArray> CopyValues(const hblock_attribute &attr
     return numbers;
 }
 
-void AddAttributes(vtkFieldData *data, const hblock_attributes &attributes,
-                   const std::string &prefix, const std::string &prefixIfTaken)
+void AddAttributes(vtkFieldData *data, const hblock_attributes &attributes)
 {
     for (size_t i = 0; i < attributes.count; i++) {
-        if (attributes.items[i].count == 0)
-            continue;
-        std::string name = prefix + attributes.items[i].name;
-        if (data->HasArray(name.c_str()))
-            name.insert(0, prefixIfTaken);
         const vtkSmartPointer<vtkAbstractArray> values = CopyValues(attributes.items[i]);
-        values->SetName(name.c_str());
+        values->SetName(attributes.items[i].name);
         data->AddArray(values);
     }
 }

@@ -14,8 +14,9 @@ Ranks::Ranks(int piece, int pieces, bool communicate)
 {
 #ifdef HBLOCK_WITH_MPI
     vtkMultiProcessController *controller = vtkMultiProcessController::GetGlobalController();
-    if (!communicate || pieces < 2 || !controller || controller->GetNumberOfProcesses() != pieces ||
-        controller->GetLocalProcessId() != piece)
+    if (!communicate || !controller ||
+        !hblock_pieces_match_ranks(piece, pieces, controller->GetLocalProcessId(),
+                                   controller->GetNumberOfProcesses()))
         return;
     if (auto *mpi = vtkMPICommunicator::SafeDownCast(controller->GetCommunicator()))
         hblock_comm_create(*mpi->GetMPIComm()->GetHandle(), &Comm, &Error);

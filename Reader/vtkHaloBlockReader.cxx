@@ -1,42 +1,107 @@
 #include "vtkHaloBlockReader.h"
 
 #include "HaloBlockBlocks.h"
-#include "HaloBlockContents.h"
 #include "HaloBlockRanks.h"
 
 #include <vtkCommand.h>
 #include <vtkErrorCode.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
+#include <vtkLogger.h>
 #include <vtkObjectFactory.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkStringArray.h>
 
-#include <algorithm>
+#include <new>
 
 using Pipeline = vtkStreamingDemandDrivenPipeline;
 
-class vtkHaloBlockReader::vtkInternals : public haloblock::Contents
+class vtkHaloBlockReader::vtkInternals
 {
 public:
-    ~vtkInternals()
+    vtkInternals()
     {
-        hblock_piece_destroy(&Piece);
+        if (hblock_reader_create(&Reader, nullptr) != HBLOCK_OK)
+            throw std::bad_alloc();
+        CopyGridNames();
     }
 
-    hblock_piece_request RequestFor(vtkHaloBlockReader *reader, vtkInformation *wanted) const;
-    hblock_status Read(const haloblock::Ranks &ranks, const hblock_piece_request &request,
-                       vtkDataObject *output);
+    ~vtkInternals()
+    {
+        hblock_reader_destroy(&Reader);
+    }
 
-    hblock_piece *Piece = nullptr;
+    const hblock_contents &Contents() const
+    {
+        return *hblock_reader_contents(Reader);
+    }
+
+    void CopyProperties(const vtkHaloBlockReader &from);
+    void CopyGridNames();
+
+    hblock_reader *Reader = nullptr;
+    std::vector<std::string> FileNames;
+    vtkNew<vtkStringArray> GridNames;
     hblock_error Outcome = {};
+
+private:
+    void SetNumber(const char *name, double value)
+    {
+        hblock_reader_set_numbers(Reader, name, &value, 1);
+    }
+
+    template <typename Number, size_t Count>
+    void SetNumbers(const char *name, const Number (&values)[Count])
+    {
+        const std::vector<double> numbers(values, values + Count);
+        hblock_reader_set_numbers(Reader, name, numbers.data(), Count);
+    }
+
+    void SetTexts(const char *name, const std::vector<std::string> &values)
+    {
+        std::vector<const char *> texts;
+        texts.reserve(values.size());
+        for (const std::string &value : values)
+            texts.push_back(value.c_str());
+        hblock_reader_set_texts(Reader, name, texts.data(), texts.size());
+    }
 };
+
+void vtkHaloBlockReader::vtkInternals::CopyProperties(const vtkHaloBlockReader &from)
+{
+    SetTexts("FileName", FileNames);
+    SetTexts("Grid", {from.Grid});
+    SetNumber("GhostLevels", from.GhostLevels);
+    SetNumber("Centering", from.Centering);
+    SetNumbers("Region", from.Region);
+    SetNumbers("Stride", from.Stride);
+    SetTexts("AxisOrder", {from.AxisOrder});
+    SetNumber("OverrideGeometry", from.OverrideGeometry);
+    SetNumbers("Origin", from.Origin);
+    SetNumbers("Spacing", from.Spacing);
+    SetTexts("Coordinates", from.Coordinates);
+    SetNumbers("StoredGhostLayers", from.StoredGhostLayers);
+    SetNumber("ApplyScaling", from.ApplyScaling);
+    SetNumber("Collocate", from.Collocate);
+    SetNumber("Distribution", from.Distribution);
+    SetNumbers("BlockSize", from.BlockSize);
+    SetNumber("ExchangeGhosts", from.ExchangeGhosts);
+    SetNumber("Threads", from.Threads);
+}
+
+void vtkHaloBlockReader::vtkInternals::CopyGridNames()
+{
+    const hblock_texts &choices = Contents().mesh_choices;
+    GridNames->Reset();
+    for (size_t i = 0; i < choices.count; i++)
+        GridNames->InsertNextValue(choices.items[i]);
+}
 
 vtkStandardNewMacro(vtkHaloBlockReader);
 
 vtkHaloBlockReader::vtkHaloBlockReader() : Internals(new vtkInternals)
 {
     SetNumberOfInputPorts(0);
-    Internals->GridNames->InsertNextValue("Auto");
 }
 
 vtkHaloBlockReader::~vtkHaloBlockReader() = default;
@@ -88,7 +153,7 @@ int vtkHaloBlockReader::CanReadFile(const char *name)
 
 void vtkHaloBlockReader::Reload()
 {
-    Internals->Close();
+    hblock_reader_reload(Internals->Reader);
     Modified();
 }
 
@@ -99,24 +164,24 @@ vtkStringArray *vtkHaloBlockReader::GetGridNames()
 
 int vtkHaloBlockReader::GetNumberOfFieldArrays()
 {
-    return static_cast<int>(Internals->ArrayNames.size());
+    return static_cast<int>(Internals->Contents().fields.count);
 }
 
 const char *vtkHaloBlockReader::GetFieldArrayName(int index)
 {
-    return index >= 0 && index < GetNumberOfFieldArrays() ? Internals->ArrayNames[index].c_str()
-                                                          : nullptr;
+    return index >= 0 && index < GetNumberOfFieldArrays()
+               ? Internals->Contents().fields.items[index]
+               : nullptr;
 }
 
 int vtkHaloBlockReader::GetFieldArrayStatus(const char *name)
 {
-    return name && !Internals->ArraysOff.count(name);
+    return hblock_reader_field_status(Internals->Reader, name);
 }
 
 void vtkHaloBlockReader::SetFieldArrayStatus(const char *name, int status)
 {
-    if (name &&
-        (status ? Internals->ArraysOff.erase(name) > 0 : Internals->ArraysOff.insert(name).second))
+    if (hblock_reader_set_field_status(Internals->Reader, name, status))
         Modified();
 }
 
@@ -140,8 +205,7 @@ const char *vtkHaloBlockReader::GetCoordinates(int axis)
 
 const char *vtkHaloBlockReader::GetNotes()
 {
-    return Internals->Error.status != HBLOCK_OK ? Internals->Error.message
-                                                : Internals->Notes.c_str();
+    return Internals->Contents().notes;
 }
 
 const char *vtkHaloBlockReader::GetErrorMessage()
@@ -153,10 +217,11 @@ const char *vtkHaloBlockReader::GetErrorMessage()
 int vtkHaloBlockReader::RequestDataObject(vtkInformation *, vtkInformationVector **,
                                           vtkInformationVector *outputs)
 {
-    Internals->Update(this);
+    Internals->CopyProperties(*this);
+    hblock_reader_prepare(Internals->Reader, nullptr);
+    Internals->CopyGridNames();
     vtkInformation *port = outputs->GetInformationObject(0);
-    const vtkSmartPointer<vtkDataObject> wanted =
-        haloblock::NewOutput(Internals->FirstMesh, Distribution == DISTRIBUTION_CYCLIC);
+    const vtkSmartPointer<vtkDataObject> wanted = haloblock::NewOutput(Internals->Contents().kind);
     vtkDataObject *present = vtkDataObject::GetData(port);
     if (!present || present->GetDataObjectType() != wanted->GetDataObjectType())
         port->Set(vtkDataObject::DATA_OBJECT(), wanted);
@@ -169,84 +234,40 @@ int vtkHaloBlockReader::RequestInformation(vtkInformation *, vtkInformationVecto
     vtkInformation *port = outputs->GetInformationObject(0);
     // With CAN_PRODUCE_SUB_EXTENT, the pipeline would mark ghosts by its own cuts.
     port->Set(CAN_HANDLE_PIECE_REQUEST(), 1);
-    if (Distribution ==
-        DISTRIBUTION_CYCLIC) { // Filters would crop each block to what is left here.
+    const hblock_contents &contents = Internals->Contents();
+    if (contents.has_whole_extent) {
+        port->Set(Pipeline::WHOLE_EXTENT(), contents.whole_extent, 6);
+    } else {
         port->Remove(Pipeline::WHOLE_EXTENT());
         port->Remove(Pipeline::UPDATE_EXTENT());
-    } else {
-        port->Set(Pipeline::WHOLE_EXTENT(), Internals->WholeExtent, 6);
     }
-    port->Set(vtkDataObject::ORIGIN(), Internals->FirstMesh.origin, 3);
-    port->Set(vtkDataObject::SPACING(), Internals->FirstMesh.spacing, 3);
-    port->Set(vtkDataObject::DIRECTION(), Internals->FirstMesh.direction, 9);
+    port->Set(vtkDataObject::ORIGIN(), contents.origin, 3);
+    port->Set(vtkDataObject::SPACING(), contents.spacing, 3);
+    port->Set(vtkDataObject::DIRECTION(), contents.direction, 9);
     port->Remove(Pipeline::TIME_STEPS());
     port->Remove(Pipeline::TIME_RANGE());
-    const std::vector<double> &times = Internals->Times;
-    if (!times.empty()) {
-        const double range[] = {times.front(), times.back()};
-        port->Set(Pipeline::TIME_STEPS(), times.data(), static_cast<int>(times.size()));
+    if (contents.time_count > 0) {
+        const double range[] = {contents.times[0], contents.times[contents.time_count - 1]};
+        port->Set(Pipeline::TIME_STEPS(), contents.times, contents.time_count);
         port->Set(Pipeline::TIME_RANGE(), range, 2);
     }
     return 1;
 }
 
-hblock_piece_request vtkHaloBlockReader::vtkInternals::RequestFor(vtkHaloBlockReader *reader,
-                                                                  vtkInformation *wanted) const
+static hblock_update UpdateFor(vtkAlgorithm *reader, vtkInformation *port)
 {
-    hblock_piece_request request = {};
-    request.selection = Selection;
-    if (wanted->Has(Pipeline::UPDATE_TIME_STEP()))
-        request.selection.step = StepAt(wanted->Get(Pipeline::UPDATE_TIME_STEP()));
-    request.arrays = Arrays.data();
-    request.array_count = static_cast<int>(Arrays.size());
-    request.piece = wanted->Get(Pipeline::UPDATE_PIECE_NUMBER());
-    request.pieces = wanted->Get(Pipeline::UPDATE_NUMBER_OF_PIECES());
-
-    request.cyclic = reader->Distribution == DISTRIBUTION_CYCLIC;
-    std::copy_n(reader->BlockSize, 3, request.block_size);
-
-    const auto isOnCells = [this](int index) {
-        hblock_array_info array;
-        return File && hblock_file_array(File, index, -1, &array) && array.on_cells;
+    hblock_update update = {};
+    update.struct_size = sizeof update;
+    update.piece = port->Get(Pipeline::UPDATE_PIECE_NUMBER());
+    update.pieces = port->Get(Pipeline::UPDATE_NUMBER_OF_PIECES());
+    update.ghost_levels = port->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS());
+    update.has_time = port->Has(Pipeline::UPDATE_TIME_STEP());
+    update.time = port->Get(Pipeline::UPDATE_TIME_STEP());
+    update.progress_context = reader;
+    update.progress = [](double fraction, void *context) {
+        static_cast<vtkAlgorithm *>(context)->UpdateProgress(fraction);
     };
-    // A filter asks for ghosts only if there are several pieces, however many blocks one has.
-    const int automatic = (request.cyclic && request.pieces == 1) ||
-                          std::any_of(Arrays.begin(), Arrays.end(), isOnCells);
-    const int least = reader->GhostLevels >= 0 ? reader->GhostLevels : automatic;
-    if (request.pieces > 1 || request.cyclic)
-        request.ghost_levels =
-            std::max(least, wanted->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS()));
-
-    request.options.threads = reader->Threads;
-    request.options.progress_context = reader;
-    request.options.progress = [](double fraction, void *context) {
-        static_cast<vtkHaloBlockReader *>(context)->UpdateProgress(fraction);
-    };
-    return request;
-}
-
-hblock_status vtkHaloBlockReader::vtkInternals::Read(const haloblock::Ranks &ranks,
-                                                     const hblock_piece_request &request,
-                                                     vtkDataObject *output)
-{
-    Outcome = ranks.Error.status != HBLOCK_OK ? ranks.Error : Error;
-    hblock_mesh mesh;
-    hblock_status status = Outcome.status;
-    if (status == HBLOCK_OK && !Piece)
-        status = hblock_piece_create(&Piece, &Outcome);
-    if (status == HBLOCK_OK)
-        status = hblock_file_mesh(File, &request.selection, &mesh, &Outcome);
-    status = hblock_comm_agree(ranks.Comm, status, &Outcome);
-    if (status == HBLOCK_OK)
-        status = hblock_piece_read(Piece, ranks.Comm, File, &request, &Outcome);
-    if (status != HBLOCK_OK)
-        return status;
-
-    const haloblock::LoadedPiece loaded = {File, request, mesh, Piece};
-    haloblock::LogCosts(loaded);
-    haloblock::FillFieldData(loaded, output->GetFieldData());
-    status = haloblock::FillOutput(loaded, output, &Outcome);
-    return hblock_comm_agree(ranks.Comm, status, &Outcome);
+    return update;
 }
 
 // A failure still returns 1: the pipeline would add an error of its own on every rank.
@@ -256,25 +277,22 @@ int vtkHaloBlockReader::RequestData(vtkInformation *, vtkInformationVector **,
     vtkInformation *port = outputs->GetInformationObject(0);
     vtkDataObject *output = vtkDataObject::GetData(port);
     output->Initialize(); // The pipeline leaves an image's old scalars in place.
-    const hblock_piece_request request = Internals->RequestFor(this, port);
-    const haloblock::Ranks ranks(request.piece, request.pieces, ExchangeGhosts);
-    const bool failed = Internals->Read(ranks, request, output) != HBLOCK_OK;
-
+    hblock_update update = UpdateFor(this, port);
+    const haloblock::Ranks ranks(update.piece, update.pieces,
+                                 Internals->Contents().may_communicate);
+    update.failure = &ranks.Error;
+    Internals->Outcome = {};
+    const bool failed = hblock_reader_read(Internals->Reader, ranks.Comm, &update,
+                                           &Internals->Outcome) != HBLOCK_OK;
+    haloblock::FillOutput(Internals->Reader, output);
     SetErrorCode(failed ? vtkErrorCode::FileFormatError : vtkErrorCode::NoError);
-    if (failed) {
-        output->Initialize();
-        if (hblock_comm_rank(ranks.Comm) == 0 || HasObserver(vtkCommand::ErrorEvent))
-            vtkErrorMacro(<< GetErrorMessage());
-    } else if (request.piece == 0) {
-        for (const std::string &warning : Internals->NewWarnings)
-            vtkWarningMacro(<< warning);
-        Internals->NewWarnings.clear();
-    }
-    // Empty ranks record this too, or they alone would execute again for the next filter.
-    output->GetInformation()->Set(vtkDataObject::DATA_NUMBER_OF_GHOST_LEVELS(),
-                                  request.ghost_levels);
-    if (!Internals->Times.empty())
-        output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(),
-                                      Internals->Times[request.selection.step]);
+
+    const hblock_output &result = *hblock_reader_output(Internals->Reader);
+    for (size_t i = 0; i < result.costs.count; i++)
+        vtkVLogF(vtkLogger::VERBOSITY_1, "%s", result.costs.items[i]);
+    for (size_t i = 0; i < result.warnings.count; i++)
+        vtkWarningMacro(<< result.warnings.items[i]);
+    if (failed && (hblock_comm_rank(ranks.Comm) == 0 || HasObserver(vtkCommand::ErrorEvent)))
+        vtkErrorMacro(<< GetErrorMessage());
     return 1;
 }

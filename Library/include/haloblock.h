@@ -552,6 +552,142 @@ HBLOCK_API bool hblock_piece_boxes(const hblock_piece *piece, int64_t block,
 HBLOCK_API void *hblock_piece_values(const hblock_piece *piece, int array, int64_t block);
 HBLOCK_API hblock_cost hblock_piece_cost(const hblock_piece *piece, int array);
 
+/* ---- Readers: everything that a ParaView reader decides -------------------------------------- */
+
+/*
+ * A front end, such as vtkHaloBlockReader, only copies its properties in and wraps the results:
+ *   1. It passes on each property, with hblock_reader_set_numbers or hblock_reader_set_texts.
+ *   2. It calls hblock_reader_prepare, and tells the pipeline what hblock_reader_contents says.
+ *   3. It calls hblock_reader_read, and wraps hblock_reader_output, its blocks and their arrays.
+ *
+ * The reader owns the structs that these calls return. Later releases may add members at their
+ * ends, so use them only through the pointers that you are given.
+ */
+
+typedef struct hblock_reader hblock_reader;
+
+typedef struct {
+    const char *const *items;
+    size_t count;
+} hblock_texts;
+
+HBLOCK_API hblock_status hblock_reader_create(hblock_reader **reader, hblock_error *error);
+HBLOCK_API void hblock_reader_destroy(hblock_reader **reader);
+
+/**
+ * Settings have the names, values and defaults of the reader's properties in ParaView, such as
+ * "Stride" or "FileName"; docs/properties.md lists them. These calls touch no file, and return
+ * whether the setting changed. If the name or the values are not valid, the setting stays as it
+ * was, and the next read fails on all ranks with a message that says why.
+ */
+HBLOCK_API bool hblock_reader_set_numbers(hblock_reader *reader, const char *name,
+                                          const double values[], size_t count);
+HBLOCK_API bool hblock_reader_set_texts(hblock_reader *reader, const char *name,
+                                        const char *const values[], size_t count);
+/** Every field is on until it is turned off. Its name need not be in the run yet. */
+HBLOCK_API bool hblock_reader_set_field_status(hblock_reader *reader, const char *name, bool on);
+HBLOCK_API bool hblock_reader_field_status(const hblock_reader *reader, const char *name);
+/** Makes the next hblock_reader_prepare scan the files again, to find new steps. */
+HBLOCK_API void hblock_reader_reload(hblock_reader *reader);
+
+typedef enum {
+    HBLOCK_OUTPUT_IMAGE,       /**< A vtkImageData. */
+    HBLOCK_OUTPUT_RECTILINEAR, /**< A vtkRectilinearGrid. */
+    HBLOCK_OUTPUT_PARTITIONS   /**< A vtkPartitionedDataSet, with a partition for each block. */
+} hblock_output_kind;
+
+/** What the run holds, and what a read with the present settings will give. */
+typedef struct {
+    hblock_texts fields;       /**< The names of the fields on all meshes. */
+    hblock_texts mesh_choices; /**< The values that "Grid" may take: "Auto" and each mesh. */
+    const char *notes;         /**< One note on each line, or else why preparing failed. */
+    const double *times;
+    int time_count; /**< 0 if the run has no time. */
+    hblock_output_kind kind;
+    bool has_whole_extent;
+    int whole_extent[6]; /**< The first and last point on x, y and z. It covers every step. */
+    double origin[3], spacing[3], direction[9];
+    bool may_communicate; /**< If false, a read needs no `comm` and ignores one. */
+} hblock_contents;
+
+/**
+ * Brings the contents up to date with the settings. It scans the files only if their names have
+ * changed, the last scan failed, or a reload was asked for. It does not communicate. After a
+ * failure, carry on to hblock_reader_read, which reports it to all ranks; a rank that stopped here
+ * would leave the others waiting.
+ */
+HBLOCK_API hblock_status hblock_reader_prepare(hblock_reader *reader, hblock_error *error);
+/** Never NULL. What it points to changes when the reader is next prepared. */
+HBLOCK_API const hblock_contents *hblock_reader_contents(const hblock_reader *reader);
+
+/** Whether an update may be collective: there are several ranks, and each has its own piece. */
+HBLOCK_API bool hblock_pieces_match_ranks(int piece, int pieces, int rank, int ranks);
+
+/** What the pipeline asks of one rank. */
+typedef struct {
+    size_t struct_size; /**< Set it to sizeof(hblock_update), so that the struct can grow. */
+    int piece, pieces;  /**< 0 pieces is 1. */
+    int ghost_levels;   /**< The settings may ask for more. */
+    bool has_time;      /**< Without a time, the first step is read. */
+    double time;        /**< The last step that is not after this is read, or else the first. */
+    void (*progress)(double fraction, void *context); /**< Called on the caller's thread. */
+    void *progress_context;
+    const hblock_error *failure; /**< NULL, or a failure of the caller's for the read to report. */
+} hblock_update;
+
+/**
+ * Collective. Reads this rank's piece, after preparing the reader if a setting has changed. With a
+ * NULL `comm`, ghosts come from the file. After a failure the output has no blocks, but its time
+ * and ghost levels are set. Record them anyway, or the pipeline may update some ranks alone.
+ */
+HBLOCK_API hblock_status hblock_reader_read(hblock_reader *reader, const hblock_comm *comm,
+                                            const hblock_update *update, hblock_error *error);
+
+typedef struct {
+    bool has_time;
+    double time;
+    int ghost_levels;
+    /** An image or a rectilinear grid is one block, which is empty on a spare rank. */
+    int64_t block_count;
+    hblock_attributes field_data; /**< The attributes of the step, file and fields; the notes. */
+    hblock_texts warnings;        /**< To show now. Each is given once, and only to piece 0. */
+    hblock_texts costs;           /**< One line for each array, for the log. */
+} hblock_output;
+
+typedef struct {
+    hblock_output_kind kind;
+    int extent[6]; /**< The first and last point on x, y and z, ghosts included. */
+    double origin[3], spacing[3], direction[9]; /**< For an image. */
+    /** For a rectilinear grid: buffers with the points' positions, or NULL if there are none. */
+    double *coordinates[3];
+    int64_t points[3];
+    int array_count;
+} hblock_output_block;
+
+typedef enum { HBLOCK_ROLE_NONE, HBLOCK_ROLE_SCALARS, HBLOCK_ROLE_VECTORS } hblock_array_role;
+
+/** A field's values in one block, or the block's ghost marks, which are named vtkGhostType. */
+typedef struct {
+    const char *name;
+    bool on_cells;
+    hblock_type type;
+    int components;
+    const char *const *component_names; /**< May be NULL. */
+    hblock_array_role role;             /**< Whether it is the active scalars or vectors. */
+    int64_t samples;
+    void *values; /**< A buffer, or NULL in an empty block. Do not change it. */
+} hblock_output_array;
+
+/**
+ * The results of the last read. They last until the reader is next prepared, reloaded or read;
+ * retain a buffer to keep it longer. The last two return NULL for an index out of range.
+ */
+HBLOCK_API const hblock_output *hblock_reader_output(const hblock_reader *reader);
+HBLOCK_API const hblock_output_block *hblock_reader_block(const hblock_reader *reader,
+                                                          int64_t block);
+HBLOCK_API const hblock_output_array *hblock_reader_array(const hblock_reader *reader,
+                                                          int64_t block, int index);
+
 #ifdef __cplusplus
 }
 #endif

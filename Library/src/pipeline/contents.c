@@ -1,0 +1,261 @@
+/*
+ * An update of the contents has four steps, none of which communicates:
+ *   1. Scan the files, or only configure them again, if the settings call for it.
+ *   2. After either, list the run's fields, meshes, notes and times.
+ *   3. Choose the region, the mesh and its fields.
+ *   4. Measure the whole extent, over all steps.
+ */
+#include "pipeline/contents.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define AUTOMATIC_MESH "Auto"
+/* A time that has been through text or float32 may fall short of its step by this much of a gap. */
+#define TIME_TOLERANCE 1e-3
+
+static hblock_status list_names(reader_contents *contents, hblock_error *error)
+{
+    text_list_clear(&contents->fields);
+    text_list_clear(&contents->mesh_choices);
+    hblock_array_info field;
+    for (int i = 0; hblock_file_array(contents->file, i, -1, &field); i++)
+        TRY(text_list_add(&contents->fields, error, "%s", field.name));
+    TRY(text_list_add(&contents->mesh_choices, error, AUTOMATIC_MESH));
+    for (int i = 0; i < hblock_file_grid_count(contents->file); i++)
+        TRY(text_list_add(&contents->mesh_choices, error, "%s",
+                          hblock_file_grid_name(contents->file, i)));
+    return HBLOCK_OK;
+}
+
+static hblock_status list_notes(reader_contents *contents, hblock_error *error)
+{
+    /* Warnings that no read has shown may not hold any longer. Those that do are found again. */
+    for (size_t i = 0; i < contents->new_warnings.count; i++)
+        text_set_remove(&contents->warned, contents->new_warnings.items[i]);
+    text_list_clear(&contents->new_warnings);
+    text_list_clear(&contents->notes);
+    hblock_note note;
+    for (int i = 0; hblock_file_note(contents->file, i, &note); i++) {
+        TRY(text_list_add(&contents->notes, error, "%s", note.text));
+        if (note.is_warning && !text_set_has(&contents->warned, note.text)) {
+            TRY(text_list_add(&contents->new_warnings, error, "%s", note.text));
+            TRY(text_set_add(&contents->warned, note.text, error));
+        }
+    }
+    free(contents->joined_notes);
+    contents->joined_notes = text_list_join(&contents->notes, "\n");
+    return contents->joined_notes ? HBLOCK_OK : FAIL_MEMORY(error);
+}
+
+static hblock_status list_times(reader_contents *contents, hblock_error *error)
+{
+    if (!hblock_file_has_time(contents->file))
+        return HBLOCK_OK;
+    const int count = hblock_file_step_count(contents->file);
+    free(contents->times);
+    if (!(contents->times = calloc((size_t)count, sizeof *contents->times)))
+        return FAIL_MEMORY(error);
+    hblock_step_info step;
+    for (int i = 0; hblock_file_step(contents->file, i, &step); i++)
+        contents->times[i] = step.time;
+    contents->shown.time_count = count;
+    return HBLOCK_OK;
+}
+
+static hblock_status open_run(reader_contents *contents, const reader_settings *settings,
+                              hblock_error *error)
+{
+    if (settings->pending < REDO_CONFIGURE && contents->is_listed)
+        return HBLOCK_OK;
+    contents->is_listed = false;
+    contents->shown.time_count = 0;
+    if (settings->pending == REDO_SCAN) { /* These are other files, so their warnings are new. */
+        hblock_file_close(&contents->file);
+        text_set_clear(&contents->warned);
+    }
+    hblock_file_options options;
+    TRY(settings_file_options(settings, &options, error));
+    const hblock_texts paths = text_list_items(&settings->paths);
+    TRY(contents->file
+            ? hblock_file_configure(contents->file, &options, error)
+            : hblock_file_open(paths.items, paths.count, &options, &contents->file, error));
+    TRY(list_names(contents, error));
+    TRY(list_notes(contents, error));
+    TRY(list_times(contents, error));
+    contents->is_listed = true;
+    return HBLOCK_OK;
+}
+
+static hblock_status refuse_mesh(const reader_contents *contents, const reader_settings *settings,
+                                 hblock_error *error)
+{
+    char *choices = text_list_join(&contents->mesh_choices, ", ");
+    if (!choices)
+        return FAIL_MEMORY(error);
+    error_set(error, HBLOCK_ERROR_ARGUMENT, "%s: there is no grid %s; choose from %.*s",
+              text_list_at(&settings->paths, 0), text_list_at(&settings->mesh, 0),
+              (int)(strlen(choices) - strlen(", ")), choices);
+    free(choices);
+    return HBLOCK_ERROR_ARGUMENT;
+}
+
+static hblock_status choose_fields(reader_contents *contents, const reader_settings *settings,
+                                   hblock_error *error)
+{
+    free(contents->chosen);
+    int *fields = contents->chosen = calloc(contents->fields.count + 1, sizeof *fields);
+    if (!fields)
+        return FAIL_MEMORY(error);
+    int on_count = 0;
+    for (size_t i = 0; i < contents->fields.count; i++)
+        if (!text_set_has(&settings->fields_off, contents->fields.items[i]))
+            fields[on_count++] = (int)i;
+
+    const char *name = text_list_at(&settings->mesh, 0);
+    const int mesh = !*name || strcmp(name, AUTOMATIC_MESH) == 0
+                         ? hblock_file_main_grid(contents->file, fields, on_count)
+                         : hblock_file_find_grid(contents->file, name);
+    if (mesh < 0)
+        return refuse_mesh(contents, settings, error);
+    contents->selection.grid = mesh;
+    hblock_array_info field;
+    for (int i = 0; i < on_count; i++)
+        if (hblock_file_array(contents->file, fields[i], -1, &field) && field.grid == mesh)
+            fields[contents->chosen_count++] = fields[i];
+    return HBLOCK_OK;
+}
+
+static void show_geometry(hblock_contents *shown, const hblock_mesh *mesh)
+{
+    shown->kind = mesh->uneven ? HBLOCK_OUTPUT_RECTILINEAR : HBLOCK_OUTPUT_IMAGE;
+    memcpy(shown->origin, mesh->origin, sizeof shown->origin);
+    memcpy(shown->spacing, mesh->spacing, sizeof shown->spacing);
+    memcpy(shown->direction, mesh->direction, sizeof shown->direction);
+}
+
+/* With an empty whole extent, the pipeline would skip this rank and the others would wait. */
+static void show_one_point(hblock_contents *shown)
+{
+    memset(shown->whole_extent, 0, sizeof shown->whole_extent);
+    show_geometry(shown, &(hblock_mesh){.spacing = {1, 1, 1}, .direction = {1, [4] = 1, [8] = 1}});
+}
+
+/* The whole extent covers every step, or the pipeline would crop a field that grows. */
+static hblock_status measure(reader_contents *contents, const char *path, hblock_error *error)
+{
+    hblock_selection selection = contents->selection;
+    bool is_first = true; /* No earlier step has a point in the region. */
+    for (; selection.step < hblock_file_step_count(contents->file); selection.step++) {
+        hblock_mesh mesh;
+        TRY(hblock_file_mesh(contents->file, &selection, &mesh, error));
+        if (is_first)
+            show_geometry(&contents->shown, &mesh);
+        for (size_t a = 0; a < 3 && mesh.points[a] > 0; a++) {
+            const int64_t first = mesh.first_index[a], last = first + mesh.points[a] - 1;
+            if (first < INT_MIN || last >= INT_MAX || mesh.points[a] > INT_MAX)
+                return FAIL(error, HBLOCK_ERROR_ARGUMENT,
+                            "%s: %" PRId64
+                            " points on one axis are too many for VTK; choose a Region or Stride",
+                            path, mesh.points[a]);
+            int *range = contents->shown.whole_extent + 2 * a;
+            if (is_first || first < range[0])
+                range[0] = (int)first;
+            if (is_first || last > range[1])
+                range[1] = (int)last;
+        }
+        is_first = is_first && mesh.points[0] == 0;
+    }
+    return HBLOCK_OK;
+}
+
+static hblock_status update(reader_contents *contents, const reader_settings *settings,
+                            hblock_error *error)
+{
+    TRY(open_run(contents, settings, error));
+    TRY(settings_selection(settings, &contents->selection, error));
+    TRY(choose_fields(contents, settings, error));
+    return measure(contents, text_list_at(&settings->paths, 0), error);
+}
+
+static void show(reader_contents *contents, const reader_settings *settings)
+{
+    hblock_contents *shown = &contents->shown;
+    shown->fields = text_list_items(&contents->fields);
+    shown->mesh_choices = text_list_items(&contents->mesh_choices);
+    shown->notes = contents->failure.status != HBLOCK_OK || !contents->joined_notes
+                       ? contents->failure.message
+                       : contents->joined_notes;
+    shown->times = contents->times;
+    shown->may_communicate = settings->exchange_ghosts;
+    /* Partitions have no whole extent, because filters would crop each block to a part of it. */
+    shown->has_whole_extent = settings->distribution != DISTRIBUTION_CYCLIC;
+    if (!shown->has_whole_extent)
+        shown->kind = HBLOCK_OUTPUT_PARTITIONS;
+}
+
+void contents_update(reader_contents *contents, reader_settings *settings)
+{
+    contents->failure = (hblock_error){0};
+    contents->chosen_count = 0;
+    show_one_point(&contents->shown);
+    hblock_error cause;
+    if (update(contents, settings, &cause) != HBLOCK_OK) {
+        contents->failure = cause;
+        show_one_point(&contents->shown);
+    }
+    settings->pending = REDO_NOTHING;
+    show(contents, settings);
+}
+
+hblock_status contents_init(reader_contents *contents, const reader_settings *settings,
+                            hblock_error *error)
+{
+    TRY(text_list_add(&contents->mesh_choices, error, AUTOMATIC_MESH));
+    show_one_point(&contents->shown);
+    show(contents, settings);
+    return HBLOCK_OK;
+}
+
+void contents_clear(reader_contents *contents)
+{
+    hblock_file_close(&contents->file);
+    text_list_clear(&contents->fields);
+    text_list_clear(&contents->mesh_choices);
+    text_list_clear(&contents->notes);
+    text_list_clear(&contents->new_warnings);
+    text_set_clear(&contents->warned);
+    free(contents->joined_notes);
+    free(contents->times);
+    free(contents->chosen);
+}
+
+int contents_step_at(const reader_contents *contents, double time)
+{
+    const double *times = contents->times;
+    const int count = contents->shown.time_count;
+    int next = 0; /* Becomes the first step that is after `time`. */
+    for (int end = count; next < end;) {
+        const int middle = next + (end - next) / 2;
+        if (time < times[middle])
+            end = middle;
+        else
+            next = middle + 1;
+    }
+    if (next == 0)
+        return 0;
+    const bool falls_short =
+        next < count && times[next] - time < TIME_TOLERANCE * (times[next] - times[next - 1]);
+    return falls_short ? next : next - 1;
+}
+
+bool contents_has_cell_fields(const reader_contents *contents)
+{
+    hblock_array_info field;
+    for (int i = 0; i < contents->chosen_count; i++)
+        if (hblock_file_array(contents->file, contents->chosen[i], -1, &field) && field.on_cells)
+            return true;
+    return false;
+}

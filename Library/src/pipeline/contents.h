@@ -1,0 +1,36 @@
+/* What a reader's run holds, and which part of it the settings choose. */
+#ifndef HBLOCK_PIPELINE_CONTENTS_H
+#define HBLOCK_PIPELINE_CONTENTS_H
+
+#include "pipeline/settings.h"
+
+typedef struct {
+    hblock_contents shown;
+    hblock_error failure; /* Of the last update. */
+    hblock_file *file;
+    bool is_listed; /* The file has the present settings, and the lists below describe it. */
+
+    /* These are copies, so that the user still sees the lists after a reload or a failure. */
+    text_list fields, mesh_choices, notes;
+    char *joined_notes;
+    double *times;
+
+    text_set warned;        /* The warnings that have been shown, or are in `new_warnings`. */
+    text_list new_warnings; /* Those that no read has shown yet. */
+
+    hblock_selection selection; /* Each read chooses its own step. */
+    int *chosen;                /* The fields that are on and lie on the chosen mesh. */
+    int chosen_count;
+} reader_contents;
+
+/* The contents must be zeroed. Clear them even after a failure. */
+hblock_status contents_init(reader_contents *contents, const reader_settings *settings,
+                            hblock_error *error);
+void contents_clear(reader_contents *contents);
+/* Does the work that is pending in the settings. A failure is left in `failure`. */
+void contents_update(reader_contents *contents, reader_settings *settings);
+/* The last step that is not after `time`, or else the first. */
+int contents_step_at(const reader_contents *contents, double time);
+bool contents_has_cell_fields(const reader_contents *contents);
+
+#endif

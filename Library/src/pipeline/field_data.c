@@ -1,0 +1,59 @@
+#include "pipeline/field_data.h"
+
+#include <stdlib.h>
+
+#define NOTES_NAME "HaloBlockNotes"
+
+/*
+ * A field's attribute is named after the field, as in "f/units". If a name is taken, `scope` goes
+ * before it: where the step and the file both have a "title", the file's becomes "file/title".
+ */
+static hblock_status add_attributes(field_data *data, hblock_attributes attributes,
+                                    const char *field, const char *scope, hblock_error *error)
+{
+    text_list *names = &data->names;
+    for (size_t i = 0; i < attributes.count; i++) {
+        hblock_attribute attribute = attributes.items[i];
+        if (attribute.count == 0)
+            continue;
+        TRY(text_list_add(names, error, "%s%s%s", field, *field ? "/" : "", attribute.name));
+        if (text_set_has(&data->taken, names->items[names->count - 1]))
+            TRY(text_list_add(names, error, "%s/%s", scope, names->items[names->count - 1]));
+        attribute.name = names->items[names->count - 1];
+        TRY(text_set_add(&data->taken, attribute.name, error));
+        data->shown.items[data->shown.count++] = attribute;
+    }
+    return HBLOCK_OK;
+}
+
+hblock_status field_data_collect(field_data *data, const loaded_piece *loaded, hblock_texts notes,
+                                 hblock_error *error)
+{
+    hblock_step_info step;
+    hblock_array_info field;
+    hblock_file_step(loaded->file, loaded->request.selection.step, &step);
+    size_t most = step.attributes.count + step.file_attributes.count + 1;
+    for (int i = 0; i < loaded->request.array_count; i++)
+        if (loaded_field(loaded, i, &field))
+            most += field.attributes.count;
+    if (!(data->shown.items = calloc(most, sizeof *data->shown.items)))
+        return FAIL_MEMORY(error);
+
+    TRY(add_attributes(data, step.attributes, "", "step", error));
+    TRY(add_attributes(data, step.file_attributes, "", "file", error));
+    for (int i = 0; i < loaded->request.array_count; i++)
+        if (loaded_field(loaded, i, &field))
+            TRY(add_attributes(data, field.attributes, field.name, "array", error));
+    if (notes.count > 0)
+        data->shown.items[data->shown.count++] =
+            (hblock_attribute){NOTES_NAME, HBLOCK_TEXT, notes.count, notes.items};
+    return HBLOCK_OK;
+}
+
+void field_data_clear(field_data *data)
+{
+    free(data->shown.items);
+    data->shown = (hblock_attributes){0};
+    text_list_clear(&data->names);
+    text_set_clear(&data->taken);
+}

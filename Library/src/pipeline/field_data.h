@@ -1,0 +1,19 @@
+/* VTK's field data: the attributes of the step, the file and the fields, and the notes. */
+#ifndef HBLOCK_PIPELINE_FIELD_DATA_H
+#define HBLOCK_PIPELINE_FIELD_DATA_H
+
+#include "pipeline/loaded_piece.h"
+#include "pipeline/texts.h"
+
+typedef struct {
+    hblock_attributes shown; /* The values stay in the file and in the list of notes. */
+    text_list names;
+    text_set taken;
+} field_data;
+
+/* The data must be empty. Clear it even after a failure. */
+hblock_status field_data_collect(field_data *data, const loaded_piece *loaded, hblock_texts notes,
+                                 hblock_error *error);
+void field_data_clear(field_data *data);
+
+#endif

@@ -1,0 +1,15 @@
+/* VTK's ghost arrays, which have a byte for each point or cell. */
+#ifndef HBLOCK_PIPELINE_GHOST_MARKS_H
+#define HBLOCK_PIPELINE_GHOST_MARKS_H
+
+#include "haloblock.h"
+
+#define GHOST_MARKS_NAME "vtkGhostType"
+
+/* The bits that vtkDataSetAttributes defines. */
+enum { MARK_DUPLICATE = 1, MARK_HIDDEN_POINT = 2, MARK_HIDDEN_CELL = 32 };
+
+/* Returns a buffer that marks the samples of `all` outside `owned`, or NULL if memory runs out. */
+uint8_t *mark_ghosts(hblock_box all, hblock_box owned);
+
+#endif

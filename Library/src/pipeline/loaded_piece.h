@@ -1,0 +1,21 @@
+#ifndef HBLOCK_PIPELINE_LOADED_PIECE_H
+#define HBLOCK_PIPELINE_LOADED_PIECE_H
+
+#include "haloblock.h"
+
+/* A piece that has been read, with what is needed to describe it. */
+typedef struct {
+    const hblock_file *file;
+    hblock_piece_request request;
+    hblock_mesh mesh;
+    const hblock_piece *piece;
+} loaded_piece;
+
+/* Describes the request's field number `index`. Returns false if the step lacks that field. */
+static inline bool loaded_field(const loaded_piece *loaded, int index, hblock_array_info *field)
+{
+    return hblock_file_array(loaded->file, loaded->request.arrays[index],
+                             loaded->request.selection.step, field);
+}
+
+#endif

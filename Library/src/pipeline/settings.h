@@ -1,0 +1,48 @@
+/* A reader's settings. To add one, give it a member here and a row in the table in settings.c. */
+#ifndef HBLOCK_PIPELINE_SETTINGS_H
+#define HBLOCK_PIPELINE_SETTINGS_H
+
+#include "pipeline/texts.h"
+
+/* The work that a change of setting makes necessary. Each includes those before it. */
+typedef enum { REDO_NOTHING, REDO_CHOICE, REDO_CONFIGURE, REDO_SCAN } redo;
+
+enum { DISTRIBUTION_BLOCK, DISTRIBUTION_CYCLIC };
+
+typedef struct {
+    text_list paths;
+
+    /* How the files are understood. */
+    text_list axis_order, coordinates;
+    int centering, override_geometry, apply_scaling, collocate, stored_ghosts[3];
+    double origin[3], spacing[3];
+
+    /* What is read, and how. */
+    text_list mesh;
+    text_set fields_off;
+    int region[6], stride[3];
+    int ghost_levels, distribution, block_size[3], exchange_ghosts, threads;
+
+    redo pending; /* The most work that a change has asked for since the reader was prepared. */
+} reader_settings;
+
+reader_settings settings_defaults(void);
+void settings_clear(reader_settings *settings);
+void settings_ask_for(reader_settings *settings, redo work);
+
+/* Each returns whether the setting changed. After a failure it has not, and `error` is set. */
+bool settings_set_numbers(reader_settings *settings, const char *name, const double values[],
+                          size_t count, hblock_error *error);
+bool settings_set_texts(reader_settings *settings, const char *name, const char *const values[],
+                        size_t count, hblock_error *error);
+bool settings_set_field_status(reader_settings *settings, const char *name, bool on,
+                               hblock_error *error);
+
+/* The options point into the settings. */
+hblock_status settings_file_options(const reader_settings *settings, hblock_file_options *options,
+                                    hblock_error *error);
+/* Checks Region and Stride, and copies them to the selection. */
+hblock_status settings_selection(const reader_settings *settings, hblock_selection *selection,
+                                 hblock_error *error);
+
+#endif
