@@ -3,6 +3,8 @@
 
 #include "haloblock.h"
 
+#define MAX_COMPONENTS 256
+
 /* Calls X(enumerator, C type) for each numeric type. */
 #define FOR_EACH_NUMERIC_TYPE(X) \
     X(HBLOCK_INT8, int8_t)       \

@@ -7,6 +7,7 @@
 #define HBLOCK_CATALOG_BUILDER_H
 
 #include "base/error.h"
+#include "base/types.h"
 #include "catalog/model.h"
 #include "store/open_files.h"
 
@@ -14,7 +15,6 @@
 
 #define MAX_STEPS 1000000
 #define MAX_ENTRIES 16000000
-#define MAX_COMPONENTS 256
 
 typedef struct {
     catalog *catalog;

@@ -3,6 +3,8 @@
 #include "convert/convert_array.h"
 #include "read/local.h"
 #include "store/hdf5/chunk_output.h"
+#include "write/checks.h"
+#include "write/write_values.h"
 
 #include <math.h>
 #include <stdio.h>

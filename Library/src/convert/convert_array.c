@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "catalog/words.h"
+#include "write/checks.h"
 #include "write/write_chunks.h"
 
 #define DEFAULT_CHUNK 128

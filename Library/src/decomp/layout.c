@@ -2,10 +2,8 @@
 
 #include "base/box.h"
 #include "base/numbers.h"
-#include "decomp/balance.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 int64_t chunking_count(chunking chunks, int64_t size)
 {
@@ -61,84 +59,6 @@ int64_t axis_find(const layout_axis *axis, int64_t sample)
             last = middle - 1;
     }
     return first;
-}
-
-static hblock_status check_spec(const hblock_layout_spec *spec, hblock_error *error)
-{
-    if (spec->ranks < 1)
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "a layout needs at least one rank, not %d",
-                    spec->ranks);
-    double samples = 1;
-    for (int a = 0; a < 3; a++) {
-        if (spec->size[a] < 1 || spec->grid[a] < 0 || spec->chunk[a] < 0 || spec->block_size[a] < 0)
-            return FAIL(error, HBLOCK_ERROR_ARGUMENT,
-                        "on %c, the size (%" PRId64 ") must be positive, and no setting negative",
-                        axis_letter(a), spec->size[a]);
-        if ((unsigned)spec->rule[a] > HBLOCK_RULE_NONE)
-            return FAIL(error, HBLOCK_ERROR_ARGUMENT, "there is no rule %d", (int)spec->rule[a]);
-        samples *= (double)spec->size[a];
-    }
-    if (samples > (double)MAX_SAMPLES)
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%g samples are more than the limit of 2^50",
-                    samples);
-    return HBLOCK_OK;
-}
-
-hblock_status layout_init(hblock_layout *layout, const hblock_layout_spec *spec,
-                          const chunking chunks[3], hblock_error *error)
-{
-    TRY(check_spec(spec, error));
-    if (!balance_layout(layout, spec, chunks))
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT,
-                    "no process grid of %d x %d x %d (0 is free) has exactly %d ranks, with one on "
-                    "an axis that is not cut, and enough for the blocks of the block rule",
-                    spec->grid[0], spec->grid[1], spec->grid[2], spec->ranks);
-    layout->shift = (int)modulo(spec->shift, spec->ranks);
-    layout->z_fastest_ranks = spec->z_fastest_ranks;
-    return HBLOCK_OK;
-}
-
-void layout_scatter(hblock_layout *layout, const chunking chunks[3])
-{
-    bool is_cut[3];
-    int cut_axes = 0;
-    for (int a = 2; a >= 0; a--) {
-        is_cut[a] = layout_ranks(layout) > 1 ? layout->axes[a].ranks > 1
-                                             : !cut_axes && layout->axes[a].size > 1;
-        cut_axes += is_cut[a];
-    }
-    for (int a = 0; a < 3; a++) {
-        layout_axis *axis = &layout->axes[a];
-        if (!is_cut[a])
-            continue;
-        const int64_t wanted = axis->ranks * (int64_t[]){8, 3, 2}[cut_axes - 1];
-        const int64_t whole = chunks[a].width ? chunking_count(chunks[a], axis->size) : 0;
-        const bool chunks_go_round = whole >= 2 * (int64_t)axis->ranks;
-        axis->dealt = chunks_go_round ? chunks[a] : (chunking){0};
-        axis->blocks = min64(wanted, chunks_go_round ? whole : axis->size);
-    }
-}
-
-hblock_status hblock_layout_create(const hblock_layout_spec *spec, hblock_layout **layout,
-                                   hblock_error *error)
-{
-    *layout = NULL;
-    chunking chunks[3];
-    for (int a = 0; a < 3; a++)
-        chunks[a] = (chunking){.width = spec->chunk[a], .step = 1};
-    hblock_layout made;
-    TRY(layout_init(&made, spec, chunks, error));
-    *layout = malloc(sizeof made);
-    if (!*layout)
-        return FAIL_MEMORY(error);
-    **layout = made;
-    return HBLOCK_OK;
-}
-
-void hblock_layout_destroy(hblock_layout **layout)
-{
-    free(*layout);
-    *layout = NULL;
 }
 
 int layout_ranks(const hblock_layout *layout)

@@ -36,10 +36,6 @@ typedef struct {
     int64_t along[3];
 } block_index;
 
-hblock_status layout_init(hblock_layout *layout, const hblock_layout_spec *spec,
-                          const chunking chunks[3], hblock_error *error);
-/* Cuts the blocks of a balanced layout finer, so that each rank has about eight, far apart. */
-void layout_scatter(hblock_layout *layout, const chunking chunks[3]);
 int layout_ranks(const hblock_layout *layout);
 hblock_box layout_domain(const hblock_layout *layout);
 uint64_t layout_fingerprint(const hblock_layout *layout, const ghost_widths *widths);
@@ -55,7 +51,7 @@ int64_t axis_find(const layout_axis *axis, int64_t sample);
 block_index layout_block(const hblock_layout *layout, int rank, int64_t slot);
 /* Also gives the block's number among its owner's blocks. */
 int layout_block_owner(const hblock_layout *layout, block_index block, int64_t *slot);
-/* `reach` may be NULL. */
+/* `widths` may be NULL. */
 hblock_box layout_block_box(const hblock_layout *layout, block_index block,
                             const ghost_widths *widths);
 

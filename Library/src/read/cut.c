@@ -1,6 +1,7 @@
 #include "read/cut.h"
 
 #include "base/numbers.h"
+#include "decomp/balance.h"
 #include "read/read.h"
 
 #include <inttypes.h>

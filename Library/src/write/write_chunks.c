@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "store/hdf5/chunk_output.h"
+#include "write/checks.h"
 
 #include <inttypes.h>
 #include <stdio.h>

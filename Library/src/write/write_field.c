@@ -1,7 +1,8 @@
 /* Writing a field from the ranks' arrays: which chunks it gets, and who writes each. */
 #include "base/numbers.h"
-#include "catalog/builder.h"
+#include "base/types.h"
 #include "decomp/halo.h"
+#include "write/checks.h"
 #include "write/write_chunks.h"
 
 #include <math.h>

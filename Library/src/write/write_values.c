@@ -1,44 +1,15 @@
-/* Writing the shapes that are no field: global values, local values and local arrays. */
+#include "write/write_values.h"
+
 #include "base/numbers.h"
 #include "store/hdf5/chunk_output.h"
 #include "store/tree.h"
-#include "write/writer.h"
+#include "write/checks.h"
 
 #include <stdio.h>
 
 #define LOCAL STEP_GROUP "/" LOCAL_GROUP
 #define LOCAL_VALUES LOCAL "/" LOCAL_VALUES_GROUP
 #define LOCAL_ARRAYS LOCAL "/" LOCAL_ARRAYS_GROUP
-
-static hblock_status check_name(const char *name, hblock_error *error)
-{
-    if (!name || !*name || strlen(name) > MAX_NAME_BYTES)
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "a name has 1 to %d bytes", MAX_NAME_BYTES);
-    return HBLOCK_OK;
-}
-
-hblock_status check_variable(const char *name, hblock_type type, hblock_error *error)
-{
-    TRY(check_name(name, error));
-    if (strchr(name, '/') || strcmp(name, ".") == 0)
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "HDF5 would take the name %s for a path", name);
-    if ((unsigned)type >= HBLOCK_TEXT)
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s must hold numbers", name);
-    return HBLOCK_OK;
-}
-
-hblock_status check_attributes(hblock_attributes attributes, hblock_error *error)
-{
-    for (const hblock_attribute *one = attributes.items; attributes.count--; one++) {
-        TRY(check_name(one->name, error));
-        if ((unsigned)one->type > HBLOCK_TEXT || (one->count && !one->values) ||
-            one->count > MAX_ATTRIBUTE_VALUES)
-            return FAIL(error, HBLOCK_ERROR_ARGUMENT,
-                        "%s needs a valid type, and values up to the limit of %d", one->name,
-                        MAX_ATTRIBUTE_VALUES);
-    }
-    return HBLOCK_OK;
-}
 
 /* Global and local values are read by one call, so they cannot share a name. */
 static hblock_status put_values(const h5_output *file, hblock_attributes values, const char *group,

@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "store/store.h"
+#include "write/checks.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

@@ -9,7 +9,6 @@
 
 /* Where a step is built, out of readers' sight. */
 #define STEP_GROUP "/" UNFINISHED_STEP
-#define MAX_NAME_BYTES 1000
 
 struct hblock_writer {
     const hblock_comm *comm;
@@ -37,15 +36,5 @@ hblock_status change_file(const hblock_writer *writer, int64_t bytes, file_chang
 hblock_status check_in_step(const hblock_writer *writer, hblock_error *error);
 hblock_status note_outcome(hblock_writer *writer, hblock_status status, const hblock_error *cause,
                            hblock_error *error);
-
-hblock_status check_variable(const char *name, hblock_type type, hblock_error *error);
-hblock_status check_attributes(hblock_attributes attributes, hblock_error *error);
-
-/* Collective. Global values, of any length. */
-hblock_status write_values(const hblock_writer *writer, hblock_attributes values,
-                           hblock_error *error);
-/* Collective. Makes room for a local array; `layout` has its offsets, and perhaps its shapes. */
-hblock_status create_local_array(const hblock_writer *writer, const char *name, hblock_type type,
-                                 hblock_attributes layout, int64_t *address, hblock_error *error);
 
 #endif
