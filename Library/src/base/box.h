@@ -16,7 +16,7 @@ typedef struct {
 } box_memory;
 
 box_memory box_memory_dense(hblock_box box, void *data, size_t sample_bytes);
-/* `part` lies within the view. */
+/* `part` lies within `whole`. */
 box_memory box_memory_part(box_memory whole, hblock_box part);
 /* The boxes have one shape, and samples are adjacent along x. */
 void box_copy(box_memory from, box_memory to);

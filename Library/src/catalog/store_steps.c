@@ -77,7 +77,8 @@ hblock_status interpret_store_steps(builder *b, hblock_status (*interpret)(build
     int64_t index = 0;
     for (const node *root = whole->root; root; root = root->next_step, index++) {
         scanned_file *part = NEW(b, scanned_file, 1);
-        *part = (scanned_file){whole->path, root, .stamp = whole->stamp};
+        *part = *whole;
+        part->root = root;
         b->file = part;
         b->steps = (step_list){0};
         b->nearby = b->lists = (table){0};

@@ -3,7 +3,7 @@
 
 #include "base/numbers.h"
 #include "catalog/catalog.h"
-#include "store/store.h"
+#include "store/drivers.h"
 
 #include <stdlib.h>
 

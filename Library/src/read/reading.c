@@ -17,7 +17,7 @@ reading reading_begin(const hblock_read_options *options, int sharers)
         job.options = *options;
     const int threads = job.options.threads > 0 ? job.options.threads : share_of_cores(sharers);
     job.options.threads = (int)min64(threads, MAX_THREADS);
-    return (reading){.job = job};
+    return (reading){.files.threads = job.options.threads, .job = job};
 }
 
 void reading_end(reading *shared)

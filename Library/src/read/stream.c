@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 #include "read/local.h"
 #include "read/read.h"
-#include "store/bp/bp_path.h"
+#include "store/drivers.h"
 #include "store/paths.h"
 
 #include <stdlib.h>
@@ -28,7 +28,7 @@ struct hblock_stream {
     hblock_file *file;
     int step;            /* In `file`: the one under way, or the next. */
     int64_t next_number; /* Of a run's files. */
-    uint64_t stamp;      /* Of a BP folder when it was last scanned. */
+    uint64_t stamp;      /* The file's growth when it was last scanned. */
     bool is_one_file, may_grow, in_step;
     arena step_memory;
     request *requests;
@@ -113,7 +113,7 @@ static hblock_status look(const hblock_stream *stream, finding *found, hblock_er
         stream->is_one_file || (stream->next_number == 0 && path_exists(stream->path));
     if (!found->is_one_file)
         return look_at_run(stream, found, error);
-    found->stamp = path_is_folder(stream->path) ? bp_stamp(stream->path) : 1;
+    found->stamp = store_growth(stream->path);
     found->state = stream->is_one_file && !stream->may_grow        ? HBLOCK_STEP_ENDED
                    : found->stamp && found->stamp != stream->stamp ? HBLOCK_STEP_READY
                                                                    : HBLOCK_STEP_NOT_YET;

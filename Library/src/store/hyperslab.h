@@ -4,24 +4,24 @@
 
 #include "base/copy.h"
 
-/* In units of the slab's steps. */
+/* A range of indices on each axis, counted in the steps of a read. */
 typedef struct {
     int64_t lo[MAX_AXES], hi[MAX_AXES];
 } hyperslab;
 
 typedef struct {
     hyperslab indices;
-    char *data; /* The sample at span.lo. */
+    char *data; /* The sample at indices.lo. */
     ptrdiff_t stride[MAX_AXES];
 } hyperslab_memory;
 
 /* Index i along axis d is the dataset's first[d] + i * step[d]. */
 typedef struct {
-    int axis_count; /* The dataset's rank, and one more if its values have parts. */
+    int axis_count; /* The dataset's axes, and one more if its values have parts. */
     int64_t first[MAX_AXES], step[MAX_AXES];
     hyperslab indices;
     size_t element;
-    const hyperslab_memory *targets; /* Each gets its overlap with `span`. */
+    const hyperslab_memory *targets; /* Each gets its overlap with `indices`. */
     size_t target_count;
 } hyperslab_read;
 
@@ -31,10 +31,10 @@ static inline int64_t stored_index(const hyperslab_read *wanted, int d, int64_t 
 }
 
 int64_t hyperslab_volume(const hyperslab_read *wanted, const hyperslab *part);
-/* The slab's samples within a block of the dataset. */
+/* The wanted samples that lie within a block of the dataset. */
 hyperslab hyperslab_within(const hyperslab_read *wanted, const int64_t origin[],
                            const int64_t shape[]);
-/* A window onto memory that holds `part` with no gaps. */
+/* Describes memory that holds `part` with no gaps. */
 hyperslab_memory hyperslab_memory_dense(const hyperslab_read *wanted, const hyperslab *part,
                                         void *data);
 hyperslab_memory hyperslab_memory_part(const hyperslab_read *wanted, hyperslab_memory whole,
@@ -43,7 +43,7 @@ hyperslab_memory hyperslab_memory_part(const hyperslab_read *wanted, hyperslab_m
 void hyperslab_scatter(const hyperslab_read *wanted, const hyperslab_memory *source, bool swap,
                        ptrdiff_t byte_plane);
 
-/* Walks over a span in tiles, last axis fastest. */
+/* Walks over a hyperslab in tiles, last axis fastest. */
 typedef struct {
     int axis_count;
     hyperslab whole, tile;

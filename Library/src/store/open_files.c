@@ -1,44 +1,161 @@
 #include "store/open_files.h"
 
-#include <string.h>
+#include "base/numbers.h"
+#include "base/types.h"
+#include "store/drivers.h"
 
-static hblock_status reach_file(open_files *files, const scanned_file *file, hblock_error *error)
+#include <stdlib.h>
+
+/* Enough for all the components of one field, and for the field that guides the cuts. */
+#define MAX_OPEN_DATASETS (MAX_COMPONENTS + 1)
+
+typedef struct open_file {
+    const scanned_file *scanned;
+    store *opened;
+    store_dataset *datasets[MAX_OPEN_DATASETS];
+    size_t next_dataset; /* The slots are reused in turn. */
+} open_file;
+
+static void close_dataset(store_dataset **dataset)
 {
-    if (files->current && strcmp(files->current->path, file->path) == 0)
-        return HBLOCK_OK;
-    store_close(&files->current);
-    if (was_replaced(file->path, file->stamp))
+    if (*dataset)
+        (*dataset)->file->driver->close_dataset(*dataset);
+    free(*dataset);
+    *dataset = NULL;
+}
+
+static void close_file(open_file **file)
+{
+    if (!*file)
+        return;
+    for (size_t i = 0; i < MAX_OPEN_DATASETS; i++)
+        close_dataset(&(*file)->datasets[i]);
+    store_close(&(*file)->opened);
+    free(*file);
+    *file = NULL;
+}
+
+void open_files_close(open_files *files)
+{
+    for (size_t i = 0; i < MAX_OPEN_FILES; i++)
+        close_file(&files->files[i]);
+}
+
+static hblock_status add_file(const open_files *files, const scanned_file *scanned,
+                              open_file **added, hblock_error *error)
+{
+    if (was_replaced(scanned->path, scanned->stamp))
         return FAIL(error, HBLOCK_ERROR_FILE,
-                    "%s: the file has been replaced since it was opened; reload it", file->path);
-    return store_open(file->path, &files->current, error);
+                    "%s: the file has been replaced since it was opened; reload it", scanned->path);
+    if (!(*added = calloc(1, sizeof **added)))
+        return FAIL_MEMORY(error);
+    (*added)->scanned = scanned;
+    const hblock_status status = store_open(
+        scanned->driver, scanned->path, (int)max64(files->threads, 1), &(*added)->opened, error);
+    if (status != HBLOCK_OK)
+        close_file(added);
+    return status;
+}
+
+/* Moves the file to the front. `workers` may be NULL. */
+static hblock_status reach_file(open_files *files, const scanned_file *scanned,
+                                chunk_workers *workers, hblock_error *error)
+{
+    open_file **all = files->files;
+    size_t place = 0;
+    while (place < MAX_OPEN_FILES && all[place] &&
+           strcmp(all[place]->scanned->path, scanned->path) != 0)
+        place++;
+    if (place == MAX_OPEN_FILES) { /* Closing half at once spares most of the waiting. */
+        workers_wait(workers);
+        while (place > MAX_OPEN_FILES / 2)
+            close_file(&all[--place]);
+    }
+    if (!all[place])
+        TRY(add_file(files, scanned, &all[place], error));
+    open_file *found = all[place];
+    for (; place > 0; place--)
+        all[place] = all[place - 1];
+    all[0] = found;
+    return HBLOCK_OK;
+}
+
+static hblock_status in_dataset(stored_dataset from, hblock_status status, hblock_error *error)
+{
+    if (status != HBLOCK_OK)
+        error_prefix(error, "%s: %s", from.file->path, from.dataset->path);
+    return status;
+}
+
+static hblock_status reach_dataset(open_files *files, stored_dataset from, chunk_workers *workers,
+                                   store_dataset **dataset, hblock_error *error)
+{
+    TRY(reach_file(files, from.file, workers, error));
+    open_file *file = files->files[0];
+    for (size_t i = 0; i < MAX_OPEN_DATASETS; i++)
+        if ((*dataset = file->datasets[i]) && (*dataset)->scanned == from.dataset)
+            return HBLOCK_OK;
+    store_dataset **slot = &file->datasets[file->next_dataset++ % MAX_OPEN_DATASETS];
+    if (*slot) /* Behind a link to another file, a dataset has a descriptor of its own. */
+        workers_wait(workers);
+    close_dataset(slot);
+    const store_driver *driver = from.file->driver;
+    if (!(*dataset = *slot = calloc(1, driver->dataset_bytes)))
+        return in_dataset(from, FAIL_MEMORY(error), error);
+    **slot = (store_dataset){file->opened, from.dataset};
+    const hblock_status status = driver->open_dataset(*slot, error);
+    if (status != HBLOCK_OK)
+        close_dataset(slot);
+    return in_dataset(from, status, error);
 }
 
 hblock_status describe_dataset(open_files *files, stored_dataset from, storage *stored,
                                hblock_error *error)
 {
     *stored = (storage){0};
-    TRY(reach_file(files, from.file, error));
-    return store_describe(files->current, from.dataset, stored, error);
+    store_dataset *dataset;
+    TRY(reach_dataset(files, from, NULL, &dataset, error));
+    return in_dataset(from, from.file->driver->describe(dataset, stored, error), error);
+}
+
+typedef struct {
+    open_files *files;
+    const dataset_read *reads;
+    size_t count;
+} read_list;
+
+static hblock_status lead_reads(chunk_workers *workers, void *context, hblock_error *error)
+{
+    const read_list *list = context;
+    for (const dataset_read *read = list->reads; read < list->reads + list->count; read++) {
+        if (hyperslab_volume(&read->wanted, &read->wanted.indices) == 0)
+            continue;
+        if (list->count > 1)
+            workers_fault_in(workers, &read->wanted);
+        store_dataset *dataset;
+        TRY(reach_dataset(list->files, read->from, workers, &dataset, error));
+        TRY(in_dataset(read->from,
+                       read->from.file->driver->read(dataset, &read->wanted, workers, error),
+                       error));
+    }
+    return HBLOCK_OK;
 }
 
 hblock_status read_datasets(open_files *files, const dataset_read reads[], size_t count,
                             read_job *job, hblock_error *error)
 {
-    for (size_t i = 0; i < count; i++) {
-        TRY(reach_file(files, reads[i].from.file, error));
-        TRY(store_read(files->current, reads[i].from.dataset, &reads[i].wanted, job, error));
-    }
-    return HBLOCK_OK;
+    if (count == 0)
+        return HBLOCK_OK;
+    return workers_run(reads->from.file->driver->uses_workers ? job->options.threads : 1,
+                       lead_reads, &(read_list){files, reads, count}, job, error);
 }
 
 hblock_status read_whole_dataset(open_files *files, stored_dataset from, arena *memory,
                                  hblock_attribute *values, hblock_error *error)
 {
-    TRY(reach_file(files, from.file, error));
-    return store_read_whole(files->current, from.dataset, memory, values, error);
-}
-
-void open_files_close(open_files *files)
-{
-    store_close(&files->current);
+    TRY(reach_file(files, from.file, NULL, error));
+    return in_dataset(
+        from,
+        from.file->driver->read_whole(files->files[0]->opened, from.dataset, memory, values, error),
+        error);
 }

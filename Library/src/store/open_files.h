@@ -1,14 +1,20 @@
-/* The files that one request has open, and reading from them. Messages name the file and dataset. */
+/* The files that one request has open, and reading from them. Messages name the file and dataset.
+ */
 #ifndef HBLOCK_STORE_OPEN_FILES_H
 #define HBLOCK_STORE_OPEN_FILES_H
 
 #include "store/scanned_file.h"
-#include "store/store.h"
 
-/* It starts zeroed. Files are told apart by their paths. One that has been replaced since it was
- * scanned is refused. The scanned files must outlive it. */
+/* When one more is needed, the file that was used longest ago is closed. */
+#define MAX_OPEN_FILES 32
+
+/*
+ * It starts zeroed, but for its threads. Files are told apart by their paths. One that has been
+ * replaced since it was scanned is refused. The scanned files must outlive it.
+ */
 typedef struct {
-    store *current;
+    int threads;                             /* For a library that starts its own; 0 is 1. */
+    struct open_file *files[MAX_OPEN_FILES]; /* The one that was used last comes first. */
 } open_files;
 
 typedef struct {
@@ -30,7 +36,7 @@ hblock_status read_datasets(open_files *files, const dataset_read reads[], size_
 /* For a small dataset of numbers or text. */
 hblock_status read_whole_dataset(open_files *files, stored_dataset from, arena *memory,
                                  hblock_attribute *values, hblock_error *error);
-/* Leaves it zeroed. */
+/* It may be used again afterwards. */
 void open_files_close(open_files *files);
 
 #endif

@@ -1,17 +1,20 @@
 #include "store/scanned_file.h"
 
-#include "store/store.h"
+#include "store/drivers.h"
 
 hblock_status scan_file(arena *memory, scanned_file *file, steps_are_flushes *rule,
                         hblock_error *error)
 {
-    (void)rule;
     store *opened;
     file->stamp = stamp_of(file->path);
-    TRY(store_open(file->path, &opened, error));
+    TRY(find_driver(file->path, &file->driver, error));
+    TRY(store_open(file->driver, file->path, 1, &opened, error));
     node *root;
-    const hblock_status status = store_scan(opened, memory, &root, error);
+    const hblock_status status = file->driver->scan(opened, memory, rule, &root, error);
     store_close(&opened);
-    file->root = status == HBLOCK_OK ? root : NULL;
+    if (status == HBLOCK_OK)
+        file->root = root;
+    else
+        error_prefix(error, "%s", file->path);
     return status;
 }

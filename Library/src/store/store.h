@@ -1,9 +1,8 @@
-/* An open file, whatever its format. A store knows no rank. */
+/* An open file, whatever its container. A store knows no rank. */
 #ifndef HBLOCK_STORE_STORE_H
 #define HBLOCK_STORE_STORE_H
 
-#include "base/error.h"
-#include "store/hyperslab.h"
+#include "store/direct/chunk_workers.h"
 #include "store/tree.h"
 
 /* How a dataset lies on disk. */
@@ -16,48 +15,61 @@ typedef struct {
 
 void storage_add_filter(storage *stored, const char *name);
 
-/* The settings and the running totals of one read, which may span several slabs. */
+/*
+ * A container with steps of its own gives a tree for each. If this rule holds for the first step's
+ * tree, the steps only mark where the writer flushed, and all go into one tree.
+ */
+typedef bool steps_are_flushes(const node *first_tree);
+
+typedef struct store_driver store_driver;
+
+/* A driver's own structs for an open file and an open dataset start with these. */
 typedef struct {
-    hblock_read_options options; /* Its thread count is not 0. */
-    hblock_cost cost;
-    int64_t samples_done, samples_wanted;
-    double reported;
-} read_job;
-
-/* On the caller's thread only. */
-void job_advance(read_job *job, int64_t samples);
-void job_took_path(read_job *job, hblock_path path, const char *reason);
-
-typedef struct store store;
-
-typedef struct {
-    hblock_status (*scan)(store *file, arena *memory, node **root, hblock_error *error);
-    hblock_status (*describe)(store *file, const node *dataset, storage *stored,
-                              hblock_error *error);
-    hblock_status (*read)(store *file, const node *dataset, const hyperslab_read *wanted,
-                          read_job *job, hblock_error *error);
-    hblock_status (*read_whole)(store *file, const node *dataset, arena *memory,
-                                hblock_attribute *values, hblock_error *error);
-    void (*close)(store *file);
-} store_driver;
-
-struct store {
     const store_driver *driver;
     const char *path;
-};
+    int threads; /* For a library that starts its own. */
+} store;
 
-/* The name under which to open what the user named. NULL if memory runs out. */
-const char *store_name(arena *memory, const char *path);
-/* Messages name the file and dataset. `path` must outlive the store. Close in reverse order. */
-hblock_status store_open(const char *path, store **file, hblock_error *error);
-void store_close(store **file);
-hblock_status store_scan(store *file, arena *memory, node **root, hblock_error *error);
-hblock_status store_describe(store *file, const node *dataset, storage *stored,
-                             hblock_error *error);
-hblock_status store_read(store *file, const node *dataset, const hyperslab_read *wanted,
-                         read_job *job, hblock_error *error);
-/* For a small dataset of numbers or text. */
-hblock_status store_read_whole(store *file, const node *dataset, arena *memory,
-                               hblock_attribute *values, hblock_error *error);
+typedef struct {
+    store *file;
+    const node *scanned;
+} store_dataset;
+
+/* The first bytes of what the user named, which is a folder or a regular file. */
+typedef struct {
+    const char *path;
+    bool is_folder;
+    char start[256]; /* Zeros follow a shorter file, and the last byte is always zero. */
+} file_head;
+
+/* To add a container, write one of these and give it a row in drivers.c. */
+struct store_driver {
+    /* Whether the file is meant to be of this kind. It may still turn out to be damaged. */
+    bool (*probe)(const file_head *head);
+    /* Optional. The length of the part of a path that names the file, as run.bp in run.bp/md.idx.
+     */
+    size_t (*name_length)(const char *path);
+    /* For a container that is a folder: changes when its writer adds a step or ends; 0 before that.
+     */
+    uint64_t (*growth)(const char *path);
+    bool uses_workers;
+
+    size_t file_bytes, dataset_bytes; /* The sizes of its structs, which start zeroed. */
+    /* A close call follows each open call, even one that has failed. */
+    hblock_status (*open)(store *file, hblock_error *error);
+    void (*close)(store *file);
+    hblock_status (*scan)(store *file, arena *memory, steps_are_flushes *rule, node **root,
+                          hblock_error *error);
+    /* For a small dataset of numbers or text. */
+    hblock_status (*read_whole)(store *file, const node *dataset, arena *memory,
+                                hblock_attribute *values, hblock_error *error);
+
+    hblock_status (*open_dataset)(store_dataset *dataset, hblock_error *error);
+    void (*close_dataset)(store_dataset *dataset);
+    hblock_status (*describe)(store_dataset *dataset, storage *stored, hblock_error *error);
+    /* It may leave tasks with the workers. `wanted` is not empty, and outlives them. */
+    hblock_status (*read)(store_dataset *dataset, const hyperslab_read *wanted,
+                          chunk_workers *workers, hblock_error *error);
+};
 
 #endif

@@ -43,7 +43,7 @@ struct node {
         size_t count;
     } children;
 
-    int axis_count; /* May exceed MAX_RANK; `shape` then holds the first axes. */
+    int axis_count; /* May exceed MAX_DATASET_AXES; `shape` then holds the first axes. */
     int64_t shape[MAX_DATASET_AXES];
     element_kind element;
     const node **scales; /* NULL, or each axis's first dimension scale or NULL. */

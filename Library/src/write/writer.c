@@ -2,7 +2,7 @@
 #include "write/writer.h"
 
 #include "base/numbers.h"
-#include "store/store.h"
+#include "store/scanned_file.h"
 #include "write/checks.h"
 
 #include <fcntl.h>
@@ -87,14 +87,11 @@ static hblock_status prepare_one_file(hblock_writer *writer, hblock_error *error
         return output_create(writer->path, writer->options.attributes, error);
     if (writer->options.existing != HBLOCK_EXISTING_APPEND)
         return refuse_existing(writer->path, error);
-    store *file;
-    TRY(store_open(writer->path, &file, error));
     arena memory = {0};
-    node *root;
-    hblock_status status = store_scan(file, &memory, &root, error);
-    store_close(&file);
+    scanned_file file = {.path = writer->path};
+    hblock_status status = scan_file(&memory, &file, NULL, error);
     if (status == HBLOCK_OK)
-        status = continue_steps(writer, root, error);
+        status = continue_steps(writer, file.root, error);
     arena_free(&memory);
     return status;
 }

@@ -1,4 +1,4 @@
-/* An input is a header that describes the filters, and then a stored chunk. */
+/* An input is a header that describes the codecs, and then a stored chunk. */
 #include "target.h"
 
 #include "base/numbers.h"
@@ -13,23 +13,24 @@ typedef struct {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const int ids[] = {0,           FILTER_DEFLATE, FILTER_SHUFFLE, FILTER_FLETCHER32,
-                              FILTER_ZSTD, FILTER_LZ4,     FILTER_BLOSC,   FILTER_LZF};
+    static const codec kinds[] = {CODEC_UNKNOWN, CODEC_ZLIB,       CODEC_SHUFFLE, CODEC_FLETCHER32,
+                                  CODEC_ZSTD,    CODEC_LZ4_BLOCKS, CODEC_BLOSC,   CODEC_LZF};
     if (size < sizeof(header))
         return 0;
     const header *given = (const header *)data;
-    pipeline filters = {0};
+    codec_chain codecs = {0};
     for (size_t i = 0; i < COUNT_OF(given->stages); i++) {
-        const int id = ids[given->stages[i].kind % COUNT_OF(ids)];
-        if (id)
-            filters.stages[filters.count++] = (filter){id, .parameter = given->stages[i].parameter};
+        const codec kind = kinds[given->stages[i].kind % COUNT_OF(kinds)];
+        if (kind)
+            codecs.stages[codecs.count++] =
+                (codec_stage){kind, .width = given->stages[i].parameter};
     }
-    if (!pipeline_is_known(&filters))
+    if (!codecs_are_known(&codecs))
         return 0;
     const size_t element = 1U << given->element % 4, expected = element * (given->count + 1U);
     decoder state = {0};
     chunk_bytes chunk = {(const char *)(given + 1), size - sizeof *given, false};
-    if (decode_chunk(&state, &filters, given->skipped, expected, element, &chunk, &error) ==
+    if (decode_chunk(&state, &codecs, given->skipped, expected, element, &chunk, &error) ==
         HBLOCK_OK) {
         REQUIRE(chunk.size == expected, "a chunk of another size was accepted");
         char copy[8 * 256];

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void bp_disconnect(bp_file *self)
+static void disconnect(bp_file *self)
 {
     if (self->in_step)
         adios2_end_step(self->engine);
@@ -14,7 +14,7 @@ void bp_disconnect(bp_file *self)
         adios2_close(self->engine);
     if (self->adios)
         adios2_finalize(self->adios);
-    *self = (bp_file){self->base, self->version, .threads = self->threads};
+    *self = (bp_file){self->base, self->version, .moves = self->moves};
 }
 
 /* The engine is named: left to guess, ADIOS2 may start its HDF5 engine, which aborts. */
@@ -23,8 +23,8 @@ static hblock_status connect(bp_file *self, int64_t first_step, hblock_error *er
     char engine[8], settings[128];
     snprintf(engine, sizeof engine, "BP%d", self->version);
     const bool can_skip = self->version == 5 && first_step > 0;
-    const int used =
-        snprintf(settings, sizeof settings, "OpenTimeoutSecs=0,Threads=%d", self->threads);
+    const int used = snprintf(settings, sizeof settings, "OpenTimeoutSecs=0,Threads=%d",
+                              self->version == 5 ? self->base.threads : 1);
     if (can_skip)
         snprintf(settings + used, sizeof settings - (size_t)used, ",SelectSteps=%" PRId64 ":n",
                  first_step);
@@ -45,12 +45,13 @@ hblock_status bp_seek(bp_file *self, int64_t step, adios2_step_status *outcome, 
 {
     *outcome = adios2_step_status_ok;
     if (!self->engine || step < self->step + !self->in_step) {
-        bp_disconnect(self);
+        disconnect(self);
         TRY(connect(self, step, error));
     }
     while (self->step < step && *outcome == adios2_step_status_ok) {
         const bool has_ended = !self->in_step || !adios2_end_step(self->engine);
         self->in_step = false;
+        self->moves++;
         if (!has_ended || adios2_begin_step(self->engine, adios2_step_mode_read, 0, outcome) ||
             *outcome == adios2_step_status_other_error)
             return BP_FAIL(error, "reach a step");
@@ -110,19 +111,12 @@ void bp_free_blocks(adios2_varinfo **blocks)
         adios2_free_blockinfo(*blocks);
 }
 
-static void close_file(store *file)
+hblock_status bp_open(store *file, hblock_error *error)
 {
-    bp_disconnect((bp_file *)file);
-    free(file);
+    return bp_version(file->path, &((bp_file *)file)->version, error);
 }
 
-hblock_status bp_open(const char *path, int version, store **file, hblock_error *error)
+void bp_close(store *file)
 {
-    static const store_driver driver = {bp_scan, bp_describe, bp_read, bp_read_whole, close_file};
-    bp_file *self = malloc(sizeof *self);
-    if (!self)
-        return FAIL_MEMORY(error);
-    *self = (bp_file){{&driver, path}, version, .threads = 1};
-    *file = &self->base;
-    return HBLOCK_OK;
+    disconnect((bp_file *)file);
 }

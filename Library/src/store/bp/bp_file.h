@@ -9,7 +9,8 @@
 
 typedef struct {
     store base;
-    int version, threads;
+    int version;
+    int64_t moves; /* Counts the changes of step, each of which ends the life of the variables. */
     adios2_adios *adios; /* NULL until a step is needed. */
     adios2_io *io;
     adios2_engine *engine;
@@ -17,10 +18,12 @@ typedef struct {
     bool in_step;
 } bp_file;
 
+/* This does not connect to ADIOS2 yet; the first seek does. */
+hblock_status bp_open(store *file, hblock_error *error);
+void bp_close(store *file);
 /* Begins that step, or says why there is none. */
 hblock_status bp_seek(bp_file *self, int64_t step, adios2_step_status *outcome,
                       hblock_error *error);
-void bp_disconnect(bp_file *self);
 
 /* ADIOS2's C interface keeps the cause to itself, and to the standard error stream. */
 #define BP_FAIL(error, what)         \
@@ -37,12 +40,5 @@ void bp_free_blocks(adios2_varinfo **blocks);
 #define SCOPED_BLOCKS __attribute__((cleanup(bp_free_blocks))) adios2_varinfo *
 /* In the step that has begun; NULL on failure. */
 adios2_varinfo *bp_blocks(const bp_file *self, adios2_variable *variable);
-
-hblock_status bp_scan(store *file, arena *memory, node **root, hblock_error *error);
-hblock_status bp_describe(store *file, const node *dataset, storage *stored, hblock_error *error);
-hblock_status bp_read(store *file, const node *dataset, const hyperslab_read *wanted, read_job *job,
-                      hblock_error *error);
-hblock_status bp_read_whole(store *file, const node *dataset, arena *memory,
-                            hblock_attribute *values, hblock_error *error);
 
 #endif

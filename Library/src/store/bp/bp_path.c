@@ -55,15 +55,16 @@ static bool read_bytes(const char *folder, const char *name, int64_t offset, voi
     return is_whole;
 }
 
-bool bp_is_meant(const char *path)
+bool bp_is_meant(const file_head *head)
 {
-    if (size_of(path, "") < 0)
-        return path_is_folder(path);
-    char start[4] = "";
-    read_bytes(path, "", 0, start, sizeof start);
+    const char *path = head->path;
+    const size_t length = strlen(path);
+    const bool is_named_so = ends_with(path, length, ".bp");
+    if (head->is_folder)
+        return is_named_so || ends_with(path, length, ".bp4") || ends_with(path, length, ".bp5") ||
+               size_of(path, INDEX_NAME) >= 0 || size_of(path, "/md.0") >= 0;
     const file_name data = member(path, ".dir");
-    return memcmp(start, "\x89HDF", sizeof start) != 0 &&
-           (ends_with(path, strlen(path), ".bp") || path_is_folder(data.text));
+    return memcmp(head->start, "\x89HDF", 4) != 0 && (is_named_so || path_is_folder(data.text));
 }
 
 static hblock_status check_byte_order(int flag, hblock_error *error)

@@ -1,8 +1,7 @@
-/* Reading arrays through ADIOS2, in tiles, so that its copy of the values stays small. */
+#include "store/bp/bp_read.h"
+
 #include "base/numbers.h"
-#include "store/bp/bp_file.h"
 #include "store/bp/coverage.h"
-#include "store/direct/codec.h"
 
 #include <stdlib.h>
 
@@ -11,17 +10,14 @@
 #define SLICE_BYTES (256 * KIB)
 #define COMPRESSED_SLICE_BYTES (256 * MIB)
 
-typedef struct {
-    bp_file *file;
-    const node *dataset;
-    adios2_variable *variable;
-    adios2_varinfo *blocks;
-    scratch memory;
-} bp_array;
+static bp_file *file_of(const bp_array *array)
+{
+    return (bp_file *)array->base.file;
+}
 
 static bool is_unchanged(const bp_array *array)
 {
-    const node *dataset = array->dataset;
+    const node *dataset = array->base.scanned;
     adios2_type type;
     size_t axis_count, shape[MAX_DATASET_AXES];
     if (!array->variable || adios2_variable_type(&type, array->variable))
@@ -41,23 +37,32 @@ static bool is_unchanged(const bp_array *array)
     return true;
 }
 
-static hblock_status open_array(bp_array *array, hblock_error *error)
+/* It is called again before each use, and does nothing unless the file has moved to another step.
+ */
+hblock_status bp_open_array(store_dataset *opened, hblock_error *error)
 {
+    bp_array *array = (bp_array *)opened;
+    bp_file *file = file_of(array);
+    if (array->blocks && array->moves == file->moves)
+        return HBLOCK_OK;
+    bp_close_array(opened);
     adios2_step_status outcome;
-    TRY(bp_seek(array->file, array->dataset->stepped->step, &outcome, error));
+    TRY(bp_seek(file, opened->scanned->stepped->step, &outcome, error));
+    array->moves = file->moves;
     if (outcome == adios2_step_status_ok)
-        array->variable = adios2_inquire_variable(array->file->io, array->dataset->stepped->name);
+        array->variable = adios2_inquire_variable(file->io, opened->scanned->stepped->name);
     if (!is_unchanged(array))
         return FAIL(error, HBLOCK_ERROR_FORMAT,
                     "the file has changed since it was opened; reload it");
-    array->blocks = bp_blocks(array->file, array->variable);
+    array->blocks = bp_blocks(file, array->variable);
     return array->blocks ? HBLOCK_OK : BP_FAIL(error, "list the blocks");
 }
 
-static void close_array(bp_array *array)
+void bp_close_array(store_dataset *opened)
 {
+    bp_array *array = (bp_array *)opened;
     bp_free_blocks(&array->blocks);
-    hblock_buffer_release(array->memory.data);
+    *array = (bp_array){.base = *opened};
 }
 
 /* False if the block is empty. */
@@ -65,13 +70,13 @@ static bool block_at(const bp_array *array, size_t index, int64_t origin[], int6
 {
     const adios2_blockinfo *block = &array->blocks->BlocksInfo[index];
     bool has_values = block->Count != NULL;
-    for (int d = 0; has_values && d < array->dataset->axis_count; d++) {
+    for (int d = 0; has_values && d < array->base.scanned->axis_count; d++) {
         origin[d] = clamp64(block->Start ? (int64_t)block->Start[d] : 0, 0, MAX_SAMPLES);
         shape[d] = clamp64((int64_t)block->Count[d], 0, MAX_SAMPLES);
         has_values = shape[d] > 0;
     }
-    origin[array->dataset->axis_count] = 0;
-    shape[array->dataset->axis_count] = array->dataset->element.parts;
+    origin[array->base.scanned->axis_count] = 0;
+    shape[array->base.scanned->axis_count] = array->base.scanned->element.parts;
     return has_values;
 }
 
@@ -85,7 +90,7 @@ static unsigned measure_blocks(const bp_array *array, int64_t widths[MAX_AXES])
     for (int pass = 0; pass < 2; pass++)
         for (size_t b = 0; b < array->blocks->nblocks; b++) {
             const bool has_values = block_at(array, b, origin, shape);
-            for (int d = 0; has_values && d <= array->dataset->axis_count; d++) {
+            for (int d = 0; has_values && d <= array->base.scanned->axis_count; d++) {
                 widths[d] = max64(widths[d], shape[d]);
                 uneven |= (unsigned)(pass && origin[d] % widths[d]) << d;
             }
@@ -93,20 +98,15 @@ static unsigned measure_blocks(const bp_array *array, int64_t widths[MAX_AXES])
     return uneven;
 }
 
-hblock_status bp_describe(store *file, const node *dataset, storage *stored, hblock_error *error)
+hblock_status bp_describe(store_dataset *opened, storage *stored, hblock_error *error)
 {
-    bp_array array = {(bp_file *)file, .dataset = dataset};
-    const hblock_status status = open_array(&array, error);
-    if (status == HBLOCK_OK) {
-        *stored = (storage){0};
-        const unsigned uneven = measure_blocks(&array, stored->chunk);
-        stored->is_chunked = !uneven;
-        stored->is_encoded = !uneven && *dataset->stepped->is_compressed;
-        for (int d = 0; d < dataset->axis_count; d++)
-            stored->chunk[d] = uneven >> d & 1 ? 1 : stored->chunk[d];
-    }
-    close_array(&array);
-    return status;
+    TRY(bp_open_array(opened, error));
+    const unsigned uneven = measure_blocks((bp_array *)opened, stored->chunk);
+    stored->is_chunked = !uneven;
+    stored->is_encoded = !uneven && *opened->scanned->stepped->is_compressed;
+    for (int d = 0; d < opened->scanned->axis_count; d++)
+        stored->chunk[d] = uneven >> d & 1 ? 1 : stored->chunk[d];
+    return HBLOCK_OK;
 }
 
 /* ADIOS2 leaves what no block covers as it finds it. */
@@ -124,7 +124,7 @@ static hblock_status check_coverage(const bp_array *array, const hyperslab_read 
             count += hyperslab_volume(wanted, &parts[count]) > 0;
         }
     const hblock_status status =
-        require_coverage(wanted, array->dataset->axis_count, parts, count, error);
+        require_coverage(wanted, array->base.scanned->axis_count, parts, count, error);
     free(parts);
     return status;
 }
@@ -143,7 +143,7 @@ static double shrink(int64_t tile[], int axis_count, double bytes, double most)
 /* Thin slices of many blocks make whole planes, which ADIOS2 can put straight into their place. */
 static void shape_tiles(const bp_array *array, int64_t tile[MAX_AXES])
 {
-    const node *dataset = array->dataset;
+    const node *dataset = array->base.scanned;
     measure_blocks(array, tile);
     double bytes = (double)bp_stored_bytes(dataset->element);
     for (int d = 0; d < dataset->axis_count; d++)
@@ -185,7 +185,7 @@ static hblock_status fetch(bp_array *array, const hyperslab_read *wanted, hypers
                            int64_t offset, int64_t values, read_job *job, hblock_error *error)
 {
     const double started = seconds_now();
-    const element_kind element = array->dataset->element;
+    const element_kind element = array->base.scanned->element;
     const int64_t samples = hyperslab_volume(wanted, &source.indices);
     const size_t bytes = (size_t)values * bp_stored_bytes(element);
     char *place = samples == values * element.parts && !element.is_narrowed
@@ -194,7 +194,7 @@ static hblock_status fetch(bp_array *array, const hyperslab_read *wanted, hypers
     char *into = place ? place : scratch_reserve(&array->memory, bytes);
     if (!into)
         return FAIL_MEMORY(error);
-    if (adios2_get(array->file->engine, array->variable, into, adios2_mode_sync))
+    if (adios2_get(file_of(array)->engine, array->variable, into, adios2_mode_sync))
         return BP_FAIL(error, "read the values");
     bp_narrow(element, into, values);
     source.data = into + offset;
@@ -210,7 +210,7 @@ static hblock_status read_global(bp_array *array, const hyperslab_read *wanted, 
                                  hblock_error *error)
 {
     TRY(check_coverage(array, wanted, error));
-    const int axis_count = array->dataset->axis_count;
+    const int axis_count = array->base.scanned->axis_count;
     int64_t tile[MAX_AXES];
     shape_tiles(array, tile);
     for (chunk_walk walk = {wanted, .shape = tile}; chunk_walk_next(&walk);) {
@@ -222,7 +222,7 @@ static hblock_status read_global(bp_array *array, const hyperslab_read *wanted, 
             start[d] = (size_t)stored_index(wanted, d, walk.part.lo[d]);
             count[d] = (size_t)stored_index(wanted, d, walk.part.hi[d] - 1) + 1 - start[d];
             source.stride[d] = values * wanted->step[d] * source.stride[axis_count] *
-                               array->dataset->element.parts;
+                               array->base.scanned->element.parts;
             values *= (int64_t)count[d];
         }
         if (adios2_set_selection(array->variable, (size_t)axis_count, start, count))
@@ -235,7 +235,7 @@ static hblock_status read_global(bp_array *array, const hyperslab_read *wanted, 
 static hblock_status read_local(bp_array *array, const hyperslab_read *wanted, read_job *job,
                                 hblock_error *error)
 {
-    const hblock_attribute *listed = array->dataset->attributes.items;
+    const hblock_attribute *listed = array->base.scanned->attributes.items;
     const int64_t *offsets = listed->values, element = (int64_t)wanted->element;
     for (size_t b = 0; b + 1 < listed->count; b++) {
         const int64_t length = offsets[b + 1] - offsets[b];
@@ -253,21 +253,23 @@ static hblock_status read_local(bp_array *array, const hyperslab_read *wanted, r
     return HBLOCK_OK;
 }
 
-hblock_status bp_read(store *file, const node *dataset, const hyperslab_read *wanted, read_job *job,
+static hblock_status read_array(bp_array *array, const hyperslab_read *wanted, read_job *job,
+                                hblock_error *error)
+{
+    job_took_path(job, HBLOCK_PATH_LIBRARY, "ADIOS2 reads BP files");
+    TRY(bp_open_array(&array->base, error));
+    const hblock_status status = array->base.scanned->stepped->is_local_array
+                                     ? read_local(array, wanted, job, error)
+                                     : read_global(array, wanted, job, error);
+    hblock_buffer_release(array->memory.data);
+    array->memory = (scratch){0};
+    return status;
+}
+
+hblock_status bp_read(store_dataset *opened, const hyperslab_read *wanted, chunk_workers *workers,
                       hblock_error *error)
 {
-    bp_array array = {(bp_file *)file, .dataset = dataset};
-    job_took_path(job, HBLOCK_PATH_LIBRARY, "ADIOS2 reads BP files");
-    if (array.file->version == 5 && array.file->threads != job->options.threads) {
-        bp_disconnect(array.file); /* The count is fixed on opening. */
-        array.file->threads = job->options.threads;
-    }
-    hblock_status status = open_array(&array, error);
-    if (status == HBLOCK_OK)
-        status = (dataset->stepped->is_local_array ? read_local : read_global)(&array, wanted, job,
-                                                                               error);
-    close_array(&array);
-    return status;
+    return read_array((bp_array *)opened, wanted, workers_job(workers), error);
 }
 
 hblock_status bp_read_whole(store *file, const node *dataset, arena *memory,
@@ -291,6 +293,9 @@ hblock_status bp_read_whole(store *file, const node *dataset, arena *memory,
         return FAIL_MEMORY(error);
     wanted.targets = &all;
     *values = (hblock_attribute){dataset->name, dataset->element.type, count, all.data};
-    return count ? bp_read(file, dataset, &wanted, &(read_job){.options.threads = 1}, error)
-                 : HBLOCK_OK;
+    bp_array array = {.base = {file, dataset}};
+    const hblock_status status =
+        count ? read_array(&array, &wanted, &(read_job){0}, error) : HBLOCK_OK;
+    bp_close_array(&array.base);
+    return status;
 }

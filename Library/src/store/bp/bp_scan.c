@@ -1,4 +1,5 @@
-/* A BP file as one tree for each step. */
+#include "store/bp/bp_scan.h"
+
 #include "base/numbers.h"
 #include "base/trial.h"
 #include "store/bp/bp_values.h"
@@ -9,6 +10,7 @@
 
 typedef struct {
     bp_file *file;
+    steps_are_flushes *rule;
     flat_tree tree;
     node *first;
     double array_bytes;
@@ -177,12 +179,18 @@ static hblock_status carry_lists(scan *s, const node *earlier, hblock_error *err
     return HBLOCK_OK;
 }
 
-/* Such a file numbers its iterations in its names, and its steps only mark the flushes. */
-static bool has_iteration_groups(const bp_file *file)
+/* The rule is shown a tree that has only the first step's attributes. */
+static hblock_status ask_rule(const scan *s, bool *is_one_tree, hblock_error *error)
 {
-    const bool is_openpmd = adios2_inquire_attribute(file->io, "/openPMD") ||
-                            adios2_inquire_attribute(file->io, "openPMD");
-    return is_openpmd && !adios2_inquire_attribute(file->io, "/data/snapshot");
+    arena memory = {0};
+    scan first = {s->file, .tree.memory = &memory};
+    hblock_status status = flat_begin(&first.tree, error);
+    if (status == HBLOCK_OK)
+        status = add_attributes(&first, error);
+    flat_finish(&first.tree);
+    *is_one_tree = status == HBLOCK_OK && s->rule && s->rule(first.tree.root);
+    arena_free(&memory);
+    return status;
 }
 
 static hblock_status scan_steps(scan *s, hblock_error *error)
@@ -192,7 +200,8 @@ static hblock_status scan_steps(scan *s, hblock_error *error)
     if (outcome != adios2_step_status_ok)
         return FAIL(error, HBLOCK_ERROR_FORMAT,
                     "the BP file holds no step: it is truncated, or its writer has not ended one");
-    const bool is_one_tree = has_iteration_groups(s->file);
+    bool is_one_tree;
+    TRY(ask_rule(s, &is_one_tree, error));
     while (outcome == adios2_step_status_ok) {
         node *last = s->tree.root;
         if (!last || !is_one_tree) {
@@ -211,7 +220,7 @@ static hblock_status scan_steps(scan *s, hblock_error *error)
     return is_one_tree ? add_attributes(s, error) : HBLOCK_OK;
 }
 
-static hblock_status scan_file(void *context, hblock_error *error)
+static hblock_status scan_all(void *context, hblock_error *error)
 {
     scan *s = context;
     if (!(s->is_compressed = ARENA_NEW(s->tree.memory, bool, 1)))
@@ -226,13 +235,14 @@ static hblock_status scan_file(void *context, hblock_error *error)
 
 /* ADIOS2 trusts its metadata, and crashes on some that is damaged, so a copy of the process goes
  * first. */
-hblock_status bp_scan(store *file, arena *memory, node **root, hblock_error *error)
+hblock_status bp_scan(store *file, arena *memory, steps_are_flushes *rule, node **root,
+                      hblock_error *error)
 {
-    scan s = {(bp_file *)file, .tree.memory = memory};
+    scan s = {(bp_file *)file, rule, .tree.memory = memory};
     const int64_t cpu_seconds = 20 + bp_metadata_bytes(file->path, s.file->version) / (256 * KIB);
-    TRY(try_in_child(scan_file, &s, cpu_seconds, "the BP file's metadata is damaged or truncated",
+    TRY(try_in_child(scan_all, &s, cpu_seconds, "the BP file's metadata is damaged or truncated",
                      error));
-    TRY(scan_file(&s, error));
+    TRY(scan_all(&s, error));
     *root = s.first;
     return HBLOCK_OK;
 }

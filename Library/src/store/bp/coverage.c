@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* The borders of all parts cut the span into cells, each covered wholly or not at all. */
+/* The borders of all parts cut what is wanted into cells, each covered wholly or not at all. */
 typedef struct {
     int axis_count;
     int64_t *cuts[MAX_AXES];

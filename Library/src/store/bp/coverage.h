@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "store/hyperslab.h"
 
-/* `parts` lie within the slab's span, are not empty, and may overlap. The error names a sample. */
+/* `parts` lie within what is wanted, are not empty, and may overlap. The error names a sample. */
 hblock_status require_coverage(const hyperslab_read *wanted, int axis_count,
                                const hyperslab parts[], size_t count, hblock_error *error);
 

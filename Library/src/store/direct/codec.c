@@ -18,14 +18,14 @@ char *scratch_reserve(scratch *memory, size_t bytes)
 }
 
 /* After two compressions the size in between would not be known. */
-bool pipeline_is_known(const pipeline *filters)
+bool codecs_are_known(const codec_chain *codecs)
 {
     int compressions = 0;
-    for (int i = 0; i < filters->count; i++) {
-        const int id = filters->stages[i].id;
-        if (find_compression(id))
+    for (int i = 0; i < codecs->count; i++) {
+        const codec kind = codecs->stages[i].kind;
+        if (find_compression(kind))
             compressions++;
-        else if (id != FILTER_SHUFFLE && id != FILTER_FLETCHER32)
+        else if (kind != CODEC_SHUFFLE && kind != CODEC_FLETCHER32)
             return false;
     }
     return compressions <= 1;
@@ -106,29 +106,29 @@ static hblock_status decompress(decoder *state, const compression *method, size_
     return HBLOCK_OK;
 }
 
-hblock_status decode_chunk(decoder *state, const pipeline *filters, uint32_t skipped,
+hblock_status decode_chunk(decoder *state, const codec_chain *codecs, uint32_t skipped,
                            size_t expected, size_t element, chunk_bytes *chunk, hblock_error *error)
 {
-    const filter *applied[MAX_FILTERS];
+    const codec_stage *applied[MAX_CODECS];
     size_t count = 0, checksums = 0;
-    for (int i = 0; i < filters->count; i++) {
+    for (int i = 0; i < codecs->count; i++) {
         if (skipped >> i & 1)
             continue;
-        applied[count++] = &filters->stages[i];
-        checksums += filters->stages[i].id == FILTER_FLETCHER32;
+        applied[count++] = &codecs->stages[i];
+        checksums += codecs->stages[i].kind == CODEC_FLETCHER32;
     }
     while (count-- > 0) {
-        const filter *stage = applied[count];
-        const compression *method = find_compression(stage->id);
+        const codec_stage *stage = applied[count];
+        const compression *method = find_compression(stage->kind);
         if (method) {
             TRY(decompress(state, method, expected + checksums * CHECKSUM_BYTES, chunk, error));
-        } else if (stage->id == FILTER_FLETCHER32) {
+        } else if (stage->kind == CODEC_FLETCHER32) {
             TRY(verify_checksum(chunk, error));
             checksums--;
-        } else if (stage->parameter > 1 && count == 0 && stage->parameter == element) {
+        } else if (stage->width > 1 && count == 0 && stage->width == element) {
             chunk->is_shuffled = true;
-        } else if (stage->parameter > 1) {
-            TRY(unshuffle(state, stage->parameter, chunk, error));
+        } else if (stage->width > 1) {
+            TRY(unshuffle(state, stage->width, chunk, error));
         }
     }
     if (chunk->size != expected)

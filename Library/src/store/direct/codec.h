@@ -1,23 +1,22 @@
-/* HDF5's filters, undone without HDF5, so that any thread can do it. */
+/* Decoding a chunk without its format's library, so that any thread can do it. */
 #ifndef HBLOCK_STORE_DIRECT_CODEC_H
 #define HBLOCK_STORE_DIRECT_CODEC_H
 
 #include "base/error.h"
 #include "store/direct/compression.h"
 
-#define MAX_FILTERS 32
+#define MAX_CODECS 32
 
 typedef struct {
-    int id;
-    unsigned parameter; /* The first. For shuffle it is the element size. */
-    char name[64];
-} filter;
+    codec kind;
+    unsigned width; /* For a shuffle, the bytes in one value. */
+} codec_stage;
 
 /* In the order in which the writer applied them. */
 typedef struct {
     int count;
-    filter stages[MAX_FILTERS];
-} pipeline;
+    codec_stage stages[MAX_CODECS];
+} codec_chain;
 
 /* Memory that grows to the largest size asked of it. */
 typedef struct {
@@ -40,12 +39,12 @@ typedef struct {
     bool is_shuffled;
 } chunk_bytes;
 
-bool pipeline_is_known(const pipeline *filters);
+bool codecs_are_known(const codec_chain *codecs);
 /*
- * Turns stored bytes into exactly `expected` bytes. Bit i of `skipped` is set if filter i was not
+ * Turns stored bytes into exactly `expected` bytes. Bit i of `skipped` is set if stage i was not
  * applied. A last shuffle by `element` bytes is left for the caller to undo as it copies.
  */
-hblock_status decode_chunk(decoder *state, const pipeline *filters, uint32_t skipped,
+hblock_status decode_chunk(decoder *state, const codec_chain *codecs, uint32_t skipped,
                            size_t expected, size_t element, chunk_bytes *chunk,
                            hblock_error *error);
 void decoder_free(decoder *state);

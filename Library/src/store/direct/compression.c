@@ -82,15 +82,15 @@ static hblock_status undo_lz4(decompressors *state, const char *in, size_t in_si
     return HBLOCK_OK;
 }
 
-const compression *find_compression(int id)
+const compression *find_compression(codec kind)
 {
-    static const compression known[] = {{FILTER_DEFLATE, "gzip", undo_deflate},
-                                        {FILTER_ZSTD, "zstd", undo_zstd},
-                                        {FILTER_LZ4, "LZ4", undo_lz4},
-                                        {FILTER_BLOSC, "Blosc", undo_blosc},
-                                        {FILTER_LZF, "LZF", undo_lzf}};
+    static const compression known[] = {{CODEC_ZLIB, "gzip", undo_deflate},
+                                        {CODEC_ZSTD, "zstd", undo_zstd},
+                                        {CODEC_LZ4_BLOCKS, "LZ4", undo_lz4},
+                                        {CODEC_BLOSC, "Blosc", undo_blosc},
+                                        {CODEC_LZF, "LZF", undo_lzf}};
     for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (known[i].id == id)
+        if (known[i].kind == kind)
             return &known[i];
     return NULL;
 }

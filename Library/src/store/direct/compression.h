@@ -1,18 +1,20 @@
-/* The compression filters that the direct path undoes, each through its own library. */
+/* The compressions that the direct path undoes, each through its own library. */
 #ifndef HBLOCK_STORE_DIRECT_COMPRESSION_H
 #define HBLOCK_STORE_DIRECT_COMPRESSION_H
 
 #include "haloblock.h"
 
-enum {
-    FILTER_DEFLATE = 1,
-    FILTER_SHUFFLE = 2,
-    FILTER_FLETCHER32 = 3,
-    FILTER_LZF = 32000,
-    FILTER_BLOSC = 32001,
-    FILTER_LZ4 = 32004,
-    FILTER_ZSTD = 32015
-};
+/* What a writer did to a chunk's bytes. Each container translates its own names into these. */
+typedef enum {
+    CODEC_UNKNOWN,
+    CODEC_SHUFFLE,    /* The first bytes of all values, then the second bytes, and so on. */
+    CODEC_FLETCHER32, /* A checksum of four bytes follows the data. */
+    CODEC_ZLIB,
+    CODEC_ZSTD,
+    CODEC_LZF,
+    CODEC_BLOSC,
+    CODEC_LZ4_BLOCKS /* LZ4 with big-endian sizes before the stream and before each block. */
+} codec;
 
 /* One thread's; it starts zeroed. */
 typedef struct {
@@ -21,15 +23,15 @@ typedef struct {
 } decompressors;
 
 typedef struct {
-    int id;
+    codec kind;
     const char *name;
     /* Succeeds only if the stream gives exactly `out_size` bytes. */
     hblock_status (*undo)(decompressors *state, const char *in, size_t in_size, char *out,
                           size_t out_size);
 } compression;
 
-/* NULL for any other filter. */
-const compression *find_compression(int id);
+/* NULL for a codec that is no compression. */
+const compression *find_compression(codec kind);
 void decompressors_free(decompressors *state);
 
 #endif

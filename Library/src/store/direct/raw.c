@@ -1,3 +1,12 @@
+/*
+ * Reading part of an array that lies in a file as it would in memory takes these steps:
+ *
+ * 1. raw_shares cuts the part into shares of a few MiB, one for each task.
+ * 2. Within a share, join_runs finds the longest runs of bytes that one call can read.
+ * 3. If those runs are long, and lie in memory as they do in the file, each is read into its place.
+ * 4. Otherwise the share is read in tiles that fit a core's cache, small gaps included. Each tile
+ * is then copied to its place, which crops, strides, transposes and swaps it as needed.
+ */
 #include "store/direct/raw.h"
 
 #include "base/numbers.h"

@@ -22,6 +22,16 @@ typedef struct {
 h5_silence h5_silence_begin(void);
 void h5_silence_end(h5_silence silence);
 
+static inline void h5_end_scoped_silence(const h5_silence *silence)
+{
+    h5_silence_end(*silence);
+}
+
+/* Keeps HDF5 silent until the end of the scope. */
+#define SCOPED_SILENCE                                                                        \
+    __attribute__((cleanup(h5_end_scoped_silence), unused)) const h5_silence scoped_silence = \
+        h5_silence_begin()
+
 /* Closes an id of any kind; a negative one is ignored. */
 void h5_release(const hid_t *id);
 /* An id that is closed when it goes out of scope. */

@@ -1,20 +1,6 @@
 #include "store/hdf5/h5_file.h"
 
-#include "store/hdf5/h5_dataset.h"
-#include "store/hdf5/h5_scan.h"
-
-#include <stdlib.h>
 #include <string.h>
-
-static void close_file(store *file)
-{
-    h5_file *self = (h5_file *)file;
-    h5_release(&self->id);
-    h5_silence_end(self->silence);
-    free(self);
-}
-
-static const store_driver driver = {h5_scan, h5_describe, h5_read, h5_read_whole, close_file};
 
 /* The driver is named, or HDF5_DRIVER could replace it: the direct path uses its descriptor. */
 static hblock_status try_open(h5_file *self, unsigned flags, bool unlocked, hblock_error *cause)
@@ -47,8 +33,11 @@ static hblock_status diagnose(const char *cause, hblock_error *error)
     return FAIL(error, HBLOCK_ERROR_FORMAT, "the file is damaged or truncated (%s)", cause);
 }
 
-static hblock_status open_without_lock(h5_file *self, hblock_error *error)
+hblock_status h5_open(store *file, hblock_error *error)
 {
+    SCOPED_SILENCE;
+    h5_file *self = (h5_file *)file;
+    self->id = H5I_INVALID_HID;
     hblock_error cause;
     if (try_open(self, H5F_ACC_RDONLY, true, &cause) == HBLOCK_OK)
         return HBLOCK_OK;
@@ -62,16 +51,8 @@ static hblock_status open_without_lock(h5_file *self, hblock_error *error)
     return diagnose(cause.message, error);
 }
 
-hblock_status h5_open(const char *path, store **file, hblock_error *error)
+void h5_close(store *file)
 {
-    h5_file *self = malloc(sizeof *self);
-    if (!self)
-        return FAIL_MEMORY(error);
-    *self = (h5_file){{&driver, path}, H5I_INVALID_HID, false, h5_silence_begin()};
-    const hblock_status status = open_without_lock(self, error);
-    if (status == HBLOCK_OK)
-        *file = &self->base;
-    else
-        close_file(&self->base);
-    return status;
+    SCOPED_SILENCE;
+    h5_release(&((h5_file *)file)->id);
 }

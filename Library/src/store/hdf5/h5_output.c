@@ -1,7 +1,7 @@
 #include "store/hdf5/h5_output.h"
 
 #include "base/numbers.h"
-#include "store/direct/compression.h"
+#include "store/hdf5/h5_filters.h"
 #include "store/hdf5/h5_type.h"
 #include "store/paths.h"
 
@@ -223,7 +223,7 @@ static bool set_filters(hid_t creation, const chunked_form *form)
     /* Optional, so that HDF5 need not have the filter. */
     return H5Pset_shuffle(creation) >= 0 &&
            H5Pset_filter(creation,
-                         form->compression == HBLOCK_COMPRESSION_GZIP ? FILTER_DEFLATE
+                         form->compression == HBLOCK_COMPRESSION_GZIP ? H5Z_FILTER_DEFLATE
                                                                       : FILTER_ZSTD,
                          H5Z_FLAG_OPTIONAL, 1, &level) >= 0;
 }

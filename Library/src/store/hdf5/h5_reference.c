@@ -1,5 +1,4 @@
-/* Reading through H5Dread, in tiles, so that memory stays bounded. */
-#include "store/hdf5/h5_dataset.h"
+#include "store/hdf5/h5_reference.h"
 
 #include "base/numbers.h"
 
@@ -11,8 +10,8 @@
 static hblock_status explain_failure(const h5_dataset *dataset, hblock_error *error)
 {
     h5_explain(error, HBLOCK_ERROR_FORMAT, "cannot read the values");
-    for (int i = 0; i < dataset->filters.count; i++) {
-        const filter *stage = &dataset->filters.stages[i];
+    for (int i = 0; i < dataset->map.codecs.count; i++) {
+        const h5_filter *stage = &dataset->filters[i];
         if (H5Zfilter_avail(stage->id) <= 0)
             return FAIL(error, HBLOCK_ERROR_FORMAT,
                         "it needs HDF5 filter %d (%s), which is not installed; add its plugin to "
@@ -29,17 +28,17 @@ static hblock_status read_tile(const h5_dataset *dataset, const hyperslab_read *
     hyperslab_read tile_alone = *wanted;
     tile_alone.targets = tile;
     tile_alone.target_count = 1;
-    const hyperslab_memory fill = h5_fill_memory(dataset, &tile->indices);
+    const hyperslab_memory fill = map_fill(&dataset->map, wanted, &tile->indices);
     hyperslab_scatter(&tile_alone, &fill, false, 0);
 
     hsize_t start[MAX_DATASET_AXES], step[MAX_DATASET_AXES], count[MAX_DATASET_AXES];
-    for (int d = 0; d < dataset->axis_count; d++) {
+    for (int d = 0; d < dataset->map.axis_count; d++) {
         start[d] = (hsize_t)stored_index(wanted, d, tile->indices.lo[d]);
         step[d] = (hsize_t)wanted->step[d];
         count[d] = (hsize_t)(tile->indices.hi[d] - tile->indices.lo[d]);
     }
     SCOPED_ID in_file = H5Dget_space(dataset->id);
-    SCOPED_ID in_memory = H5Screate_simple(dataset->axis_count, count, NULL);
+    SCOPED_ID in_memory = H5Screate_simple(dataset->map.axis_count, count, NULL);
     if (in_memory < 0 || H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start, step, count, NULL) < 0)
         return H5_FAIL(error, "cannot select the values");
     if (H5Dread(dataset->id, dataset->memory_type, in_memory, in_file, H5P_DEFAULT, tile->data) < 0)
@@ -52,14 +51,15 @@ hblock_status h5_read_reference(const h5_dataset *dataset, const hyperslab_read 
 {
     /* H5Dread gives all the parts of a value, whichever are wanted. */
     hyperslab whole_values = *part;
-    if (wanted->axis_count > dataset->axis_count) {
-        whole_values.lo[dataset->axis_count] = 0;
-        whole_values.hi[dataset->axis_count] = dataset->shape[dataset->axis_count];
+    if (wanted->axis_count > dataset->map.axis_count) {
+        whole_values.lo[dataset->map.axis_count] = 0;
+        whole_values.hi[dataset->map.axis_count] = dataset->shape[dataset->map.axis_count];
     }
     const int64_t element = (int64_t)wanted->element,
                   volume = hyperslab_volume(wanted, &whole_values);
     /* An encoded chunk is one tile, or it would be decoded for each. */
-    const int64_t samples = dataset->filters.count ? volume : min64(volume, TILE_BYTES / element);
+    const int64_t samples =
+        dataset->map.codecs.count ? volume : min64(volume, TILE_BYTES / element);
     char *scratch = malloc((size_t)(samples * element));
     hblock_status status = scratch ? HBLOCK_OK : FAIL_MEMORY(error);
     tiling tiles = tiling_by_volume(wanted, &whole_values, samples);

@@ -32,22 +32,6 @@ typedef struct {
     int depth;
 } group_walk;
 
-hblock_status h5_measure(hid_t dataset, node *measured, hblock_error *error)
-{
-    SCOPED_ID space = H5Dget_space(dataset);
-    SCOPED_ID type = H5Dget_type(dataset);
-    hsize_t shape[H5S_MAX_RANK];
-    h5_type found;
-    measured->axis_count = H5Sget_simple_extent_dims(space, shape, NULL);
-    if (measured->axis_count < 0 || !h5_classify(type, &found))
-        return H5_FAIL(error, "cannot tell the type or shape");
-    for (int d = 0; d < measured->axis_count && d < MAX_DATASET_AXES; d++)
-        measured->shape[d] = shape[d] > INT64_MAX ? INT64_MAX : (int64_t)shape[d];
-    measured->kind = NODE_DATASET;
-    measured->element = found.element;
-    return HBLOCK_OK;
-}
-
 static hblock_status add_child(const group_walk *walk, const char *name, node **child)
 {
     scan *s = walk->scan;
@@ -196,8 +180,11 @@ static herr_t visit_link(hid_t group, const char *name, const H5L_info_t *link, 
     return walk->scan->status != HBLOCK_OK;
 }
 
-hblock_status h5_scan(store *file, arena *memory, node **root, hblock_error *error)
+hblock_status h5_scan(store *file, arena *memory, steps_are_flushes *rule, node **root,
+                      hblock_error *error)
 {
+    (void)rule;
+    SCOPED_SILENCE;
     *root = tree_create(memory);
     if (!*root)
         return FAIL_MEMORY(error);

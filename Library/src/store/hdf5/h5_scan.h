@@ -3,8 +3,7 @@
 
 #include "store/hdf5/h5_file.h"
 
-hblock_status h5_scan(store *file, arena *memory, node **root, hblock_error *error);
-/* Fills in a dataset's rank, shape and element. */
-hblock_status h5_measure(hid_t dataset, node *measured, hblock_error *error);
+hblock_status h5_scan(store *file, arena *memory, steps_are_flushes *rule, node **root,
+                      hblock_error *error);
 
 #endif

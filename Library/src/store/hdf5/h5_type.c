@@ -175,3 +175,19 @@ hid_t h5_memory_type(hid_t type, element_kind element)
     h5_release(&half);
     return H5I_INVALID_HID;
 }
+
+hblock_status h5_measure(hid_t dataset, node *measured, hblock_error *error)
+{
+    SCOPED_ID space = H5Dget_space(dataset);
+    SCOPED_ID type = H5Dget_type(dataset);
+    hsize_t shape[H5S_MAX_RANK];
+    h5_type found;
+    measured->axis_count = H5Sget_simple_extent_dims(space, shape, NULL);
+    if (measured->axis_count < 0 || !h5_classify(type, &found))
+        return H5_FAIL(error, "cannot tell the type or shape");
+    for (int d = 0; d < measured->axis_count && d < MAX_DATASET_AXES; d++)
+        measured->shape[d] = shape[d] > INT64_MAX ? INT64_MAX : (int64_t)shape[d];
+    measured->kind = NODE_DATASET;
+    measured->element = found.element;
+    return HBLOCK_OK;
+}

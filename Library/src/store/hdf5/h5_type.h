@@ -15,5 +15,7 @@ bool h5_classify(hid_t type, h5_type *found);
 /* The type to give H5Dread; the caller closes it. */
 hid_t h5_memory_type(hid_t type, element_kind element);
 hid_t h5_native(hblock_type type);
+/* Fills in a dataset's shape and element. */
+hblock_status h5_measure(hid_t dataset, node *measured, hblock_error *error);
 
 #endif

@@ -1,0 +1,16 @@
+#include "store/bp/bp_read.h"
+#include "store/bp/bp_scan.h"
+
+const store_driver bp_driver = {.probe = bp_is_meant,
+                                .name_length = bp_name_length,
+                                .growth = bp_stamp,
+                                .file_bytes = sizeof(bp_file),
+                                .dataset_bytes = sizeof(bp_array),
+                                .open = bp_open,
+                                .close = bp_close,
+                                .scan = bp_scan,
+                                .read_whole = bp_read_whole,
+                                .open_dataset = bp_open_array,
+                                .close_dataset = bp_close_array,
+                                .describe = bp_describe,
+                                .read = bp_read};

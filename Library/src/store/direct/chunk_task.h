@@ -1,0 +1,39 @@
+/* One thread's unit of work on the direct path: reading, decoding and placing some stored bytes. */
+#ifndef HBLOCK_STORE_DIRECT_CHUNK_TASK_H
+#define HBLOCK_STORE_DIRECT_CHUNK_TASK_H
+
+#include "store/direct/dataset_map.h"
+
+/* One read of one dataset. Its tasks point to it, so it lasts until they are done. */
+typedef struct {
+    const hyperslab_read *wanted;
+    const dataset_map *map;
+    int descriptor;
+    int64_t file_size;
+    const char *file_name, *dataset_name; /* For messages. */
+} direct_read;
+
+/* A part of a chunk, or of a contiguous dataset. */
+typedef struct {
+    const direct_read *read;
+    hyperslab part;
+    int64_t origin[MAX_AXES];
+    bool is_raw; /* If not, the whole chunk is read and decoded. */
+    chunk_place place;
+    char *fetched; /* The stored bytes if they are already here; the task frees them. */
+} chunk_task;
+
+/* What a thread keeps from one task to the next. It starts zeroed. */
+typedef struct {
+    decoder decoder;
+    scratch stored;
+    hblock_cost cost;
+} task_tools;
+
+/* A message names the file, the dataset and the chunk. */
+hblock_status task_carry_out(const chunk_task *task, task_tools *tools, hblock_error *error);
+void task_tools_free(task_tools *tools);
+/* Puts "the chunk at (...)" before a message. */
+void name_chunk(int axis_count, const int64_t origin[], hblock_error *error);
+
+#endif

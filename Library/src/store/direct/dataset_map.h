@@ -1,0 +1,46 @@
+/*
+ * Where a dataset's bytes lie in its file, and how they are encoded. With a map and a descriptor,
+ * the direct path needs nothing more from the format's library.
+ */
+#ifndef HBLOCK_STORE_DIRECT_DATASET_MAP_H
+#define HBLOCK_STORE_DIRECT_DATASET_MAP_H
+
+#include "base/arena.h"
+#include "store/direct/codec.h"
+#include "store/hyperslab.h"
+#include "store/tree.h"
+
+#define NEVER_WRITTEN (-1)
+
+typedef struct {
+    int64_t address; /* NEVER_WRITTEN if the chunk holds only the fill value. */
+    int64_t size;
+    uint32_t skipped; /* Bit i is set if codec i was not applied. */
+} chunk_place;
+
+typedef struct {
+    int axis_count;
+    /* The whole shape if there are no chunks. The parts of a compound value are one more axis. */
+    int64_t chunk[MAX_AXES];
+    bool is_chunked;
+    bool is_swapped;
+    codec_chain codecs;
+    char fill[MAX_PARTS * sizeof(double)];
+
+    int64_t address;     /* Of the values, if there are no chunks. */
+    hyperslab listed;    /* Which chunks have a place below, counted in chunks. */
+    chunk_place *places; /* The last axis varies fastest. */
+} dataset_map;
+
+/* Lists the box of chunks around `wanted`, and returns how many they are. */
+double map_list_around(dataset_map *map, const hyperslab_read *wanted);
+int64_t map_place_count(const dataset_map *map);
+/* Gives each listed chunk a place, which is NEVER_WRITTEN at first. */
+hblock_status map_make_places(dataset_map *map, arena *memory, hblock_error *error);
+/* The place of the chunk that starts at `origin`, or NULL if it is not listed. */
+chunk_place *map_place(const dataset_map *map, const int64_t origin[]);
+/* The fill value, as a source for any part of `wanted`. */
+hyperslab_memory map_fill(const dataset_map *map, const hyperslab_read *wanted,
+                          const hyperslab *part);
+
+#endif

@@ -1,0 +1,85 @@
+#include "store/direct/direct.h"
+
+#include "base/numbers.h"
+#include "store/direct/raw.h"
+
+const direct_read *direct_keep(chunk_workers *workers, direct_read read)
+{
+    direct_read *kept = ARENA_NEW(workers_memory(workers), direct_read, 1);
+    dataset_map *map = ARENA_NEW(workers_memory(workers), dataset_map, 1);
+    if (!kept || !map)
+        return NULL;
+    *map = *read.map;
+    *kept = read;
+    kept->map = map;
+    if (map->is_chunked || transposed_axis(read.wanted) >= 0)
+        workers_fault_in(workers, read.wanted);
+    return kept;
+}
+
+hblock_status direct_check_extent(const direct_read *read, uint64_t address, uint64_t size,
+                                  hblock_error *error)
+{
+    const uint64_t end = (uint64_t)read->file_size;
+    if (address > end || size > end - address)
+        return FAIL(error, HBLOCK_ERROR_FORMAT,
+                    "the file is truncated: %llu bytes at %llu lie beyond its end at %llu",
+                    (unsigned long long)size, (unsigned long long)address, (unsigned long long)end);
+    return HBLOCK_OK;
+}
+
+static int64_t decoded_size(const direct_read *read)
+{
+    int64_t bytes = (int64_t)read->wanted->element;
+    for (int d = 0; d < read->wanted->axis_count; d++)
+        bytes *= read->map->chunk[d];
+    return bytes;
+}
+
+static hblock_status submit_placed(chunk_workers *workers, chunk_task task, hblock_error *error)
+{
+    const direct_read *read = task.read;
+    TRY(direct_check_extent(read, (uint64_t)task.place.address, (uint64_t)task.place.size, error));
+    task.is_raw = read->map->codecs.count == 0 && task.place.size == decoded_size(read);
+    if (!task.is_raw)
+        return workers_submit(workers, &task, error);
+    for (tiling shares = raw_shares(read->wanted, &task.part); tiling_next(&shares);) {
+        task.part = shares.tile;
+        TRY(workers_submit(workers, &task, error));
+    }
+    return HBLOCK_OK;
+}
+
+static hblock_status submit_chunks(chunk_workers *workers, const direct_read *read,
+                                   hblock_error *error)
+{
+    const dataset_map *map = read->map;
+    for (chunk_walk walk = {.wanted = read->wanted, .shape = map->chunk}; chunk_walk_next(&walk);) {
+        chunk_task task = {read, walk.part, .place = *map_place(map, walk.origin)};
+        memcpy(task.origin, walk.origin, sizeof task.origin);
+        if (task.place.address == NEVER_WRITTEN) {
+            const hyperslab_memory fill = map_fill(map, read->wanted, &task.part);
+            hyperslab_scatter(read->wanted, &fill, false, 0);
+            job_advance(workers_job(workers), hyperslab_volume(read->wanted, &task.part));
+            continue;
+        }
+        const hblock_status status = submit_placed(workers, task, error);
+        if (status != HBLOCK_OK) {
+            name_chunk(map->axis_count, walk.origin, error);
+            return status;
+        }
+    }
+    return HBLOCK_OK;
+}
+
+hblock_status direct_submit(chunk_workers *workers, const direct_read *read, hblock_error *error)
+{
+    job_took_path(workers_job(workers), HBLOCK_PATH_DIRECT,
+                  read->map->is_chunked ? "chunks by address, with pread"
+                                        : "contiguous, with pread");
+    if (read->map->is_chunked)
+        return submit_chunks(workers, read, error);
+    const chunk_task all = {read, read->wanted->indices,
+                            .place = {.address = read->map->address, .size = decoded_size(read)}};
+    return submit_placed(workers, all, error);
+}

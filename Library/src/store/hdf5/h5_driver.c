@@ -1,0 +1,21 @@
+#include "store/hdf5/h5_read.h"
+#include "store/hdf5/h5_scan.h"
+
+/* The signature may follow a user block of any size, so HDF5 itself judges each remaining file. */
+static bool probe(const file_head *head)
+{
+    return !head->is_folder;
+}
+
+const store_driver h5_driver = {.probe = probe,
+                                .uses_workers = true,
+                                .file_bytes = sizeof(h5_file),
+                                .dataset_bytes = sizeof(h5_dataset),
+                                .open = h5_open,
+                                .close = h5_close,
+                                .scan = h5_scan,
+                                .read_whole = h5_read_whole,
+                                .open_dataset = h5_open_dataset,
+                                .close_dataset = h5_close_dataset,
+                                .describe = h5_describe,
+                                .read = h5_read};

@@ -1,0 +1,62 @@
+#include "store/hdf5/h5_read.h"
+
+#include "base/numbers.h"
+#include "store/hdf5/h5_direct.h"
+#include "store/hdf5/h5_reference.h"
+#include "store/hdf5/h5_values.h"
+#include "store/hdf5/h5_virtual.h"
+
+#define MAX_WHOLE_VALUES (128 * MIB)
+
+/* NULL if the direct path is safe. */
+static const char *obstacle(const h5_dataset *dataset)
+{
+    H5D_space_status_t space;
+
+    if (((const h5_file *)dataset->base.file)->has_writer)
+        return "a SWMR writer may move chunks";
+    if (!dataset->type.is_plain)
+        return "the type needs conversion";
+    if (dataset->layout == H5D_CHUNKED && !dataset->has_fill)
+        return "unwritten chunks have no defined value";
+    if (dataset->layout == H5D_CHUNKED)
+        return codecs_are_known(&dataset->map.codecs) ? NULL : "only HDF5 can undo the filters";
+    if (dataset->layout != H5D_CONTIGUOUS || H5Pget_external_count(dataset->creation) != 0)
+        return "the storage is compact, virtual or external";
+    /* With a user block, H5Dget_offset gives unwritten data an address that looks good. */
+    if (H5Dget_space_status(dataset->id, &space) < 0 || space != H5D_SPACE_STATUS_ALLOCATED)
+        return "the dataset was never written";
+    return NULL;
+}
+
+hblock_status h5_read(store_dataset *opened, const hyperslab_read *wanted, chunk_workers *workers,
+                      hblock_error *error)
+{
+    SCOPED_SILENCE;
+    const h5_dataset *dataset = (h5_dataset *)opened;
+    read_job *job = workers_job(workers);
+    const char *reason = job->options.reference_path ? "H5Dread was asked for" : obstacle(dataset);
+    if (!reason)
+        return h5_read_direct(dataset, wanted, workers, error);
+    job_took_path(job, HBLOCK_PATH_LIBRARY, reason);
+    if (dataset->layout == H5D_VIRTUAL)
+        TRY(h5_check_sources(dataset->id, wanted, error));
+    chunk_walk walk = {.wanted = wanted, .shape = dataset->map.chunk};
+    while (chunk_walk_next(&walk)) {
+        TRY(h5_read_reference(dataset, wanted, &walk.part, job, error));
+        job->cost.chunks_decoded += dataset->map.codecs.count > 0;
+    }
+    return HBLOCK_OK;
+}
+
+hblock_status h5_read_whole(store *file, const node *dataset, arena *memory,
+                            hblock_attribute *values, hblock_error *error)
+{
+    SCOPED_SILENCE;
+    SCOPED_ID id = H5Dopen2(((h5_file *)file)->id, dataset->path, H5P_DEFAULT);
+    if (id < 0)
+        return H5_FAIL(error, "cannot open the dataset");
+    TRY(h5_check_sources(id, NULL, error));
+    values->name = dataset->name;
+    return h5_read_values(id, MAX_WHOLE_VALUES, memory, values, error);
+}
