@@ -34,6 +34,23 @@ hblock_box box_shift(hblock_box box, const int64_t shift[3])
     return box;
 }
 
+hblock_box box_around(hblock_box a, hblock_box b)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        a.lo[axis] = min64(a.lo[axis], b.lo[axis]);
+        a.hi[axis] = max64(a.hi[axis], b.hi[axis]);
+    }
+    return a;
+}
+
+bool boxes_meet(hblock_box a, hblock_box b)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (max64(a.lo[axis], b.lo[axis]) >= min64(a.hi[axis], b.hi[axis]))
+            return false;
+    return true;
+}
+
 bool box_contains(hblock_box outer, hblock_box inner)
 {
     return hblock_box_volume(box_intersect(outer, inner)) == hblock_box_volume(inner);

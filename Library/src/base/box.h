@@ -6,6 +6,9 @@
 hblock_box box_of_size(const int64_t size[3]);
 hblock_box box_intersect(hblock_box a, hblock_box b);
 hblock_box box_shift(hblock_box box, const int64_t shift[3]);
+/* The smallest box that holds both. */
+hblock_box box_around(hblock_box a, hblock_box b);
+bool boxes_meet(hblock_box a, hblock_box b);
 bool box_contains(hblock_box outer, hblock_box inner);
 
 /* A box of samples somewhere in memory. */

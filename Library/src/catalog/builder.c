@@ -54,24 +54,24 @@ step *add_step(builder *b)
     return added;
 }
 
-hblock_status refuse_entries(builder *b)
+hblock_status refuse_field_steps(builder *b)
 {
     return FAIL(b->error, HBLOCK_ERROR_FORMAT,
-                "the steps together hold more arrays than the limit of %d", MAX_ENTRIES);
+                "the steps together hold more arrays than the limit of %d", MAX_FIELD_STEPS);
 }
 
-hblock_status add_entry(builder *b, step *moment, const stored_field *field, int64_t time_index)
+hblock_status add_field(builder *b, step *moment, stored_field *field, int64_t time_index)
 {
-    if (++b->entry_count > MAX_ENTRIES)
-        return refuse_entries(b);
-    *APPEND(b, moment->entries) = (entry){field, time_index};
+    if (++b->field_step_count > MAX_FIELD_STEPS)
+        return refuse_field_steps(b);
+    *APPEND(b, moment->fields) = (field_step){.stored = field, .time_index = time_index};
     return HBLOCK_OK;
 }
 
-hblock_status add_entries(builder *b, step *moment, field_list fields)
+hblock_status add_fields(builder *b, step *moment, field_list fields)
 {
     for (size_t i = 0; i < fields.count; i++)
-        TRY(add_entry(b, moment, fields.items[i], 0));
+        TRY(add_field(b, moment, fields.items[i], 0));
     return HBLOCK_OK;
 }
 
@@ -100,8 +100,7 @@ void merge_field(builder *b, stored_field *field, const stored_field *part)
         memcpy(field->lacks_axis, part->lacks_axis, sizeof field->lacks_axis);
     } else if (memcmp(field->size, part->size, sizeof field->size) != 0 ||
                time_axis_length(field) != time_axis_length(part)) {
-        const node *first = field->components.items->dataset,
-                   *other = part->components.items->dataset;
+        const node *first = first_block(field)->dataset, *other = first_block(part)->dataset;
         set_problem(b, field, "its components differ in size: %s is %s, but %s is %s", first->path,
                     shape_text(b, first), other->path, shape_text(b, other));
     }
@@ -125,43 +124,50 @@ static hblock_type unpacked_type(hblock_type stored, const packing *packed)
     return fits_float && (stored == HBLOCK_FLOAT32 || is_short) ? HBLOCK_FLOAT32 : HBLOCK_FLOAT64;
 }
 
-static int64_t length_of(const stored_component *part, char axis)
+block_list list_blocks(builder *b, stored_block blocks[], size_t count)
 {
-    const char *letter = strchr(part->axes, axis);
-    return letter ? part->dataset->shape[letter - part->axes] : 0;
+    block_list list;
+    or_abandon(b, blocks_index(b->memory, blocks, count, &list) ? blocks : NULL);
+    return list;
 }
 
 int64_t time_axis_length(const stored_field *field)
 {
-    return length_of(field->components.items, 't');
+    return block_axis_length(first_block(field), 't');
 }
 
 stored_component *add_component(builder *b, stored_field *field, const node *dataset,
                                 const char *axes, packing packed)
 {
-    stored_component added = {.dataset = dataset,
-                              .packing = b->options->skip_scaling ? packing_scaled(1) : packed};
-    memcpy(added.axes, axes, (size_t)dataset->axis_count);
+    block_form *form = NEW(b, block_form, 1);
+    form->packing = b->options->skip_scaling ? packing_scaled(1) : packed;
+    memcpy(form->axes, axes, (size_t)dataset->axis_count);
+    stored_block *block = NEW(b, stored_block, 1);
+    *block = (stored_block){.file = b->file, .dataset = dataset, .form = form};
+    stored_component added = {0};
     added.component_count =
-        dataset->element.parts * (int)clamp64(length_of(&added, 'c'), 1, MAX_COMPONENTS + 1);
-    stored_field part = {.type = unpacked_type(dataset->element.type, &added.packing),
+        dataset->element.parts * (int)clamp64(block_axis_length(block, 'c'), 1, MAX_COMPONENTS + 1);
+    stored_field part = {.type = unpacked_type(dataset->element.type, &form->packing),
                          .component_count = added.component_count,
                          .components = {&added, 1}};
     for (int a = 0; a < 3; a++) {
-        const int64_t stored = length_of(&added, axis_letter(a)),
+        const int64_t stored = block_axis_length(block, axis_letter(a)),
                       layers = b->options->stored_ghosts[a];
         part.lacks_axis[a] = stored == 0;
         part.skipped[a] = stored > 1 && layers < ceil_div(stored, 2) ? layers : 0;
         part.size[a] = max64(stored - 2 * part.skipped[a], 1);
+        block->box.lo[a] = -part.skipped[a];
+        block->box.hi[a] = part.size[a] + part.skipped[a];
         if (stored > 1 && layers != part.skipped[a])
             set_problem(b, &part, "StoredGhostLayers leaves none of its %" PRId64 " samples on %c",
                         stored, axis_letter(a));
     }
-    if (!isfinite(added.packing.scale) || !isfinite(added.packing.offset))
+    if (!isfinite(form->packing.scale) || !isfinite(form->packing.offset))
         set_problem(b, &part, "its scale or offset is not a finite number; turn ApplyScaling off");
     if (dataset->element.is_narrowed)
         add_note(b, "%s is narrowed to %s, the widest such type in VTK", field->key,
                  hblock_type_name(dataset->element.type));
+    added.blocks = list_blocks(b, block, 1);
     merge_field(b, field, &part);
     return &field->components.items[field->components.count - 1];
 }

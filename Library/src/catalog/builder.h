@@ -14,7 +14,7 @@
 #include <setjmp.h>
 
 #define MAX_STEPS 1000000
-#define MAX_ENTRIES 16000000
+#define MAX_FIELD_STEPS 16000000
 
 typedef struct {
     catalog *catalog;
@@ -23,7 +23,7 @@ typedef struct {
     hblock_error *error;
     jmp_buf abandon;
     table noted;
-    int64_t notes_dropped, entry_count;
+    int64_t notes_dropped, field_step_count;
 
     char axis_order[MAX_AXES]; /* The user's, in lower case. */
     bool axis_order_was_used;
@@ -71,15 +71,17 @@ __attribute__((format(printf, 2, 3))) void add_warning(builder *b, const char *f
 
 /* The pointer lasts until the next step is added. */
 step *add_step(builder *b);
-hblock_status add_entry(builder *b, step *moment, const stored_field *field, int64_t time_index);
-hblock_status refuse_entries(builder *b);
-hblock_status add_entries(builder *b, step *moment, field_list fields);
+hblock_status add_field(builder *b, step *moment, stored_field *field, int64_t time_index);
+hblock_status refuse_field_steps(builder *b);
+hblock_status add_fields(builder *b, step *moment, field_list fields);
 
 stored_field *new_field(builder *b, const char *key);
-/* Appends the dataset's components. `axes` has a letter for each of its axes. */
+/* Sorts the blocks, and gives them an index. */
+block_list list_blocks(builder *b, stored_block blocks[], size_t count);
+/* Appends the dataset's components, as one block. `axes` has a letter for each of its axes. */
 stored_component *add_component(builder *b, stored_field *field, const node *dataset,
                                 const char *axes, packing packed);
-/* Appends another variable's components. */
+/* Appends another field's components. */
 void merge_field(builder *b, stored_field *field, const stored_field *part);
 /* 0 if it has no time axis. */
 int64_t time_axis_length(const stored_field *field);

@@ -97,7 +97,7 @@ static hblock_status build(builder *b, const scanned_file files[], size_t file_c
     if (!b->file)
         return FAIL(b->error, HBLOCK_ERROR_ARGUMENT, "no file could be scanned");
     const bool needs_field = !b->options->fields_optional || list_count == 0;
-    if (b->entry_count || !needs_field) {
+    if (b->field_step_count || !needs_field) {
         order_steps(b, lists, list_count);
         gather_fields(b);
     }

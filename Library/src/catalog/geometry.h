@@ -9,7 +9,8 @@ typedef struct {
     const double *positions; /* NULL if they are even. */
     int64_t count;           /* Of the positions. */
     bool is_stated;
-    bool marks_samples; /* For cells, these are centres. Otherwise the origin is a corner. */
+    bool marks_samples; /* The positions are the samples' own, so for cells they are centres, not
+                           corners. */
 } axis_geometry;
 
 typedef struct {

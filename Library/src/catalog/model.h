@@ -1,32 +1,22 @@
-/* What a file or series holds: steps, arrays and grids. All of it lives in one arena. */
+/*
+ * What a run holds. All of it lives in one arena.
+ *
+ * A run has steps, fields and meshes. At one step, a field is a stored_field, which has one or more
+ * stored components. Each of those is a list of stored blocks: the datasets that hold its values.
+ * For example, E/x, E/y and E/z in one file are three components of one block each.
+ */
 #ifndef HBLOCK_CATALOG_MODEL_H
 #define HBLOCK_CATALOG_MODEL_H
 
 #include "base/table.h"
+#include "catalog/blocks.h"
 #include "catalog/geometry.h"
-#include "store/scanned_file.h"
 
-#define MAX_MISSING_VALUES 4
-
-/* From stored values to true ones. What is missing or out of range becomes NaN. */
+/* One or more of a field's components, which are stored together. */
 typedef struct {
-    double scale, offset, least, most;
-    double wrap; /* Added to negative values: they are unsigned ones in a signed type. */
-    double missing[MAX_MISSING_VALUES];
-    int missing_count;
-    bool prefers_double;
-} packing;
-
-packing packing_scaled(double scale);
-bool packing_is_trivial(const packing *packed);
-
-/* A dataset that gives a variable some of its components. */
-typedef struct {
-    const node *dataset;
-    char axes[MAX_AXES]; /* What each axis on disk is: x, y, z, c or t. */
+    block_list blocks;
     int component_count;
-    const char *name; /* Of its component; may be NULL. */
-    packing packing;
+    const char *name; /* It may be NULL. */
     bool is_constant; /* Then the dataset only gives the shape and type. */
     double constant;
     double position[3]; /* Of its samples within a cell. */
@@ -49,16 +39,24 @@ typedef struct {
         stored_component *items;
         size_t count;
     } components;
-    const char *problem;          /* Why it cannot be read. Other variables still can. */
+    const char *problem;          /* Why it cannot be read. Other fields still can. */
     const char *geometry_problem; /* One that the user's own geometry cures. */
 } stored_field;
 
-typedef struct {
-    const stored_field *stored;
-    int64_t time_index; /* Its place along its datasets' time axis. */
-} entry;
+/* What dialects look at: the first block of the first component. */
+static inline const stored_block *first_block(const stored_field *field)
+{
+    return field->components.items->blocks.items;
+}
 
-/* Its blocks lie one after the other in a 1D dataset. */
+/* A field at one step. */
+typedef struct {
+    int step; /* It is set once the steps are in order. */
+    stored_field *stored;
+    int64_t time_index; /* Its place along its datasets' time axis. */
+} field_step;
+
+/* A local array. Its blocks lie one after the other in a 1D dataset. */
 typedef struct {
     hblock_local_array info;
     const node *dataset;
@@ -72,9 +70,9 @@ typedef struct {
     double number;
     hblock_attributes attributes;
     struct {
-        entry *items;
+        field_step *items;
         size_t count;
-    } entries;
+    } fields;
     struct {
         local_array *items;
         size_t count;
@@ -86,21 +84,16 @@ typedef struct {
     size_t count;
 } step_list;
 
-typedef struct {
-    int step;
-    entry entry;
-} occurrence;
-
-/* A variable through all steps. */
+/* A field through all steps. */
 typedef struct {
     const char *key, *name;
     int mesh;
     bool on_cells;
     double most_values; /* In any one step. */
     struct {
-        occurrence *items; /* By step. */
+        field_step *items; /* By step. */
         size_t count;
-    } occurrences;
+    } steps;
 } run_field;
 
 typedef struct {
@@ -131,7 +124,7 @@ typedef struct {
         run_mesh *items;
         size_t count;
     } meshes;
-    double *mesh_values; /* Room to total each mesh's values in. */
+
     struct {
         hblock_note *items;
         size_t count;
@@ -139,7 +132,7 @@ typedef struct {
 } catalog;
 
 /* Both are NULL if the step lacks it. */
-const entry *field_at(const run_field *field, int step);
+const field_step *field_at(const run_field *field, int step);
 const mesh_step *mesh_at(const run_mesh *mesh, int step);
 
 #endif

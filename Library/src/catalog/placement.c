@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* Even within the rounding of the stored type, and never merely on average. */
+/* Every position must lie where the spacing puts it, but for rounding errors of the stored type. */
 static bool is_even(number_list list, double spacing)
 {
     const double largest = fmax(fabs(list.values[0]), fabs(list.values[list.count - 1]));
@@ -68,8 +68,7 @@ void place_or_warn(builder *b, stored_field *field, int axis, number_list list,
 static hblock_status place_by_user(builder *b, stored_field *field, int axis, const char *path)
 {
     const node *found = node_find(b->file->root, path);
-    for (const node *above = field->components.items->dataset; !found && above;
-         above = above->parent)
+    for (const node *above = first_block(field)->dataset; !found && above; above = above->parent)
         found = node_find(above, path);
     if (!found || found->kind != NODE_DATASET || found->axis_count != 1 ||
         found->element.parts != 1)

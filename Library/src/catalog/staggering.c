@@ -1,3 +1,13 @@
+/*
+ * A staggered field has components at different places in a cell. There are three ways to find one:
+ *
+ * 1. The file states each component's position, as openPMD does: settle_positions.
+ * 2. A field is one sample longer on one axis than others in the file: settle_face_fields.
+ * 3. The components of a vector differ by one in size: collocate_components.
+ *
+ * Without Collocate, each gives one warning and changes nothing. With it, each sets the components'
+ * shifts and the field's size. read/collocate.c then interpolates as it reads.
+ */
 #include "catalog/staggering.h"
 
 #include "base/numbers.h"
@@ -60,8 +70,10 @@ static void average_to_centres(stored_field *field, int axis)
         shift_component(field, &field->components.items[s], axis, 0.5);
 }
 
-/* For the size of `field` less one on `axis`: bit a is set if some array is one longer than that on
- * axis a, and bit 3 if some array has just that size. */
+/*
+ * The marks of one size, which is that of `field` less one on `axis`. Bit a is set if some field is
+ * one longer than that size on axis a, and bit 3 if some field has exactly that size.
+ */
 static unsigned *marks_of(builder *b, table *sizes, const stored_field *field, int axis)
 {
     int64_t size[3];

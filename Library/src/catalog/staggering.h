@@ -4,7 +4,7 @@
 
 #include "catalog/builder.h"
 
-/* For fields of one step whose sources have their `position`. */
+/* For fields of one step whose components have their `position`. */
 void settle_positions(builder *b, field_list fields);
 /* Finds the arrays that are one longer on one axis than the cells they bound. */
 void settle_face_fields(builder *b, field_list fields);

@@ -45,7 +45,7 @@ static hblock_status count_samples(conversion *c, const hblock_selection *select
     (void)selection, (void)on_cells, (void)error;
     const axis_sampling *axes = field->samples.axes;
     const int64_t samples =
-        axes[0].count * axes[1].count * axes[2].count * field->entry.stored->component_count;
+        axes[0].count * axes[1].count * axes[2].count * field->at.stored->component_count;
     c->input.job.samples_wanted = min64(c->input.job.samples_wanted + samples, INT64_MAX / 2);
     return HBLOCK_OK;
 }
@@ -144,7 +144,7 @@ static uint64_t outline(const conversion *c)
     uint64_t hash = hash_number(contents->steps.count, c->input.job.samples_wanted);
     for (size_t s = 0; s < contents->steps.count; s++)
         hash = hash_numbers(hash,
-                            (int64_t[]){(int64_t)contents->steps.items[s].entries.count,
+                            (int64_t[]){(int64_t)contents->steps.items[s].fields.count,
                                         (int64_t)contents->steps.items[s].locals.count},
                             2);
     return hash;

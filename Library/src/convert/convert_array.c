@@ -74,7 +74,7 @@ static void shape_tiles(tile_reader *tiles, const int64_t chunk[3], int ranks)
 static bool is_outdated(const hblock_attribute *attribute, const stored_field *v)
 {
     return attribute->count == 0 || strncmp(attribute->name, "__", 2) == 0 ||
-           (!packing_is_trivial(&v->components.items->packing) &&
+           (!packing_is_trivial(&first_block(v)->form->packing) &&
             word_in(word_of(attribute->name), "scalefactor addoffset fillvalue missingvalue "
                                               "validmin validmax validrange unsigned unitsi"));
 }
@@ -138,7 +138,7 @@ static hblock_status describe(conversion *c, const hblock_selection *selection,
     TRY(check_variable(field->name, field->type, error));
     TRY(hblock_file_mesh(c->file, selection, mesh, error));
     TRY(place_field(c, selection, mesh, field, error));
-    TRY(list_attributes(&c->memory, from->entry.stored, mesh, field, error));
+    TRY(list_attributes(&c->memory, from->at.stored, mesh, field, error));
     return check_attributes(field->attributes, error);
 }
 
@@ -152,7 +152,7 @@ hblock_status convert_array(conversion *c, const hblock_selection *selection,
                             const sampled_field *from, bool on_cells, hblock_error *error)
 {
     const hblock_comm *comm = c->writer->comm;
-    const stored_field *v = from->entry.stored;
+    const stored_field *v = from->at.stored;
     tile_reader tiles = {c, from, .next = hblock_comm_rank(comm)};
     TRY(require_same_array(comm, from, error));
     TRY(reading_turn(&c->input, comm, look_at_input, &tiles, error));

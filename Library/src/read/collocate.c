@@ -19,19 +19,16 @@ typedef struct {
 static stencil stencil_of(const component_read *read, int a)
 {
     const stored_component *from = read->from;
-    const stored_field *v = read->field.entry.stored;
-    const char *letter = strchr(from->axes, axis_letter(a));
-    const int64_t stored = letter ? from->dataset->shape[letter - from->axes] : 1;
+    const hblock_box stored = from->blocks.bounds;
     const double below = floor(from->shift[a]), fraction = from->shift[a] - below;
     stencil made = {.weight = {1 - fraction, fraction}};
     for (int side = 0; side < 2; side++) {
         axis_sampling *axis = &made.samples[side];
         *axis = read->field.samples.axes[a];
         axis->first += (int64_t)below + side;
-        const int64_t first = axis->first + v->skipped[a],
-                      last = first + (axis->count - 1) * axis->step;
-        made.lo[side] = first < 0 || first >= stored;
-        made.hi[side] = axis->count - (last < 0 || last >= stored);
+        const int64_t first = axis->first, last = first + (axis->count - 1) * axis->step;
+        made.lo[side] = first < stored.lo[a] || first >= stored.hi[a];
+        made.hi[side] = axis->count - (last < stored.lo[a] || last >= stored.hi[a]);
     }
     return made;
 }

@@ -1,94 +1,90 @@
+/*
+ * Reading a box of one stored component takes three steps:
+ *
+ * 1. Find the stored blocks that meet the box, and describe the read of each one's part.
+ * 2. Carry out all those reads together, so that threads share the work across files.
+ * 3. Unpack each part where it lies.
+ */
 #include "read/component.h"
 
-#include "base/numbers.h"
-#include "base/types.h"
+#include "read/slicing.h"
+#include "read/unpack.h"
 
-#include <math.h>
-#include <stdlib.h>
+typedef struct {
+    const stored_block *block;
+    hblock_box box;
+} block_part;
 
-#define BATCH 512
+typedef struct {
+    const component_read *read;
+    hblock_box box;
+    const box_memory *places;
+    size_t place_count;
+    hblock_error *error;
 
-static double half_value(unsigned bits)
+    arena memory;
+    dataset_read *reads;
+    block_part *parts; /* One for each read. */
+    size_t count;
+    int64_t covered;
+} read_plan;
+
+static hblock_status add_block(const stored_block *block, void *context)
 {
-    const int exponent = (int)(bits >> 10 & 31), fraction = (int)(bits & 1023);
-    const double size = exponent == 31 ? (fraction ? NAN : INFINITY)
-                        : exponent     ? (fraction + 1024) * (double)(1 << exponent) * 0x1p-25
-                                       : fraction * 0x1p-24;
-    return bits >> 15 ? -size : size;
+    read_plan *plan = context;
+    const sampled_field *field = &plan->read->field;
+    const hblock_box box = box_intersect(plan->box, samples_within(&field->samples, block->box));
+    if (hblock_box_volume(box) == 0) /* A stride may pass over a whole block. */
+        return HBLOCK_OK;
+    hyperslab_memory *targets = ARENA_NEW(&plan->memory, hyperslab_memory, plan->place_count);
+    plan->reads = arena_grow(&plan->memory, plan->reads, plan->count, sizeof *plan->reads);
+    plan->parts = arena_grow(&plan->memory, plan->parts, plan->count, sizeof *plan->parts);
+    if (!targets || !plan->reads || !plan->parts)
+        return FAIL_MEMORY(plan->error);
+    for (size_t i = 0; i < plan->place_count; i++)
+        targets[i] =
+            hyperslab_memory_of(field, block, plan->places[i], hblock_type_size(plan->read->type));
+    hyperslab_read wanted = hyperslab_read_of(field, block, box);
+    wanted.targets = targets;
+    wanted.target_count = plan->place_count;
+    plan->reads[plan->count] = (dataset_read){{block->file, block->dataset}, wanted};
+    plan->parts[plan->count++] = (block_part){block, box};
+    plan->covered += hblock_box_volume(box);
+    return HBLOCK_OK;
 }
 
-static double unpack(const packing *packed, double stored)
+static void unpack_part(const read_plan *plan, const block_part *part)
 {
-    bool is_missing = stored < packed->least || stored > packed->most;
-    for (int i = 0; i < packed->missing_count; i++)
-        is_missing |= stored == packed->missing[i];
-    return is_missing
-               ? NAN
-               : (stored < 0 ? stored + packed->wrap : stored) * packed->scale + packed->offset;
+    const component_read *read = plan->read;
+    for (size_t i = 0; i < plan->place_count; i++)
+        if (boxes_meet(plan->places[i].box, part->box))
+            unpack_values(
+                read->from, part->block, read->type,
+                box_memory_part(plan->places[i], box_intersect(plan->places[i].box, part->box)),
+                read->shared->job.options.threads);
 }
 
-static void finish_run(const stored_component *from, hblock_type type, char *data, ptrdiff_t stride,
-                       int64_t count)
+static hblock_status plan_and_read(read_plan *plan)
 {
-    const element_kind element = from->dataset->element;
-    double values[BATCH];
-    if (!from->is_constant)
-        load_doubles(element.is_half ? HBLOCK_UINT16 : element.type, data, stride, count, values);
-    const bool is_packed = !packing_is_trivial(&from->packing);
-    for (int64_t i = 0; i < count; i++) {
-        if (from->is_constant)
-            values[i] = from->constant;
-        if (element.is_half)
-            values[i] = half_value((unsigned)values[i]);
-        if (is_packed)
-            values[i] = unpack(&from->packing, values[i]);
-    }
-    store_doubles(type, values, count, data, stride);
+    const component_read *read = plan->read;
+    TRY(blocks_meeting(&read->from->blocks, 0, stored_box_of(&read->field.samples, plan->box),
+                       add_block, plan));
+    if (plan->covered != hblock_box_volume(plan->box))
+        return FAIL(plan->error, HBLOCK_ERROR_FORMAT, "%s: the blocks of array %s leave a gap",
+                    read->field.file->path, read->field.name);
+    if (!read->from->is_constant)
+        TRY(read_datasets(&read->shared->files, plan->reads, plan->count, &read->shared->job,
+                          plan->error));
+    for (size_t i = 0; i < plan->count; i++)
+        unpack_part(plan, &plan->parts[i]);
+    return HBLOCK_OK;
 }
 
-static void finish_values(const stored_component *from, hblock_type type, box_memory place,
-                          int threads)
-{
-    const element_kind element = from->dataset->element;
-    if (element.type == type && !element.is_half && !from->is_constant &&
-        packing_is_trivial(&from->packing))
-        return;
-    const int64_t width = place.box.hi[0] - place.box.lo[0];
-    const int64_t height = place.box.hi[1] - place.box.lo[1];
-    const int64_t rows = height * (place.box.hi[2] - place.box.lo[2]);
-    const ptrdiff_t component_bytes = (ptrdiff_t)hblock_type_size(type);
-#pragma omp parallel for num_threads(threads)
-    for (int64_t r = 0; r < rows; r++) {
-        char *row = place.data + r / height * place.stride[2] + r % height * place.stride[1];
-        for (int64_t x = 0; x < width; x += BATCH)
-            for (int c = 0; c < from->component_count; c++)
-                finish_run(from, type, row + x * place.stride[0] + c * component_bytes,
-                           place.stride[0], min64(BATCH, width - x));
-    }
-}
-
-/* Stored values go to the start of their places, which may be wider, and are converted there. */
 hblock_status read_component(const component_read *read, hblock_box box, const box_memory places[],
                              size_t count, hblock_error *error)
 {
-    const stored_component *from = read->from;
-    hyperslab_memory *targets = malloc(count * sizeof *targets);
-    if (!targets)
-        return FAIL_MEMORY(error);
-    for (size_t i = 0; i < count; i++)
-        targets[i] =
-            hyperslab_memory_of(&read->field, from, places[i], hblock_type_size(read->type));
-    hyperslab_read wanted = hyperslab_read_of(&read->field, from, box);
-    wanted.targets = targets;
-    wanted.target_count = count;
-    const hblock_status status =
-        from->is_constant
-            ? HBLOCK_OK
-            : read_datasets(&read->shared->files,
-                            &(dataset_read){{read->field.file, from->dataset}, wanted}, 1,
-                            &read->shared->job, error);
-    free(targets);
-    for (size_t i = 0; status == HBLOCK_OK && i < count; i++)
-        finish_values(from, read->type, places[i], read->shared->job.options.threads);
+    read_plan plan = {read, box, places, count, .error = error};
+    const hblock_status status = plan_and_read(&plan);
+    arena_free(&plan.memory);
     return status;
 }

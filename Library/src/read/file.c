@@ -147,7 +147,7 @@ bool hblock_file_array(const hblock_file *file, int array_index, int step, hbloc
     if (!in_range(array_index, file->catalog->fields.count))
         return false;
     const run_field *field = &file->catalog->fields.items[array_index];
-    const entry *found = step == -1 ? &field->occurrences.items->entry : field_at(field, step);
+    const field_step *found = step == -1 ? field->steps.items : field_at(field, step);
     if (!found)
         return false;
     const stored_field *v = found->stored;
@@ -180,20 +180,27 @@ int hblock_file_find_grid(const hblock_file *file, const char *name)
     return found ? found->mesh : -1;
 }
 
+/* The meshes are totalled a batch at a time, because this call has no way to report a failure. */
 int hblock_file_main_grid(const hblock_file *file, const int arrays[], int array_count)
 {
+    enum { BATCH = 1024 };
     const catalog *c = file->catalog;
     int best = 0;
-    for (size_t g = 0; g < c->meshes.count; g++)
-        c->mesh_values[g] = 0;
-    for (int i = 0; i < (arrays ? array_count : (int)c->fields.count); i++) {
-        const int index = arrays ? arrays[i] : i;
-        if (!in_range(index, c->fields.count))
-            continue;
-        const run_field *field = &c->fields.items[index];
-        const double values = c->mesh_values[field->mesh] += field->most_values;
-        if (values > c->mesh_values[best] || (values == c->mesh_values[best] && field->mesh < best))
-            best = field->mesh;
+    double most = 0;
+    for (int first = 0; first < (int)c->meshes.count; first += BATCH) {
+        double values[BATCH] = {0};
+        for (int i = 0; i < (arrays ? array_count : (int)c->fields.count); i++) {
+            const int index = arrays ? arrays[i] : i;
+            const run_field *field =
+                in_range(index, c->fields.count) ? &c->fields.items[index] : NULL;
+            if (field && in_range(field->mesh - first, BATCH))
+                values[field->mesh - first] += field->most_values;
+        }
+        for (int i = 0; i < BATCH; i++)
+            if (values[i] > most) {
+                most = values[i];
+                best = first + i;
+            }
     }
     return best;
 }

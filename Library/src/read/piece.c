@@ -228,7 +228,7 @@ static hblock_status fill(const hblock_comm *comm, const contents *next, const c
         for (int64_t slot = 0; slot < next->block_count; slot++)
             job->samples_wanted +=
                 (int64_t)(block_bytes(next, &next->arrays[i], slot) /
-                          hblock_type_size(next->arrays[i].field.entry.stored->type));
+                          hblock_type_size(next->arrays[i].field.at.stored->type));
     const hblock_cost nothing = job->cost;
     for (size_t i = 0; i < next->array_count; i++) {
         held_array *values = &next->arrays[i], *old = find_array(reused, values->index);

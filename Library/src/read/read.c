@@ -3,32 +3,43 @@
 #include "base/numbers.h"
 #include "decomp/halo.h"
 #include "read/component.h"
+#include "read/slicing.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-static const stored_component *first_stored(const stored_field *v)
+/* The blocks of the first component that is not a constant, or NULL. */
+static const block_list *first_stored(const stored_field *v)
 {
     for (size_t s = 0; s < v->components.count; s++)
         if (!v->components.items[s].is_constant)
-            return &v->components.items[s];
+            return &v->components.items[s].blocks;
     return NULL;
+}
+
+static hblock_status check_readable(const sampled_field *field, hblock_error *error)
+{
+    const char *problem = field->at.stored->problem;
+    return problem ? FAIL(error, HBLOCK_ERROR_FORMAT, "%s: array %s: %s", field->file->path,
+                          field->name, problem)
+                   : HBLOCK_OK;
 }
 
 static hblock_status describe_field(reading *shared, const sampled_field *field, chunking chunks[3],
                                     storage *stored, hblock_error *error)
 {
-    const stored_field *v = field->entry.stored;
-    if (v->problem)
-        return FAIL(error, HBLOCK_ERROR_FORMAT, "%s: array %s: %s", field->file->path, field->name,
-                    v->problem);
+    const stored_field *v = field->at.stored;
+    TRY(check_readable(field, error));
     *stored = (storage){0};
     memset(chunks, 0, 3 * sizeof *chunks);
-    const stored_component *first = first_stored(v);
-    if (first) {
-        TRY(describe_dataset(&shared->files, (stored_dataset){field->file, first->dataset}, stored,
+    const block_list *blocks = first_stored(v);
+    if (blocks && blocks->count > 1) { /* Then no file need be opened. */
+        chunking_of_blocks(&field->samples, blocks, chunks);
+    } else if (blocks) {
+        const stored_block *only = blocks->items;
+        TRY(describe_dataset(&shared->files, (stored_dataset){only->file, only->dataset}, stored,
                              error));
-        chunking_of(field, first, stored, chunks);
+        chunking_of(&field->samples, only, stored, chunks);
     }
     return HBLOCK_OK;
 }
@@ -43,7 +54,7 @@ hblock_status look_at_chunks(reading *shared, const sampled_field *field, chunki
 static hblock_status read_box(reading *shared, const sampled_field *field, hblock_box box,
                               box_memory places[], size_t count, hblock_error *error)
 {
-    const stored_field *v = field->entry.stored;
+    const stored_field *v = field->at.stored;
     for (size_t s = 0; s < v->components.count; s++) {
         const stored_component *from = &v->components.items[s];
         const component_read read = {shared, *field, from, v->type};
@@ -145,17 +156,18 @@ hblock_status require_same_contents(const hblock_comm *comm, const char *path, u
 hblock_status require_same_array(const hblock_comm *comm, const sampled_field *field,
                                  hblock_error *error)
 {
-    const stored_field *v = field->entry.stored;
+    const stored_field *v = field->at.stored;
     uint64_t hash = hash_numbers(hash_text(0, field->name), v->size, 3);
-    hash = hash_numbers(hash, (int64_t[]){v->type, v->component_count, field->entry.time_index}, 3);
+    hash = hash_numbers(hash, (int64_t[]){v->type, v->component_count, field->at.time_index}, 3);
     for (int a = 0; a < 3; a++) {
         const axis_sampling *axis = &field->samples.axes[a];
         hash = hash_numbers(hash, (int64_t[]){axis->first, axis->step, axis->count}, 3);
     }
     for (size_t s = 0; s < v->components.count; s++) {
-        const stored_component *from = &v->components.items[s];
-        hash = hash_real(hash_text(hash, from->axes), from->packing.scale);
-        hash = hash_real(hash, from->packing.offset);
+        const block_list *blocks = &v->components.items[s].blocks;
+        const block_form *form = blocks->items->form;
+        hash = hash_number(hash_text(hash, form->axes), (int64_t)blocks->count);
+        hash = hash_real(hash_real(hash, form->packing.scale), form->packing.offset);
     }
     return require_same_contents(comm, field->file->path, hash_real(hash, field->time), error);
 }
@@ -199,18 +211,22 @@ hblock_status hblock_file_storage(const hblock_file *file, int array, int step,
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "there is no array %d", array);
     sampled_field field = {0};
     TRY(find_whole_array(file, step, info.name, &field, error));
-    reading shared = reading_begin(NULL, 1);
-    chunking chunks[3];
-    storage found;
-    const hblock_status status = describe_field(&shared, &field, chunks, &found, error);
-    reading_end(&shared);
-    TRY(status);
+    TRY(check_readable(&field, error));
     *stored = (hblock_storage){0};
+    const block_list *blocks = first_stored(field.at.stored);
+    if (!blocks)
+        return HBLOCK_OK;
+    const stored_block *first = blocks->items;
+    open_files files = {0};
+    storage found;
+    const hblock_status status =
+        describe_dataset(&files, (stored_dataset){first->file, first->dataset}, &found, error);
+    open_files_close(&files);
+    TRY(status);
     memcpy(stored->filters, found.filters, sizeof stored->filters);
-    const stored_component *first = first_stored(field.entry.stored);
-    for (int a = 0; first && found.is_chunked && a < 3; a++) {
-        const char *at = strchr(first->axes, axis_letter(a));
-        stored->chunk[a] = at ? found.chunk[at - first->axes] : 1;
+    for (int a = 0; found.is_chunked && a < 3; a++) {
+        const char *at = strchr(first->form->axes, axis_letter(a));
+        stored->chunk[a] = at ? found.chunk[at - first->form->axes] : 1;
     }
     return HBLOCK_OK;
 }
@@ -219,7 +235,7 @@ static hblock_status find_array_of_layout(const hblock_file *file, int step, con
                                           array_read *read, hblock_error *error)
 {
     TRY(find_whole_array(file, step, name, &read->field, error));
-    const int64_t *size = read->field.entry.stored->size;
+    const int64_t *size = read->field.at.stored->size;
     for (int a = 0; a < 3; a++)
         if (read->shape.layout.axes[a].size != size[a])
             return FAIL(error, HBLOCK_ERROR_ARGUMENT,
@@ -240,7 +256,7 @@ hblock_status read_by_name(const hblock_comm *comm, reading *shared, const hbloc
     TRY(require_same_array(comm, &read.field, error));
     for (int64_t slot = 0; slot < hblock_layout_block_count(layout, read.rank); slot++)
         shared->job.samples_wanted +=
-            read.field.entry.stored->component_count *
+            read.field.at.stored->component_count *
             hblock_box_volume(hblock_layout_box(layout, read.rank, slot, NULL));
     const hblock_status status = read_array(comm, &read, shared, error);
     exchange_destroy(&plan.exchange);

@@ -3,12 +3,6 @@
 #include "base/numbers.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-
-static axis_sampling reversed(axis_sampling axis)
-{
-    return (axis_sampling){axis.first + (axis.count - 1) * axis.step, -axis.step, axis.count};
-}
 
 static bool select_axis(const hblock_selection *selection, int a, selected_mesh *selected)
 {
@@ -76,7 +70,7 @@ bool sample_field(const hblock_file *file, int array_index, int step_index,
                   const selected_mesh *selected, sampled_field *sampled)
 {
     const run_field *field = &file->catalog->fields.items[array_index];
-    const entry *found = field_at(field, step_index);
+    const field_step *found = field_at(field, step_index);
     if (!found || !selected->whole || selected->mesh != &file->catalog->meshes.items[field->mesh])
         return false;
     const step *moment = &file->catalog->steps.items[step_index];
@@ -87,85 +81,5 @@ bool sample_field(const hblock_file *file, int array_index, int step_index,
 
 size_t sample_bytes(const sampled_field *field)
 {
-    return hblock_type_size(field->entry.stored->type) *
-           (size_t)field->entry.stored->component_count;
-}
-
-static int spatial_axis(char letter)
-{
-    return letter >= 'x' && letter <= 'z' ? letter - 'x' : -1;
-}
-
-/* A store reads with rising indices, so a reversed axis is counted from its other end. */
-static hyperslab hyperslab_of(const sampled_field *field, const stored_component *from,
-                              hblock_box box)
-{
-    const node *dataset = from->dataset;
-    hyperslab part = {0};
-    for (int d = 0; d < dataset->axis_count; d++) {
-        const int a = spatial_axis(from->axes[d]);
-        if (a < 0) {
-            part.hi[d] = from->axes[d] == 'c' ? dataset->shape[d] : 1;
-            continue;
-        }
-        const axis_sampling *axis = &field->samples.axes[a];
-        part.lo[d] = axis->step > 0 ? box.lo[a] : axis->count - box.hi[a];
-        part.hi[d] = part.lo[d] + box.hi[a] - box.lo[a];
-    }
-    part.hi[dataset->axis_count] = dataset->element.parts;
-    return part;
-}
-
-hyperslab_read hyperslab_read_of(const sampled_field *field, const stored_component *from,
-                                 hblock_box box)
-{
-    const node *dataset = from->dataset;
-    hyperslab_read wanted = {.axis_count = dataset->axis_count + (dataset->element.parts > 1),
-                             .indices = hyperslab_of(field, from, box),
-                             .element = element_bytes(dataset->element)};
-    for (int d = 0; d < wanted.axis_count; d++) {
-        const int a = spatial_axis(from->axes[d]);
-        axis_sampling axis = {from->axes[d] == 't' ? field->entry.time_index : 0, 1, 1};
-        if (a >= 0)
-            axis = field->samples.axes[a];
-        if (axis.step < 0)
-            axis = reversed(axis);
-        wanted.first[d] = axis.first + (a < 0 ? 0 : field->entry.stored->skipped[a]);
-        wanted.step[d] = axis.step;
-    }
-    return wanted;
-}
-
-hyperslab_memory hyperslab_memory_of(const sampled_field *field, const stored_component *from,
-                                     box_memory place, size_t component_bytes)
-{
-    const node *dataset = from->dataset;
-    hyperslab_memory target = {.indices = hyperslab_of(field, from, place.box), .data = place.data};
-    target.stride[dataset->axis_count] = (ptrdiff_t)component_bytes;
-    for (int d = 0; d < dataset->axis_count; d++) {
-        const int a = spatial_axis(from->axes[d]);
-        target.stride[d] =
-            a < 0 ? (ptrdiff_t)component_bytes * dataset->element.parts : place.stride[a];
-        if (a >= 0 && field->samples.axes[a].step < 0) {
-            target.data += (place.box.hi[a] - place.box.lo[a] - 1) * place.stride[a];
-            target.stride[d] = -place.stride[a];
-        }
-    }
-    return target;
-}
-
-void chunking_of(const sampled_field *field, const stored_component *from, const storage *stored,
-                 chunking chunks[3])
-{
-    for (int d = 0; d < from->dataset->axis_count; d++) {
-        const int a = spatial_axis(from->axes[d]);
-        if (a < 0)
-            continue;
-        const axis_sampling *axis = &field->samples.axes[a];
-        const int64_t width = stored->chunk[d],
-                      within = (axis->first + field->entry.stored->skipped[a]) % width;
-        if (width > llabs(axis->step))
-            chunks[a] =
-                (chunking){width, axis->step > 0 ? within : width - 1 - within, llabs(axis->step)};
-    }
+    return hblock_type_size(field->at.stored->type) * (size_t)field->at.stored->component_count;
 }

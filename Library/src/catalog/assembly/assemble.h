@@ -6,9 +6,9 @@
 
 /* Gives the catalog its steps, with strictly rising times. `files` has no empty list. */
 void order_steps(builder *b, step_list files[], size_t file_count);
-/* Follows each variable through the steps, and gives it a short, unique name. */
+/* Follows each field through the steps, and gives it a short, unique name. */
 void gather_fields(builder *b);
-/* Finds which arrays share a mesh, and which lie on its cells. */
+/* Finds which fields share a mesh, and which lie on its cells. */
 void form_meshes(builder *b);
 
 #endif

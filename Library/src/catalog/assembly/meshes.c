@@ -9,7 +9,7 @@
 
 static const stored_field *first_stored(const run_field *field)
 {
-    return field->occurrences.items->entry.stored;
+    return field->steps.items->stored;
 }
 
 static int64_t samples_of(const run_field *field)
@@ -64,10 +64,10 @@ static bool fits(const mesh_step *mesh, const stored_field *field, bool on_cells
 static bool belongs(const run_mesh *mesh, const run_field *field, bool on_cells)
 {
     bool met = false;
-    for (size_t i = 0; i < field->occurrences.count; i++) {
-        const occurrence *at = &field->occurrences.items[i];
+    for (size_t i = 0; i < field->steps.count; i++) {
+        const field_step *at = &field->steps.items[i];
         const mesh_step *there = mesh_at(mesh, at->step);
-        if (there && !fits(there, at->entry.stored, on_cells))
+        if (there && !fits(there, at->stored, on_cells))
             return false;
         met = met || there;
     }
@@ -98,9 +98,9 @@ static const geometry *geometry_of_corners(builder *b, const geometry *placed,
     return corners;
 }
 
-static mesh_step mesh_step_of(builder *b, const occurrence *at, bool on_cells)
+static mesh_step mesh_step_of(builder *b, const field_step *at, bool on_cells)
 {
-    const stored_field *field = at->entry.stored;
+    const stored_field *field = at->stored;
     mesh_step made = {.step = at->step, .geometry = &field->geometry};
     for (int a = 0; a < 3; a++)
         made.points[a] = field->size[a] + (on_cells && !field->lacks_axis[a]);
@@ -120,13 +120,12 @@ static void join(builder *b, run_mesh *mesh, run_field *field, bool on_cells)
     field->on_cells = on_cells;
     mesh->has_points |= !on_cells;
     const run_mesh before = *mesh;
-    for (size_t i = 0; i < field->occurrences.count; i++) {
-        const occurrence *at = &field->occurrences.items[i];
+    for (size_t i = 0; i < field->steps.count; i++) {
+        const field_step *at = &field->steps.items[i];
         const mesh_step *known = before.steps.count ? mesh_at(&before, at->step) : NULL;
         if (!known)
             *APPEND(b, mesh->steps) = mesh_step_of(b, at, on_cells);
-        else if (!geometry_is_stated(known->geometry) &&
-                 geometry_is_stated(&at->entry.stored->geometry))
+        else if (!geometry_is_stated(known->geometry) && geometry_is_stated(&at->stored->geometry))
             mesh->steps.items[known - before.steps.items].geometry =
                 mesh_step_of(b, at, on_cells).geometry;
     }
@@ -134,7 +133,7 @@ static void join(builder *b, run_mesh *mesh, run_field *field, bool on_cells)
         qsort(mesh->steps.items, mesh->steps.count, sizeof(mesh_step), by_step);
 }
 
-/* Grids by the size of the arrays that could join them, so that many grids cost no more each. */
+/* The meshes that a field of one size could join. Looking these up spares trying every mesh. */
 typedef struct {
     struct {
         size_t *items;
@@ -186,7 +185,7 @@ static void place_field(builder *b, table *index, run_field *field)
     offer(b, index, c->meshes.count - 1);
 }
 
-/* The user's centring applies to the grids on which the file says nothing. */
+/* The user's centring applies to the meshes on which the file says nothing. */
 static void settle_centering(builder *b)
 {
     catalog *c = b->catalog;
@@ -225,7 +224,7 @@ static void note_geometry(builder *b)
         const run_field *field = &c->fields.items[i];
         const run_mesh *mesh = &c->meshes.items[field->mesh];
         if (!geometry_is_stated(&first_stored(field)->geometry) &&
-            geometry_is_stated(mesh_at(mesh, field->occurrences.items->step)->geometry))
+            geometry_is_stated(mesh_at(mesh, field->steps.items->step)->geometry))
             add_note(b, "Guessed geometry: %s has none, and takes that of the arrays of its size",
                      field->name);
     }
@@ -241,7 +240,7 @@ void form_meshes(builder *b)
     table index = {0};
     for (size_t i = 0; i < c->fields.count; i++)
         place_field(b, &index, order[i]);
-    c->mesh_values = NEW(b, double, c->meshes.count);
+
     settle_centering(b);
     note_geometry(b);
 }

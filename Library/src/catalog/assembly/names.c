@@ -76,7 +76,7 @@ static void name_fields(builder *b)
         ;
 }
 
-/* Only where each source is one named component; E/x and E/z must not pass for x and y. */
+/* Components that are stored apart keep their names, so E/x and E/z do not pass for x and y. */
 static void name_components(builder *b, stored_field *field)
 {
     if (field->component_names || field->component_count < 2 ||
@@ -100,8 +100,9 @@ void gather_fields(builder *b)
     table places = {0};
     for (size_t s = 0; s < c->steps.count; s++) {
         const step *moment = &c->steps.items[s];
-        for (size_t i = 0; i < moment->entries.count; i++) {
-            const entry found = moment->entries.items[i];
+        for (size_t i = 0; i < moment->fields.count; i++) {
+            field_step found = moment->fields.items[i];
+            found.step = (int)s;
             void **place = slot_in(b, &places, found.stored->key);
             if (!*place) {
                 *place = NEW(b, size_t, 1);
@@ -109,14 +110,14 @@ void gather_fields(builder *b)
                 *APPEND(b, c->fields) = (run_field){.key = found.stored->key};
             }
             run_field *field = &c->fields.items[*(size_t *)*place];
-            name_components(b, (stored_field *)found.stored);
+            name_components(b, found.stored);
             const int64_t *size = found.stored->size;
             field->most_values = fmax(field->most_values, (double)(size[0] * size[1] * size[2]) *
                                                               found.stored->component_count);
-            const size_t seen = field->occurrences.count;
-            if (seen == 0 || field->occurrences.items[seen - 1].step != (int)s)
-                *APPEND(b, field->occurrences) = (occurrence){(int)s, found};
-            else if (field->occurrences.items[seen - 1].entry.stored != found.stored)
+            const size_t seen = field->steps.count;
+            if (seen == 0 || field->steps.items[seen - 1].step != (int)s)
+                *APPEND(b, field->steps) = found;
+            else if (field->steps.items[seen - 1].stored != found.stored)
                 add_note(b, "Left out %s: the steps have a field of that path", field->key);
         }
     }

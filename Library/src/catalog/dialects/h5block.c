@@ -158,7 +158,7 @@ static hblock_status read_step(builder *b, const node *group, int64_t number)
     moment->attributes = group->attributes;
     if (local)
         read_locals(b, moment, local);
-    return add_entries(b, moment, fields);
+    return add_fields(b, moment, fields);
 }
 
 static hblock_status interpret(builder *b)
@@ -176,7 +176,7 @@ static hblock_status interpret(builder *b)
                                         : plain_collect(b, child, NULL, &timeless));
     }
     for (size_t i = 0; i < b->steps.count; i++)
-        TRY(add_entries(b, &b->steps.items[i], timeless));
+        TRY(add_fields(b, &b->steps.items[i], timeless));
     return HBLOCK_OK;
 }
 

@@ -168,7 +168,7 @@ static hblock_status read_iteration(builder *b, const node *iteration, double nu
         moment->time *= attribute_number_or(iteration, "timeUnitSI", 1);
     moment->has_time = moment->has_time && isfinite(moment->time);
     moment->attributes = iteration->attributes;
-    return add_entries(b, moment, fields);
+    return add_fields(b, moment, fields);
 }
 
 static hblock_status interpret(builder *b)

@@ -147,7 +147,7 @@ static hblock_status read_array(builder *b, const image *im, const node *dataset
         }
         const int64_t index = offsets.count ? offset_in(offsets, s) : s;
         if (index >= 0 && index < max64(time_axis_length(field), 1))
-            TRY(add_entry(b, &b->steps.items[s], field, index));
+            TRY(add_field(b, &b->steps.items[s], field, index));
         else
             add_warning(b, "Left out some steps of %s: they lie beyond its end", dataset->path);
     }

@@ -30,7 +30,7 @@ static stored_field *describe(builder *b, const node *dataset, const char *key)
 
 static int component_axis(const stored_field *field)
 {
-    const char *name = field->components.items->dataset->name;
+    const char *name = first_block(field)->dataset->name;
     return name[0] && !name[1] && word_in(word_of(name), "x y z") ? axis_of_label(name) - 'x' : -1;
 }
 
@@ -45,7 +45,7 @@ static stored_field *join_components(builder *b, const node *group, const char *
         if (!by_axis[a])
             continue;
         parts[count++] = by_axis[a];
-        if (strcmp(by_axis[a]->components.items->axes, parts[0]->components.items->axes) != 0)
+        if (strcmp(first_block(by_axis[a])->form->axes, first_block(parts[0])->form->axes) != 0)
             return NULL;
         sizes_differ |= memcmp(by_axis[a]->size, parts[0]->size, sizeof parts[0]->size) != 0;
     }
@@ -54,7 +54,7 @@ static stored_field *join_components(builder *b, const node *group, const char *
     stored_field *vector = new_field(b, key);
     for (int c = 0; c < count; c++) {
         merge_field(b, vector, parts[c]);
-        vector->components.items[c].name = parts[c]->components.items->dataset->name;
+        vector->components.items[c].name = first_block(parts[c])->dataset->name;
     }
     vector->attributes = group->attributes;
     return vector;

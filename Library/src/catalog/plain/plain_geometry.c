@@ -50,7 +50,7 @@ static hblock_status take_holder(builder *b, stored_field *field, const node *ho
 static hblock_status place_by_attributes(builder *b, stored_field *field)
 {
     extents found = {0};
-    for (const node *holder = field->components.items->dataset; holder; holder = holder->parent)
+    for (const node *holder = first_block(field)->dataset; holder; holder = holder->parent)
         TRY(take_holder(b, field, holder, &found));
     const hblock_centering centering = field->centering ? field->centering : b->options->centering;
     for (int a = 0; a < 3; a++) {
@@ -72,11 +72,12 @@ static hblock_status place_by_attributes(builder *b, stored_field *field)
 
 static const node *scale_of(const stored_field *field, int axis)
 {
-    const stored_component *first = field->components.items;
-    const char *letter = strchr(first->axes, axis_letter(axis));
-    const node *scale =
-        letter && first->dataset->scales ? first->dataset->scales[letter - first->axes] : NULL;
-    const bool is_collocated = first->shift[axis] != 0;
+    const stored_block *first = first_block(field);
+    const char *letter = strchr(first->form->axes, axis_letter(axis));
+    const node *scale = letter && first->dataset->scales
+                            ? first->dataset->scales[letter - first->form->axes]
+                            : NULL;
+    const bool is_collocated = field->components.items->shift[axis] != 0;
     return scale && !is_collocated && scale->axis_count == 1 && scale->element.parts == 1 &&
                    !cf_is_bare_dimension(scale)
                ? scale
@@ -85,13 +86,16 @@ static const node *scale_of(const stored_field *field, int axis)
 
 static const node *list_for(builder *b, const stored_field *field, int axis, int extra)
 {
-    const node *dataset = field->components.items->dataset;
+    const node *dataset = first_block(field)->dataset;
     const int64_t length = field->size[axis] + extra, skipped = field->skipped[axis];
     const node *list = nearby_list(b, dataset, axis_letter(axis), length + 2 * skipped);
     return list || !skipped ? list : nearby_list(b, dataset, axis_letter(axis), length);
 }
 
-/* One longer list could be chance, and a staggered array has faces on some axes only. */
+/*
+ * Lists that are one longer than the field give the faces of cells. It takes two of them, since one
+ * could be chance. No axis may have a list of centres only, for then the field is staggered.
+ */
 static bool lists_give_faces(builder *b, const stored_field *field)
 {
     int axes_with_faces = 0;
@@ -109,8 +113,7 @@ static bool lists_give_faces(builder *b, const stored_field *field)
 hblock_status place_plain(builder *b, stored_field *field)
 {
     if (field->centering == HBLOCK_CENTERING_AUTO && b->dialect->centering_of)
-        field->centering =
-            b->dialect->centering_of(b->file->root, field->components.items->dataset);
+        field->centering = b->dialect->centering_of(b->file->root, first_block(field)->dataset);
     TRY(place_by_attributes(b, field));
     const bool has_faces = lists_give_faces(b, field);
     for (int a = 0; a < 3; a++) {

@@ -15,7 +15,7 @@ typedef struct {
     double when;
     const node *object;
     const char *key;
-    entry entry;
+    field_step field;
 } member;
 
 typedef struct {
@@ -61,7 +61,7 @@ static hblock_status find_time_at(builder *b, const node *holder, step *moment)
     return HBLOCK_OK;
 }
 
-/* On the step's own object, or else between there and one of its fields. */
+/* The time is on the step's own object, or else on one between that and one of its fields. */
 static hblock_status find_time(builder *b, const node *top, field_list fields, step *moment)
 {
     if (!moment->has_time)
@@ -69,7 +69,7 @@ static hblock_status find_time(builder *b, const node *top, field_list fields, s
     if (!moment->has_time)
         moment->has_time = time_attribute(node_child_any_case(top, "header"), &moment->time);
     for (size_t i = 0; i < fields.count; i++)
-        for (const node *holder = fields.items[i]->components.items->dataset;
+        for (const node *holder = first_block(fields.items[i])->dataset;
              !moment->has_time && holder != top; holder = holder->parent)
             TRY(find_time_at(b, holder, moment));
     return HBLOCK_OK;
@@ -95,7 +95,7 @@ static hblock_status add_numbered_step(builder *b, const member members[], size_
         if (time_axis_length(fields.items[i]) > 1)
             add_warning(b, "Left out all but the first time of %s: its group is a step",
                         fields.items[i]->key);
-    return add_entries(b, moment, fields);
+    return add_fields(b, moment, fields);
 }
 
 static hblock_status add_numbered_steps(builder *b, survey *s)
@@ -115,13 +115,15 @@ static hblock_status add_numbered_steps(builder *b, survey *s)
     return HBLOCK_OK;
 }
 
-/* Empty unless they rise. A running writer may have stored fewer times than fields, or more. */
+/* The list is empty unless the times rise. A running writer may have stored fewer times than
+ * fields, or more. */
 static hblock_status read_axis_times(builder *b, const stored_field *field, number_list *times)
 {
-    const stored_component *first = field->components.items;
+    const stored_block *first = first_block(field);
     const node *dataset = first->dataset;
-    const node *list =
-        dataset->scales ? dataset->scales[strchr(first->axes, 't') - first->axes] : NULL;
+    const node *list = dataset->scales
+                           ? dataset->scales[strchr(first->form->axes, 't') - first->form->axes]
+                           : NULL;
     if (list && (list->axis_count != 1 || cf_is_bare_dimension(list)))
         list = NULL;
     for (int i = 0; !list && i < 3; i++)
@@ -156,11 +158,12 @@ static hblock_status list_time_axes(builder *b, field_list fields, survey *s, bo
         if (count < length)
             add_note(b, "Left out the last steps of %s: they have no time yet",
                      fields.items[i]->key);
-        if (s->members.count + (size_t)count > MAX_ENTRIES)
-            return refuse_entries(b);
+        if (s->members.count + (size_t)count > MAX_FIELD_STEPS)
+            return refuse_field_steps(b);
         for (int64_t t = 0; t < count; t++)
-            *APPEND(b, s->members) = (member){.when = *has_times ? times[i].values[t] : (double)t,
-                                              .entry = {fields.items[i], t}};
+            *APPEND(b, s->members) =
+                (member){.when = *has_times ? times[i].values[t] : (double)t,
+                         .field = {.stored = fields.items[i], .time_index = t}};
     }
     return HBLOCK_OK;
 }
@@ -176,14 +179,14 @@ static hblock_status add_axis_steps(builder *b, field_list fields)
         const member *at = &s.members.items[i];
         if (i == 0 || at->when != at[-1].when)
             *add_step(b) = (step){b->file, has_times, true, .time = at->when, .number = at->when};
-        TRY(add_entry(b, &b->steps.items[b->steps.count - 1], at->entry.stored,
-                      at->entry.time_index));
+        TRY(add_field(b, &b->steps.items[b->steps.count - 1], at->field.stored,
+                      at->field.time_index));
     }
     return HBLOCK_OK;
 }
 
 /* Fields outside the steps' groups appear in every step. */
-static hblock_status add_to_all_steps(builder *b, const stored_field *field)
+static hblock_status add_to_all_steps(builder *b, stored_field *field)
 {
     const int64_t length = time_axis_length(field);
     if (length > 1 && length != (int64_t)b->steps.count) {
@@ -191,7 +194,7 @@ static hblock_status add_to_all_steps(builder *b, const stored_field *field)
         return HBLOCK_OK;
     }
     for (size_t i = 0; i < b->steps.count; i++)
-        TRY(add_entry(b, &b->steps.items[i], field, length > 1 ? (int64_t)i : 0));
+        TRY(add_field(b, &b->steps.items[i], field, length > 1 ? (int64_t)i : 0));
     return HBLOCK_OK;
 }
 
@@ -201,12 +204,12 @@ hblock_status plain_interpret(builder *b)
     field_list fields = {0}, timed = {0};
     plain_describe(b, b->file->root, "", &(member_filter){takes_steps, &s}, &fields);
     TRY(plain_place(b, fields));
-    const int64_t entries_before = b->entry_count;
+    const int64_t fields_before = b->field_step_count;
     if (s.members.count) {
         qsort(s.members.items, s.members.count, sizeof(member), by_when);
         TRY(add_numbered_steps(b, &s));
     }
-    if (b->entry_count == entries_before) { /* Any numbered groups hold something else. */
+    if (b->field_step_count == fields_before) { /* Any numbered groups hold something else. */
         b->steps = (step_list){0};
         for (size_t i = 0; i < fields.count; i++)
             if (time_axis_length(fields.items[i]))

@@ -1,0 +1,26 @@
+/* From a field's samples, in x, y and z, to indices in a stored block's dataset, in the file's
+ * order. */
+#ifndef HBLOCK_READ_SLICING_H
+#define HBLOCK_READ_SLICING_H
+
+#include "decomp/layout.h"
+#include "read/sampling.h"
+
+/* The smallest box of stored samples that holds the samples in `box`. */
+hblock_box stored_box_of(const sampling *samples, hblock_box box);
+/* The samples that lie in a box of stored samples. */
+hblock_box samples_within(const sampling *samples, hblock_box stored);
+
+/* `box` lies within the block. The result has no targets yet. */
+hyperslab_read hyperslab_read_of(const sampled_field *field, const stored_block *from,
+                                 hblock_box box);
+/* `place` starts at the block's first component, and components lie `component_bytes` apart. */
+hyperslab_memory hyperslab_memory_of(const sampled_field *field, const stored_block *from,
+                                     box_memory place, size_t component_bytes);
+/* Where the borders of a dataset's chunks fall among the samples. */
+void chunking_of(const sampling *samples, const stored_block *from, const storage *stored,
+                 chunking chunks[3]);
+/* The same for the borders between the blocks of a list. */
+void chunking_of_blocks(const sampling *samples, const block_list *blocks, chunking chunks[3]);
+
+#endif

@@ -1,0 +1,67 @@
+#include "read/unpack.h"
+
+#include "base/numbers.h"
+#include "base/types.h"
+
+#include <math.h>
+
+#define BATCH 512
+
+static double half_value(unsigned bits)
+{
+    const int exponent = (int)(bits >> 10 & 31), fraction = (int)(bits & 1023);
+    const double size = exponent == 31 ? (fraction ? NAN : INFINITY)
+                        : exponent     ? (fraction + 1024) * (double)(1 << exponent) * 0x1p-25
+                                       : fraction * 0x1p-24;
+    return bits >> 15 ? -size : size;
+}
+
+static double unpack(const packing *packed, double stored)
+{
+    bool is_missing = stored < packed->least || stored > packed->most;
+    for (int i = 0; i < packed->missing_count; i++)
+        is_missing |= stored == packed->missing[i];
+    return is_missing
+               ? NAN
+               : (stored < 0 ? stored + packed->wrap : stored) * packed->scale + packed->offset;
+}
+
+static void unpack_run(const stored_component *from, const stored_block *block, hblock_type type,
+                       char *data, ptrdiff_t stride, int64_t count)
+{
+    const element_kind element = block->dataset->element;
+    double values[BATCH];
+    if (!from->is_constant)
+        load_doubles(element.is_half ? HBLOCK_UINT16 : element.type, data, stride, count, values);
+    const bool is_packed = !packing_is_trivial(&block->form->packing);
+    for (int64_t i = 0; i < count; i++) {
+        if (from->is_constant)
+            values[i] = from->constant;
+        if (element.is_half)
+            values[i] = half_value((unsigned)values[i]);
+        if (is_packed)
+            values[i] = unpack(&block->form->packing, values[i]);
+    }
+    store_doubles(type, values, count, data, stride);
+}
+
+void unpack_values(const stored_component *from, const stored_block *block, hblock_type type,
+                   box_memory place, int threads)
+{
+    const element_kind element = block->dataset->element;
+    if (element.type == type && !element.is_half && !from->is_constant &&
+        packing_is_trivial(&block->form->packing))
+        return;
+    const int64_t width = place.box.hi[0] - place.box.lo[0];
+    const int64_t height = place.box.hi[1] - place.box.lo[1];
+    const int64_t rows = height * (place.box.hi[2] - place.box.lo[2]);
+    const ptrdiff_t component_bytes = (ptrdiff_t)hblock_type_size(type);
+#pragma omp parallel for num_threads(threads)
+    for (int64_t r = 0; r < rows; r++) {
+        char *row = place.data + r / height * place.stride[2] + r % height * place.stride[1];
+        for (int64_t x = 0; x < width; x += BATCH)
+            for (int c = 0; c < from->component_count; c++)
+                unpack_run(from, block, type, row + x * place.stride[0] + c * component_bytes,
+                           place.stride[0], min64(BATCH, width - x));
+    }
+}
