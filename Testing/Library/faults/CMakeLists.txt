@@ -18,3 +18,7 @@ haloblock_add_test(fault-samples PROVIDES fault-samples
 add_fault_test(read)
 add_fault_test(write)
 add_fault_test(grid)
+
+add_executable(test_counts test_counts.c)
+target_link_libraries(test_counts PRIVATE injection "${CMAKE_CURRENT_BINARY_DIR}/faulty.o")
+haloblock_add_test(library-counts RANKS 1 3 NEEDS fault-samples COMMAND $<TARGET_FILE:test_counts>)

@@ -35,7 +35,7 @@ hblock_status disarm(hblock_status status)
 
 static bool strikes(const char *name)
 {
-    if (!is_armed || atomic_fetch_sub(&fault->countdown, 1) != 1)
+    if (!is_armed || !fault || atomic_fetch_sub(&fault->countdown, 1) != 1)
         return false;
     fault->struck = name;
     return true;
@@ -67,12 +67,24 @@ static long pass_on(const char *name, any_call *real, long failure, const long a
 
 #define FAULTY(name, failure)                                                                  \
     any_call real_##name __asm__(#name);                                                       \
+    static atomic_long count_of_##name;                                                        \
     long faulty_##name(long a, long b, long c, long d, long e, long f, long g, long h, long i, \
                        long j)                                                                 \
     {                                                                                          \
+        count_of_##name += is_armed;                                                           \
         return pass_on(#name, real_##name, failure, (long[]){a, b, c, d, e, f, g, h, i, j});   \
     }
 #include "calls.h"
+
+long take_call_count(const char *wanted)
+{
+#undef FAULTY
+#define FAULTY(name, failure)       \
+    if (strcmp(wanted, #name) == 0) \
+        return atomic_exchange(&count_of_##name, 0);
+#include "calls.h"
+    give_up(__FILE__, __LINE__, "the library never calls %s", wanted);
+}
 
 static int count_descriptors(void)
 {

@@ -11,6 +11,9 @@ hblock_status disarm(hblock_status status);
 /* For a call that does not communicate. */
 #define ALONE_AT_RISK(call) hblock_comm_agree(world, AT_RISK(call), &error)
 
+/* How often this rank has made that call at risk since it was last asked. */
+long take_call_count(const char *name);
+
 /*
  * Collective. Runs `attempt` with its first call failing on the victim, then its second, and so on.
  * All ranks must get the same outcome, leave no descriptor or HDF5 id, and succeed when they try

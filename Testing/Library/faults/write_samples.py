@@ -55,6 +55,11 @@ with h5py.File("h5block.h5", "w") as file:
     file.update({"Step#0/Block/f/0": F, "Step#0/Block/f/1": F + 1000})
     file["Step#0/Block/f"].attrs.update(__Origin__=ORIGIN, __Spacing__=SPACING)
 
+with h5py.File("five.h5", "w") as file:
+    for name in "abcde":
+        file.create_dataset(name, data=F, chunks=(3, 3, 3), compression="gzip")
+
 if "ADIOS2_LIBRARY" in os.environ:
+    adios.write("five.bp", {name: adios.in_blocks(F, 3, 5, 5) for name in "abcde"})
     adios.write("blocks.bp", {"f": adios.in_blocks(F, 3, 5, 5), "@Fides_Origin": ORIGIN,
                               "@Fides_Spacing": SPACING})
