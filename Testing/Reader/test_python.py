@@ -1,5 +1,7 @@
 """The VTK classes from Python, with no ParaView and no controller."""
+import json
 import os
+import pathlib
 import unittest
 
 import numpy as np
@@ -52,6 +54,11 @@ class Reader(unittest.TestCase):
         slopes = values(piece(gradient, 1, 2, 0).GetPointData(), "Gradients")
         assert_allclose(slopes, [[1, 10, 100]] * len(slopes))
         self.assertTrue(reader.GetOutputDataObject(0).HasAnyGhostCells())
+
+    def test_released_methods_remain(self):
+        listed = pathlib.Path(__file__).parent / "../Released/interface.json"
+        for name, methods in json.loads(listed.read_text())["methods"].items():
+            self.assertEqual(set(methods) - set(dir(globals()[name])), set())
 
     def test_time_and_geometry(self):
         reader = read("Formats/version_1.h5")
