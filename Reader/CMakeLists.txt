@@ -1,6 +1,6 @@
 vtk_module_add_module(HaloBlock::Reader
   CLASSES vtkHaloBlockPlaneAverage vtkHaloBlockReader
-  SOURCES HaloBlockArrays.cxx HaloBlockBlocks.cxx HaloBlockRanks.cxx
+  SOURCES HaloBlockArrays.cxx HaloBlockBlocks.cxx HaloBlockRanges.cxx HaloBlockRanks.cxx
     HaloBlockSpreadGrid.cxx)
 vtk_module_link(HaloBlock::Reader PRIVATE "$<BUILD_INTERFACE:haloblock_static>")
 vtk_module_link_options(HaloBlock::Reader PRIVATE "LINKER:--exclude-libs,ALL")

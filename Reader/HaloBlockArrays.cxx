@@ -1,4 +1,5 @@
 #include "HaloBlockArrays.h"
+#include "HaloBlockRanges.h"
 
 #include <vtkStringArray.h>
 
@@ -6,14 +7,6 @@
 
 namespace haloblock
 {
-
-vtkSmartPointer<vtkDataArray> NewArray(hblock_type type)
-{
-    static const int types[] = {VTK_TYPE_INT8,    VTK_TYPE_UINT8,  VTK_TYPE_INT16, VTK_TYPE_UINT16,
-                                VTK_TYPE_INT32,   VTK_TYPE_UINT32, VTK_TYPE_INT64, VTK_TYPE_UINT64,
-                                VTK_TYPE_FLOAT32, VTK_TYPE_FLOAT64};
-    return vtkSmartPointer<vtkDataArray>::Take(vtkDataArray::CreateDataArray(types[type]));
-}
 
 vtkSmartPointer<vtkDataArray> ShareBuffer(const char *name, hblock_type type, int components,
                                           void *buffer, vtkIdType tuples)

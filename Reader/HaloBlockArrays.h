@@ -11,7 +11,6 @@
 namespace haloblock
 {
 
-vtkSmartPointer<vtkDataArray> NewArray(hblock_type type);
 /** Shares a library buffer, with no copy. A null buffer gives an empty array. */
 vtkSmartPointer<vtkDataArray> ShareBuffer(const char *name, hblock_type type, int components,
                                           void *buffer, vtkIdType tuples);

@@ -1,6 +1,7 @@
 #include "HaloBlockBlocks.h"
 
 #include "HaloBlockArrays.h"
+#include "HaloBlockRanges.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
@@ -10,6 +11,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstring>
 
 namespace haloblock
 {
@@ -51,12 +53,24 @@ static void SetGeometry(const hblock_output_block &block, vtkDataObject *output)
     image->SetDirectionMatrix(block.direction);
 }
 
-static void AddArray(const hblock_output_array &array, vtkDataObject *output)
+static vtkSmartPointer<vtkDataArray> Wrap(const hblock_output_array &array)
 {
-    const vtkSmartPointer<vtkDataArray> values =
+    vtkSmartPointer<vtkDataArray> values =
         ShareBuffer(array.name, array.type, array.components, array.values, array.samples);
     for (int c = 0; array.component_names && c < array.components; c++)
         values->SetComponentName(c, array.component_names[c]);
+    return values;
+}
+
+void OutputArrays::Add(const hblock_output_array &array, const ByBuffer &before,
+                       vtkDataObject *output)
+{
+    const auto known = before.find(array.values);
+    const bool isIntact =
+        known != before.end() && known->second.Array->GetMTime() == known->second.Made;
+    const vtkSmartPointer<vtkDataArray> values = isIntact ? known->second.Array : Wrap(array);
+    if (array.values)
+        Arrays[array.values] = {values, values->GetMTime()};
     vtkDataSetAttributes *data =
         output->GetAttributes(array.on_cells ? vtkDataObject::CELL : vtkDataObject::POINT);
     data->AddArray(values);
@@ -66,8 +80,28 @@ static void AddArray(const hblock_output_array &array, vtkDataObject *output)
         data->SetActiveVectors(array.name);
 }
 
-void FillOutput(const hblock_reader *reader, vtkDataObject *output)
+static void PrepareRanges(vtkFieldData *data, int threads)
 {
+    for (int i = 0; i < data->GetNumberOfArrays(); i++) {
+        auto &ranges = dynamic_cast<KnownRanges &>(*data->GetArray(i));
+        ranges.Threads = threads;
+        ranges.Marks = data->GetArray(vtkDataSetAttributes::GhostArrayName());
+    }
+}
+
+void OutputArrays::ReleaseFields()
+{
+    for (auto held = Arrays.begin(); held != Arrays.end();) {
+        const char *name = held->second.Array->GetName();
+        const bool isMarks = name && std::strcmp(name, vtkDataSetAttributes::GhostArrayName()) == 0;
+        held = isMarks ? std::next(held) : Arrays.erase(held);
+    }
+}
+
+void OutputArrays::Fill(const hblock_reader *reader, vtkDataObject *output)
+{
+    ByBuffer before;
+    before.swap(Arrays);
     const hblock_output &result = *hblock_reader_output(reader);
     auto *partitions = vtkPartitionedDataSet::SafeDownCast(output);
     for (int64_t b = 0; b < result.block_count; b++) {
@@ -77,7 +111,9 @@ void FillOutput(const hblock_reader *reader, vtkDataObject *output)
             data = NewOutput(block.kind);
         SetGeometry(block, data);
         for (int i = 0; i < block.array_count; i++)
-            AddArray(*hblock_reader_array(reader, b, i), data);
+            Add(*hblock_reader_array(reader, b, i), before, data);
+        PrepareRanges(data->GetAttributes(vtkDataObject::POINT), result.threads);
+        PrepareRanges(data->GetAttributes(vtkDataObject::CELL), result.threads);
         if (partitions)
             partitions->SetPartition(static_cast<unsigned>(b), data);
     }

@@ -4,17 +4,38 @@
 
 #include "haloblock.h"
 
+#include <vtkDataArray.h>
 #include <vtkDataObject.h>
 #include <vtkSmartPointer.h>
 
+#include <map>
 #include <string>
 
 namespace haloblock
 {
 
 vtkSmartPointer<vtkDataObject> NewOutput(hblock_output_kind kind);
-/** Wraps what the reader last read. The output must be empty, and of the reader's kind. */
-void FillOutput(const hblock_reader *reader, vtkDataObject *output);
+/** Wraps what a reader has read. A buffer that it gives again gets the same array, with its ranges.
+ */
+class OutputArrays
+{
+public:
+    /** The output must be empty, and of the reader's kind. */
+    void Fill(const hblock_reader *reader, vtkDataObject *output);
+    /** Keeps only the ghost marks, so that the next read can use the fields' memory. */
+    void ReleaseFields();
+
+private:
+    struct Wrapped {
+        vtkSmartPointer<vtkDataArray> Array;
+        vtkMTimeType Made;
+    };
+    using ByBuffer = std::map<const void *, Wrapped>;
+
+    void Add(const hblock_output_array &array, const ByBuffer &before, vtkDataObject *output);
+
+    ByBuffer Arrays;
+};
 /** Sets the error, and returns its status. */
 hblock_status Fail(hblock_error *error, hblock_status status, const std::string &message);
 

@@ -2,6 +2,7 @@
 
 #include "HaloBlockArrays.h"
 #include "HaloBlockBlocks.h"
+#include "HaloBlockRanges.h"
 
 #include <vtkCompositeDataSet.h>
 #include <vtkDataSetAttributes.h>

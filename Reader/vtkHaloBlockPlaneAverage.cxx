@@ -2,6 +2,7 @@
 
 #include "HaloBlockArrays.h"
 #include "HaloBlockBlocks.h"
+#include "HaloBlockRanges.h"
 #include "HaloBlockRanks.h"
 #include "HaloBlockSpreadGrid.h"
 

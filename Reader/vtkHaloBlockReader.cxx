@@ -42,6 +42,7 @@ public:
     hblock_reader *Reader = nullptr;
     std::vector<std::string> FileNames;
     vtkNew<vtkStringArray> GridNames;
+    haloblock::OutputArrays Arrays;
     hblock_error Outcome = {};
 
 private:
@@ -282,9 +283,11 @@ int vtkHaloBlockReader::RequestData(vtkInformation *, vtkInformationVector **,
                                  Internals->Contents().may_communicate);
     update.failure = &ranks.Error;
     Internals->Outcome = {};
+    if (!hblock_reader_repeats(Internals->Reader, &update))
+        Internals->Arrays.ReleaseFields();
     const bool failed = hblock_reader_read(Internals->Reader, ranks.Comm, &update,
                                            &Internals->Outcome) != HBLOCK_OK;
-    haloblock::FillOutput(Internals->Reader, output);
+    Internals->Arrays.Fill(Internals->Reader, output);
     SetErrorCode(failed ? vtkErrorCode::FileFormatError : vtkErrorCode::NoError);
 
     const hblock_output &result = *hblock_reader_output(Internals->Reader);

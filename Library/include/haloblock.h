@@ -221,6 +221,29 @@ HBLOCK_API hblock_status hblock_profile_finish(hblock_profile *profile, const hb
                                                const hblock_plane **planes, hblock_error *error);
 HBLOCK_API void hblock_profile_destroy(hblock_profile **profile);
 
+/* ---- Ranges: the least and the greatest of an array's values --------------------------------- */
+
+/** NaNs are left out. With no value at all, `least` is greater than `most`. */
+typedef struct {
+    double least, most;
+} hblock_range;
+
+typedef struct {
+    hblock_range all, finite;                   /**< Of every sample. */
+    hblock_range unmarked, unmarked_and_finite; /**< Of the samples that are not skipped. */
+} hblock_ranges;
+
+/**
+ * Fills components + 1 ranges in one pass: one for each component, and then the magnitude's. With
+ * one component, as in VTK, the last is the same as the first. `marks` is NULL, or has a byte for
+ * each sample, which is skipped if that shares a bit with `skipped_bits`. `threads` may be 0 for
+ * all usable cores. This may be called from any thread, and does not communicate.
+ */
+HBLOCK_API hblock_status hblock_find_ranges(hblock_type type, int components, const void *values,
+                                            int64_t samples, const uint8_t marks[],
+                                            uint8_t skipped_bits, int threads,
+                                            hblock_ranges ranges[], hblock_error *error);
+
 /* ---- Files: no call here communicates; returned pointers last until configure or close ------- */
 
 typedef enum {
@@ -643,6 +666,12 @@ typedef struct {
 HBLOCK_API hblock_status hblock_reader_read(hblock_reader *reader, const hblock_comm *comm,
                                             const hblock_update *update, hblock_error *error);
 
+/**
+ * Whether that read would probably give the same buffers as the last. If not, a front end should
+ * let go of their arrays first, so that the read can use their memory. It does not communicate.
+ */
+HBLOCK_API bool hblock_reader_repeats(const hblock_reader *reader, const hblock_update *update);
+
 typedef struct {
     bool has_time;
     double time;
@@ -652,6 +681,7 @@ typedef struct {
     hblock_attributes field_data; /**< The attributes of the step, file and fields; the notes. */
     hblock_texts warnings;        /**< To show now. Each is given once, and only to piece 0. */
     hblock_texts costs;           /**< One line for each array, for the log. */
+    int threads;                  /**< How many this rank may use, as for hblock_find_ranges. */
 } hblock_output;
 
 typedef struct {

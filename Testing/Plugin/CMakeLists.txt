@@ -23,6 +23,7 @@ endfunction()
 
 add_symmetric_test(properties RANKS 1 3 7)
 add_symmetric_test(pieces RANKS 1 3 7)
+add_symmetric_test(ranges RANKS 1 3)
 add_symmetric_test(cyclic RANKS 1 3)
 add_symmetric_test(plane_average RANKS 1 2 7)
 add_symmetric_test(errors RANKS 1 3)

@@ -5,6 +5,8 @@
 #include <sched.h>
 #include <stdlib.h>
 
+#define MAX_THREADS 256
+
 int hblock_comm_rank(const hblock_comm *comm)
 {
     return comm ? comm->rank : 0;
@@ -23,10 +25,10 @@ static cpu_set_t usable_cores(void)
     return cores;
 }
 
-int share_of_cores(int sharers)
+int thread_count(int asked, int sharers)
 {
     const cpu_set_t cores = usable_cores();
-    return (int)max64(CPU_COUNT(&cores) / sharers, 1);
+    return (int)clamp64(asked > 0 ? asked : CPU_COUNT(&cores) / sharers, 1, MAX_THREADS);
 }
 
 hblock_status hblock_comm_limit_file_ranks(hblock_comm *comm, int most, hblock_error *error)

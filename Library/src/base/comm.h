@@ -32,8 +32,8 @@ double comm_node_sum(const hblock_comm *comm, double value);
 hblock_status comm_use_file(const hblock_comm *comm,
                             hblock_status (*use)(void *context, hblock_error *error), void *context,
                             hblock_error *error);
-/* The cores that this process may use, shared among `sharers` ranks; at least one. */
-int share_of_cores(int sharers);
+/* The threads to use. If none are `asked` for, `sharers` ranks share this process's cores. */
+int thread_count(int asked, int sharers);
 
 #ifdef HBLOCK_WITH_MPI
 hblock_status check_mpi(int code, hblock_error *error);

@@ -60,13 +60,19 @@ static void add_fields(output_block *block, const loaded_piece *loaded, int64_t 
 }
 
 /* The plane that neighbours share is not marked: that would put seams in volume renderings. */
-static hblock_status add_ghost_marks(output_block *block, const hblock_piece_block *boxes,
+static hblock_status add_ghost_marks(output_block *block, const output_block *before,
                                      hblock_error *error)
 {
+    const hblock_piece_block *boxes = &block->boxes;
     if (hblock_box_volume(boxes->cells) == hblock_box_volume(boxes->owned_cells))
         return HBLOCK_OK;
-    block->point_marks = mark_ghosts(boxes->points, boxes->owned_points);
-    block->cell_marks = mark_ghosts(boxes->cells, boxes->owned_cells);
+    if (before && memcmp(&before->boxes, boxes, sizeof *boxes) == 0) {
+        hblock_buffer_retain(block->point_marks = before->point_marks);
+        hblock_buffer_retain(block->cell_marks = before->cell_marks);
+    } else {
+        block->point_marks = mark_ghosts(boxes->points, boxes->owned_points);
+        block->cell_marks = mark_ghosts(boxes->cells, boxes->owned_cells);
+    }
     if (!block->point_marks || !block->cell_marks)
         return FAIL(error, HBLOCK_ERROR_MEMORY, "out of memory for the ghost arrays");
     for (int on_cells = 0; on_cells < 2; on_cells++)
@@ -80,11 +86,12 @@ static hblock_status add_ghost_marks(output_block *block, const hblock_piece_blo
     return HBLOCK_OK;
 }
 
-static hblock_status describe_block(output_block *block, const loaded_piece *loaded, int64_t number,
-                                    hblock_error *error)
+static hblock_status describe_block(output_block *block, const output_block *before,
+                                    const loaded_piece *loaded, int64_t number, hblock_error *error)
 {
     hblock_piece_block boxes = {0};
     hblock_piece_boxes(loaded->piece, number, &boxes);
+    block->boxes = boxes;
     set_geometry(&block->shown, &loaded->mesh, boxes.points);
     if (block->shown.kind == HBLOCK_OUTPUT_RECTILINEAR)
         TRY(add_coordinates(&block->shown, loaded, boxes.points, error));
@@ -92,7 +99,7 @@ static hblock_status describe_block(output_block *block, const loaded_piece *loa
     if (!(block->arrays = calloc(fields_and_marks, sizeof *block->arrays)))
         return FAIL_MEMORY(error);
     add_fields(block, loaded, number, &boxes);
-    return add_ghost_marks(block, &boxes, error);
+    return add_ghost_marks(block, before, error);
 }
 
 hblock_status blocks_describe(output_blocks *blocks, const loaded_piece *loaded,
@@ -100,12 +107,15 @@ hblock_status blocks_describe(output_blocks *blocks, const loaded_piece *loaded,
 {
     /* A spare rank still gives an image or a rectilinear grid, with arrays of no length. */
     const int64_t count = loaded->request.cyclic ? hblock_piece_block_count(loaded->piece) : 1;
-    if (!(blocks->items = calloc((size_t)count + 1, sizeof *blocks->items)))
-        return FAIL_MEMORY(error);
-    blocks->count = count;
-    for (int64_t i = 0; i < count; i++)
-        TRY(describe_block(&blocks->items[i], loaded, i, error));
-    return HBLOCK_OK;
+    output_blocks before = *blocks;
+    blocks->items = calloc((size_t)count + 1, sizeof *blocks->items);
+    blocks->count = blocks->items ? count : 0;
+    hblock_status status = blocks->items ? HBLOCK_OK : FAIL_MEMORY(error);
+    for (int64_t i = 0; status == HBLOCK_OK && i < count; i++)
+        status = describe_block(&blocks->items[i], i < before.count ? &before.items[i] : NULL,
+                                loaded, i, error);
+    blocks_clear(&before);
+    return status;
 }
 
 void blocks_clear(output_blocks *blocks)

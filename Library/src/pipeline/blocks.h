@@ -7,6 +7,7 @@
 typedef struct {
     hblock_output_block shown;
     hblock_output_array *arrays; /* The piece owns the fields' values. */
+    hblock_piece_block boxes;
     uint8_t *point_marks, *cell_marks;
 } output_block;
 
@@ -15,7 +16,7 @@ typedef struct {
     int64_t count;
 } output_blocks;
 
-/* The list must be empty. Clear it even after a failure. */
+/* Replaces the list. A block whose boxes have not changed keeps its ghost marks. */
 hblock_status blocks_describe(output_blocks *blocks, const loaded_piece *loaded,
                               hblock_error *error);
 void blocks_clear(output_blocks *blocks);

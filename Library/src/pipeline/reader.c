@@ -10,6 +10,7 @@
 #include "pipeline/blocks.h"
 #include "pipeline/contents.h"
 #include "pipeline/field_data.h"
+#include "read/request.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -20,6 +21,7 @@ struct hblock_reader {
     hblock_error bad_setting; /* The next read reports it. */
     reader_contents contents;
     hblock_piece *piece;
+    uint64_t last_subject;
 
     hblock_output output; /* It points into the members below. */
     output_blocks blocks;
@@ -44,7 +46,7 @@ hblock_status hblock_reader_create(hblock_reader **reader, hblock_error *error)
 static void clear_output(hblock_reader *reader)
 {
     reader->output = (hblock_output){0};
-    blocks_clear(&reader->blocks);
+
     field_data_clear(&reader->field_data);
     text_list_clear(&reader->warnings);
     text_list_clear(&reader->costs);
@@ -55,6 +57,7 @@ void hblock_reader_destroy(hblock_reader **reader)
     if (!*reader)
         return;
     clear_output(*reader);
+    blocks_clear(&(*reader)->blocks);
     hblock_piece_destroy(&(*reader)->piece);
     contents_clear(&(*reader)->contents);
     settings_clear(&(*reader)->settings);
@@ -151,6 +154,30 @@ static hblock_piece_request request_for(const hblock_reader *reader, const hbloc
     return request;
 }
 
+/* Members that the caller's release lacks keep their defaults. */
+static hblock_update known_part(const hblock_update *update)
+{
+    hblock_update known = {0};
+    memcpy(&known, update, update->struct_size < sizeof known ? update->struct_size : sizeof known);
+    return known;
+}
+
+static uint64_t subject_of(const hblock_reader *reader, const hblock_update *update)
+{
+    const hblock_piece_request request = request_for(reader, update);
+    return reader->contents.file
+               ? hash_number(request_subject(NULL, reader->contents.file, &request),
+                             request.ghost_levels)
+               : 0;
+}
+
+bool hblock_reader_repeats(const hblock_reader *reader, const hblock_update *update)
+{
+    const hblock_update known = known_part(update);
+    return reader->settings.pending == REDO_NOTHING &&
+           subject_of(reader, &known) == reader->last_subject;
+}
+
 static hblock_status check_alone(const hblock_reader *reader, const hblock_update *update,
                                  loaded_piece *loaded, hblock_error *error)
 {
@@ -199,19 +226,21 @@ static hblock_status read_output(hblock_reader *reader, const hblock_comm *comm,
         reader->warnings = reader->contents.new_warnings;
         reader->contents.new_warnings = (text_list){0};
     }
-    reader->output = (hblock_output){.ghost_levels = loaded->request.ghost_levels,
-                                     .block_count = reader->blocks.count,
-                                     .field_data = reader->field_data.shown,
-                                     .warnings = text_list_items(&reader->warnings),
-                                     .costs = text_list_items(&reader->costs)};
+    reader->output = (hblock_output){
+        .ghost_levels = loaded->request.ghost_levels,
+        .block_count = reader->blocks.count,
+        .field_data = reader->field_data.shown,
+        .warnings = text_list_items(&reader->warnings),
+        .costs = text_list_items(&reader->costs),
+        .threads = thread_count(reader->settings.threads, core_sharers(comm, &loaded->request))};
+    reader->last_subject = subject_of(reader, update);
     return HBLOCK_OK;
 }
 
 hblock_status hblock_reader_read(hblock_reader *reader, const hblock_comm *comm,
                                  const hblock_update *update, hblock_error *error)
 {
-    hblock_update known = {0}; /* Members that the caller's release lacks keep their defaults. */
-    memcpy(&known, update, update->struct_size < sizeof known ? update->struct_size : sizeof known);
+    const hblock_update known = known_part(update);
     clear_output(reader);
     if (reader->settings.pending != REDO_NOTHING)
         contents_update(&reader->contents, &reader->settings);
@@ -224,6 +253,7 @@ hblock_status hblock_reader_read(hblock_reader *reader, const hblock_comm *comm,
     reader->bad_setting = (hblock_error){0};
     if (status != HBLOCK_OK) {
         clear_output(reader);
+        blocks_clear(&reader->blocks);
         /* A rank that could not scan knows no fields, yet all must record the same levels. */
         reader->output.ghost_levels = ghost_levels_for(&reader->settings, &known, false);
     }
@@ -240,7 +270,8 @@ const hblock_output *hblock_reader_output(const hblock_reader *reader)
 
 const hblock_output_block *hblock_reader_block(const hblock_reader *reader, int64_t block)
 {
-    return block >= 0 && block < reader->blocks.count ? &reader->blocks.items[block].shown : NULL;
+    return block >= 0 && block < reader->output.block_count ? &reader->blocks.items[block].shown
+                                                            : NULL;
 }
 
 const hblock_output_array *hblock_reader_array(const hblock_reader *reader, int64_t block,

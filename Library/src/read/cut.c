@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "decomp/balance.h"
 #include "read/read.h"
+#include "read/request.h"
 
 #include <inttypes.h>
 
@@ -13,11 +14,6 @@ typedef struct {
     const sampled_field *guide;
     chunking chunks[3];
 } chunk_search;
-
-int piece_count(const hblock_comm *comm, const hblock_piece_request *request)
-{
-    return comm ? comm->size : (int)max64(request->pieces, 1);
-}
 
 static hblock_status find_chunks(void *context, hblock_error *error)
 {

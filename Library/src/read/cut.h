@@ -5,7 +5,6 @@
 #include "read/reading.h"
 #include "read/sampling.h"
 
-int piece_count(const hblock_comm *comm, const hblock_piece_request *request);
 /* Collective. The cuts follow the chunks of `guide`, which may be NULL. */
 hblock_status cut_mesh(const hblock_comm *comm, reading *shared,
                        const hblock_piece_request *request, const selected_mesh *selected,

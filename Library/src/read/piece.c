@@ -11,6 +11,7 @@
 #include "read/buffer_pool.h"
 #include "read/cut.h"
 #include "read/read.h"
+#include "read/request.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -121,19 +122,12 @@ static hblock_status prepare(const hblock_comm *comm, const hblock_file *file,
                              const hblock_piece_request *request, selected_mesh *selected,
                              contents *next, hblock_error *error)
 {
-    next->rank = comm ? comm->rank : request->piece;
+    next->rank = piece_number(comm, request);
     next->ghost_levels = request->ghost_levels;
     if (request->ghost_levels < 0 || request->array_count < 0 || next->rank < 0)
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "a ghost level, count or piece is negative");
     TRY(select_mesh(file, &request->selection, selected, error));
-    const hblock_selection *s = &request->selection;
-    next->subject = hash_numbers(
-        file->edition,
-        (int64_t[]){s->step, s->grid, next->rank, piece_count(comm, request), request->cyclic}, 5);
-    for (int a = 0; a < 3; a++)
-        next->subject = hash_numbers(
-            next->subject,
-            (int64_t[]){s->first[a], s->end[a], s->stride[a], request->block_size[a]}, 4);
+    next->subject = request_subject(comm, file, request);
     return list_arrays(file, request, selected, next, error);
 }
 
@@ -299,12 +293,11 @@ hblock_status hblock_piece_read(hblock_piece *piece, const hblock_comm *comm,
                                 hblock_error *error)
 {
     contents next = {0};
-    reading shared =
-        reading_begin(&request->options, comm ? comm->core_sharers : piece_count(comm, request));
+    reading shared = reading_begin(&request->options, core_sharers(comm, request));
     const hblock_status status = load(piece, comm, &shared, file, request, &next, error);
     reading_end(&shared);
-    buffer_pool leftovers = {
-        0}; /* Values with other ghosts have sizes that no later step will need. */
+    /* Values with other ghosts have sizes that no later step will need. */
+    buffer_pool leftovers = {0};
     clear(&piece->held, &leftovers);
     if (status != HBLOCK_OK)
         clear(&next, &leftovers);

@@ -1,9 +1,5 @@
 #include "read/reading.h"
 
-#include "base/numbers.h"
-
-#define MAX_THREADS 256
-
 typedef struct {
     reading *shared;
     hblock_status (*use)(void *context, hblock_error *error);
@@ -15,8 +11,7 @@ reading reading_begin(const hblock_read_options *options, int sharers)
     read_job job = {.cost.reason = "nothing was read from the file"};
     if (options)
         job.options = *options;
-    const int threads = job.options.threads > 0 ? job.options.threads : share_of_cores(sharers);
-    job.options.threads = (int)min64(threads, MAX_THREADS);
+    job.options.threads = thread_count(job.options.threads, sharers);
     return (reading){.files.threads = job.options.threads, .job = job};
 }
 
