@@ -11,6 +11,7 @@ import report
 
 HERE = pathlib.Path(__file__).parent
 PEERS = ["xdmf", "vtkhdf"]
+DISPLAY = ["xvfb-run", "-a", "-s", "-screen 0 1280x1024x24 -noreset"]
 
 
 class Bench:
@@ -22,18 +23,18 @@ class Bench:
                         f"{large}³": dict(chunk=large),
                         "gzip": dict(chunk=small, gzip=True)}
 
-    def file(self, name, write=fields.scalar, **options):
+    def file(self, name, write=fields.scalar, edge=None, **options):
         path = self.folder / f"{name.replace('³', '').replace(' ', '_')}.hdf"
         if not path.exists():
-            write(path, self.edge, **options)
+            write(path, edge or self.edge, **options)
         return str(path)
 
     def layout_file(self, name):
         return self.file(name, **self.layouts[name])
 
-    def launch(self, ranks, *command):
+    def launch(self, ranks, *command, wrapper=()):
         binding = ["--bind-to", "none"] if ranks == 1 else []
-        return subprocess.run(["mpirun", "-n", str(ranks), *binding, *map(str, command)],
+        return subprocess.run([*wrapper, "mpirun", "-n", str(ranks), *binding, *map(str, command)],
                               check=True, stdout=subprocess.PIPE, text=True).stdout
 
     def load(self, ranks, cases):
@@ -44,6 +45,40 @@ class Bench:
                     self.build / "lib/libbench_limit.so")
         return [{**result, "peer": min(result.get(peer, float("inf")) for peer in PEERS)}
                 for result in json.loads(results.read_text())]
+
+    def draw(self, cases):
+        results = self.folder / "results.json"
+        self.launch(2, "pvbatch", "--dr", HERE / "picture.py",
+                    json.dumps([dict(repeats=self.repeats, **case) for case in cases]), results,
+                    wrapper=DISPLAY)
+        return json.loads(results.read_text())
+
+
+def time_pictures(bench, kinds):
+    cases, rows, edges = [], [], dict(tiny=12, large=bench.edge * 3 // 4)
+    for name, options in kinds.items():
+        paths = {size: bench.file(f"{name} {size}", fields.two_steps, edge, chunk=edge // 6,
+                                  **options) for size, edge in edges.items()}
+        cases.append(dict(kind="slice", readers=["Block", "xdmf"], paths=paths,
+                          where="CELLS" if options.get("cells") else "POINTS"))
+    for name, r in zip(kinds, bench.draw(cases)):
+        for picture in "first", "next":
+            ours, theirs, our_floor, their_floor = (r[f"{reader} {size} {picture}"]
+                                                    for size in ("large", "tiny")
+                                                    for reader in ("Block", "xdmf"))
+            rows.append([name, picture, ours, theirs, theirs / ours, our_floor, their_floor,
+                         (theirs - their_floor) / (ours - our_floor)])
+    report.table(f"From opening {edges['large']}³ floats to a coloured slice, on 2 ranks",
+                 ["Field", "Picture", "HaloBlock, s", "XDMF2, s", "Speed-up", "Tiny HaloBlock, s",
+                  "Tiny XDMF2, s", "Speed-up less the tiny file"], rows)
+
+
+def headline(bench):
+    time_pictures(bench, {"points": {}, "points, gzip": dict(gzip=True)})
+
+
+def pictures(bench):
+    time_pictures(bench, {"cells": dict(cells=True), "vector": dict(components=3)})
 
 
 def layouts(bench):
@@ -143,11 +178,11 @@ def writing(bench):
 
 
 def cyclic(bench):
-    path = bench.file("corner", fields.corner)
-    r, = bench.load(2, [dict(path=path, readers=["Block", "Cyclic"])])
-    report.table("Contour of a feature in one corner, read included, on 2 ranks",
-                 ["Block, s", "Cyclic, s", "Speed-up"],
-                 [[r["Block"], r["Cyclic"], r["Block"] / r["Cyclic"]]])
+    r, = bench.draw([dict(kind="contour", readers=["Block", "Cyclic"],
+                          paths=dict(large=bench.file("corner", fields.corner)))])
+    block, dealt = r["Block large first"], r["Cyclic large first"]
+    report.table("Contour of a feature in one corner, through paraview.simple on 2 ranks",
+                 ["Block, s", "Cyclic, s", "Speed-up"], [[block, dealt, block / dealt]])
 
 
 def bp(bench):
@@ -167,22 +202,23 @@ def bp(bench):
 
 def main():
     parts = {part.__name__: part
-             for part in (layouts, kinds, growth, transposed, opening, exchange, writing,
-                          cyclic, bp)}
+             for part in (headline, pictures, layouts, kinds, growth, transposed, opening,
+                          exchange, writing, cyclic, bp)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART",
-                        help=f"{', '.join(parts)}; all by default")
+                        help=f"{', '.join(parts)}, or all; the headline by default")
     parser.add_argument("--build", type=pathlib.Path, required=True)
     parser.add_argument("--folder", help="where to make the files; the build folder by default")
     parser.add_argument("--edge", type=int, default=512,
                         help="points on each axis, a multiple of 64")
     parser.add_argument("--repeats", type=int, default=5)
     options = parser.parse_args()
-    if set(options.parts) - set(parts):
+    if set(options.parts) - {*parts, "all"}:
         parser.error(f"the parts are {', '.join(parts)}")
+    os.makedirs(options.folder or options.build, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=options.folder or options.build) as folder:
         bench = Bench(options, pathlib.Path(folder).resolve())
-        for name in options.parts or parts:
+        for name in parts if "all" in options.parts else options.parts or ["headline"]:
             parts[name](bench)
 
 

@@ -1,4 +1,4 @@
-"""The benchmark's files. Each is VTKHDF with an XDMF sidecar, so all readers get the same bytes."""
+"""The benchmark's files. They have XDMF sidecars, so all readers get the same bytes."""
 import functools
 import json
 import pathlib
@@ -21,9 +21,10 @@ def field(edge):
 
 def store(group, name, values, chunk=None, gzip=False, copies=1):
     """`copies` of the values, one after the other along z."""
-    edge = len(values)
-    made = group.create_dataset(name, (edge * copies, edge, edge), values.dtype, shuffle=gzip,
-                                chunks=chunk and (chunk,) * 3, compression=4 if gzip else None)
+    edge, components = len(values), values.shape[3:]
+    made = group.create_dataset(name, (edge * copies, edge, edge, *components), values.dtype,
+                                shuffle=gzip, chunks=chunk and (chunk,) * 3 + components,
+                                compression=4 if gzip else None)
     if not chunk:
         for copy in range(copies):
             made[copy * edge:(copy + 1) * edge] = values
@@ -38,7 +39,7 @@ def store(group, name, values, chunk=None, gzip=False, copies=1):
         encoded = list(pool.map(encode, corners) if gzip else map(encode, corners))
     for copy in range(copies):
         for (z, y, x), part in zip(corners, encoded):
-            made.id.write_direct_chunk((z + copy * edge, y, x), part)
+            made.id.write_direct_chunk((z + copy * edge, y, x, 0)[:made.ndim], part)
     return made
 
 
@@ -48,12 +49,12 @@ def data_item(made):
             f'{pathlib.Path(made.file.filename).name}:{made.name}</DataItem>')
 
 
-def xdmf_grid(shape, item, kind="Scalar", time=""):
+def xdmf_grid(shape, item, kind="Scalar", time="", center="Node"):
     return (f'<Grid GridType="Uniform">{time}<Topology TopologyType="3DCoRectMesh" '
             f'Dimensions="{" ".join(map(str, shape))}"/><Geometry GeometryType="ORIGIN_DXDYDZ">'
             '<DataItem Format="XML" Dimensions="3">0 0 0</DataItem>'
             '<DataItem Format="XML" Dimensions="3">1 1 1</DataItem></Geometry>'
-            f'<Attribute Name="f" AttributeType="{kind}" Center="Node">{item}</Attribute></Grid>')
+            f'<Attribute Name="f" AttributeType="{kind}" Center="{center}">{item}</Attribute></Grid>')
 
 
 def write_sidecar(path, grid):
@@ -88,6 +89,22 @@ def ten_steps(path, edge):
         grids = [xdmf_grid((edge,) * 3,
                            data_item(store(file, f"Step#{n}/Block/f/0", field(edge) + n)),
                            time=f'<Time Value="{n}"/>') for n in range(10)]
+    write_sidecar(path,
+                  f'<Grid GridType="Collection" CollectionType="Temporal">{"".join(grids)}</Grid>')
+
+
+def two_steps(path, edge, cells=False, components=1, **storage):
+    grids = []
+    with h5py.File(path, "w") as file:
+        for n in range(2):
+            values = field(edge) * (1 - 2 * n) + 3
+            if components > 1:
+                values = values[..., None] + np.arange(components, dtype="f4")
+            made = store(file, f"step_{n}/f", values, **storage)
+            made.attrs["centering"] = "cells" if cells else "points"
+            grids.append(xdmf_grid((edge + cells,) * 3, data_item(made),
+                                   "Vector" if components > 1 else "Scalar",
+                                   f'<Time Value="{n}"/>', "Cell" if cells else "Node"))
     write_sidecar(path,
                   f'<Grid GridType="Collection" CollectionType="Temporal">{"".join(grids)}</Grid>')
 

@@ -15,6 +15,7 @@ from paraview import servermanager, simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 import adios
+import machine
 
 WORLD = MPI.COMM_WORLD
 READERS = {"haloblock": "HaloBlockReader", "xdmf": "XdmfReader", "vtkhdf": "HDFReader"}
@@ -103,47 +104,10 @@ def scan(case):
     return timed(lambda: reader().UpdatePipelineInformation())[0]
 
 
-def owned_cells(data):
-    if data.IsA("vtkPartitionedDataSet"):
-        return sum(owned_cells(data.GetPartition(i)) for i in range(data.GetNumberOfPartitions()))
-    marks = data.GetCellGhostArray()
-    return data.GetNumberOfCells() - (np.count_nonzero(vtk_to_numpy(marks)) if marks else 0)
-
-
-def contour(distribution, case):
-    """As `load`, with the number of triangles for a fingerprint."""
-    proxies = [servermanager.ProxyManager().NewProxy(*kind)
-               for kind in (("sources", "HaloBlockReader"), ("filters", "Contour"))]
-    proxies[0].GetProperty("FileName").SetElement(0, case["path"])
-    proxies[0].GetProperty("Distribution").SetElement(0, int(distribution == "Cyclic"))
-    proxies[0].UpdateVTKObjects()
-    reader, surface = (proxy.GetClientSideObject() for proxy in proxies)
-    surface.SetInputConnection(reader.GetOutputPort())
-    surface.SetInputArrayToProcess(0, 0, 0, 0, "f")
-    surface.SetValue(0, 0.3)
-    seconds, _ = timed(lambda: surface.UpdatePiece(WORLD.rank, WORLD.size, 0))
-    cells = WORLD.allreduce(owned_cells(surface.GetOutputDataObject(0)))
-    assert cells
-    return seconds, cells, 0
-
-
-OTHERS = {"Block": contour, "Cyclic": contour, "adios2": bare_adios2}
-
-
 def set_cache(path, cold):
     if WORLD.rank == 0:
-        with open(path, "rb", buffering=0) as file:
-            os.fsync(file.fileno())
-            if cold:
-                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
-            while not cold and file.read(1 << 20):
-                pass
+        machine.set_cache(path, cold)
     WORLD.Barrier()
-
-
-def touch_free_memory(size):
-    """A virtual machine may hand idle pages to its host, and the next to run would pay for it."""
-    np.ones((min(2 * size, 6 << 30) + (1 << 29 if size > 1 << 26 else 0)) // WORLD.size, "u1")
 
 
 def measure(case):
@@ -153,11 +117,11 @@ def measure(case):
     for name in case["readers"] * case["repeats"]:
         if case.get("cold"):
             set_cache(stored, True)
-        touch_free_memory(os.path.getsize(stored))
+        machine.touch_free_memory(os.path.getsize(stored), WORLD.size)
         if name in ("limit", "open"):
             seconds[name].append(bare_read(case) if name == "limit" else scan(case))
             continue
-        taken, values, peak = (load if name in READERS else OTHERS[name])(name, case)
+        taken, values, peak = (load if name in READERS else bare_adios2)(name, case)
         seconds[name].append(taken)
         wanted = values if wanted is None else wanted
         assert np.array_equal(values, wanted), f"{name} gives other values for {case['path']}"
