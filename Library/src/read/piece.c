@@ -7,6 +7,7 @@
  * 4. Fill each array. A new one is read. A kept one is shared as it is or, if the ghost levels have
  *    changed, copied and given its ghosts by an exchange.
  */
+#include "base/memory.h"
 #include "base/numbers.h"
 #include "read/buffer_pool.h"
 #include "read/cut.h"
@@ -14,7 +15,9 @@
 #include "read/request.h"
 
 #include <stdlib.h>
-#include <unistd.h>
+
+/* Below this it is not worth reading the limits. */
+#define SURE_TO_FIT (64 * MIB)
 
 typedef struct {
     int index;
@@ -163,11 +166,14 @@ static hblock_status check_memory(const hblock_comm *comm, const contents *next,
         for (int64_t slot = 0; slot < next->block_count; slot++)
             bytes += (double)block_bytes(next, &next->arrays[i], slot);
     bytes = comm_node_sum(comm, bytes);
-    const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    if (bytes < (double)SURE_TO_FIT)
+        return HBLOCK_OK;
+    const double memory = memory_limit();
     if (bytes <= memory)
         return HBLOCK_OK;
     return FAIL(error, HBLOCK_ERROR_MEMORY,
-                "%s: the arrays need %.1f GiB on a machine that has %.1f GiB. Choose a Region, a "
+                "%s: the arrays need %.1f GiB on a machine that has %.1f GiB for this job. Choose "
+                "a Region, a "
                 "Stride or fewer arrays, or run more ranks on more machines",
                 next->array_count ? next->arrays->field.file->path : "", bytes / GIB, memory / GIB);
 }
