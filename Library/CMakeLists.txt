@@ -1,4 +1,5 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
 pkg_check_modules(haloblock_codecs REQUIRED IMPORTED_TARGET libdeflate libzstd liblz4 blosc liblzf)
 
 # What a user of haloblock.h needs.
@@ -47,7 +48,8 @@ set(adios2_sources ${core_sources})
 set(calls_adios2 "/bp_(driver|file|read|scan|values)\\.c$")
 list(FILTER adios2_sources INCLUDE REGEX "${calls_adios2}")
 list(FILTER core_sources EXCLUDE REGEX "${calls_adios2}")
-add_part(haloblock_core "${core_sources}" haloblock_hdf5 OpenMP::OpenMP_C PkgConfig::haloblock_codecs m)
+add_part(haloblock_core "${core_sources}" haloblock_hdf5 OpenMP::OpenMP_C PkgConfig::haloblock_codecs m
+  Threads::Threads ${CMAKE_DL_LIBS})
 if(HALOBLOCK_USE_ADIOS2)
   # A target of its own: ADIOS2's include folder may hold the headers of another HDF5.
   add_part(haloblock_bp "${adios2_sources}" adios2::c)
@@ -61,6 +63,13 @@ set_target_properties(haloblock PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 
 # The reader carries its own copy, so that the plugin is whole wherever it is put.
 add_library(haloblock_static STATIC)
 target_link_libraries(haloblock_static PUBLIC haloblock_header PRIVATE ${parts})
+
+if(HALOBLOCK_USE_ADIOS2)
+  add_executable(scan_helper tool/helper/scan_helper.c)
+  target_link_libraries(scan_helper PRIVATE haloblock_inside haloblock_static)
+  set_target_properties(scan_helper PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/haloblock")
+endif()
 
 if(HALOBLOCK_BUILD_TOOL)
   pkg_check_modules(haloblock_json REQUIRED IMPORTED_TARGET libcjson)

@@ -15,6 +15,8 @@ if(HALOBLOCK_USE_ADIOS2)
   else()
     set(haloblock_foreign_folders "${adios2_folder}")
   endif()
+  set_target_properties(scan_helper PROPERTIES INSTALL_RPATH "$ORIGIN;${haloblock_foreign_folders}")
+  install(TARGETS scan_helper DESTINATION "${CMAKE_INSTALL_LIBDIR}/haloblock")
 endif()
 set(haloblock_foreign_folders "${haloblock_foreign_folders}" PARENT_SCOPE)
 

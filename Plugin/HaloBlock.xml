@@ -1,17 +1,22 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="sources">
-    <SourceProxy name="HaloBlockReader" class="vtkHaloBlockReader" label="HaloBlock Reader">
+    <SourceProxy name="HaloBlockReader" class="vtkHaloBlockReader" label="HaloBlock Reader"
+                 post_push="ScanOnAllRanks">
       <Documentation short_help="Reads structured fields in parallel.">
         Each rank reads its own block of a structured field, and gets its ghosts from its
         neighbours.
       </Documentation>
 
       <StringVectorProperty name="FileName" command="AddFileName"
-                            clean_command="RemoveAllFileNames" repeat_command="1"
+                            clean_command="RemoveAllFileNamesOnAllRanks" repeat_command="1"
                             number_of_elements="0" animateable="0" panel_visibility="never">
         <FileListDomain name="files"/>
         <Documentation>One file, or the files of a series.</Documentation>
       </StringVectorProperty>
+
+      <Property name="Reload" command="ReloadOnAllRanks" panel_visibility="never">
+        <Documentation>Scans the files that have changed. Reload Files invokes this.</Documentation>
+      </Property>
 
       <DoubleVectorProperty name="TimestepValues" information_only="1" repeatable="1">
         <TimeStepsInformationHelper/>
@@ -196,6 +201,19 @@
         </Documentation>
       </IntVectorProperty>
 
+      <IntVectorProperty name="ShareScan" command="SetShareScan" number_of_elements="1"
+                         default_values="0" panel_visibility="never">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Auto"/>
+          <Entry value="1" text="On"/>
+          <Entry value="2" text="Off"/>
+        </EnumerationDomain>
+        <Documentation>
+          Whether each file is scanned by one rank, which tells the others. Auto is on, except in
+          symmetric pvbatch, where a script may make a reader on some ranks only.
+        </Documentation>
+      </IntVectorProperty>
+
       <IntVectorProperty name="Threads" command="SetThreads" number_of_elements="1"
                          default_values="0" panel_visibility="advanced">
         <IntRangeDomain name="range" min="0"/>
@@ -212,6 +230,7 @@
       </StringVectorProperty>
 
       <Hints>
+        <ReloadFiles property="Reload"/>
         <ReaderFactory extensions="h5 hdf5 hdf he5 h5part h5block h5hut vtkhdf nc nc4 nxs mat mnc"
                        file_description="HaloBlock structured fields"/>
         <ReaderFactory extensions="bp" filename_patterns="md.idx"

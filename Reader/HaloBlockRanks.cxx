@@ -1,27 +1,41 @@
 #include "HaloBlockRanks.h"
 
+#include <vtkMultiProcessController.h>
+
 #ifdef HBLOCK_WITH_MPI
 #include <vtkMPI.h>
 #include <vtkMPICommunicator.h>
-#include <vtkMultiProcessController.h>
+#endif
+#if VTK_MODULE_ENABLE_ParaView_RemotingCore
+#include <vtkProcessModule.h>
 #endif
 
 namespace haloblock
 {
-
 // The controller is fetched each time: ParaView replaces it for time compartments.
 Ranks::Ranks(int piece, int pieces, bool communicate)
 {
-#ifdef HBLOCK_WITH_MPI
     vtkMultiProcessController *controller = vtkMultiProcessController::GetGlobalController();
-    if (!communicate || !controller ||
-        !hblock_pieces_match_ranks(piece, pieces, controller->GetLocalProcessId(),
-                                   controller->GetNumberOfProcesses()))
-        return;
+    if (communicate && controller &&
+        hblock_pieces_match_ranks(piece, pieces, controller->GetLocalProcessId(),
+                                  controller->GetNumberOfProcesses()))
+        Join(controller);
+}
+
+Ranks::Ranks()
+{
+    vtkMultiProcessController *controller = vtkMultiProcessController::GetGlobalController();
+    if (controller && controller->GetNumberOfProcesses() > 1)
+        Join(controller);
+}
+
+void Ranks::Join(vtkMultiProcessController *controller)
+{
+#ifdef HBLOCK_WITH_MPI
     if (auto *mpi = vtkMPICommunicator::SafeDownCast(controller->GetCommunicator()))
         hblock_comm_create(*mpi->GetMPIComm()->GetHandle(), &Comm, &Error);
 #else
-    (void)piece, (void)pieces, (void)communicate;
+    (void)controller;
 #endif
 }
 
@@ -30,4 +44,12 @@ Ranks::~Ranks()
     hblock_comm_destroy(&Comm);
 }
 
+bool IsSymmetric()
+{
+#if VTK_MODULE_ENABLE_ParaView_RemotingCore
+    return vtkProcessModule::GetSymmetricMPIMode();
+#else
+    return true;
+#endif
+}
 } // namespace haloblock

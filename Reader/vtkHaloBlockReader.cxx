@@ -44,6 +44,7 @@ public:
     vtkNew<vtkStringArray> GridNames;
     haloblock::OutputArrays Arrays;
     hblock_error Outcome = {};
+    bool IsScanDue = false;
 
 private:
     void SetNumber(const char *name, double value)
@@ -88,6 +89,7 @@ void vtkHaloBlockReader::vtkInternals::CopyProperties(const vtkHaloBlockReader &
     SetNumbers("BlockSize", from.BlockSize);
     SetNumber("ExchangeGhosts", from.ExchangeGhosts);
     SetNumber("Threads", from.Threads);
+    SetNumber("ShareScan", from.ShareScan);
 }
 
 void vtkHaloBlockReader::vtkInternals::CopyGridNames()
@@ -155,6 +157,33 @@ int vtkHaloBlockReader::CanReadFile(const char *name)
 void vtkHaloBlockReader::Reload()
 {
     hblock_reader_reload(Internals->Reader);
+    Modified();
+}
+
+void vtkHaloBlockReader::RemoveAllFileNamesOnAllRanks()
+{
+    RemoveAllFileNames();
+    Internals->IsScanDue = true;
+}
+
+void vtkHaloBlockReader::ReloadOnAllRanks()
+{
+    Reload();
+    Internals->IsScanDue = true;
+}
+
+// A failure is reported by the next update.
+void vtkHaloBlockReader::ScanOnAllRanks()
+{
+    if (!Internals->IsScanDue)
+        return;
+    Internals->CopyProperties(*this);
+    if (!hblock_reader_shares_scan(Internals->Reader, haloblock::IsSymmetric()))
+        return;
+    Internals->IsScanDue = false;
+    const haloblock::Ranks ranks;
+    if (ranks.Comm)
+        hblock_reader_prepare_together(Internals->Reader, ranks.Comm, nullptr);
     Modified();
 }
 

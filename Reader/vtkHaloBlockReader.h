@@ -39,8 +39,30 @@ public:
 
     /** Whether the file holds a field. Prints nothing and does not communicate. */
     virtual int CanReadFile(const char *name);
-    /** Scans the files again at the next update, to find new steps. */
+    /** Scans the files that have changed at the next update, to find new steps. */
     void Reload();
+
+    ///@{
+    /**
+     * For ParaView's proxy, which calls them on all ranks. After one of the first two, the third is
+     * collective: each file is scanned by one rank, which tells the others. Without these calls,
+     * each rank scans all files at its next update.
+     */
+    void RemoveAllFileNamesOnAllRanks();
+    void ReloadOnAllRanks();
+    void ScanOnAllRanks();
+    ///@}
+
+    enum { SHARE_SCAN_AUTO, SHARE_SCAN_ON, SHARE_SCAN_OFF };
+    ///@{
+    /** Whether ScanOnAllRanks() does anything. Auto is on, unless ParaView runs with --symmetric.
+     */
+    void SetShareScan(int mode)
+    {
+        ShareScan = mode;
+    }
+    vtkGetMacro(ShareScan, int);
+    ///@}
 
     ///@{
     /** "Auto", or one of GetGridNames(). */
@@ -183,6 +205,7 @@ private:
     int BlockSize[3] = {0, 0, 0};
     bool ExchangeGhosts = true;
     int Threads = 0;
+    int ShareScan = SHARE_SCAN_AUTO;
 
     class vtkInternals;
     std::unique_ptr<vtkInternals> Internals;

@@ -1,5 +1,6 @@
 """HDF5 files that h5py writes from a formula."""
 import os
+import time
 
 import h5py
 import numpy as np
@@ -26,6 +27,8 @@ def write(path, contents, mode="w", **file_options):
                 value(file, name)
             else:
                 file[name] = value
+    # Otherwise the library would not trust its scan of so new a file, as it does for users' files.
+    os.utime(path, ns=(time.time_ns() - 10 ** 10,) * 2)
     return os.path.abspath(path)
 
 

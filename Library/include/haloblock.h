@@ -387,6 +387,25 @@ HBLOCK_API hblock_status hblock_file_coordinates(const hblock_file *file,
                                                  int64_t first, int64_t count, double positions[],
                                                  hblock_error *error);
 
+/* ---- Runs: opening files on all ranks together ----------------------------------------------- */
+
+/** The file options, and those that later releases add at the end. */
+typedef struct {
+    size_t struct_size; /**< Set it to sizeof(hblock_run_options), so that the struct can grow. */
+    hblock_file_options file;
+} hblock_run_options;
+
+/**
+ * Collective. As hblock_file_open, but each file is scanned by one rank, which tells the others.
+ * Ranks that name different files, or see copies of their own, scan them alone.
+ */
+HBLOCK_API hblock_status hblock_run_open(const hblock_comm *comm, const char *const paths[],
+                                         size_t path_count, const hblock_run_options *options,
+                                         hblock_file **file, hblock_error *error);
+/** As hblock_file_configure. It does not communicate. */
+HBLOCK_API hblock_status hblock_run_configure(hblock_file *file, const hblock_run_options *options,
+                                              hblock_error *error);
+
 /* ---- Reading --------------------------------------------------------------------------------- */
 
 typedef struct {
@@ -610,7 +629,7 @@ HBLOCK_API bool hblock_reader_set_texts(hblock_reader *reader, const char *name,
 /** Every field is on until it is turned off. Its name need not be in the run yet. */
 HBLOCK_API bool hblock_reader_set_field_status(hblock_reader *reader, const char *name, bool on);
 HBLOCK_API bool hblock_reader_field_status(const hblock_reader *reader, const char *name);
-/** Makes the next hblock_reader_prepare scan the files again, to find new steps. */
+/** Makes the next hblock_reader_prepare scan the files that have changed, to find new steps. */
 HBLOCK_API void hblock_reader_reload(hblock_reader *reader);
 
 typedef enum {
@@ -640,6 +659,15 @@ typedef struct {
  * would leave the others waiting.
  */
 HBLOCK_API hblock_status hblock_reader_prepare(hblock_reader *reader, hblock_error *error);
+/**
+ * Collective. As a reload followed by hblock_reader_prepare, but each file is scanned by one rank.
+ * A front end calls it where it knows that all ranks have been given new file names, or a reload.
+ */
+HBLOCK_API hblock_status hblock_reader_prepare_together(hblock_reader *reader,
+                                                        const hblock_comm *comm,
+                                                        hblock_error *error);
+/** Whether the settings allow that call. In a symmetric job, each rank runs the user's script. */
+HBLOCK_API bool hblock_reader_shares_scan(const hblock_reader *reader, bool is_symmetric);
 /** Never NULL. What it points to changes when the reader is next prepared. */
 HBLOCK_API const hblock_contents *hblock_reader_contents(const hblock_reader *reader);
 

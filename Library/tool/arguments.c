@@ -136,7 +136,7 @@ static const struct option options[] = {OPTION("help", false, 'h', ANY),
 
 static bool take_option(char letter, char *value, arguments *parsed)
 {
-    hblock_file_options *reading = &parsed->reading;
+    hblock_file_options *reading = &parsed->reading.file;
     hblock_convert_options *converting = &parsed->converting;
     reading->override_geometry |= letter == 'O' || letter == 'S';
     switch (letter) {
@@ -202,7 +202,8 @@ static hblock_status take_files(int count, char *names[], arguments *parsed, hbl
 hblock_status parse_arguments(int count, char *words[], arguments *parsed, hblock_error *error)
 {
     *parsed = (arguments){.arrays = parsed->arrays, .axis = -1, .step = -1};
-    parsed->reading = (hblock_file_options){.spacing = {1, 1, 1}, .fields_optional = true};
+    parsed->reading = (hblock_run_options){sizeof parsed->reading,
+                                           .file = {.spacing = {1, 1, 1}, .fields_optional = true}};
     const char *name = count > 1 ? words[1] : "";
     const int chosen = choice(name, strlen(name),
                               (const char *[]){"info", "profile", "convert", "--help", "-h", NULL});

@@ -46,10 +46,11 @@ static void complain(const char *kind, const char *text)
 static hblock_status run(hblock_comm *comm, const arguments *given, hblock_error *error)
 {
     static subcommand *const commands[] = {run_info, run_profile, run_convert};
-    hblock_file *file;
-    hblock_status status = hblock_comm_agree(
-        comm, hblock_file_open(given->inputs, given->input_count, &given->reading, &file, error),
-        error);
+    hblock_file *file = NULL;
+    hblock_status status = hblock_comm_limit_file_ranks(comm, given->file_ranks, error);
+    if (status == HBLOCK_OK)
+        status =
+            hblock_run_open(comm, given->inputs, given->input_count, &given->reading, &file, error);
     const bool warns =
         status == HBLOCK_OK && given->command != COMMAND_INFO && !hblock_comm_rank(comm);
     hblock_note note;
@@ -58,8 +59,6 @@ static hblock_status run(hblock_comm *comm, const arguments *given, hblock_error
             complain("warning: ", note.text);
         else if (given->command == COMMAND_CONVERT) /* The copy will not tell of these. */
             complain("note: ", note.text);
-    if (status == HBLOCK_OK)
-        status = hblock_comm_limit_file_ranks(comm, given->file_ranks, error);
     if (status == HBLOCK_OK)
         status = commands[given->command](comm, file, given, error);
     if (status == HBLOCK_OK && (fflush(stdout) != 0 || ferror(stdout)))

@@ -19,7 +19,7 @@ typedef struct {
     int array_count;
     int axis, step, file_ranks;
     bool json, wants_help;
-    hblock_file_options reading;
+    hblock_run_options reading;
     hblock_convert_options converting; /* Its region and stride serve a profile too. */
 } arguments;
 

@@ -38,12 +38,12 @@ TEST(a_search_finds_what_a_scan_of_all_blocks_finds)
             blocks[i] = (stored_block){.box = draw_box(-20, 60, 12), .level = (int)draw(0, 2)};
         block_list list;
         assert_true(blocks_index(&memory, blocks, count, &list));
-        for (int trial = 0; trial < 50; trial++) {
+        for (int round = 0; round < 50; round++) {
             const hblock_box box = draw_box(-30, 60, 40);
             tally found = {0}, wanted = {0};
-            OK(blocks_meeting(&list, trial % 3, box, count_block, &found));
+            OK(blocks_meeting(&list, round % 3, box, count_block, &found));
             for (size_t i = 0; i < count; i++)
-                if (blocks[i].level == trial % 3 &&
+                if (blocks[i].level == round % 3 &&
                     hblock_box_volume(box_intersect(blocks[i].box, box)))
                     count_block(&blocks[i], &wanted);
             assert_memory_equal(&found, &wanted, sizeof found);
@@ -85,9 +85,9 @@ TEST(a_field_of_blocks_in_many_files_is_read_as_one)
                              {i % 2 * 4, i % 2 * 4, i % 2 * 4},
                              i % 3 ? HBLOCK_FLOAT32 : HBLOCK_FLOAT64,
                              .filters = i % 2 ? "sd" : NULL};
-        files[i].path = arena_format(&memory, "part%d.h5", i);
+        OK(scanned_file_create(arena_format(&memory, "part%d.h5", i), &files[i], &error));
         write_sample(files[i].path, &spec);
-        OK(scan_file(&memory, &files[i], NULL, &error));
+        OK(scan_file(&files[i], NULL, NULL, NULL, &error));
         blocks[i] = (stored_block){&files[i], node_child(files[i].root, "f"), .form = &form};
         for (int a = 0, rest = i; a < 3; a++, rest /= 4) {
             blocks[i].start[2 - a] = blocks[i].box.lo[a] = cuts[a][rest % 4];
@@ -97,7 +97,7 @@ TEST(a_field_of_blocks_in_many_files_is_read_as_one)
     stored_component only = {.component_count = 1};
     assert_true(blocks_index(&memory, blocks, FILES, &only.blocks));
     stored_field stored = {.type = HBLOCK_FLOAT64, .component_count = 1, .components = {&only, 1}};
-    for (int trial = 0; trial < 40; trial++) {
+    for (int round = 0; round < 40; round++) {
         sampled_field field = {"f", files, .at.stored = &stored};
         hblock_box box = {0};
         for (int a = 0; a < 3; a++) {
@@ -116,9 +116,11 @@ TEST(a_field_of_blocks_in_many_files_is_read_as_one)
             int64_t index[3];
             for (int a = 0; a < 3; a++)
                 index[a] = field.samples.axes[a].first + at[a] * field.samples.axes[a].step;
-            REQUIRE(*next++ == formula(index, 0, 0), "a value is wrong in trial %d", trial);
+            REQUIRE(*next++ == formula(index, 0, 0), "a value is wrong in round %d", round);
         }
     }
+    for (int i = 0; i < FILES; i++)
+        scanned_file_destroy(&files[i]);
     arena_free(&memory);
 }
 

@@ -27,6 +27,16 @@ hblock_status comm_broadcast(const hblock_comm *comm, void *data, size_t bytes, 
     return check_mpi(MPI_Bcast(data, (int)bytes, MPI_BYTE, 0, comm->mpi), error);
 }
 
+hblock_status comm_merge(const hblock_comm *comm, void *data, size_t bytes, hblock_error *error)
+{
+    for (int64_t done = 0; hblock_comm_size(comm) > 1 && done < (int64_t)bytes; done += BATCH)
+        TRY(check_mpi(MPI_Allreduce(MPI_IN_PLACE, (char *)data + done,
+                                    (int)min64(BATCH, (int64_t)bytes - done), MPI_BYTE, MPI_BOR,
+                                    comm->mpi),
+                      error));
+    return HBLOCK_OK;
+}
+
 hblock_status comm_gather(const hblock_comm *comm, const void *mine, size_t bytes, void *all,
                           hblock_error *error)
 {
@@ -58,6 +68,12 @@ hblock_status comm_reduce(const hblock_comm *comm, reduction how, double values[
 }
 
 hblock_status comm_broadcast(const hblock_comm *comm, void *data, size_t bytes, hblock_error *error)
+{
+    (void)comm, (void)data, (void)bytes, (void)error;
+    return HBLOCK_OK;
+}
+
+hblock_status comm_merge(const hblock_comm *comm, void *data, size_t bytes, hblock_error *error)
 {
     (void)comm, (void)data, (void)bytes, (void)error;
     return HBLOCK_OK;

@@ -19,4 +19,7 @@ hblock_status comm_gather(const hblock_comm *comm, const void *mine, size_t byte
 hblock_status comm_hand_in(const hblock_comm *comm, int sender, void *data, size_t bytes,
                            hblock_error *error);
 
+/* Each byte is zero on all ranks but one, whose value they then all have. */
+hblock_status comm_merge(const hblock_comm *comm, void *data, size_t bytes, hblock_error *error);
+
 #endif

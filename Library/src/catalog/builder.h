@@ -20,6 +20,7 @@ typedef struct {
     catalog *catalog;
     arena *memory;
     const hblock_file_options *options;
+    const hblock_run_options *run_options; /* They hold `options`, and more. */
     hblock_error *error;
     jmp_buf abandon;
     table noted;

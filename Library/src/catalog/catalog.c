@@ -116,30 +116,53 @@ static hblock_status build(builder *b, const scanned_file files[], size_t file_c
 /* This is a function of its own, so that the jump leaves none of the caller's variables in doubt.
  */
 __attribute__((noinline)) static hblock_status
-build_unless_abandoned(builder *b, const scanned_file files[], size_t file_count)
+unless_abandoned(hblock_status (*work)(builder *, const scanned_file[], size_t), builder *b,
+                 const scanned_file files[], size_t file_count)
 {
     if (setjmp(b->abandon))
         return FAIL_MEMORY(b->error);
-    return build(b, files, file_count);
+    return work(b, files, file_count);
+}
+
+static builder builder_for(catalog *c, const hblock_run_options *options, hblock_error *error)
+{
+    return (builder){.catalog = c,
+                     .memory = &c->memory,
+                     .options = &options->file,
+                     .run_options = options,
+                     .error = error};
 }
 
 hblock_status catalog_create(const scanned_file files[], size_t file_count,
-                             const hblock_file_options *options, catalog **made,
-                             hblock_error *error)
+                             const hblock_run_options *options, catalog **made, hblock_error *error)
 {
     catalog *c = *made = calloc(1, sizeof *c);
     if (!c)
         return FAIL_MEMORY(error);
-    static const hblock_file_options defaults = {0};
-    builder b = {.catalog = c,
-                 .memory = &c->memory,
-                 .options = options ? options : &defaults,
-                 .error = error};
-    const hblock_status status = build_unless_abandoned(&b, files, file_count);
+    builder b = builder_for(c, options, error);
+    const hblock_status status = unless_abandoned(build, &b, files, file_count);
     open_files_close(&b.files);
     if (status != HBLOCK_OK)
         catalog_destroy(made);
     return status;
+}
+
+static hblock_status rehearse(builder *b, const scanned_file files[], size_t file_count)
+{
+    (void)file_count;
+    TRY(take_options(b, files->path));
+    b->file = files;
+    return interpret_store_steps(b, interpret);
+}
+
+void catalog_rehearse(const scanned_file *file, store **opened, const hblock_run_options *options)
+{
+    catalog draft = {0};
+    builder b = builder_for(&draft, options, &(hblock_error){0});
+    open_files_adopt(&b.files, file, opened);
+    unless_abandoned(rehearse, &b, file, 1);
+    open_files_close(&b.files);
+    arena_free(&draft.memory);
 }
 
 void catalog_destroy(catalog **doomed)

@@ -8,8 +8,12 @@ steps_are_flushes file_has_one_tree;
 
 /* The scanned files must outlive the catalog. */
 hblock_status catalog_create(const scanned_file files[], size_t file_count,
-                             const hblock_file_options *options, catalog **made,
+                             const hblock_run_options *options, catalog **made,
                              hblock_error *error);
 void catalog_destroy(catalog **doomed);
+
+/* Interprets one file and drops the result, so that the file remembers the values which a catalog
+ * will need. It closes `opened`. A failure is left for catalog_create to find. */
+void catalog_rehearse(const scanned_file *file, store **opened, const hblock_run_options *options);
 
 #endif

@@ -4,13 +4,40 @@
 #include "base/types.h"
 #include "catalog/attributes.h"
 
+#include <inttypes.h>
+
 #define MAX_LIST_LENGTH (16 * MIB)
 #define WHOLE_DATASET (-1)
 
+/* A store with steps of its own may have the same path in each. */
+static const char *memory_key(builder *b, const node *dataset, int part)
+{
+    return text_of(b, "%" PRId64 " %d %s", dataset->stepped ? dataset->stepped->step : 0, part,
+                   dataset->path);
+}
+
+static bool recall(builder *b, const char *key, hblock_attribute *values)
+{
+    const hblock_attribute *known = recall_values(b->file->results, key);
+    if (known)
+        *values = *known;
+    return known != NULL;
+}
+
+static void remember(builder *b, const char *key, hblock_attribute values)
+{
+    or_abandon(b, remember_values(b->file->results, key, values) ? b : NULL);
+}
+
 hblock_status read_small(builder *b, const node *dataset, hblock_attribute *values)
 {
-    return read_whole_dataset(&b->files, (stored_dataset){b->file, dataset}, b->memory, values,
-                              b->error);
+    const char *key = memory_key(b, dataset, WHOLE_DATASET);
+    if (recall(b, key, values))
+        return HBLOCK_OK;
+    TRY(read_whole_dataset(&b->files, (stored_dataset){b->file, dataset}, &b->file->results->memory,
+                           values, b->error));
+    remember(b, key, *values);
+    return HBLOCK_OK;
 }
 
 number_list numbers_of(builder *b, const hblock_attribute *attribute)
@@ -27,6 +54,9 @@ number_list numbers_of(builder *b, const hblock_attribute *attribute)
 static hblock_status read_edge(builder *b, const node *dataset, int along, int edge,
                                hblock_attribute *values)
 {
+    const char *key = memory_key(b, dataset, 4 * along + edge);
+    if (recall(b, key, values))
+        return HBLOCK_OK;
     hyperslab_read wanted = {
         .axis_count = 3, .step = {1, 1, 1}, .element = element_bytes(dataset->element)};
     for (int d = 0; d < 3; d++) {
@@ -36,12 +66,15 @@ static hblock_status read_edge(builder *b, const node *dataset, int along, int e
     }
     const size_t count = (size_t)dataset->shape[along];
     const hyperslab_memory line =
-        hyperslab_memory_dense(&wanted, &wanted.indices, NEW(b, double, count));
+        hyperslab_memory_dense(&wanted, &wanted.indices,
+                               or_abandon(b, ARENA_NEW(&b->file->results->memory, double, count)));
     wanted.targets = &line;
     wanted.target_count = 1;
     *values = (hblock_attribute){dataset->name, dataset->element.type, count, line.data};
-    return read_datasets(&b->files, &(dataset_read){{b->file, dataset}, wanted}, 1,
-                         &(read_job){.options.threads = 1}, b->error);
+    TRY(read_datasets(&b->files, &(dataset_read){.from = {b->file, dataset}, .wanted = wanted}, 1,
+                      &(read_job){.options.threads = 1}, b->error));
+    remember(b, key, *values);
+    return HBLOCK_OK;
 }
 
 static hblock_status read_separable(builder *b, const node *dataset, int along,

@@ -1,4 +1,5 @@
-/* Reading the small datasets that describe a field, such as its coordinates and times. */
+/* Reading the small datasets that describe a field, such as its coordinates and times. The scanned
+ * file remembers them, so each is read once. */
 #ifndef HBLOCK_CATALOG_LISTS_H
 #define HBLOCK_CATALOG_LISTS_H
 

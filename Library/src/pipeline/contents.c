@@ -1,11 +1,14 @@
 /*
- * An update of the contents has four steps, none of which communicates:
+ * An update of the contents has four steps, of which only a scan may communicate:
  *   1. Scan the files, or only configure them again, if the settings call for it.
  *   2. After either, list the run's fields, meshes, notes and times.
  *   3. Choose the region, the mesh and its fields.
  *   4. Measure the whole extent, over all steps.
  */
 #include "pipeline/contents.h"
+
+#include "base/comm.h"
+#include "read/open.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -66,22 +69,21 @@ static hblock_status list_times(reader_contents *contents, hblock_error *error)
 }
 
 static hblock_status open_run(reader_contents *contents, const reader_settings *settings,
-                              hblock_error *error)
+                              const hblock_comm *comm, hblock_error *error)
 {
     if (settings->pending < REDO_CONFIGURE && contents->is_listed)
         return HBLOCK_OK;
     contents->is_listed = false;
     contents->shown.time_count = 0;
-    if (settings->pending == REDO_SCAN) { /* These are other files, so their warnings are new. */
-        hblock_file_close(&contents->file);
+    if (settings->pending == REDO_SCAN) /* These are other files, so their warnings are new. */
         text_set_clear(&contents->warned);
-    }
-    hblock_file_options options;
-    TRY(settings_file_options(settings, &options, error));
-    const hblock_texts paths = text_list_items(&settings->paths);
-    TRY(contents->file
-            ? hblock_file_configure(contents->file, &options, error)
-            : hblock_file_open(paths.items, paths.count, &options, &contents->file, error));
+    contents->needs_scan |= settings->pending >= REDO_RELOAD;
+    hblock_run_options options;
+    TRY(agree(comm, settings_file_options(settings, &options, error), error));
+    if (contents->needs_scan)
+        TRY(file_scan(comm, text_list_items(&settings->paths), &options, &contents->file, error));
+    contents->needs_scan = false;
+    TRY(hblock_run_configure(contents->file, &options, error));
     TRY(list_names(contents, error));
     TRY(list_notes(contents, error));
     TRY(list_times(contents, error));
@@ -172,9 +174,9 @@ static hblock_status measure(reader_contents *contents, const char *path, hblock
 }
 
 static hblock_status update(reader_contents *contents, const reader_settings *settings,
-                            hblock_error *error)
+                            const hblock_comm *comm, hblock_error *error)
 {
-    TRY(open_run(contents, settings, error));
+    TRY(open_run(contents, settings, comm, error));
     TRY(settings_selection(settings, &contents->selection, error));
     TRY(choose_fields(contents, settings, error));
     return measure(contents, text_list_at(&settings->paths, 0), error);
@@ -196,13 +198,13 @@ static void show(reader_contents *contents, const reader_settings *settings)
         shown->kind = HBLOCK_OUTPUT_PARTITIONS;
 }
 
-void contents_update(reader_contents *contents, reader_settings *settings)
+void contents_update(reader_contents *contents, reader_settings *settings, const hblock_comm *comm)
 {
     contents->failure = (hblock_error){0};
     contents->chosen_count = 0;
     show_one_point(&contents->shown);
     hblock_error cause;
-    if (update(contents, settings, &cause) != HBLOCK_OK) {
+    if (update(contents, settings, comm, &cause) != HBLOCK_OK) {
         contents->failure = cause;
         show_one_point(&contents->shown);
     }

@@ -8,6 +8,7 @@ typedef struct {
     hblock_contents shown;
     hblock_error failure; /* Of the last update. */
     hblock_file *file;
+    bool needs_scan;
     bool is_listed; /* The file has the present settings, and the lists below describe it. */
 
     /* These are copies, so that the user still sees the lists after a reload or a failure. */
@@ -27,8 +28,10 @@ typedef struct {
 hblock_status contents_init(reader_contents *contents, const reader_settings *settings,
                             hblock_error *error);
 void contents_clear(reader_contents *contents);
-/* Does the work that is pending in the settings. A failure is left in `failure`. */
-void contents_update(reader_contents *contents, reader_settings *settings);
+/* Does the work that is pending in the settings. A failure is left in `failure`. `comm` must be
+ * NULL unless a scan is pending on all its ranks. */
+void contents_update(reader_contents *contents, reader_settings *settings, const hblock_comm *comm);
+
 /* The last step that is not after `time`, or else the first. */
 int contents_step_at(const reader_contents *contents, double time);
 bool contents_has_cell_fields(const reader_contents *contents);

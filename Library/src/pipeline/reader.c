@@ -91,8 +91,7 @@ bool hblock_reader_field_status(const hblock_reader *reader, const char *name)
 void hblock_reader_reload(hblock_reader *reader)
 {
     clear_output(reader);
-    hblock_file_close(&reader->contents.file);
-    settings_ask_for(&reader->settings, REDO_CONFIGURE);
+    settings_ask_for(&reader->settings, REDO_RELOAD);
 }
 
 static hblock_status report(const hblock_error *failure, hblock_error *error)
@@ -105,8 +104,25 @@ static hblock_status report(const hblock_error *failure, hblock_error *error)
 hblock_status hblock_reader_prepare(hblock_reader *reader, hblock_error *error)
 {
     clear_output(reader);
-    contents_update(&reader->contents, &reader->settings);
+    contents_update(&reader->contents, &reader->settings, NULL);
     return report(&reader->contents.failure, error);
+}
+
+hblock_status hblock_reader_prepare_together(hblock_reader *reader, const hblock_comm *comm,
+                                             hblock_error *error)
+{
+    hblock_reader_reload(reader);
+    contents_update(&reader->contents, &reader->settings, comm);
+    return report(&reader->contents.failure, error);
+}
+
+/* A script that runs on every rank may make a reader on some of them only. */
+bool hblock_reader_shares_scan(const hblock_reader *reader, bool is_symmetric)
+{
+    const reader_settings *settings = &reader->settings;
+    return settings->paths.count > 0 && settings->exchange_ghosts &&
+           (settings->share_scan == SHARE_SCAN_AUTO ? !is_symmetric
+                                                    : settings->share_scan == SHARE_SCAN_ON);
 }
 
 const hblock_contents *hblock_reader_contents(const hblock_reader *reader)
@@ -243,7 +259,7 @@ hblock_status hblock_reader_read(hblock_reader *reader, const hblock_comm *comm,
     const hblock_update known = known_part(update);
     clear_output(reader);
     if (reader->settings.pending != REDO_NOTHING)
-        contents_update(&reader->contents, &reader->settings);
+        contents_update(&reader->contents, &reader->settings, NULL);
 
     const hblock_contents *contents = &reader->contents.shown;
     loaded_piece loaded = {reader->contents.file, request_for(reader, &known),

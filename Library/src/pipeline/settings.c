@@ -36,6 +36,7 @@ static const setting known_settings[] = {
     {"Stride", MEMBER(stride), INTEGERS, REDO_CHOICE, INT_MIN, INT_MAX},
     {"Distribution", MEMBER(distribution), INTEGERS, REDO_CHOICE, 0, DISTRIBUTION_CYCLIC},
     {"ExchangeGhosts", MEMBER(exchange_ghosts), INTEGERS, REDO_CHOICE, 0, 1},
+    {"ShareScan", MEMBER(share_scan), INTEGERS, REDO_NOTHING, 0, SHARE_SCAN_OFF},
     {"GhostLevels", MEMBER(ghost_levels), INTEGERS, REDO_NOTHING, -1, INT_MAX},
     {"BlockSize", MEMBER(block_size), INTEGERS, REDO_NOTHING, INT_MIN, INT_MAX},
     {"Threads", MEMBER(threads), INTEGERS, REDO_NOTHING, 0, INT_MAX},
@@ -165,11 +166,13 @@ bool settings_set_field_status(reader_settings *settings, const char *name, bool
     return true;
 }
 
-hblock_status settings_file_options(const reader_settings *settings, hblock_file_options *options,
+hblock_status settings_file_options(const reader_settings *settings, hblock_run_options *all,
                                     hblock_error *error)
 {
     if (*text_list_at(&settings->coordinates, 3))
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "Coordinates takes at most three paths");
+    *all = (hblock_run_options){.struct_size = sizeof *all};
+    hblock_file_options *options = &all->file;
     *options = (hblock_file_options){.centering = (hblock_centering)settings->centering,
                                      .axis_order = text_list_at(&settings->axis_order, 0),
                                      .override_geometry = settings->override_geometry,

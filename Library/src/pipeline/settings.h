@@ -5,9 +5,10 @@
 #include "pipeline/texts.h"
 
 /* The work that a change of setting makes necessary. Each includes those before it. */
-typedef enum { REDO_NOTHING, REDO_CHOICE, REDO_CONFIGURE, REDO_SCAN } redo;
+typedef enum { REDO_NOTHING, REDO_CHOICE, REDO_CONFIGURE, REDO_RELOAD, REDO_SCAN } redo;
 
 enum { DISTRIBUTION_BLOCK, DISTRIBUTION_CYCLIC };
+enum { SHARE_SCAN_AUTO, SHARE_SCAN_ON, SHARE_SCAN_OFF };
 
 typedef struct {
     text_list paths;
@@ -21,7 +22,7 @@ typedef struct {
     text_list mesh;
     text_set fields_off;
     int region[6], stride[3];
-    int ghost_levels, distribution, block_size[3], exchange_ghosts, threads;
+    int ghost_levels, distribution, block_size[3], exchange_ghosts, share_scan, threads;
 
     redo pending; /* The most work that a change has asked for since the reader was prepared. */
 } reader_settings;
@@ -39,7 +40,7 @@ bool settings_set_field_status(reader_settings *settings, const char *name, bool
                                hblock_error *error);
 
 /* The options point into the settings. */
-hblock_status settings_file_options(const reader_settings *settings, hblock_file_options *options,
+hblock_status settings_file_options(const reader_settings *settings, hblock_run_options *options,
                                     hblock_error *error);
 /* Checks Region and Stride, and copies them to the selection. */
 hblock_status settings_selection(const reader_settings *settings, hblock_selection *selection,

@@ -1,4 +1,4 @@
-/* Opening files, and questions about what they hold. */
+/* Questions about what an open run holds. */
 #include "read/file.h"
 
 #include "base/numbers.h"
@@ -6,72 +6,6 @@
 #include "store/drivers.h"
 
 #include <stdlib.h>
-
-/* One bad file, such as the one being written, does not cost the user the rest of a series. */
-static hblock_status scan_files(hblock_file *file, const char *const paths[], size_t count,
-                                hblock_error *error)
-{
-    file->scanned = ARENA_NEW(&file->trees, scanned_file, count);
-    file->scanned_count = count;
-    hblock_error cause = {HBLOCK_ERROR_ARGUMENT, "no file was named"};
-    bool any = false;
-    for (size_t i = 0; i < count; i++) {
-        if (!file->scanned || !(file->scanned[i].path = store_name(&file->trees, paths[i])))
-            return FAIL_MEMORY(error);
-        scanned_file *scanned = &file->scanned[i];
-        const hblock_status status = scan_file(&file->trees, scanned, file_has_one_tree, &cause);
-        if (status == HBLOCK_OK)
-            any = true;
-        else if (status == HBLOCK_ERROR_MEMORY ||
-                 !(scanned->problem = arena_format(&file->trees, "%s", cause.message)))
-            return FAIL_MEMORY(error);
-    }
-    return any ? HBLOCK_OK : FAIL(error, cause.status, "%s", cause.message);
-}
-
-hblock_status hblock_file_open(const char *const paths[], size_t path_count,
-                               const hblock_file_options *options, hblock_file **file,
-                               hblock_error *error)
-{
-    *file = calloc(1, sizeof **file);
-    if (!*file)
-        return FAIL_MEMORY(error);
-    hblock_status status = scan_files(*file, paths, path_count, error);
-    if (status == HBLOCK_OK)
-        status = hblock_file_configure(*file, options, error);
-    if (status != HBLOCK_OK)
-        hblock_file_close(file);
-    return status;
-}
-
-hblock_status hblock_file_configure(hblock_file *file, const hblock_file_options *options,
-                                    hblock_error *error)
-{
-    catalog *made;
-    TRY(catalog_create(file->scanned, file->scanned_count, options, &made, error));
-    catalog_destroy(&file->catalog);
-    file->catalog = made;
-    file->edition = hash_real((uintptr_t)made, seconds_now());
-    return HBLOCK_OK;
-}
-
-void hblock_file_close(hblock_file **file)
-{
-    if (*file) {
-        catalog_destroy(&(*file)->catalog);
-        arena_free(&(*file)->trees);
-    }
-    free(*file);
-    *file = NULL;
-}
-
-bool hblock_file_probe(const char *path)
-{
-    hblock_file *file;
-    const hblock_status status = hblock_file_open(&path, 1, NULL, &file, NULL);
-    hblock_file_close(&file);
-    return status == HBLOCK_OK || status == HBLOCK_ERROR_ARGUMENT;
-}
 
 static bool in_range(int index, size_t count)
 {
@@ -84,7 +18,7 @@ hblock_status check_step(const hblock_file *file, int step, hblock_error *error)
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "no file is open");
     if (!in_range(step, file->catalog->steps.count))
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: there is no step %d; the last is %zu",
-                    file->scanned->path, step, file->catalog->steps.count - 1);
+                    file->scanned.items->path, step, file->catalog->steps.count - 1);
     return HBLOCK_OK;
 }
 

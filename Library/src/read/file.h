@@ -3,11 +3,10 @@
 
 #include "base/error.h"
 #include "catalog/model.h"
+#include "read/scan.h"
 
 struct hblock_file {
-    arena trees;
-    scanned_file *scanned;
-    size_t scanned_count;
+    scanned_run scanned;
     catalog *catalog;
     uint64_t edition; /* New with each catalog, so that cached values are never another's. */
 };

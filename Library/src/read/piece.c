@@ -150,7 +150,7 @@ static hblock_status require_same_request(const hblock_comm *comm, const hblock_
 {
     const int64_t counts[] = {(int64_t)next->array_count, next->ghost_levels};
     const uint64_t place = selected->whole ? geometry_fingerprint(selected->whole->geometry) : 0;
-    TRY(require_same_contents(comm, file->scanned->path,
+    TRY(require_same_contents(comm, file->scanned.items->path,
                               hash_numbers(place, counts, COUNT_OF(counts)), error));
     for (size_t i = 0; i < next->array_count; i++)
         TRY(require_same_array(comm, &next->arrays[i].field, error));

@@ -44,7 +44,7 @@ hblock_status select_mesh(const hblock_file *file, const hblock_selection *selec
                           selected_mesh *selected, hblock_error *error)
 {
     TRY(check_step(file, selection->step, error));
-    const char *path = file->scanned->path;
+    const char *path = file->scanned.items->path;
     if (!hblock_file_grid_name(file, selection->grid))
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: there is no mesh %d", path, selection->grid);
     const run_mesh *mesh = &file->catalog->meshes.items[selection->grid];

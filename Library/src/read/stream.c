@@ -137,12 +137,12 @@ static hblock_status wait_for_news(const hblock_stream *stream, double started, 
     }
 }
 
-static hblock_status open_step_file(void *context, hblock_error *error)
+static hblock_status open_step_file(hblock_stream *stream, hblock_error *error)
 {
-    hblock_stream *stream = context;
     const file_name own = run_step_file(stream->path, stream->next_number - 1);
     const char *path = stream->is_one_file ? stream->path : own.text;
-    return hblock_file_open(&path, 1, &stream->options, &stream->file, error);
+    const hblock_run_options options = {sizeof options, .file = stream->options};
+    return hblock_run_open(stream->comm, &path, 1, &options, &stream->file, error);
 }
 
 static hblock_status take_file(hblock_stream *stream, const finding *found, hblock_error *error)
@@ -153,12 +153,8 @@ static hblock_status take_file(hblock_stream *stream, const finding *found, hblo
         stream->next_number = found->number + 1;
         stream->step = 0;
     }
-    const hblock_status status = comm_use_file(stream->comm, open_step_file, stream, error);
-    if (status != HBLOCK_OK) {
-        hblock_file_close(&stream->file);
-        return status;
-    }
-    stream->may_grow = !comm_all(stream->comm, !stream->file->scanned->root->may_grow);
+    TRY(open_step_file(stream, error));
+    stream->may_grow = !comm_all(stream->comm, !stream->file->scanned.items->root->may_grow);
     /* A rank whose view of the file lags must look again. */
     const bool is_shared =
         !comm_require_same(stream->comm, (uint64_t)hblock_file_step_count(stream->file), "", NULL);

@@ -100,3 +100,16 @@ uint64_t store_growth(const char *path)
         return 1;
     return find_driver(path, &driver, NULL) == HBLOCK_OK ? driver->growth(path) : 0;
 }
+
+int driver_number(const store_driver *driver)
+{
+    int number = COUNT_OF(drivers) - 1;
+    while (number >= 0 && drivers[number] != driver)
+        number--;
+    return number;
+}
+
+const store_driver *numbered_driver(int number)
+{
+    return number < 0 ? NULL : drivers[number];
+}

@@ -15,4 +15,8 @@ void store_close(store **file);
 /* For a file that exists: 0 until it has a step, and different once there is more to read. */
 uint64_t store_growth(const char *path);
 
+/* For messages between ranks. The number of no driver is -1. */
+int driver_number(const store_driver *driver);
+const store_driver *numbered_driver(int number);
+
 #endif

@@ -44,7 +44,7 @@ void open_files_close(open_files *files)
 static hblock_status add_file(const open_files *files, const scanned_file *scanned,
                               open_file **added, hblock_error *error)
 {
-    if (was_replaced(scanned->path, scanned->stamp))
+    if (was_replaced(scanned->stamp, stamp_of(scanned->path)))
         return FAIL(error, HBLOCK_ERROR_FILE,
                     "%s: the file has been replaced since it was opened; reload it", scanned->path);
     if (!(*added = calloc(1, sizeof **added)))
@@ -55,6 +55,16 @@ static hblock_status add_file(const open_files *files, const scanned_file *scann
     if (status != HBLOCK_OK)
         close_file(added);
     return status;
+}
+
+void open_files_adopt(open_files *files, const scanned_file *scanned, store **opened)
+{
+    open_file *added = files->files[0] = calloc(1, sizeof *added);
+    if (added) {
+        *added = (open_file){.scanned = scanned, .opened = *opened};
+        *opened = NULL;
+    }
+    store_close(opened);
 }
 
 /* Moves the file to the front. `workers` may be NULL. */

@@ -27,6 +27,9 @@ typedef struct {
     hyperslab_read wanted;
 } dataset_read;
 
+/* For an empty set. It takes over a file that is still open from its scan. */
+void open_files_adopt(open_files *files, const scanned_file *scanned, store **opened);
+
 hblock_status describe_dataset(open_files *files, stored_dataset from, storage *stored,
                                hblock_error *error);
 /* The reads may run at the same time, so their targets must not overlap. All values are in place

@@ -11,6 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define COARSEST_TICK_SECONDS 1
+
 const char *absolute_path(arena *memory, const char *path)
 {
     char folder[PATH_MAX] = ".";
@@ -29,17 +31,23 @@ bool path_is_folder(const char *path)
 file_stamp stamp_of(const char *path)
 {
     struct statx found;
-    if (statx(AT_FDCWD, path, 0, STATX_INO | STATX_BTIME | STATX_MTIME, &found) != 0)
+    if (statx(AT_FDCWD, path, 0, STATX_INO | STATX_BTIME | STATX_MTIME | STATX_CTIME | STATX_SIZE,
+              &found) != 0)
         return (file_stamp){0};
     const int64_t birth[] = {found.stx_btime.tv_sec, found.stx_btime.tv_nsec};
-    return (file_stamp){hash_numbers(found.stx_ino, birth, found.stx_mask & STATX_BTIME ? 2 : 0),
-                        hash_number(found.stx_mtime.tv_nsec, found.stx_mtime.tv_sec)};
+    file_stamp stamp = {
+        .identity = hash_numbers(found.stx_ino, birth, found.stx_mask & STATX_BTIME ? 2 : 0),
+        .modified = hash_number(found.stx_mtime.tv_nsec, found.stx_mtime.tv_sec)};
+    const int64_t state[] = {(int64_t)stamp.identity, (int64_t)found.stx_size,
+                             found.stx_ctime.tv_sec, found.stx_ctime.tv_nsec};
+    if (found.stx_mtime.tv_sec < time(NULL) - COARSEST_TICK_SECONDS)
+        stamp.version = hash_numbers(stamp.modified, state, COUNT_OF(state));
+    return stamp;
 }
 
 /* Some network file systems renumber a file that has not changed. */
-bool was_replaced(const char *path, file_stamp before)
+bool was_replaced(file_stamp before, file_stamp now)
 {
-    const file_stamp now = stamp_of(path);
     return now.identity && now.identity != before.identity && now.modified != before.modified;
 }
 

@@ -15,11 +15,14 @@ bool path_is_folder(const char *path);
 /* Zeros if the file is not there. */
 typedef struct {
     uint64_t identity, modified;
+    /* Equal versions mean equal contents. It is 0 for a file that has just changed, because a
+     * further change within the same tick of the file system's clock would not show. */
+    uint64_t version;
 } file_stamp;
 
 file_stamp stamp_of(const char *path);
 /* A file that has only been changed in place, as by a running simulation, is not replaced. */
-bool was_replaced(const char *path, file_stamp before);
+bool was_replaced(file_stamp before, file_stamp now);
 
 /* "<path>: cannot <action>: <errno's text>". */
 void explain_errno(hblock_error *error, const char *path, const char *action);

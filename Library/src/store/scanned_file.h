@@ -2,19 +2,49 @@
 #ifndef HBLOCK_STORE_SCANNED_FILE_H
 #define HBLOCK_STORE_SCANNED_FILE_H
 
+#include "base/table.h"
 #include "store/paths.h"
 #include "store/store.h"
+
+/* Values that were read from the file to understand it, such as coordinates and times. */
+typedef struct {
+    const char *key;
+    hblock_attribute values;
+} remembered_values;
+
+/* All that a scan owns. */
+typedef struct {
+    arena memory;
+    struct {
+        remembered_values **items;
+        size_t count;
+    } remembered;
+    table by_key;
+} scan_results;
 
 typedef struct {
     const char *path;
     const store_driver *driver;
-    const node *root;    /* NULL if the file could not be scanned. */
-    const char *problem; /* Why it could not. */
-    file_stamp stamp;    /* From before the scan. */
+    const node *root;     /* NULL if the file could not be scanned. */
+    hblock_status status; /* Why it could not. */
+    const char *problem;
+    file_stamp stamp; /* From before the scan. */
+    scan_results *results;
 } scanned_file;
 
-/* The caller sets the file's path. `rule` may be NULL. */
-hblock_status scan_file(arena *memory, scanned_file *file, steps_are_flushes *rule,
+/* Only names the file. Destroy it even after a failure. */
+hblock_status scanned_file_create(const char *path, scanned_file *file, hblock_error *error);
+void scanned_file_destroy(scanned_file *file);
+
+/* `rule` and `trials` may be NULL. Unless `opened` is NULL, a good file is left open there. */
+hblock_status scan_file(scanned_file *file, steps_are_flushes *rule, trial *trials, store **opened,
                         hblock_error *error);
+/* Whether another scan is sure to find the same. This opens nothing. */
+bool scan_is_current(const scanned_file *file);
+
+/* NULL if nothing has been remembered under that key. */
+const hblock_attribute *recall_values(const scan_results *results, const char *key);
+/* The values must lie in the results' memory. False if that runs out. */
+bool remember_values(scan_results *results, const char *key, hblock_attribute values);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef HBLOCK_STORE_STORE_H
 #define HBLOCK_STORE_STORE_H
 
+#include "base/trial.h"
 #include "store/direct/chunk_workers.h"
 #include "store/tree.h"
 
@@ -52,12 +53,16 @@ struct store_driver {
     /* For a container that is a folder: changes when its writer adds a step or ends; 0 before that.
      */
     uint64_t (*growth)(const char *path);
+    /* For such a container: the member that every change rewrites, with a slash before it. */
+    const char *index_name;
     bool uses_workers;
 
     size_t file_bytes, dataset_bytes; /* The sizes of its structs, which start zeroed. */
     /* A close call follows each open call, even one that has failed. */
     hblock_status (*open)(store *file, hblock_error *error);
     void (*close)(store *file);
+    /* Optional. Has the helper scan the file first. The message names the file. */
+    hblock_status (*try_first)(store *file, trial *trials, hblock_error *error);
     hblock_status (*scan)(store *file, arena *memory, steps_are_flushes *rule, node **root,
                           hblock_error *error);
     /* For a small dataset of numbers or text. */

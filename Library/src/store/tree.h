@@ -31,6 +31,12 @@ typedef struct {
     hblock_attribute value;    /* A global one, or a local one by writer. */
 } stepped;
 
+/* Where a dataset's values lie, if they lie in the file as they would in memory. */
+typedef struct {
+    bool is_known, is_swapped;
+    int64_t address;
+} raw_place;
+
 typedef struct node node;
 struct node {
     node_kind kind;
@@ -48,9 +54,11 @@ struct node {
     element_kind element;
     const node **scales; /* NULL, or each axis's first dimension scale or NULL. */
     const stepped *stepped;
+    raw_place raw;
 
-    node *next_step; /* Of a root: the next step's. */
-    bool may_grow;   /* Of the first root: the writer has not ended. */
+    node *next_step;       /* Of a root: the next step's. */
+    bool may_grow;         /* Of the first root: the writer has not ended. */
+    bool refers_elsewhere; /* Of the first root: the tree shows what other files hold, too. */
 };
 
 static inline size_t element_bytes(element_kind element)

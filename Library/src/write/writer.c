@@ -87,12 +87,15 @@ static hblock_status prepare_one_file(hblock_writer *writer, hblock_error *error
         return output_create(writer->path, writer->options.attributes, error);
     if (writer->options.existing != HBLOCK_EXISTING_APPEND)
         return refuse_existing(writer->path, error);
-    arena memory = {0};
-    scanned_file file = {.path = writer->path};
-    hblock_status status = scan_file(&memory, &file, NULL, error);
+    scanned_file file;
+    hblock_status status = scanned_file_create(writer->path, &file, error);
+    trial trials = {0};
+    if (status == HBLOCK_OK)
+        status = scan_file(&file, NULL, &trials, NULL, error);
+    trial_end(&trials);
     if (status == HBLOCK_OK)
         status = continue_steps(writer, file.root, error);
-    arena_free(&memory);
+    scanned_file_destroy(&file);
     return status;
 }
 

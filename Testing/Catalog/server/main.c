@@ -39,9 +39,9 @@ static hblock_status open_run(FILE *reply, reader *chosen, const cJSON *names,
     size_t count = 0;
     for (const cJSON *name = names->child; name; name = name->next)
         paths[count++] = name->valuestring;
-    hblock_status status = chosen->file
-                               ? hblock_file_configure(chosen->file, &given->file, error)
-                               : hblock_file_open(paths, count, &given->file, &chosen->file, error);
+    hblock_status status =
+        chosen->file ? hblock_run_configure(chosen->file, &given->run, error)
+                     : hblock_run_open(world, paths, count, &given->run, &chosen->file, error);
     free(paths);
     status = hblock_comm_agree(world, status, error);
     if (status == HBLOCK_OK)

@@ -88,16 +88,16 @@ static void region(cJSON *given, const char *name, hblock_selection *selection)
 /* A new setting is one more line here. The harness passes on whatever a test gives it. */
 settings parse_settings(cJSON *given)
 {
-    settings s = {.file.spacing = {1, 1, 1}};
-    s.file.centering = choice(given, "Centering", WORDS("Auto", "Points", "Cells"));
-    s.file.axis_order = text(given, "AxisOrder", NULL);
-    texts(given, "Coordinates", 3, s.file.coordinates);
-    s.file.override_geometry = number(given, "OverrideGeometry", 0) != 0;
-    reals(given, "Origin", 3, s.file.origin);
-    reals(given, "Spacing", 3, s.file.spacing);
-    integers(given, "StoredGhostLayers", 3, s.file.stored_ghosts);
-    s.file.skip_scaling = number(given, "ApplyScaling", 1) == 0;
-    s.file.collocate = number(given, "Collocate", 0) != 0;
+    settings s = {.run.struct_size = sizeof s.run, .run.file.spacing = {1, 1, 1}};
+    s.run.file.centering = choice(given, "Centering", WORDS("Auto", "Points", "Cells"));
+    s.run.file.axis_order = text(given, "AxisOrder", NULL);
+    texts(given, "Coordinates", 3, s.run.file.coordinates);
+    s.run.file.override_geometry = number(given, "OverrideGeometry", 0) != 0;
+    reals(given, "Origin", 3, s.run.file.origin);
+    reals(given, "Spacing", 3, s.run.file.spacing);
+    integers(given, "StoredGhostLayers", 3, s.run.file.stored_ghosts);
+    s.run.file.skip_scaling = number(given, "ApplyScaling", 1) == 0;
+    s.run.file.collocate = number(given, "Collocate", 0) != 0;
     s.grid = text(given, "Grid", "Auto");
     s.arrays = take(given, "Arrays");
     region(given, "Region", &s.piece.selection);

@@ -7,7 +7,7 @@
 #include <cJSON.h>
 
 typedef struct {
-    hblock_file_options file;
+    hblock_run_options run;
     hblock_piece_request piece;
     const char *grid;
     const cJSON *arrays; /* Their names, or NULL for all. */

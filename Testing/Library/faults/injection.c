@@ -9,16 +9,14 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #define MOST_IDS 100000
 
 static bool is_armed;
-/* Shared with the child that scans a BP file. */
 static struct {
     atomic_long countdown;
     const char *struck; /* The call that was made to fail. */
-} * fault;
+} fault;
 static hid_t ids[MOST_IDS];
 static int id_count;
 
@@ -35,9 +33,9 @@ hblock_status disarm(hblock_status status)
 
 static bool strikes(const char *name)
 {
-    if (!is_armed || !fault || atomic_fetch_sub(&fault->countdown, 1) != 1)
+    if (!is_armed || atomic_fetch_sub(&fault.countdown, 1) != 1)
         return false;
-    fault->struck = name;
+    fault.struck = name;
     return true;
 }
 
@@ -100,28 +98,26 @@ static int count_descriptors(void)
 static void name_the_fault(int signal)
 {
     (void)signal;
-    if (fault->struck) // NOLINTNEXTLINE(bugprone-signal-handler): the test is over.
-        fprintf(stderr, "The last fault was in %s, on rank %d\n", fault->struck, my_rank);
+    if (fault.struck) // NOLINTNEXTLINE(bugprone-signal-handler): the test is over.
+        fprintf(stderr, "The last fault was in %s, on rank %d\n", fault.struck, my_rank);
 }
 
 void try_each_fault(const char *title, int victim, hblock_status (*attempt)(const void *context),
                     const void *context)
 {
-    if (!fault)
-        fault =
-            mmap(NULL, sizeof *fault, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+
     signal(SIGABRT, name_the_fault);
     signal(SIGTERM, name_the_fault);
     OK(attempt(context));
     const int descriptors = count_descriptors();
     long faults = 0, refusals = 0;
     for (;; faults++) {
-        fault->struck = NULL;
-        fault->countdown = my_rank == victim % rank_count ? faults + 1 : 0;
+        fault.struck = NULL;
+        fault.countdown = my_rank == victim % rank_count ? faults + 1 : 0;
         const hblock_status status = attempt(context);
-        fault->countdown = 0;
+        fault.countdown = 0;
         OK(comm_require_same(world, status, "the ranks' statuses differ", &error));
-        if (comm_all(world, !fault->struck)) {
+        if (comm_all(world, !fault.struck)) {
             OK(status);
             break;
         }

@@ -1,4 +1,6 @@
 /* How often the library opens and reads files. */
+#include "base/collective.h"
+#include "base/numbers.h"
 #include "injection.h"
 
 static hblock_file *open_sample(const char *path)
@@ -37,4 +39,47 @@ TEST(a_request_opens_each_file_and_dataset_once)
 #endif
 }
 
-RUN_TESTS(cmocka_unit_test(a_request_opens_each_file_and_dataset_once))
+static long job_count(const char *name)
+{
+    double count = (double)take_call_count(name);
+    OK(comm_reduce(world, REDUCE_SUM, &count, 1, &error));
+    return (long)count;
+}
+
+static void set(hblock_reader *reader, const char *name, double value)
+{
+    assert_true(hblock_reader_set_numbers(reader, name, &value, 1));
+}
+
+TEST(a_series_is_scanned_once_for_the_job_and_again_only_where_it_changes)
+{
+    run_once("cp ../fault-samples/series_?.h5 . && touch -d '1 hour ago' series_?.h5");
+    const char *paths[] = {"series_0.h5", "series_1.h5", "series_2.h5", "series_3.h5",
+                           "series_4.h5"};
+    hblock_reader *reader;
+    OK(hblock_reader_create(&reader, &error));
+    const hblock_contents *contents = hblock_reader_contents(reader);
+    job_count("H5Fopen");
+    hblock_reader_set_texts(reader, "FileName", paths, 4);
+    OK(AT_RISK(hblock_reader_prepare_together(reader, world, &error)));
+    assert_in_range(take_call_count("H5Fopen"), 4 / rank_count, ceil_div(4, rank_count));
+    assert_memory_equal(contents->times, ((double[]){0, 0.5, 1, 1.5}), 4 * sizeof(double));
+    assert_memory_equal(contents->spacing, ((double[]){0.5, 0.25, 2}), 3 * sizeof(double));
+
+    job_count("open");
+    set(reader, "Centering", HBLOCK_CENTERING_CELLS);
+    OK(AT_RISK(hblock_reader_prepare(reader, &error)));
+    OK(AT_RISK(hblock_reader_prepare_together(reader, world, &error)));
+    assert_int_equal(job_count("H5Fopen") + job_count("open"), 0);
+
+    run_once("cp ../fault-samples/series_5.h5 series_3.h5");
+    hblock_reader_set_texts(reader, "FileName", paths, 5);
+    OK(AT_RISK(hblock_reader_prepare_together(reader, world, &error)));
+    assert_int_equal(job_count("H5Fopen"), 2);
+    assert_true(contents->times[3] == 2 && contents->times[4] == 2.5);
+    assert_int_equal(contents->time_count, 5);
+    hblock_reader_destroy(&reader);
+}
+
+RUN_TESTS(cmocka_unit_test(a_request_opens_each_file_and_dataset_once),
+          cmocka_unit_test(a_series_is_scanned_once_for_the_job_and_again_only_where_it_changes))

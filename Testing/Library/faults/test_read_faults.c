@@ -35,11 +35,11 @@ static void check_piece(const hblock_file *file, const sample_file *sample)
         }
 }
 
-/* An object that cannot be opened is left out. A lone rank has no other to differ from. */
-static bool warns_alone(const hblock_file *file)
+/* An object that cannot be opened is left out. */
+static bool warns(const hblock_file *file)
 {
     hblock_note note;
-    for (int i = 0; rank_count == 1 && hblock_file_note(file, i, &note); i++)
+    for (int i = 0; hblock_file_note(file, i, &note); i++)
         if (note.is_warning)
             return true;
     return false;
@@ -52,13 +52,13 @@ static hblock_status read_sample(const void *context)
     snprintf(path, sizeof path, "../fault-samples/%s", sample->name);
     hblock_file *file;
     hblock_status status =
-        ALONE_AT_RISK(hblock_file_open((const char *[]){path}, 1, NULL, &file, &error));
+        AT_RISK(hblock_run_open(world, (const char *[]){path}, 1, NULL, &file, &error));
     hblock_piece_request request = {.arrays = (int[]){0}, 1, .options.threads = 2};
     for (; status == HBLOCK_OK && request.ghost_levels < 2; request.ghost_levels++) {
         status = AT_RISK(hblock_piece_read(piece, world, file, &request, &error));
         if (status != HBLOCK_OK)
             assert_int_equal(hblock_piece_block_count(piece), 0);
-        else if (!warns_alone(file))
+        else if (!warns(file))
             check_piece(file, sample);
     }
     hblock_file_close(&file);

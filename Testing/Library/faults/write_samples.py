@@ -59,6 +59,10 @@ with h5py.File("five.h5", "w") as file:
     for name in "abcde":
         file.create_dataset(name, data=F, chunks=(3, 3, 3), compression="gzip")
 
+for number in range(6):
+    with h5py.File(f"series_{number}.h5", "w") as file:
+        file.update(f=F, time=[number / 2], **AXES)
+
 if "ADIOS2_LIBRARY" in os.environ:
     adios.write("five.bp", {name: adios.in_blocks(F, 3, 5, 5) for name in "abcde"})
     adios.write("blocks.bp", {"f": adios.in_blocks(F, 3, 5, 5), "@Fides_Origin": ORIGIN,

@@ -9,7 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define INDEX_NAME "/md.idx"
 enum { HEADER_BYTES = 64, BYTE_ORDER_AT = 36, VERSION_AT = 37, FOOTER_BYTES = 28 };
 
 static bool ends_with(const char *text, size_t length, const char *ending)
@@ -21,8 +20,8 @@ static bool ends_with(const char *text, size_t length, const char *ending)
 size_t bp_name_length(const char *path)
 {
     size_t length = strlen(path);
-    if (ends_with(path, length, INDEX_NAME))
-        length -= strlen(INDEX_NAME);
+    if (ends_with(path, length, BP_INDEX_NAME))
+        length -= strlen(BP_INDEX_NAME);
     while (ends_with(path, length, "/") || ends_with(path, length, "/."))
         length--;
     return length;
@@ -62,7 +61,7 @@ bool bp_is_meant(const file_head *head)
     const bool is_named_so = ends_with(path, length, ".bp");
     if (head->is_folder)
         return is_named_so || ends_with(path, length, ".bp4") || ends_with(path, length, ".bp5") ||
-               size_of(path, INDEX_NAME) >= 0 || size_of(path, "/md.0") >= 0;
+               size_of(path, BP_INDEX_NAME) >= 0 || size_of(path, "/md.0") >= 0;
     const file_name data = member(path, ".dir");
     return memcmp(head->start, "\x89HDF", 4) != 0 && (is_named_so || path_is_folder(data.text));
 }
@@ -126,11 +125,11 @@ hblock_status bp_version(const char *path, int *version, hblock_error *error)
     *version = 3;
     if (size_of(path, "") >= 0)
         return check_single_file(path, error);
-    if (size_of(path, INDEX_NAME) < 0)
+    if (size_of(path, BP_INDEX_NAME) < 0)
         return FAIL(error, HBLOCK_ERROR_FILE,
                     "this folder has no md.idx, so it is not an ADIOS2 BP file");
     unsigned char header[HEADER_BYTES];
-    if (!read_bytes(path, INDEX_NAME, 0, header, sizeof header))
+    if (!read_bytes(path, BP_INDEX_NAME, 0, header, sizeof header))
         return FAIL(
             error, HBLOCK_ERROR_FORMAT,
             "its md.idx is truncated or unreadable, or its writer has not ended a step yet");
@@ -164,8 +163,8 @@ int64_t bp_metadata_bytes(const char *path, int version)
 uint64_t bp_stamp(const char *path)
 {
     int64_t header[HEADER_BYTES / sizeof(int64_t)];
-    const int64_t size = size_of(path, INDEX_NAME);
-    return size > HEADER_BYTES && read_bytes(path, INDEX_NAME, 0, header, sizeof header)
+    const int64_t size = size_of(path, BP_INDEX_NAME);
+    return size > HEADER_BYTES && read_bytes(path, BP_INDEX_NAME, 0, header, sizeof header)
                ? hash_numbers((uint64_t)size, header, COUNT_OF(header)) | 1
                : 0;
 }

@@ -4,6 +4,8 @@
 
 #include "store/store.h"
 
+#define BP_INDEX_NAME "/md.idx"
+
 /* The length of the path without a last "/" or "/md.idx": these name the folder. */
 size_t bp_name_length(const char *path);
 /* A folder with a BP file's name or one of its parts, or a file that is named so and is not HDF5.

@@ -220,29 +220,24 @@ static hblock_status scan_steps(scan *s, hblock_error *error)
     return is_one_tree ? add_attributes(s, error) : HBLOCK_OK;
 }
 
-static hblock_status scan_all(void *context, hblock_error *error)
-{
-    scan *s = context;
-    if (!(s->is_compressed = ARENA_NEW(s->tree.memory, bool, 1)))
-        return FAIL_MEMORY(error);
-    const hblock_status status = scan_steps(s, error);
-    /* ADIOS2's C interface does not tell. A wrong guess costs only time. */
-    *s->is_compressed =
-        (double)bp_data_bytes(s->file->base.path, s->file->version) < s->array_bytes;
-    flat_finish(&s->tree);
-    return status;
-}
-
-/* ADIOS2 trusts its metadata, and crashes on some that is damaged, so a copy of the process goes
- * first. */
 hblock_status bp_scan(store *file, arena *memory, steps_are_flushes *rule, node **root,
                       hblock_error *error)
 {
     scan s = {(bp_file *)file, rule, .tree.memory = memory};
-    const int64_t cpu_seconds = 20 + bp_metadata_bytes(file->path, s.file->version) / (256 * KIB);
-    TRY(try_in_child(scan_all, &s, cpu_seconds, "the BP file's metadata is damaged or truncated",
-                     error));
-    TRY(scan_all(&s, error));
+    if (!(s.is_compressed = ARENA_NEW(memory, bool, 1)))
+        return FAIL_MEMORY(error);
+    const hblock_status status = scan_steps(&s, error);
+    /* ADIOS2's C interface does not tell. A wrong guess costs only time. */
+    *s.is_compressed = (double)bp_data_bytes(file->path, s.file->version) < s.array_bytes;
+    flat_finish(&s.tree);
     *root = s.first;
-    return HBLOCK_OK;
+    return status;
+}
+
+/* ADIOS2 trusts its metadata, and crashes on some that is damaged. */
+hblock_status bp_try(store *file, trial *trials, hblock_error *error)
+{
+    const int64_t bytes = bp_metadata_bytes(file->path, ((bp_file *)file)->version);
+    return trial_ask(trials, file->path, 20 + bytes / (256 * KIB),
+                     "the BP file's metadata is damaged or truncated", error);
 }

@@ -9,9 +9,13 @@ static hblock_status try_open(h5_file *self, unsigned flags, bool unlocked, hblo
     if (access < 0 || H5Pset_fapl_sec2(access) < 0 ||
         (unlocked && H5Pset_file_locking(access, false, true) < 0))
         return H5_FAIL(cause, "cannot set up HDF5");
+    h5_release(&self->id);
     self->id = H5Fopen(self->base.path, flags, access);
-    self->has_writer = flags & H5F_ACC_SWMR_READ;
-    return self->id < 0 ? H5_FAIL(cause, "HDF5 cannot open the file") : HBLOCK_OK;
+    unsigned intent;
+    if (self->id < 0 || H5Fget_intent(self->id, &intent) < 0)
+        return H5_FAIL(cause, "HDF5 cannot open the file");
+    self->has_writer = intent & (H5F_ACC_SWMR_READ | H5F_ACC_RDWR);
+    return HBLOCK_OK;
 }
 
 static hblock_status diagnose(const char *cause, hblock_error *error)
@@ -55,4 +59,12 @@ void h5_close(store *file)
 {
     SCOPED_SILENCE;
     h5_release(&((h5_file *)file)->id);
+}
+
+/* Whether an address counts the user block depends on HDF5's release. */
+bool h5_has_plain_addresses(const h5_file *file)
+{
+    SCOPED_ID creation = H5Fget_create_plist(file->id);
+    hsize_t user_block;
+    return !file->has_writer && H5Pget_userblock(creation, &user_block) >= 0 && user_block == 0;
 }

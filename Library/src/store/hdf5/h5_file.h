@@ -8,10 +8,13 @@
 typedef struct {
     store base;
     hid_t id;
-    bool has_writer; /* It is being written with SWMR. */
+    bool has_writer; /* It is being written with SWMR, or by this process. */
 } h5_file;
 
 hblock_status h5_open(store *file, hblock_error *error);
 void h5_close(store *file);
+
+/* Whether the addresses that HDF5 gives are offsets in the file, at which the values lie now. */
+bool h5_has_plain_addresses(const h5_file *file);
 
 #endif

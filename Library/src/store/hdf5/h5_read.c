@@ -14,7 +14,7 @@ static const char *obstacle(const h5_dataset *dataset)
     H5D_space_status_t space;
 
     if (((const h5_file *)dataset->base.file)->has_writer)
-        return "a SWMR writer may move chunks";
+        return "a writer has the file open, and may move chunks";
     if (!dataset->type.is_plain)
         return "the type needs conversion";
     if (dataset->layout == H5D_CHUNKED && !dataset->has_fill)

@@ -21,6 +21,9 @@ typedef struct {
     scale_link *links;
     size_t link_count;
     int64_t objects;
+    node *root;
+    unsigned long own_file; /* HDF5's number for the file that was opened. */
+    bool has_plain_addresses;
     hblock_status status;
     bool message_has_path;
     hblock_error *error;
@@ -110,9 +113,29 @@ static hblock_status link_scales(scan *s, hid_t id, unsigned long file_number, n
     return has_memory ? HBLOCK_OK : FAIL_MEMORY(s->error);
 }
 
+/* With the place of contiguous values, a later read need not call HDF5 at all. */
+static hblock_status find_values(scan *s, hid_t id, unsigned long file_number, node *dataset)
+{
+    const haddr_t address = s->has_plain_addresses ? H5Dget_offset(id) : HADDR_UNDEF;
+    if (address == HADDR_UNDEF) {
+        SCOPED_ID creation = H5Dget_create_plist(id);
+        s->root->refers_elsewhere |=
+            H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) != 0;
+        return HBLOCK_OK;
+    }
+    SCOPED_ID type = H5Dget_type(id);
+    h5_type kind;
+    if (!h5_classify(type, &kind))
+        return H5_FAIL(s->error, "cannot tell the type");
+    if (kind.is_plain && file_number == s->own_file && address <= INT64_MAX)
+        dataset->raw = (raw_place){true, kind.is_swapped, (int64_t)address};
+    return HBLOCK_OK;
+}
+
 static hblock_status scan_dataset(scan *s, hid_t id, unsigned long file_number, node *dataset)
 {
     TRY(h5_measure(id, dataset, s->error));
+    TRY(find_values(s, id, file_number, dataset));
     const hblock_attribute *scales = node_attribute(dataset, "DIMENSION_LIST");
     if (scales && scales->count == 0 && dataset->axis_count > 1 &&
         dataset->axis_count <= MAX_DATASET_AXES)
@@ -139,6 +162,8 @@ static hblock_status scan_object(group_walk *walk, hid_t id)
     if (*first) /* A link back to a group above is left empty. */
         return is_ancestor(*first, object) ? HBLOCK_OK : repeat(walk, *first);
     *first = object;
+    if (object == s->root)
+        s->own_file = info.fileno;
 
     if (info.num_attrs)
         TRY(h5_read_attributes(id, s->memory, &object->attributes, s->error));
@@ -158,6 +183,7 @@ static hblock_status scan_link(const group_walk *walk, hid_t group, const char *
     node *child;
     TRY(add_child(walk, name, &child));
     const bool is_hard = link->type == H5L_TYPE_HARD;
+    s->root->refers_elsewhere |= !is_hard && link->type != H5L_TYPE_SOFT;
     SCOPED_ID id =
         is_hard ? H5Oopen_by_addr(group, link->u.address) : H5Oopen(group, name, H5P_DEFAULT);
     if (id < 0) {
@@ -191,7 +217,10 @@ hblock_status h5_scan(store *file, arena *memory, steps_are_flushes *rule, node 
     SCOPED_ID group = H5Oopen(((h5_file *)file)->id, "/", H5P_DEFAULT);
     if (group < 0)
         return H5_FAIL(error, "cannot open the root group");
-    scan s = {.memory = memory, .error = error};
+    scan s = {.memory = memory,
+              .root = *root,
+              .has_plain_addresses = h5_has_plain_addresses((h5_file *)file),
+              .error = error};
     const hblock_status status = scan_object(&(group_walk){&s, *root, 0}, group);
     for (size_t i = 0; status == HBLOCK_OK && i < s.link_count; i++)
         *s.links[i].place = table_find(&s.visited, s.links[i].identity);
