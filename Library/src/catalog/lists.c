@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/types.h"
 #include "catalog/attributes.h"
+#include "store/datasets.h"
 
 #include <inttypes.h>
 

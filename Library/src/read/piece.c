@@ -11,6 +11,7 @@
 #include "base/numbers.h"
 #include "read/buffer_pool.h"
 #include "read/cut.h"
+#include "read/held.h"
 #include "read/read.h"
 #include "read/request.h"
 
@@ -19,88 +20,14 @@
 /* Below this it is not worth reading the limits. */
 #define SURE_TO_FIT (64 * MIB)
 
-typedef struct {
-    int index;
-    bool on_cells;
-    sampled_field field;
-    void **blocks;
-    plan_cache plan;
-    hblock_cost cost;
-} held_array;
-
-/* What a piece holds after one request. */
-typedef struct {
-    uint64_t subject; /* The file, selection and rank that the values belong to. */
-    hblock_layout cells;
-    bool is_flat[3];
-    int rank, ghost_levels;
-    int64_t block_count;
-    held_array *arrays; /* By index. */
-    size_t array_count;
-} contents;
-
 struct hblock_piece {
-    contents held;
+    held_values held;
     buffer_pool spares;
 };
 
-static int by_index(const void *a, const void *b)
-{
-    return ((const held_array *)a)->index - ((const held_array *)b)->index;
-}
-
-static held_array *find_array(const contents *in, int index)
-{
-    const held_array wanted = {.index = index};
-    return in->array_count ? bsearch(&wanted, in->arrays, in->array_count, sizeof wanted, by_index)
-                           : NULL;
-}
-
-static void retire_values(const contents *in, held_array *values, buffer_pool *spares)
-{
-    for (int64_t slot = 0; values->blocks && slot < in->block_count; slot++)
-        pool_put(spares, values->blocks[slot]);
-    free(values->blocks);
-    values->blocks = NULL;
-}
-
-static void clear(contents *in, buffer_pool *spares)
-{
-    for (size_t i = 0; i < in->array_count; i++) {
-        retire_values(in, &in->arrays[i], spares);
-        exchange_destroy(&in->arrays[i].plan.exchange);
-    }
-    free(in->arrays);
-    *in = (contents){0};
-}
-
-/* A block has one more plane of points than of cells, and shares that plane with its neighbour. */
-static array_shape shape_of(const contents *in, bool on_cells, int ghost_levels)
-{
-    array_shape shape = {.layout = in->cells};
-    for (int a = 0; a < 3; a++) {
-        const int shared = !on_cells && !in->is_flat[a];
-        shape.layout.axes[a].tail = shared;
-        shape.widths.below[a] = ghost_levels;
-        shape.widths.above[a] = (int64_t)ghost_levels + shared;
-    }
-    return shape;
-}
-
-static hblock_box box_of(const contents *in, bool on_cells, int ghost_levels, int64_t slot)
-{
-    const array_shape shape = shape_of(in, on_cells, ghost_levels);
-    return block_memory(&shape, in->rank, slot, NULL, 1).box;
-}
-
-static size_t block_bytes(const contents *in, const held_array *values, int64_t slot)
-{
-    return (size_t)hblock_box_volume(box_of(in, values->on_cells, in->ghost_levels, slot)) *
-           sample_bytes(&values->field);
-}
-
 static hblock_status list_arrays(const hblock_file *file, const hblock_piece_request *request,
-                                 const selected_mesh *selected, contents *next, hblock_error *error)
+                                 const selected_mesh *selected, held_values *next,
+                                 hblock_error *error)
 {
     next->arrays = calloc((size_t)request->array_count + 1, sizeof(held_array));
     if (!next->arrays)
@@ -113,7 +40,7 @@ static hblock_status list_arrays(const hblock_file *file, const hblock_piece_req
         if (sample_field(file, added.index, request->selection.step, selected, &added.field))
             next->arrays[next->array_count++] = added;
     }
-    qsort(next->arrays, next->array_count, sizeof(held_array), by_index);
+    held_sort(next);
     for (size_t i = 1; i < next->array_count; i++)
         if (next->arrays[i].index == next->arrays[i - 1].index)
             return FAIL(error, HBLOCK_ERROR_ARGUMENT, "array %d is listed twice",
@@ -123,7 +50,7 @@ static hblock_status list_arrays(const hblock_file *file, const hblock_piece_req
 
 static hblock_status prepare(const hblock_comm *comm, const hblock_file *file,
                              const hblock_piece_request *request, selected_mesh *selected,
-                             contents *next, hblock_error *error)
+                             held_values *next, hblock_error *error)
 {
     next->rank = piece_number(comm, request);
     next->ghost_levels = request->ghost_levels;
@@ -135,7 +62,7 @@ static hblock_status prepare(const hblock_comm *comm, const hblock_file *file,
 }
 
 /* The cuts follow the chunks of the array that has most to read. */
-static const sampled_field *heaviest_array(const contents *in)
+static const sampled_field *heaviest_array(const held_values *in)
 {
     const sampled_field *heaviest = NULL;
     for (size_t i = 0; i < in->array_count; i++)
@@ -145,7 +72,7 @@ static const sampled_field *heaviest_array(const contents *in)
 }
 
 static hblock_status require_same_request(const hblock_comm *comm, const hblock_file *file,
-                                          const contents *next, const selected_mesh *selected,
+                                          const held_values *next, const selected_mesh *selected,
                                           hblock_error *error)
 {
     const int64_t counts[] = {(int64_t)next->array_count, next->ghost_levels};
@@ -158,13 +85,13 @@ static hblock_status require_same_request(const hblock_comm *comm, const hblock_
 }
 
 /* Linux overcommits: malloc would succeed, and the process be killed later. So check first. */
-static hblock_status check_memory(const hblock_comm *comm, const contents *next,
+static hblock_status check_memory(const hblock_comm *comm, const held_values *next,
                                   hblock_error *error)
 {
     double bytes = 0;
     for (size_t i = 0; i < next->array_count; i++)
         for (int64_t slot = 0; slot < next->block_count; slot++)
-            bytes += (double)block_bytes(next, &next->arrays[i], slot);
+            bytes += (double)held_bytes(next, &next->arrays[i], slot);
     bytes = comm_node_sum(comm, bytes);
     if (bytes < (double)SURE_TO_FIT)
         return HBLOCK_OK;
@@ -179,16 +106,16 @@ static hblock_status check_memory(const hblock_comm *comm, const contents *next,
 }
 
 /* Spare buffers that do not fit are freed before any new one is touched. */
-static hblock_status allocate(const contents *next, const contents *reused, buffer_pool *spares,
-                              size_t oldest_spares, hblock_error *error)
+static hblock_status allocate(const held_values *next, const held_values *reused,
+                              buffer_pool *spares, size_t oldest_spares, hblock_error *error)
 {
     for (size_t i = 0; i < next->array_count; i++) {
-        held_array *values = &next->arrays[i], *old = find_array(reused, values->index);
+        held_array *values = &next->arrays[i], *old = held_find(reused, values->index);
         values->blocks = calloc((size_t)next->block_count + 1, sizeof(void *));
         if (!values->blocks)
             return FAIL_MEMORY(error);
         for (int64_t slot = 0; slot < next->block_count; slot++) {
-            const size_t bytes = block_bytes(next, values, slot);
+            const size_t bytes = held_bytes(next, values, slot);
             void **block = &values->blocks[slot];
             if (old && reused->ghost_levels == next->ghost_levels)
                 hblock_buffer_retain(*block = old->blocks[slot]);
@@ -220,26 +147,27 @@ static hblock_status change_ghosts(const hblock_comm *comm, const array_read *re
     return status;
 }
 
-static hblock_status fill(const hblock_comm *comm, const contents *next, const contents *reused,
-                          reading *shared, hblock_error *error)
+static hblock_status fill(const hblock_comm *comm, const held_values *next,
+                          const held_values *reused, reading *shared, hblock_error *error)
 {
     read_job *job = &shared->job;
     for (size_t i = 0; i < next->array_count; i++)
         for (int64_t slot = 0; slot < next->block_count; slot++)
             job->samples_wanted +=
-                (int64_t)(block_bytes(next, &next->arrays[i], slot) /
+                (int64_t)(held_bytes(next, &next->arrays[i], slot) /
                           hblock_type_size(next->arrays[i].field.at.stored->type));
     const hblock_cost nothing = job->cost;
     for (size_t i = 0; i < next->array_count; i++) {
-        held_array *values = &next->arrays[i], *old = find_array(reused, values->index);
+        held_array *values = &next->arrays[i], *old = held_find(reused, values->index);
         const array_read read = {values->field,
-                                 shape_of(next, values->on_cells, next->ghost_levels), next->rank,
+                                 held_shape(next, values->on_cells, next->ghost_levels), next->rank,
                                  values->blocks, &values->plan};
         job->cost = nothing;
         if (!old) {
             TRY(read_array(comm, &read, shared, error));
         } else if (reused->ghost_levels != next->ghost_levels) {
-            const array_shape old_shape = shape_of(reused, values->on_cells, reused->ghost_levels);
+            const array_shape old_shape =
+                held_shape(reused, values->on_cells, reused->ghost_levels);
             TRY(change_ghosts(comm, &read, &old_shape, old->blocks, &job->cost, error));
         }
         values->cost = job->cost;
@@ -248,11 +176,11 @@ static hblock_status fill(const hblock_comm *comm, const contents *next, const c
 }
 
 /* Collective. All ranks must take the same way, whatever each of them has kept. */
-static bool can_reuse(const hblock_comm *comm, const contents *held, const contents *next)
+static bool can_reuse(const hblock_comm *comm, const held_values *held, const held_values *next)
 {
     uint64_t kept = 0;
     for (size_t i = 0; held->subject == next->subject && i < next->array_count; i++)
-        if (find_array(held, next->arrays[i].index))
+        if (held_find(held, next->arrays[i].index))
             kept = hash_numbers(kept, (int64_t[]){(int64_t)i, held->ghost_levels}, 2);
     const bool can_exchange = hblock_comm_size(comm) == layout_ranks(&held->cells);
     return comm_all(comm, kept && (can_exchange || held->ghost_levels == next->ghost_levels)) &&
@@ -261,16 +189,16 @@ static bool can_reuse(const hblock_comm *comm, const contents *held, const conte
 
 static hblock_status load(hblock_piece *piece, const hblock_comm *comm, reading *shared,
                           const hblock_file *file, const hblock_piece_request *request,
-                          contents *next, hblock_error *error)
+                          held_values *next, hblock_error *error)
 {
     selected_mesh selected;
     TRY(agree(comm, prepare(comm, file, request, &selected, next, error), error));
     TRY(require_same_request(comm, file, next, &selected, error));
     if (!selected.whole)
         return HBLOCK_OK;
-    contents *held = &piece->held;
+    held_values *held = &piece->held;
     for (size_t i = 0; i < next->array_count; i++) {
-        held_array *old = find_array(held, next->arrays[i].index);
+        held_array *old = held_find(held, next->arrays[i].index);
         if (old) {
             next->arrays[i].plan = old->plan;
             old->plan = (plan_cache){0};
@@ -280,7 +208,7 @@ static hblock_status load(hblock_piece *piece, const hblock_comm *comm, reading 
     if (can_reuse(comm, held, next)) {
         next->cells = held->cells;
     } else {
-        clear(held, &piece->spares);
+        held_clear(held, &piece->spares);
         TRY(cut_mesh(comm, shared, request, &selected, heaviest_array(next), &next->cells, error));
     }
     for (int a = 0; a < 3; a++)
@@ -298,15 +226,15 @@ hblock_status hblock_piece_read(hblock_piece *piece, const hblock_comm *comm,
                                 const hblock_file *file, const hblock_piece_request *request,
                                 hblock_error *error)
 {
-    contents next = {0};
+    held_values next = {0};
     reading shared = reading_begin(&request->options, core_sharers(comm, request));
     const hblock_status status = load(piece, comm, &shared, file, request, &next, error);
     reading_end(&shared);
     /* Values with other ghosts have sizes that no later step will need. */
     buffer_pool leftovers = {0};
-    clear(&piece->held, &leftovers);
+    held_clear(&piece->held, &leftovers);
     if (status != HBLOCK_OK)
-        clear(&next, &leftovers);
+        held_clear(&next, &leftovers);
     pool_trim(&leftovers, POOL_SIZE);
     piece->held = next;
     return status;
@@ -321,7 +249,7 @@ hblock_status hblock_piece_create(hblock_piece **piece, hblock_error *error)
 void hblock_piece_destroy(hblock_piece **piece)
 {
     if (*piece) {
-        clear(&(*piece)->held, &(*piece)->spares);
+        held_clear(&(*piece)->held, &(*piece)->spares);
         pool_trim(&(*piece)->spares, POOL_SIZE);
     }
     free(*piece);
@@ -335,23 +263,23 @@ int64_t hblock_piece_block_count(const hblock_piece *piece)
 
 bool hblock_piece_boxes(const hblock_piece *piece, int64_t block, hblock_piece_block *boxes)
 {
-    const contents *in = &piece->held;
+    const held_values *in = &piece->held;
     if (block < 0 || block >= in->block_count)
         return false;
-    *boxes = (hblock_piece_block){box_of(in, false, in->ghost_levels, block),
-                                  box_of(in, true, in->ghost_levels, block),
-                                  box_of(in, false, 0, block), box_of(in, true, 0, block)};
+    *boxes = (hblock_piece_block){held_box(in, false, in->ghost_levels, block),
+                                  held_box(in, true, in->ghost_levels, block),
+                                  held_box(in, false, 0, block), held_box(in, true, 0, block)};
     return true;
 }
 
 void *hblock_piece_values(const hblock_piece *piece, int array, int64_t block)
 {
-    const held_array *values = find_array(&piece->held, array);
+    const held_array *values = held_find(&piece->held, array);
     return values && block >= 0 && block < piece->held.block_count ? values->blocks[block] : NULL;
 }
 
 hblock_cost hblock_piece_cost(const hblock_piece *piece, int array)
 {
-    const held_array *values = find_array(&piece->held, array);
+    const held_array *values = held_find(&piece->held, array);
     return values ? values->cost : (hblock_cost){.reason = "the array was not read"};
 }

@@ -3,7 +3,7 @@
 #define HBLOCK_READ_READING_H
 
 #include "base/comm.h"
-#include "store/open_files.h"
+#include "store/datasets.h"
 
 typedef struct {
     open_files files;

@@ -90,15 +90,15 @@ static hblock_status reach_file(open_files *files, const scanned_file *scanned,
     return HBLOCK_OK;
 }
 
-static hblock_status in_dataset(stored_dataset from, hblock_status status, hblock_error *error)
+hblock_status in_dataset(stored_dataset from, hblock_status status, hblock_error *error)
 {
     if (status != HBLOCK_OK)
         error_prefix(error, "%s: %s", from.file->path, from.dataset->path);
     return status;
 }
 
-static hblock_status reach_dataset(open_files *files, stored_dataset from, chunk_workers *workers,
-                                   store_dataset **dataset, hblock_error *error)
+hblock_status reach_dataset(open_files *files, stored_dataset from, chunk_workers *workers,
+                            store_dataset **dataset, hblock_error *error)
 {
     TRY(reach_file(files, from.file, workers, error));
     open_file *file = files->files[0];
@@ -119,53 +119,10 @@ static hblock_status reach_dataset(open_files *files, stored_dataset from, chunk
     return in_dataset(from, status, error);
 }
 
-hblock_status describe_dataset(open_files *files, stored_dataset from, storage *stored,
-                               hblock_error *error)
+hblock_status reach_store(open_files *files, const scanned_file *scanned, chunk_workers *workers,
+                          store **opened, hblock_error *error)
 {
-    *stored = (storage){0};
-    store_dataset *dataset;
-    TRY(reach_dataset(files, from, NULL, &dataset, error));
-    return in_dataset(from, from.file->driver->describe(dataset, stored, error), error);
-}
-
-typedef struct {
-    open_files *files;
-    const dataset_read *reads;
-    size_t count;
-} read_list;
-
-static hblock_status lead_reads(chunk_workers *workers, void *context, hblock_error *error)
-{
-    const read_list *list = context;
-    for (const dataset_read *read = list->reads; read < list->reads + list->count; read++) {
-        if (hyperslab_volume(&read->wanted, &read->wanted.indices) == 0)
-            continue;
-        if (list->count > 1)
-            workers_fault_in(workers, &read->wanted);
-        store_dataset *dataset;
-        TRY(reach_dataset(list->files, read->from, workers, &dataset, error));
-        TRY(in_dataset(read->from,
-                       read->from.file->driver->read(dataset, &read->wanted, workers, error),
-                       error));
-    }
+    TRY(reach_file(files, scanned, workers, error));
+    *opened = files->files[0]->opened;
     return HBLOCK_OK;
-}
-
-hblock_status read_datasets(open_files *files, const dataset_read reads[], size_t count,
-                            read_job *job, hblock_error *error)
-{
-    if (count == 0)
-        return HBLOCK_OK;
-    return workers_run(reads->from.file->driver->uses_workers ? job->options.threads : 1,
-                       lead_reads, &(read_list){files, reads, count}, job, error);
-}
-
-hblock_status read_whole_dataset(open_files *files, stored_dataset from, arena *memory,
-                                 hblock_attribute *values, hblock_error *error)
-{
-    TRY(reach_file(files, from.file, NULL, error));
-    return in_dataset(
-        from,
-        from.file->driver->read_whole(files->files[0]->opened, from.dataset, memory, values, error),
-        error);
 }

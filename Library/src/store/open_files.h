@@ -1,4 +1,4 @@
-/* The files that one request has open, and reading from them. Messages name the file and dataset.
+/* The files that one request has open. Messages name the file and dataset.
  */
 #ifndef HBLOCK_STORE_OPEN_FILES_H
 #define HBLOCK_STORE_OPEN_FILES_H
@@ -22,23 +22,18 @@ typedef struct {
     const node *dataset;
 } stored_dataset;
 
-typedef struct {
-    stored_dataset from;
-    hyperslab_read wanted;
-} dataset_read;
-
 /* For an empty set. It takes over a file that is still open from its scan. */
 void open_files_adopt(open_files *files, const scanned_file *scanned, store **opened);
 
-hblock_status describe_dataset(open_files *files, stored_dataset from, storage *stored,
-                               hblock_error *error);
-/* The reads may run at the same time, so their targets must not overlap. All values are in place
- * on return. */
-hblock_status read_datasets(open_files *files, const dataset_read reads[], size_t count,
-                            read_job *job, hblock_error *error);
-/* For a small dataset of numbers or text. */
-hblock_status read_whole_dataset(open_files *files, stored_dataset from, arena *memory,
-                                 hblock_attribute *values, hblock_error *error);
+/* Both open what is not open yet. `workers` may be NULL; it is waited for before a file is closed.
+ */
+hblock_status reach_store(open_files *files, const scanned_file *scanned, chunk_workers *workers,
+                          store **opened, hblock_error *error);
+hblock_status reach_dataset(open_files *files, stored_dataset from, chunk_workers *workers,
+                            store_dataset **dataset, hblock_error *error);
+/* Puts the file and the dataset before the message of a failure, and returns the status. */
+hblock_status in_dataset(stored_dataset from, hblock_status status, hblock_error *error);
+
 /* It may be used again afterwards. */
 void open_files_close(open_files *files);
 

@@ -1,0 +1,38 @@
+/* The arrays that a piece holds, and the boxes that they cover. */
+#ifndef HBLOCK_READ_HELD_H
+#define HBLOCK_READ_HELD_H
+
+#include "read/buffer_pool.h"
+#include "read/read.h"
+
+typedef struct {
+    int index;
+    bool on_cells;
+    sampled_field field;
+    void **blocks;
+    plan_cache plan;
+    hblock_cost cost;
+} held_array;
+
+/* What a piece holds after one request. */
+typedef struct {
+    uint64_t subject; /* The file, selection and rank that the values belong to. */
+    hblock_layout cells;
+    bool is_flat[3];
+    int rank, ghost_levels;
+    int64_t block_count;
+    held_array *arrays; /* By index. */
+    size_t array_count;
+} held_values;
+
+void held_sort(held_values *in);
+/* NULL if the piece does not hold that array. */
+held_array *held_find(const held_values *in, int index);
+/* The buffers go to the pool. */
+void held_clear(held_values *in, buffer_pool *spares);
+
+array_shape held_shape(const held_values *in, bool on_cells, int ghost_levels);
+hblock_box held_box(const held_values *in, bool on_cells, int ghost_levels, int64_t slot);
+size_t held_bytes(const held_values *in, const held_array *values, int64_t slot);
+
+#endif

@@ -1,0 +1,22 @@
+/* Describing and reading datasets, whatever their container. Messages name the file and dataset. */
+#ifndef HBLOCK_STORE_DATASETS_H
+#define HBLOCK_STORE_DATASETS_H
+
+#include "store/open_files.h"
+
+typedef struct {
+    stored_dataset from;
+    hyperslab_read wanted;
+} dataset_read;
+
+hblock_status describe_dataset(open_files *files, stored_dataset from, storage *stored,
+                               hblock_error *error);
+/* The reads may run at the same time, so their targets must not overlap. All values are in place
+ * on return. */
+hblock_status read_datasets(open_files *files, const dataset_read reads[], size_t count,
+                            read_job *job, hblock_error *error);
+/* For a small dataset of numbers or text. */
+hblock_status read_whole_dataset(open_files *files, stored_dataset from, arena *memory,
+                                 hblock_attribute *values, hblock_error *error);
+
+#endif
