@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "catalog/words.h"
+#include "read/maps.h"
 #include "write/checks.h"
 #include "write/write_chunks.h"
 
@@ -47,7 +48,7 @@ static hblock_status next_tile(void *context, box_memory *part, hblock_error *er
     conversion *c = tiles->conversion;
     const hblock_status status = read_box_alone(&c->input, tiles->field, *part, error);
     if (c->writer->comm && c->writer->comm->file_ranks) /* Its turn may end with this tile. */
-        reading_end(&c->input);
+        open_files_close(&c->input.files);
     return status;
 }
 
@@ -155,6 +156,7 @@ hblock_status convert_array(conversion *c, const hblock_selection *selection,
     const stored_field *v = from->at.stored;
     tile_reader tiles = {c, from, .next = hblock_comm_rank(comm)};
     TRY(require_same_array(comm, from, error));
+    TRY(share_maps(comm, &c->input, from, NULL, error));
     TRY(reading_turn(&c->input, comm, look_at_input, &tiles, error));
     hblock_mesh mesh;
     hblock_field field = {.type = v->type, .components = v->component_count, .on_cells = on_cells};

@@ -7,6 +7,7 @@
  */
 #include "read/component.h"
 
+#include "read/maps.h"
 #include "read/slicing.h"
 #include "read/unpack.h"
 
@@ -47,7 +48,10 @@ static hblock_status add_block(const stored_block *block, void *context)
     hyperslab_read wanted = hyperslab_read_of(field, block, box);
     wanted.targets = targets;
     wanted.target_count = plan->place_count;
-    plan->reads[plan->count] = (dataset_read){{block->file, block->dataset}, wanted};
+    const known_dataset *known = find_known(plan->read->shared, field, block);
+    const bool is_mapped = known && known->is_mapped && map_covers(&known->map, &wanted);
+    plan->reads[plan->count] =
+        (dataset_read){{block->file, block->dataset}, wanted, is_mapped ? &known->map : NULL};
     plan->parts[plan->count++] = (block_part){block, box};
     plan->covered += hblock_box_volume(box);
     return HBLOCK_OK;

@@ -14,7 +14,8 @@ hblock_status read_local_range(reading *shared, const step *moment, const local_
                              .target_count = 1};
     const hyperslab_memory target = hyperslab_memory_dense(&wanted, &wanted.indices, values);
     wanted.targets = &target;
-    return read_datasets(&shared->files, &(dataset_read){{moment->file, local->dataset}, wanted}, 1,
+    return read_datasets(&shared->files,
+                         &(dataset_read){{moment->file, local->dataset}, wanted, NULL}, 1,
                          &shared->job, error);
 }
 

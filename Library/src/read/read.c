@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "decomp/halo.h"
 #include "read/component.h"
+#include "read/maps.h"
 #include "read/slicing.h"
 
 #include <inttypes.h>
@@ -37,8 +38,12 @@ static hblock_status describe_field(reading *shared, const sampled_field *field,
         chunking_of_blocks(&field->samples, blocks, chunks);
     } else if (blocks) {
         const stored_block *only = blocks->items;
-        TRY(describe_dataset(&shared->files, (stored_dataset){only->file, only->dataset}, stored,
-                             error));
+        const known_dataset *known = find_known(shared, field, only);
+        if (known)
+            *stored = known->stored;
+        else
+            TRY(describe_dataset(&shared->files, (stored_dataset){only->file, only->dataset},
+                                 stored, error));
         chunking_of(&field->samples, only, stored, chunks);
     }
     return HBLOCK_OK;
@@ -175,6 +180,9 @@ hblock_status require_same_array(const hblock_comm *comm, const sampled_field *f
 hblock_status read_array(const hblock_comm *comm, const array_read *read, reading *shared,
                          hblock_error *error)
 {
+    if (hblock_comm_size(comm) > 1 ||
+        hblock_layout_block_count(&read->shape.layout, read->rank) > 1)
+        TRY(share_maps(comm, shared, &read->field, NULL, error));
     if (hblock_comm_size(comm) < layout_ranks(&read->shape.layout))
         return read_share(&(share){read, NULL, shared}, error);
     hblock_layout held = {0};

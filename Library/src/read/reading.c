@@ -18,13 +18,15 @@ reading reading_begin(const hblock_read_options *options, int sharers)
 void reading_end(reading *shared)
 {
     open_files_close(&shared->files);
+    arena_free(&shared->memory);
+    shared->known.count = 0;
 }
 
 static hblock_status use_and_close(void *context, hblock_error *error)
 {
     const turn *mine = context;
     const hblock_status status = mine->use(mine->context, error);
-    reading_end(mine->shared);
+    open_files_close(&mine->shared->files);
     return status;
 }
 

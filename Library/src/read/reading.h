@@ -5,14 +5,29 @@
 #include "base/comm.h"
 #include "store/datasets.h"
 
+/* What one rank has found out about a dataset at one step, for all. */
+typedef struct {
+    const node *dataset;
+    int64_t time_index;
+    storage stored;
+    bool is_mapped;
+    dataset_map map;
+} known_dataset;
+
 typedef struct {
     open_files files;
     read_job job;
+    arena memory;
+    struct {
+        known_dataset *items;
+        size_t count;
+    } known;
 } reading;
 
 /* `sharers` ranks use this rank's cores. `options` may be NULL. */
 reading reading_begin(const hblock_read_options *options, int sharers);
-/* Closes the files. Reading may go on afterwards, and then opens them again. */
+/* Closes the files, and forgets the datasets. Reading may go on afterwards, and then opens them
+ * again. */
 void reading_end(reading *shared);
 /* Collective. As comm_use_file. Where ranks take turns, each closes its files after its turn. */
 hblock_status reading_turn(reading *shared, const hblock_comm *comm,

@@ -1,14 +1,70 @@
 #include "store/datasets.h"
 
 #include "base/error.h"
+#include "store/direct/direct.h"
 
 hblock_status describe_dataset(open_files *files, stored_dataset from, storage *stored,
                                hblock_error *error)
 {
     *stored = (storage){0};
+    if (from.dataset->raw.is_known) {
+        const int last = from.dataset->axis_count - 1;
+        for (int d = 0; d <= last; d++)
+            stored->chunk[d] = d == last ? from.dataset->shape[d] : 1;
+        return HBLOCK_OK;
+    }
     store_dataset *dataset;
     TRY(reach_dataset(files, from, NULL, &dataset, error));
     return in_dataset(from, from.file->driver->describe(dataset, stored, error), error);
+}
+
+hblock_status map_dataset(open_files *files, stored_dataset from, const hyperslab_read *wanted,
+                          arena *memory, dataset_map *map, bool *is_mapped, hblock_error *error)
+{
+    *is_mapped = false;
+    if (from.dataset->raw.is_known)
+        TRY(check_as_scanned(files, from.file, NULL, is_mapped, error));
+    if (*is_mapped)
+        *map = map_of_raw(from.dataset);
+    if (*is_mapped || !from.file->driver->map)
+        return HBLOCK_OK;
+    store_dataset *dataset;
+    TRY(reach_dataset(files, from, NULL, &dataset, error));
+    return in_dataset(from, from.file->driver->map(dataset, wanted, memory, map, is_mapped, error),
+                      error);
+}
+
+static hblock_status submit_mapped(open_files *files, const dataset_read *read,
+                                   const dataset_map *map, chunk_workers *workers,
+                                   hblock_error *error)
+{
+    const stored_dataset from = read->from;
+    plain_file plain;
+    TRY(reach_plain_file(files, from.file, workers, &plain, error));
+    const direct_read *kept =
+        direct_keep(workers, (direct_read){&read->wanted, map, plain.descriptor, plain.size,
+                                           from.file->path, from.dataset});
+    return in_dataset(from, kept ? direct_submit(workers, kept, error) : FAIL_MEMORY(error), error);
+}
+
+/* Where the addresses are known already, the format's library is not called. */
+static hblock_status submit_read(open_files *files, const dataset_read *read,
+                                 chunk_workers *workers, hblock_error *error)
+{
+    const stored_dataset from = read->from;
+    const bool may_be_direct = !workers_job(workers)->options.reference_path;
+    if (may_be_direct && read->map)
+        return submit_mapped(files, read, read->map, workers, error);
+    bool is_raw = false;
+    if (may_be_direct && from.dataset->raw.is_known)
+        TRY(check_as_scanned(files, from.file, workers, &is_raw, error));
+    if (is_raw) {
+        const dataset_map map = map_of_raw(from.dataset);
+        return submit_mapped(files, read, &map, workers, error);
+    }
+    store_dataset *dataset;
+    TRY(reach_dataset(files, from, workers, &dataset, error));
+    return in_dataset(from, from.file->driver->read(dataset, &read->wanted, workers, error), error);
 }
 
 typedef struct {
@@ -25,11 +81,7 @@ static hblock_status lead_reads(chunk_workers *workers, void *context, hblock_er
             continue;
         if (list->count > 1)
             workers_fault_in(workers, &read->wanted);
-        store_dataset *dataset;
-        TRY(reach_dataset(list->files, read->from, workers, &dataset, error));
-        TRY(in_dataset(read->from,
-                       read->from.file->driver->read(dataset, &read->wanted, workers, error),
-                       error));
+        TRY(submit_read(list->files, read, workers, error));
     }
     return HBLOCK_OK;
 }

@@ -5,13 +5,16 @@
 #include "store/drivers.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 /* Enough for all the components of one field, and for the field that guides the cuts. */
 #define MAX_OPEN_DATASETS (MAX_COMPONENTS + 1)
 
 typedef struct open_file {
     const scanned_file *scanned;
-    store *opened;
+    bool is_as_scanned;
+    store *opened;    /* NULL until the format's library is needed. */
+    plain_file plain; /* Its descriptor is -1 until the direct path needs it. */
     store_dataset *datasets[MAX_OPEN_DATASETS];
     size_t next_dataset; /* The slots are reused in turn. */
 } open_file;
@@ -31,6 +34,8 @@ static void close_file(open_file **file)
     for (size_t i = 0; i < MAX_OPEN_DATASETS; i++)
         close_dataset(&(*file)->datasets[i]);
     store_close(&(*file)->opened);
+    if ((*file)->plain.descriptor >= 0)
+        close((*file)->plain.descriptor);
     free(*file);
     *file = NULL;
 }
@@ -41,27 +46,24 @@ void open_files_close(open_files *files)
         close_file(&files->files[i]);
 }
 
-static hblock_status add_file(const open_files *files, const scanned_file *scanned,
-                              open_file **added, hblock_error *error)
+static hblock_status add_file(const scanned_file *scanned, open_file **added, hblock_error *error)
 {
-    if (was_replaced(scanned->stamp, stamp_of(scanned->path)))
+    const file_stamp now = stamp_of(scanned->path);
+    if (was_replaced(scanned->stamp, now))
         return FAIL(error, HBLOCK_ERROR_FILE,
                     "%s: the file has been replaced since it was opened; reload it", scanned->path);
     if (!(*added = calloc(1, sizeof **added)))
         return FAIL_MEMORY(error);
-    (*added)->scanned = scanned;
-    const hblock_status status = store_open(
-        scanned->driver, scanned->path, (int)max64(files->threads, 1), &(*added)->opened, error);
-    if (status != HBLOCK_OK)
-        close_file(added);
-    return status;
+    **added = (open_file){scanned, now.version && now.version == scanned->stamp.version,
+                          .plain.descriptor = -1};
+    return HBLOCK_OK;
 }
 
 void open_files_adopt(open_files *files, const scanned_file *scanned, store **opened)
 {
     open_file *added = files->files[0] = calloc(1, sizeof *added);
     if (added) {
-        *added = (open_file){.scanned = scanned, .opened = *opened};
+        *added = (open_file){scanned, scanned->stamp.version != 0, *opened, .plain.descriptor = -1};
         *opened = NULL;
     }
     store_close(opened);
@@ -82,7 +84,7 @@ static hblock_status reach_file(open_files *files, const scanned_file *scanned,
             close_file(&all[--place]);
     }
     if (!all[place])
-        TRY(add_file(files, scanned, &all[place], error));
+        TRY(add_file(scanned, &all[place], error));
     open_file *found = all[place];
     for (; place > 0; place--)
         all[place] = all[place - 1];
@@ -100,7 +102,8 @@ hblock_status in_dataset(stored_dataset from, hblock_status status, hblock_error
 hblock_status reach_dataset(open_files *files, stored_dataset from, chunk_workers *workers,
                             store_dataset **dataset, hblock_error *error)
 {
-    TRY(reach_file(files, from.file, workers, error));
+    store *opened;
+    TRY(reach_store(files, from.file, workers, &opened, error));
     open_file *file = files->files[0];
     for (size_t i = 0; i < MAX_OPEN_DATASETS; i++)
         if ((*dataset = file->datasets[i]) && (*dataset)->scanned == from.dataset)
@@ -112,7 +115,7 @@ hblock_status reach_dataset(open_files *files, stored_dataset from, chunk_worker
     const store_driver *driver = from.file->driver;
     if (!(*dataset = *slot = calloc(1, driver->dataset_bytes)))
         return in_dataset(from, FAIL_MEMORY(error), error);
-    **slot = (store_dataset){file->opened, from.dataset};
+    **slot = (store_dataset){opened, from.dataset};
     const hblock_status status = driver->open_dataset(*slot, error);
     if (status != HBLOCK_OK)
         close_dataset(slot);
@@ -123,6 +126,29 @@ hblock_status reach_store(open_files *files, const scanned_file *scanned, chunk_
                           store **opened, hblock_error *error)
 {
     TRY(reach_file(files, scanned, workers, error));
-    *opened = files->files[0]->opened;
+    open_file *file = files->files[0];
+    if (!file->opened)
+        TRY(store_open(scanned->driver, scanned->path, (int)max64(files->threads, 1), &file->opened,
+                       error));
+    *opened = file->opened;
+    return HBLOCK_OK;
+}
+
+hblock_status check_as_scanned(open_files *files, const scanned_file *scanned,
+                               chunk_workers *workers, bool *is_as_scanned, hblock_error *error)
+{
+    TRY(reach_file(files, scanned, workers, error));
+    *is_as_scanned = files->files[0]->is_as_scanned;
+    return HBLOCK_OK;
+}
+
+hblock_status reach_plain_file(open_files *files, const scanned_file *scanned,
+                               chunk_workers *workers, plain_file *plain, hblock_error *error)
+{
+    TRY(reach_file(files, scanned, workers, error));
+    plain_file *own = &files->files[0]->plain;
+    if (own->descriptor < 0)
+        TRY(plain_file_open(scanned->path, own, error));
+    *plain = *own;
     return HBLOCK_OK;
 }

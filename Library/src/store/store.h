@@ -72,6 +72,10 @@ struct store_driver {
     hblock_status (*open_dataset)(store_dataset *dataset, hblock_error *error);
     void (*close_dataset)(store_dataset *dataset);
     hblock_status (*describe)(store_dataset *dataset, storage *stored, hblock_error *error);
+    /* Optional. Finds where all that is wanted lies in this very file, if that is safe and cheap.
+     * The map's places go in `memory`. */
+    hblock_status (*map)(store_dataset *dataset, const hyperslab_read *wanted, arena *memory,
+                         dataset_map *map, bool *is_mapped, hblock_error *error);
     /* It may leave tasks with the workers. `wanted` is not empty, and outlives them. */
     hblock_status (*read)(store_dataset *dataset, const hyperslab_read *wanted,
                           chunk_workers *workers, hblock_error *error);

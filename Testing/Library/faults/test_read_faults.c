@@ -68,10 +68,10 @@ static hblock_status read_sample(const void *context)
 TEST(a_piece_is_right_or_refused)
 {
     static const sample_file samples[] = {
-        {"contiguous.h5", 1}, {"chunked.h5", 1},      {"gzip.h5", 1},    {"fetched.h5", 1},
-        {"half.h5", 1},       {"other_filter.h5", 1}, {"enum.h5", 1},    {"complex.h5", 2},
-        {"padded.h5", 2},     {"array.h5", 2},        {"virtual.h5", 1}, {"siblings.h5", 2},
-        {"scales.h5", 1},     {"h5block.h5", 2},
+        {"contiguous.h5", 1}, {"chunked.h5", 1}, {"gzip.h5", 1},         {"chunked_latest.h5", 1},
+        {"fetched.h5", 1},    {"half.h5", 1},    {"other_filter.h5", 1}, {"enum.h5", 1},
+        {"complex.h5", 2},    {"padded.h5", 2},  {"array.h5", 2},        {"virtual.h5", 1},
+        {"siblings.h5", 2},   {"scales.h5", 1},  {"h5block.h5", 2},
 #ifdef HBLOCK_WITH_ADIOS2
         {"blocks.bp", 1},
 #endif

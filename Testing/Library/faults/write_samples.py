@@ -12,8 +12,8 @@ ORIGIN, SPACING = [1.0, 2.0, 3.0], [0.5, 0.25, 2.0]
 AXES = {name: ORIGIN[a] + SPACING[a] * np.arange(5) for a, name in enumerate("xyz")}
 
 
-def plain(name, data=F, **storage):
-    with h5py.File(name + ".h5", "w") as file:
+def plain(name, data=F, libver=None, **storage):
+    with h5py.File(name + ".h5", "w", libver=libver) as file:
         file.create_dataset("f", data=data, **storage)
         file.attrs.update(origin=ORIGIN, spacing=SPACING)
 
@@ -21,7 +21,9 @@ def plain(name, data=F, **storage):
 plain("contiguous", F.astype(">i4"))
 plain("chunked", chunks=(3, 5, 5))
 plain("gzip", chunks=(3, 3, 5), shuffle=True, compression="gzip", fletcher32=True)
-plain("fetched", chunks=(3, 5, 5), maxshape=(5, None, 5), compression="lzf", fillvalue=7)
+plain("fetched", libver="latest", chunks=(3, 5, 5), maxshape=(5, None, 5), compression="lzf",
+      fillvalue=7)
+plain("chunked_latest", libver="latest", chunks=(3, 5, 5))
 plain("other_filter", F.astype("i4"), chunks=(3, 5, 5), scaleoffset=0)
 plain("half", F.astype("f2"))
 plain("enum", F.astype(h5py.enum_dtype({"first": 0}, "i2")))

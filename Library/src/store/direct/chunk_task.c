@@ -62,7 +62,7 @@ hblock_status task_carry_out(const chunk_task *task, task_tools *tools, hblock_e
     if (status != HBLOCK_OK && !task->is_raw)
         name_chunk(read->map->axis_count, task->origin, error);
     if (status != HBLOCK_OK)
-        error_prefix(error, "%s: %s", read->file_name, read->dataset_name);
+        error_prefix(error, "%s: %s", read->file_name, read->dataset->path);
     return status;
 }
 

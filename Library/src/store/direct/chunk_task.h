@@ -10,7 +10,8 @@ typedef struct {
     const dataset_map *map;
     int descriptor;
     int64_t file_size;
-    const char *file_name, *dataset_name; /* For messages. */
+    const char *file_name; /* For messages. */
+    const node *dataset;
 } direct_read;
 
 /* A part of a chunk, or of a contiguous dataset. */

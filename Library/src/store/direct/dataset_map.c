@@ -1,5 +1,17 @@
 #include "store/direct/dataset_map.h"
 
+#include <string.h>
+
+dataset_map map_of_raw(const node *dataset)
+{
+    dataset_map map = {.axis_count = dataset->axis_count,
+                       .is_swapped = dataset->raw.is_swapped,
+                       .address = dataset->raw.address};
+    memcpy(map.chunk, dataset->shape, sizeof dataset->shape);
+    map.chunk[dataset->axis_count] = dataset->element.parts;
+    return map;
+}
+
 double map_list_around(dataset_map *map, const hyperslab_read *wanted)
 {
     double count = 1;
@@ -19,13 +31,17 @@ int64_t map_place_count(const dataset_map *map)
     return count;
 }
 
+void map_clear_places(const dataset_map *map)
+{
+    for (int64_t i = map_place_count(map) - 1; i >= 0; i--)
+        map->places[i] = (chunk_place){.address = NEVER_WRITTEN};
+}
+
 hblock_status map_make_places(dataset_map *map, arena *memory, hblock_error *error)
 {
-    const int64_t count = map_place_count(map);
-    if (!(map->places = ARENA_NEW(memory, chunk_place, (size_t)count)))
+    if (!(map->places = ARENA_NEW(memory, chunk_place, (size_t)map_place_count(map))))
         return FAIL_MEMORY(error);
-    for (int64_t i = 0; i < count; i++)
-        map->places[i].address = NEVER_WRITTEN;
+    map_clear_places(map);
     return HBLOCK_OK;
 }
 
@@ -39,6 +55,15 @@ chunk_place *map_place(const dataset_map *map, const int64_t origin[])
         number = number * (map->listed.hi[d] - map->listed.lo[d]) + index - map->listed.lo[d];
     }
     return &map->places[number];
+}
+
+bool map_covers(const dataset_map *map, const hyperslab_read *wanted)
+{
+    for (int d = 0; map->is_chunked && d < map->axis_count; d++)
+        if (stored_index(wanted, d, wanted->indices.lo[d]) / map->chunk[d] < map->listed.lo[d] ||
+            stored_index(wanted, d, wanted->indices.hi[d] - 1) / map->chunk[d] >= map->listed.hi[d])
+            return false;
+    return true;
 }
 
 hyperslab_memory map_fill(const dataset_map *map, const hyperslab_read *wanted,

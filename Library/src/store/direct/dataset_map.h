@@ -32,13 +32,17 @@ typedef struct {
     chunk_place *places; /* The last axis varies fastest. */
 } dataset_map;
 
+/* For a dataset whose raw place is known. */
+dataset_map map_of_raw(const node *dataset);
 /* Lists the box of chunks around `wanted`, and returns how many they are. */
 double map_list_around(dataset_map *map, const hyperslab_read *wanted);
 int64_t map_place_count(const dataset_map *map);
 /* Gives each listed chunk a place, which is NEVER_WRITTEN at first. */
 hblock_status map_make_places(dataset_map *map, arena *memory, hblock_error *error);
+void map_clear_places(const dataset_map *map);
 /* The place of the chunk that starts at `origin`, or NULL if it is not listed. */
 chunk_place *map_place(const dataset_map *map, const int64_t origin[]);
+bool map_covers(const dataset_map *map, const hyperslab_read *wanted);
 /* The fill value, as a source for any part of `wanted`. */
 hyperslab_memory map_fill(const dataset_map *map, const hyperslab_read *wanted,
                           const hyperslab *part);

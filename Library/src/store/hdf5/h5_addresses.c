@@ -1,9 +1,13 @@
 #include "store/hdf5/h5_addresses.h"
 
 #include "base/numbers.h"
+#include "store/hdf5/h5_btree.h"
 
 #include <fcntl.h>
+#include <math.h>
 #include <sys/stat.h>
+
+#define MAX_LISTED_CHUNKS MIB
 
 hblock_status h5_find_holder(const h5_dataset *dataset, h5_holder *holder, hblock_error *error)
 {
@@ -12,13 +16,19 @@ hblock_status h5_find_holder(const h5_dataset *dataset, h5_holder *holder, hbloc
     SCOPED_ID creation = H5Fget_create_plist(file);
     void *handle;
     hsize_t user_block;
+    size_t address_bytes, length_bytes;
+    unsigned half_capacity;
     struct stat found;
     if (H5Pget_driver(access) != H5FD_SEC2 || H5Fget_vfd_handle(file, access, &handle) < 0 ||
-        H5Pget_userblock(creation, &user_block) < 0 || fstat(*(int *)handle, &found) != 0)
+        H5Pget_userblock(creation, &user_block) < 0 ||
+        H5Pget_sizes(creation, &address_bytes, &length_bytes) < 0 ||
+        H5Pget_istore_k(creation, &half_capacity) < 0 || fstat(*(int *)handle, &found) != 0)
         return H5_FAIL(error, "cannot get at the file that holds the dataset");
-    *holder = (h5_holder){*(int *)handle, found.st_size, (int64_t)user_block};
+    *holder = (h5_holder){{*(int *)handle, found.st_size},
+                          (int64_t)user_block,
+                          address_bytes == 8 && length_bytes == 8 ? 2 * half_capacity : 0};
     /* Widens read-ahead, which decides the speed of a file that is not in the cache. */
-    posix_fadvise(holder->descriptor, 0, 0, POSIX_FADV_SEQUENTIAL);
+    posix_fadvise(holder->plain.descriptor, 0, 0, POSIX_FADV_SEQUENTIAL);
     return HBLOCK_OK;
 }
 
@@ -54,21 +64,72 @@ static bool index_misleads(const h5_dataset *dataset)
 }
 
 /* Each look-up of an address walks the whole index, so it pays only for few, large chunks. */
-static bool look_ups_are_cheap(const h5_dataset *dataset, const hyperslab_read *wanted)
+static double chunk_count(const h5_dataset *dataset)
 {
-    double chunks = 1, chunk_bytes = (double)wanted->element;
-    for (int d = 0; d < wanted->axis_count; d++) {
+    double chunks = 1;
+    for (int d = 0; d < dataset->map.axis_count; d++)
         chunks *= (double)ceil_div(dataset->shape[d], dataset->map.chunk[d]);
-        chunk_bytes *= (double)dataset->map.chunk[d];
-    }
-    return chunks <= 64 || chunks * 1024 <= chunk_bytes;
+    return chunks;
+}
+
+/* A stride may pass over most of the chunks in the box around what is wanted. */
+static bool list_is_dense(const dataset_map *map, const hyperslab_read *wanted, double listed)
+{
+    double needed = 1;
+    for (int d = 0; d < map->axis_count; d++)
+        needed *= (double)min64(wanted->indices.hi[d] - wanted->indices.lo[d],
+                                map->listed.hi[d] - map->listed.lo[d]);
+    return listed <= (double)MAX_LISTED_CHUNKS && listed <= 64 * needed;
+}
+
+#if H5_VERSION_GE(1, 14, 1)
+
+/* The iteration walks the whole index once. */
+static bool look_ups_are_cheap(const h5_dataset *dataset, const hyperslab_read *wanted,
+                               double listed)
+{
+    (void)wanted;
+    return chunk_count(dataset) <= fmax(16 * listed, 4096);
+}
+
+static int take_chunk(const hsize_t offset[], unsigned skipped, haddr_t address, hsize_t size,
+                      void *context)
+{
+    const dataset_map *map = context;
+    int64_t origin[MAX_AXES] = {0};
+    for (int d = 0; d < map->axis_count; d++)
+        origin[d] = (int64_t)offset[d];
+    chunk_place *place = map_place(map, origin);
+    if (place && address != HADDR_UNDEF)
+        *place = (chunk_place){(int64_t)address, (int64_t)size, skipped};
+    return H5_ITER_CONT;
 }
 
 static hblock_status look_up_chunks(const h5_dataset *dataset, const hyperslab_read *wanted,
-                                    const dataset_map *map, hblock_error *error)
+                                    dataset_map *map, hblock_error *error)
 {
-    bool edges_are_unfiltered;
-    TRY(h5_edges_are_unfiltered(dataset, &edges_are_unfiltered, error));
+    (void)wanted;
+    return H5Dchunk_iter(dataset->id, H5P_DEFAULT, take_chunk, map) < 0
+               ? H5_FAIL(error, "cannot list the chunks")
+               : HBLOCK_OK;
+}
+
+#else
+
+/* Each look-up of an address walks the whole index, so it pays only for few, large chunks. */
+static bool look_ups_are_cheap(const h5_dataset *dataset, const hyperslab_read *wanted,
+                               double listed)
+{
+    double chunk_bytes = (double)wanted->element;
+    for (int d = 0; d < wanted->axis_count; d++)
+        chunk_bytes *= (double)dataset->map.chunk[d];
+    const double chunks = chunk_count(dataset);
+    return chunks <= 64 || (chunks * 1024 <= chunk_bytes && listed <= 1024);
+}
+
+static hblock_status look_up_chunks(const h5_dataset *dataset, const hyperslab_read *wanted,
+                                    dataset_map *map, hblock_error *error)
+{
     for (chunk_walk walk = {.wanted = wanted, .shape = map->chunk}; chunk_walk_next(&walk);) {
         hsize_t offset[MAX_AXES], size = 0;
         for (int d = 0; d < MAX_AXES; d++)
@@ -80,12 +141,32 @@ static hblock_status look_up_chunks(const h5_dataset *dataset, const hyperslab_r
             name_chunk(map->axis_count, walk.origin, error);
             return HBLOCK_ERROR_FORMAT;
         }
-        if (edges_are_unfiltered && h5_overhangs(dataset, walk.origin))
-            skipped = UINT32_MAX;
         if (address != HADDR_UNDEF)
             *map_place(map, walk.origin) = (chunk_place){(int64_t)address, (int64_t)size, skipped};
     }
     return HBLOCK_OK;
+}
+
+#endif
+
+static hblock_status mark_unfiltered_edges(const h5_dataset *dataset, const hyperslab_read *wanted,
+                                           const dataset_map *map, hblock_error *error)
+{
+    bool are_unfiltered;
+    TRY(h5_edges_are_unfiltered(dataset, &are_unfiltered, error));
+    for (chunk_walk walk = {.wanted = wanted, .shape = map->chunk};
+         are_unfiltered && chunk_walk_next(&walk);)
+        if (h5_overhangs(dataset, walk.origin))
+            map_place(map, walk.origin)->skipped = UINT32_MAX;
+    return HBLOCK_OK;
+}
+
+static bool read_own_index(const h5_dataset *dataset, const h5_holder *holder,
+                           const dataset_map *map)
+{
+    H5O_info_t info;
+    return holder->btree_capacity && H5Oget_info2(dataset->id, &info, H5O_INFO_BASIC) >= 0 &&
+           h5_read_btree(holder->plain, info.addr, holder->btree_capacity, map);
 }
 
 hblock_status h5_find_addresses(const h5_dataset *dataset, const h5_holder *holder,
@@ -99,12 +180,18 @@ hblock_status h5_find_addresses(const h5_dataset *dataset, const h5_holder *hold
         map->address = (int64_t)address;
         return address == HADDR_UNDEF ? H5_FAIL(error, "cannot find the values") : HBLOCK_OK;
     }
+    const double listed = map_list_around(map, wanted);
     /* Whether an address counts the user block depends on HDF5's release. */
-    *is_mapped =
-        !holder->user_block && !index_misleads(dataset) && look_ups_are_cheap(dataset, wanted);
+    *is_mapped = !holder->user_block && list_is_dense(map, wanted, listed);
     if (!*is_mapped)
         return HBLOCK_OK;
-    map_list_around(map, wanted);
     TRY(map_make_places(map, memory, error));
-    return look_up_chunks(dataset, wanted, map, error);
+    if (read_own_index(dataset, holder, map))
+        return HBLOCK_OK;
+    *is_mapped = !index_misleads(dataset) && look_ups_are_cheap(dataset, wanted, listed);
+    if (!*is_mapped)
+        return HBLOCK_OK;
+    map_clear_places(map);
+    TRY(look_up_chunks(dataset, wanted, map, error));
+    return mark_unfiltered_edges(dataset, wanted, map, error);
 }

@@ -3,11 +3,13 @@
 #define HBLOCK_STORE_HDF5_H5_ADDRESSES_H
 
 #include "store/hdf5/h5_dataset.h"
+#include "store/plain_file.h"
 
 /* The file that holds a dataset's values. An external link can lead to another than was opened. */
 typedef struct {
-    int descriptor;
-    int64_t size, user_block;
+    plain_file plain;
+    int64_t user_block;
+    unsigned btree_capacity; /* 0 if the file's addresses or lengths are not 8 bytes long. */
 } h5_holder;
 
 hblock_status h5_find_holder(const h5_dataset *dataset, h5_holder *holder, hblock_error *error);

@@ -81,8 +81,8 @@ hblock_status h5_read_direct(const h5_dataset *dataset, const hyperslab_read *wa
     TRY(h5_find_addresses(dataset, &holder, wanted, workers_memory(workers), &map, &is_mapped,
                           error));
     const direct_read *read =
-        direct_keep(workers, (direct_read){wanted, &map, holder.descriptor, holder.size,
-                                           dataset->base.file->path, dataset->base.scanned->path});
+        direct_keep(workers, (direct_read){wanted, &map, holder.plain.descriptor, holder.plain.size,
+                                           dataset->base.file->path, dataset->base.scanned});
     if (!read)
         return FAIL_MEMORY(error);
     return is_mapped ? direct_submit(workers, read, error)

@@ -18,4 +18,5 @@ const store_driver h5_driver = {.probe = probe,
                                 .open_dataset = h5_open_dataset,
                                 .close_dataset = h5_close_dataset,
                                 .describe = h5_describe,
+                                .map = h5_map,
                                 .read = h5_read};

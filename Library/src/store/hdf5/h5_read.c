@@ -1,6 +1,7 @@
 #include "store/hdf5/h5_read.h"
 
 #include "base/numbers.h"
+#include "store/hdf5/h5_addresses.h"
 #include "store/hdf5/h5_direct.h"
 #include "store/hdf5/h5_reference.h"
 #include "store/hdf5/h5_values.h"
@@ -47,6 +48,23 @@ hblock_status h5_read(store_dataset *opened, const hyperslab_read *wanted, chunk
         job->cost.chunks_decoded += dataset->map.codecs.count > 0;
     }
     return HBLOCK_OK;
+}
+
+hblock_status h5_map(store_dataset *opened, const hyperslab_read *wanted, arena *memory,
+                     dataset_map *map, bool *is_mapped, hblock_error *error)
+{
+    SCOPED_SILENCE;
+    const h5_dataset *dataset = (h5_dataset *)opened;
+    H5O_info_t own, root;
+    if (H5Oget_info2(dataset->id, &own, H5O_INFO_BASIC) < 0 ||
+        H5Oget_info2(((h5_file *)opened->file)->id, &root, H5O_INFO_BASIC) < 0)
+        return H5_FAIL(error, "cannot read the object's header");
+    *is_mapped = false;
+    if (own.fileno != root.fileno || obstacle(dataset))
+        return HBLOCK_OK;
+    h5_holder holder;
+    TRY(h5_find_holder(dataset, &holder, error));
+    return h5_find_addresses(dataset, &holder, wanted, memory, map, is_mapped, error);
 }
 
 hblock_status h5_read_whole(store *file, const node *dataset, arena *memory,

@@ -9,4 +9,7 @@ hblock_status h5_read(store_dataset *opened, const hyperslab_read *wanted, chunk
 hblock_status h5_read_whole(store *file, const node *dataset, arena *memory,
                             hblock_attribute *values, hblock_error *error);
 
+hblock_status h5_map(store_dataset *opened, const hyperslab_read *wanted, arena *memory,
+                     dataset_map *map, bool *is_mapped, hblock_error *error);
+
 #endif
