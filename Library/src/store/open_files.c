@@ -146,7 +146,9 @@ hblock_status reach_plain_file(open_files *files, const scanned_file *scanned,
                                chunk_workers *workers, plain_file *plain, hblock_error *error)
 {
     TRY(reach_file(files, scanned, workers, error));
-    plain_file *own = &files->files[0]->plain;
+    open_file *file = files->files[0];
+    plain_file *own =
+        file->opened && file->opened->lent.descriptor >= 0 ? &file->opened->lent : &file->plain;
     if (own->descriptor < 0)
         TRY(plain_file_open(scanned->path, own, error));
     *plain = *own;

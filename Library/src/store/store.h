@@ -4,6 +4,7 @@
 
 #include "base/trial.h"
 #include "store/direct/chunk_workers.h"
+#include "store/plain_file.h"
 #include "store/tree.h"
 
 /* How a dataset lies on disk. */
@@ -28,7 +29,8 @@ typedef struct store_driver store_driver;
 typedef struct {
     const store_driver *driver;
     const char *path;
-    int threads; /* For a library that starts its own. */
+    int threads;     /* For a library that starts its own. */
+    plain_file lent; /* The library's own descriptor, once it has made a map; else -1. */
 } store;
 
 typedef struct {

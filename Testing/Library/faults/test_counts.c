@@ -30,8 +30,9 @@ static void read_five_in_many_blocks(const char *path)
 TEST(a_request_opens_each_file_and_dataset_once)
 {
     read_five_in_many_blocks("../fault-samples/five.h5");
-    assert_int_equal(take_call_count("H5Fopen") + take_call_count("open"), 1);
-    assert_in_range(take_call_count("H5Dopen2"), my_rank ? 0 : 5, 5);
+    assert_int_equal(take_call_count("H5Fopen"), my_rank == 0);
+    assert_in_range(take_call_count("open"), 0, my_rank != 0);
+    assert_int_equal(take_call_count("H5Dopen2"), my_rank ? 0 : 5);
 #ifdef HBLOCK_WITH_ADIOS2
     read_five_in_many_blocks("../fault-samples/five.bp");
     assert_int_equal(take_call_count("adios2_open"), 1);
@@ -81,5 +82,38 @@ TEST(a_series_is_scanned_once_for_the_job_and_again_only_where_it_changes)
     hblock_reader_destroy(&reader);
 }
 
+/* Reads points from x = `first` up to `end`, and checks that they are i + 10 j + 100 k. */
+static void read_and_check(const char *path, int64_t first, int64_t end)
+{
+    hblock_file *file = open_sample(path);
+    hblock_piece *piece;
+    OK(hblock_piece_create(&piece, &error));
+    const hblock_piece_request request = {
+        {.first = {first}, .end = {end}}, .arrays = (int[]){0}, 1};
+    job_count("pread");
+    job_count("H5Fopen");
+    OK(AT_RISK(hblock_piece_read(piece, world, file, &request, &error)));
+    hblock_piece_block boxes;
+    assert_true(hblock_piece_boxes(piece, 0, &boxes));
+    const float *next = hblock_piece_values(piece, 0, 0);
+    FOR_EACH_INDEX (at, boxes.points)
+        assert_true(*next++ == (float)(first + at[0] + 10 * at[1] + 100 * at[2]));
+    hblock_piece_destroy(&piece);
+    hblock_file_close(&file);
+}
+
+TEST(small_neighbouring_reads_are_merged)
+{
+    read_and_check("../fault-samples/wide.h5", 7, 8);
+    assert_in_range(job_count("pread"), 1, 4096 / 20);
+    for (int i = 0; i < 2; i++) { /* Each has 4,096 chunks, and some 75 nodes in its index. */
+        read_and_check(i ? "../fault-samples/small_gzip.h5" : "../fault-samples/small_chunks.h5", 0,
+                       0);
+        assert_int_equal(job_count("H5Fopen"), 1);
+        assert_in_range(job_count("pread"), 1, rank_count == 1 ? 100 : 4096 / 4);
+    }
+}
+
 RUN_TESTS(cmocka_unit_test(a_request_opens_each_file_and_dataset_once),
+          cmocka_unit_test(small_neighbouring_reads_are_merged),
           cmocka_unit_test(a_series_is_scanned_once_for_the_job_and_again_only_where_it_changes))

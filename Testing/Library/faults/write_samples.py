@@ -61,6 +61,11 @@ with h5py.File("five.h5", "w") as file:
     for name in "abcde":
         file.create_dataset(name, data=F, chunks=(3, 3, 3), compression="gzip")
 
+WIDE = np.fromfunction(lambda k, j, i: i + 10 * j + 100 * k, (16, 256, 4096), dtype="f4")
+plain("wide", WIDE)
+plain("small_chunks", WIDE[:, :64, :256], chunks=(4, 4, 4))
+plain("small_gzip", WIDE[:, :64, :256], chunks=(4, 4, 4), compression="gzip")
+
 for number in range(6):
     with h5py.File(f"series_{number}.h5", "w") as file:
         file.update(f=F, time=[number / 2], **AXES)

@@ -14,14 +14,17 @@ typedef struct {
     const node *dataset;
 } direct_read;
 
-/* A part of a chunk, or of a contiguous dataset. */
-typedef struct {
+/* A part of a chunk or of a contiguous dataset, or else a group of small chunks. */
+typedef struct chunk_task {
     const direct_read *read;
     hyperslab part;
     int64_t origin[MAX_AXES];
     bool is_raw; /* If not, the whole chunk is read and decoded. */
     chunk_place place;
     char *fetched; /* The stored bytes if they are already here; the task frees them. */
+    /* Chunks that all lie within `place`, and are read with one call. The task frees them. */
+    struct chunk_task *members;
+    size_t member_count;
 } chunk_task;
 
 /* What a thread keeps from one task to the next. It starts zeroed. */
@@ -31,9 +34,14 @@ typedef struct {
     hblock_cost cost;
 } task_tools;
 
+/* How many wanted samples it places. */
+int64_t task_samples(const chunk_task *task);
 /* A message names the file, the dataset and the chunk. */
 hblock_status task_carry_out(const chunk_task *task, task_tools *tools, hblock_error *error);
 void task_tools_free(task_tools *tools);
+/* Gives the targets their `part` of a decoded chunk. */
+void scatter_chunk(const hyperslab_read *wanted, const int64_t shape[], const int64_t origin[],
+                   const hyperslab *part, chunk_bytes chunk, bool is_swapped);
 /* Puts "the chunk at (...)" before a message. */
 void name_chunk(int axis_count, const int64_t origin[], hblock_error *error);
 

@@ -42,11 +42,13 @@ static void work(chunk_workers *workers, const chunk_task *task)
         !atomic_exchange(&workers->failed, true))
         workers->failure = error;
     free(task->fetched);
+    free(task->members);
 }
 
 /* When enough is queued, the leader does the task itself, which also bounds the fetched bytes. */
 hblock_status workers_submit(chunk_workers *workers, const chunk_task *task, hblock_error *error)
 {
+    const int64_t samples = task_samples(task);
     const bool is_trivial =
         task->read->map->codecs.count == 0 && task->fetched && task->place.size < 16 * KIB;
     if (!is_trivial && atomic_load(&workers->queued) < 3 * (workers->threads - 1)) {
@@ -60,7 +62,7 @@ hblock_status workers_submit(chunk_workers *workers, const chunk_task *task, hbl
     } else {
         work(workers, task);
     }
-    job_advance(workers->job, hyperslab_volume(task->read->wanted, &task->part));
+    job_advance(workers->job, samples);
     return atomic_load(&workers->failed) ? FAIL(error, HBLOCK_ERROR_FORMAT, "a task failed")
                                          : HBLOCK_OK;
 }

@@ -57,6 +57,14 @@ chunk_place *map_place(const dataset_map *map, const int64_t origin[])
     return &map->places[number];
 }
 
+int64_t map_chunk_bytes(const dataset_map *map, const hyperslab_read *wanted)
+{
+    int64_t bytes = (int64_t)wanted->element;
+    for (int d = 0; d < wanted->axis_count; d++)
+        bytes *= map->chunk[d];
+    return bytes;
+}
+
 bool map_covers(const dataset_map *map, const hyperslab_read *wanted)
 {
     for (int d = 0; map->is_chunked && d < map->axis_count; d++)

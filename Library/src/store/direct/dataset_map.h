@@ -42,6 +42,8 @@ hblock_status map_make_places(dataset_map *map, arena *memory, hblock_error *err
 void map_clear_places(const dataset_map *map);
 /* The place of the chunk that starts at `origin`, or NULL if it is not listed. */
 chunk_place *map_place(const dataset_map *map, const int64_t origin[]);
+/* The size of one chunk when it is decoded. */
+int64_t map_chunk_bytes(const dataset_map *map, const hyperslab_read *wanted);
 bool map_covers(const dataset_map *map, const hyperslab_read *wanted);
 /* The fill value, as a source for any part of `wanted`. */
 hyperslab_memory map_fill(const dataset_map *map, const hyperslab_read *wanted,

@@ -2,6 +2,9 @@
 
 #include "base/numbers.h"
 #include "store/direct/raw.h"
+#include "store/direct/small_chunks.h"
+
+#include <stdlib.h>
 
 const direct_read *direct_keep(chunk_workers *workers, direct_read read)
 {
@@ -28,19 +31,22 @@ hblock_status direct_check_extent(const direct_read *read, uint64_t address, uin
     return HBLOCK_OK;
 }
 
-static int64_t decoded_size(const direct_read *read)
-{
-    int64_t bytes = (int64_t)read->wanted->element;
-    for (int d = 0; d < read->wanted->axis_count; d++)
-        bytes *= read->map->chunk[d];
-    return bytes;
-}
-
-static hblock_status submit_placed(chunk_workers *workers, chunk_task task, hblock_error *error)
+/* `waiting` is NULL if the dataset has no chunks. */
+static hblock_status submit_placed(chunk_workers *workers, chunk_task task, small_chunks *waiting,
+                                   hblock_error *error)
 {
     const direct_read *read = task.read;
-    TRY(direct_check_extent(read, (uint64_t)task.place.address, (uint64_t)task.place.size, error));
-    task.is_raw = read->map->codecs.count == 0 && task.place.size == decoded_size(read);
+    const hblock_status status =
+        direct_check_extent(read, (uint64_t)task.place.address, (uint64_t)task.place.size, error);
+    if (status != HBLOCK_OK && waiting)
+        name_chunk(read->map->axis_count, task.origin, error);
+    TRY(status);
+    task.is_raw =
+        read->map->codecs.count == 0 && task.place.size == map_chunk_bytes(read->map, read->wanted);
+    if (waiting && chunk_is_small(&task)) {
+        task.is_raw = false;
+        return small_chunks_add(waiting, &task, workers, error);
+    }
     if (!task.is_raw)
         return workers_submit(workers, &task, error);
     for (tiling shares = raw_shares(read->wanted, &task.part); tiling_next(&shares);) {
@@ -51,7 +57,7 @@ static hblock_status submit_placed(chunk_workers *workers, chunk_task task, hblo
 }
 
 static hblock_status submit_chunks(chunk_workers *workers, const direct_read *read,
-                                   hblock_error *error)
+                                   small_chunks *waiting, hblock_error *error)
 {
     const dataset_map *map = read->map;
     for (chunk_walk walk = {.wanted = read->wanted, .shape = map->chunk}; chunk_walk_next(&walk);) {
@@ -63,13 +69,9 @@ static hblock_status submit_chunks(chunk_workers *workers, const direct_read *re
             job_advance(workers_job(workers), hyperslab_volume(read->wanted, &task.part));
             continue;
         }
-        const hblock_status status = submit_placed(workers, task, error);
-        if (status != HBLOCK_OK) {
-            name_chunk(map->axis_count, walk.origin, error);
-            return status;
-        }
+        TRY(submit_placed(workers, task, waiting, error));
     }
-    return HBLOCK_OK;
+    return small_chunks_submit(waiting, workers, error);
 }
 
 hblock_status direct_submit(chunk_workers *workers, const direct_read *read, hblock_error *error)
@@ -77,9 +79,14 @@ hblock_status direct_submit(chunk_workers *workers, const direct_read *read, hbl
     job_took_path(workers_job(workers), HBLOCK_PATH_DIRECT,
                   read->map->is_chunked ? "chunks by address, with pread"
                                         : "contiguous, with pread");
-    if (read->map->is_chunked)
-        return submit_chunks(workers, read, error);
-    const chunk_task all = {read, read->wanted->indices,
-                            .place = {.address = read->map->address, .size = decoded_size(read)}};
-    return submit_placed(workers, all, error);
+    if (read->map->is_chunked) {
+        small_chunks waiting = {0};
+        const hblock_status status = submit_chunks(workers, read, &waiting, error);
+        free(waiting.items);
+        return status;
+    }
+    const chunk_task all = {
+        read, read->wanted->indices,
+        .place = {.address = read->map->address, .size = map_chunk_bytes(read->map, read->wanted)}};
+    return submit_placed(workers, all, NULL, error);
 }

@@ -16,10 +16,11 @@
 #include <unistd.h>
 
 #define SHARE_BYTES (8 * MIB)
-/* Stays in a core's cache between the read and the copy. */
-#define TILE_BYTES (272 * KIB)
-/* Reading through a gap this small is cheaper than another call. */
-#define GAP_BYTES (4 * KIB)
+
+/* Runs as short as those of an x plane are joined across wider gaps, and in larger tiles. */
+#define TINY_RUN_BYTES 64
+#define WIDE_GAP_BYTES (64 * KIB)
+#define SPARSE_TILE_BYTES MIB
 /* Below this, reading each run straight into its place takes too many calls. */
 #define DIRECT_RUN_BYTES (16 * KIB)
 #define TRANSPOSED_ROW_BYTES 512
@@ -58,17 +59,21 @@ hblock_status read_exactly(int descriptor, void *into, int64_t bytes, int64_t ad
 typedef struct {
     int joined;
     int64_t bytes;
+    bool is_sparse;
 } run_shape;
 
 /* With `memory` strides, only what lies there exactly as in the file is joined. */
 static run_shape join_runs(const hyperslab_read *wanted, const hyperslab *tile,
                            const ptrdiff_t in_file[], const ptrdiff_t memory[])
 {
-    run_shape run = {wanted->axis_count, (int64_t)wanted->element};
+    run_shape run = {wanted->axis_count, (int64_t)wanted->element, false};
     for (int d = wanted->axis_count - 1; d >= 0; run.joined = d--) {
         const int64_t count = tile->hi[d] - tile->lo[d], gap = in_file[d] - run.bytes;
-        if (count > 1 && (memory ? gap != 0 || memory[d] != in_file[d] : gap > GAP_BYTES))
+        const int64_t widest =
+            run.is_sparse || run.bytes <= TINY_RUN_BYTES ? WIDE_GAP_BYTES : GAP_BYTES;
+        if (count > 1 && (memory ? gap != 0 || memory[d] != in_file[d] : gap > widest))
             break;
+        run.is_sparse |= count > 1 && gap > GAP_BYTES;
         run.bytes += (count - 1) * in_file[d];
     }
     return run;
@@ -151,8 +156,10 @@ static tiling cache_sized_tiles(const hyperslab_read *wanted, const hyperslab *p
              *count = max64(ceil_div(*count, 2), least)) {
             tile.indices.hi[d] = part->lo[d] + *count;
             const run_shape run = join_runs(wanted, &tile.indices, in_file, NULL);
-            if (stack_runs(wanted, run, in_file, &tile) <=
-                (transposed_axis(wanted) < 0 ? TILE_BYTES : TRANSPOSED_TILE_BYTES))
+            const int64_t most = transposed_axis(wanted) >= 0 ? TRANSPOSED_TILE_BYTES
+                                 : run.is_sparse              ? SPARSE_TILE_BYTES
+                                                              : CACHED_TILE_BYTES;
+            if (stack_runs(wanted, run, in_file, &tile) <= most)
                 break;
         }
         tile.indices.hi[d] = part->lo[d] + *count;

@@ -2,8 +2,14 @@
 #ifndef HBLOCK_STORE_DIRECT_RAW_H
 #define HBLOCK_STORE_DIRECT_RAW_H
 
+#include "base/numbers.h"
 #include "store/direct/codec.h"
 #include "store/hyperslab.h"
+
+/* This much stays in a core's cache between the read and the copy. */
+#define CACHED_TILE_BYTES (272 * KIB)
+/* Reading through a gap this small is cheaper than another call. */
+#define GAP_BYTES (4 * KIB)
 
 /* A dense part of a dataset. */
 typedef struct {

@@ -64,6 +64,7 @@ hblock_status h5_map(store_dataset *opened, const hyperslab_read *wanted, arena 
         return HBLOCK_OK;
     h5_holder holder;
     TRY(h5_find_holder(dataset, &holder, error));
+    opened->file->lent = holder.plain;
     return h5_find_addresses(dataset, &holder, wanted, memory, map, is_mapped, error);
 }
 
