@@ -222,6 +222,15 @@
         </Documentation>
       </IntVectorProperty>
 
+      <IntVectorProperty name="CacheSize" command="SetCacheSize" number_of_elements="1"
+                         default_values="1024" panel_visibility="advanced">
+        <IntRangeDomain name="range" min="0"/>
+        <Documentation>
+          MiB on each rank for decoded chunks that hold further time steps, so that playing the
+          steps decodes each chunk once.
+        </Documentation>
+      </IntVectorProperty>
+
       <StringVectorProperty name="Notes" command="GetNotes" information_only="1"
                             number_of_elements="1" panel_visibility="default">
         <SimpleStringInformationHelper/>

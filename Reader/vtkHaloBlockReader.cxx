@@ -89,6 +89,7 @@ void vtkHaloBlockReader::vtkInternals::CopyProperties(const vtkHaloBlockReader &
     SetNumbers("BlockSize", from.BlockSize);
     SetNumber("ExchangeGhosts", from.ExchangeGhosts);
     SetNumber("Threads", from.Threads);
+    SetNumber("CacheSize", from.CacheSize);
     SetNumber("ShareScan", from.ShareScan);
 }
 

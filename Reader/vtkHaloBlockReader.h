@@ -170,6 +170,12 @@ public:
     vtkGetMacro(Threads, int);
     ///@}
 
+    ///@{
+    /** MiB on each rank for decoded chunks that hold further steps. */
+    vtkSetClampMacro(CacheSize, int, 0, VTK_INT_MAX);
+    vtkGetMacro(CacheSize, int);
+    ///@}
+
     /** Of the last update; empty if it succeeded. */
     const char *GetErrorMessage();
 
@@ -205,6 +211,7 @@ private:
     int BlockSize[3] = {0, 0, 0};
     bool ExchangeGhosts = true;
     int Threads = 0;
+    int CacheSize = 1024;
     int ShareScan = SHARE_SCAN_AUTO;
 
     class vtkInternals;

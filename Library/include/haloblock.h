@@ -393,6 +393,9 @@ HBLOCK_API hblock_status hblock_file_coordinates(const hblock_file *file,
 typedef struct {
     size_t struct_size; /**< Set it to sizeof(hblock_run_options), so that the struct can grow. */
     hblock_file_options file;
+    /** MiB on each rank in which a piece, a stream or a conversion keeps decoded chunks that hold
+     * further steps. 0 is 1024, and a negative size keeps none. */
+    int cache_size;
 } hblock_run_options;
 
 /**
@@ -442,6 +445,16 @@ HBLOCK_API hblock_status hblock_read(const hblock_comm *comm, const hblock_file 
 /** Reads one block of a local array. It does not communicate. */
 HBLOCK_API hblock_status hblock_read_block(const hblock_file *file, int step, const char *name,
                                            int64_t block, void *values, hblock_error *error);
+
+/**
+ * Collective. Adds a selection of an array to a profile of its size, type and components. The ranks
+ * read it in tiles of whole chunks, so memory stays bounded and each chunk is decoded once.
+ */
+HBLOCK_API hblock_status hblock_profile_read(hblock_profile *profile, const hblock_comm *comm,
+                                             const hblock_file *file,
+                                             const hblock_selection *selection, int array,
+                                             const hblock_read_options *options,
+                                             hblock_error *error);
 
 /* ---- Streams: steps in order, as a writer finishes them -------------------------------------- */
 

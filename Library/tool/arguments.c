@@ -20,6 +20,7 @@ const char usage[] =
     "  --array NAME          only this array; may be repeated\n"
     "  --chunks X,Y,Z        by default 128,128,128\n"
     "  --compression C       none, gzip or zstd, with a level if wanted: gzip:6\n"
+    "  --cache-size MIB      for decoded chunks that hold further steps; by default 1024\n"
     "  --overwrite           replace OUT if it exists\n"
     "For profile and convert:\n"
     "  --region X0,X1,Y0,Y1,Z0,Z1   first and last samples; a last one of -1 is the end\n"
@@ -119,6 +120,7 @@ static const struct option options[] = {OPTION("help", false, 'h', ANY),
                                         OPTION("step", true, 'n', PROFILE),
                                         OPTION("chunks", true, 'k', CONVERT),
                                         OPTION("compression", true, 'z', CONVERT),
+                                        OPTION("cache-size", true, 'm', CONVERT),
                                         OPTION("overwrite", false, 'f', CONVERT),
                                         OPTION("region", true, 'r', PROFILE | CONVERT),
                                         OPTION("stride", true, 's', PROFILE | CONVERT),
@@ -155,6 +157,11 @@ static bool take_option(char letter, char *value, arguments *parsed)
         return parse_integers(value, 3, 1, converting->chunk);
     case 'z':
         return parse_compression(value, converting);
+    case 'm':
+        if (!parse_int(value, &parsed->reading.cache_size))
+            return false;
+        parsed->reading.cache_size -= parsed->reading.cache_size == 0;
+        return true;
     case 'f':
         return converting->overwrite = true;
     case 'r':

@@ -73,6 +73,7 @@ static int count_core_sharers(hblock_comm *comm)
         users[core] = CPU_ISSET(core, &cores) != 0;
     const int code = MPI_Allreduce(MPI_IN_PLACE, users, CPU_SETSIZE, MPI_INT, MPI_SUM, comm->node);
     comm->core_sharers = 1;
+    MPI_Comm_size(comm->node, &comm->node_ranks);
     for (int core = 0; core < CPU_SETSIZE; core++)
         if (CPU_ISSET(core, &cores) && users[core] > comm->core_sharers)
             comm->core_sharers = users[core];

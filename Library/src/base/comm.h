@@ -10,7 +10,8 @@ struct hblock_comm {
 #endif
     int rank, size;
     int core_sharers; /* Ranks that may run on a core of this one's, itself included. */
-    int file_ranks;   /* The most that may use a file at once, or 0. */
+    int node_ranks;
+    int file_ranks; /* The most that may use a file at once, or 0. */
 };
 
 /* hblock_comm_agree, in a form that shows static analysis that a local failure stays one. */
@@ -32,6 +33,10 @@ double comm_node_sum(const hblock_comm *comm, double value);
 hblock_status comm_use_file(const hblock_comm *comm,
                             hblock_status (*use)(void *context, hblock_error *error), void *context,
                             hblock_error *error);
+static inline int node_ranks(const hblock_comm *comm)
+{
+    return comm ? comm->node_ranks : 1;
+}
 /* The threads to use. If none are `asked` for, `sharers` ranks share this process's cores. */
 int thread_count(int asked, int sharers);
 

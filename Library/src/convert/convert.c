@@ -178,10 +178,12 @@ hblock_status hblock_convert(const hblock_comm *comm, const hblock_file *file, c
     arena_free(&c.memory);
     TRY(status);
     for (int s = 0; status == HBLOCK_OK && s < hblock_file_step_count(file); s++) {
+        reading_use_cache(&c.input, &c.cache, file, file->cache_size, node_ranks(comm));
         status = convert_step(&c, s, error);
         reading_end(&c.input);
         arena_free(&c.memory);
     }
+    cache_clear(&c.cache);
     hblock_writer_close(&c.writer, NULL); /* With one file, that has nothing left to fail at. */
     const bool leads = hblock_comm_rank(comm) == 0;
     if (status == HBLOCK_OK)

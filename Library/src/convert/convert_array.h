@@ -11,6 +11,7 @@ typedef struct {
     hblock_writer *writer;
     arena memory; /* Of the step under way. */
     reading input;
+    chunk_cache cache;
 } conversion;
 
 /* Collective. */

@@ -10,6 +10,7 @@
 #include "pipeline/blocks.h"
 #include "pipeline/contents.h"
 #include "pipeline/field_data.h"
+#include "read/piece.h"
 #include "read/request.h"
 
 #include <inttypes.h>
@@ -236,7 +237,9 @@ static hblock_status read_output(hblock_reader *reader, const hblock_comm *comm,
                                  hblock_error *error)
 {
     TRY(agree(comm, check_alone(reader, update, loaded, error), error));
-    TRY(hblock_piece_read(reader->piece, comm, loaded->file, &loaded->request, error));
+    const piece_extras extras = {
+        .cache_size = reader->settings.cache_size ? reader->settings.cache_size : -1};
+    TRY(piece_read(reader->piece, comm, loaded->file, &loaded->request, &extras, error));
     TRY(agree(comm, describe(reader, loaded, error), error));
     if (update->piece == 0) {
         reader->warnings = reader->contents.new_warnings;

@@ -39,6 +39,7 @@ static const setting known_settings[] = {
     {"ShareScan", MEMBER(share_scan), INTEGERS, REDO_NOTHING, 0, SHARE_SCAN_OFF},
     {"GhostLevels", MEMBER(ghost_levels), INTEGERS, REDO_NOTHING, -1, INT_MAX},
     {"BlockSize", MEMBER(block_size), INTEGERS, REDO_NOTHING, INT_MIN, INT_MAX},
+    {"CacheSize", MEMBER(cache_size), INTEGERS, REDO_NOTHING, 0, INT_MAX},
     {"Threads", MEMBER(threads), INTEGERS, REDO_NOTHING, 0, INT_MAX},
 };
 
@@ -50,6 +51,7 @@ reader_settings settings_defaults(void)
                              .stride = {1, 1, 1},
                              .ghost_levels = -1,
                              .exchange_ghosts = true,
+                             .cache_size = 1024,
                              .pending = REDO_SCAN};
 }
 

@@ -22,7 +22,7 @@ typedef struct {
     text_list mesh;
     text_set fields_off;
     int region[6], stride[3];
-    int ghost_levels, distribution, block_size[3], exchange_ghosts, share_scan, threads;
+    int ghost_levels, distribution, block_size[3], exchange_ghosts, share_scan, threads, cache_size;
 
     redo pending; /* The most work that a change has asked for since the reader was prepared. */
 } reader_settings;

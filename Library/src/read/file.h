@@ -7,6 +7,7 @@
 
 struct hblock_file {
     scanned_run scanned;
+    int cache_size; /* As in hblock_run_options. */
     catalog *catalog;
     uint64_t edition; /* New with each catalog, so that cached values are never another's. */
 };

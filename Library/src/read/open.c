@@ -47,6 +47,7 @@ hblock_status hblock_run_configure(hblock_file *file, const hblock_run_options *
     TRY(catalog_create(file->scanned.items, file->scanned.count, &known, &made, error));
     catalog_destroy(&file->catalog);
     file->catalog = made;
+    file->cache_size = known.cache_size;
     file->edition = hash_real((uintptr_t)made, seconds_now());
     return HBLOCK_OK;
 }

@@ -7,6 +7,7 @@
  * 4. Fill each array. A new one is read. A kept one is shared as it is or, if the ghost levels have
  *    changed, copied and given its ghosts by an exchange.
  */
+#include "read/piece.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "read/buffer_pool.h"
@@ -23,6 +24,7 @@
 struct hblock_piece {
     held_values held;
     buffer_pool spares;
+    chunk_cache cache;
 };
 
 static hblock_status list_arrays(const hblock_file *file, const hblock_piece_request *request,
@@ -222,12 +224,14 @@ static hblock_status load(hblock_piece *piece, const hblock_comm *comm, reading 
     return fill(comm, next, held, shared, error);
 }
 
-hblock_status hblock_piece_read(hblock_piece *piece, const hblock_comm *comm,
-                                const hblock_file *file, const hblock_piece_request *request,
-                                hblock_error *error)
+hblock_status piece_read(hblock_piece *piece, const hblock_comm *comm, const hblock_file *file,
+                         const hblock_piece_request *request, const piece_extras *extras,
+                         hblock_error *error)
 {
     held_values next = {0};
     reading shared = reading_begin(&request->options, core_sharers(comm, request));
+    if (file)
+        reading_use_cache(&shared, &piece->cache, file, extras->cache_size, node_ranks(comm));
     const hblock_status status = load(piece, comm, &shared, file, request, &next, error);
     reading_end(&shared);
     /* Values with other ghosts have sizes that no later step will need. */
@@ -238,6 +242,14 @@ hblock_status hblock_piece_read(hblock_piece *piece, const hblock_comm *comm,
     pool_trim(&leftovers, POOL_SIZE);
     piece->held = next;
     return status;
+}
+
+hblock_status hblock_piece_read(hblock_piece *piece, const hblock_comm *comm,
+                                const hblock_file *file, const hblock_piece_request *request,
+                                hblock_error *error)
+{
+    return piece_read(piece, comm, file, request,
+                      &(piece_extras){.cache_size = file ? file->cache_size : 0}, error);
 }
 
 hblock_status hblock_piece_create(hblock_piece **piece, hblock_error *error)
@@ -251,6 +263,7 @@ void hblock_piece_destroy(hblock_piece **piece)
     if (*piece) {
         held_clear(&(*piece)->held, &(*piece)->spares);
         pool_trim(&(*piece)->spares, POOL_SIZE);
+        cache_clear(&(*piece)->cache);
     }
     free(*piece);
     *piece = NULL;

@@ -26,8 +26,8 @@ static hblock_status check_readable(const sampled_field *field, hblock_error *er
                    : HBLOCK_OK;
 }
 
-static hblock_status describe_field(reading *shared, const sampled_field *field, chunking chunks[3],
-                                    storage *stored, hblock_error *error)
+hblock_status describe_field(reading *shared, const sampled_field *field, chunking chunks[3],
+                             storage *stored, hblock_error *error)
 {
     const stored_field *v = field->at.stored;
     TRY(check_readable(field, error));

@@ -23,6 +23,9 @@ typedef struct {
 /* Where the borders of the field's chunks fall among its samples. */
 hblock_status look_at_chunks(reading *shared, const sampled_field *field, chunking chunks[3],
                              hblock_error *error);
+/* The same, and how its first dataset is stored. */
+hblock_status describe_field(reading *shared, const sampled_field *field, chunking chunks[3],
+                             storage *stored, hblock_error *error);
 /* Reads one box, with no other rank's help. The field must have passed look_at_chunks. */
 hblock_status read_box_alone(reading *shared, const sampled_field *field, box_memory place,
                              hblock_error *error);

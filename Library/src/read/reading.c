@@ -1,5 +1,11 @@
 #include "read/reading.h"
 
+#include "base/memory.h"
+#include "base/numbers.h"
+#include "read/file.h"
+
+#define DEFAULT_CACHE_SIZE 1024
+
 typedef struct {
     reading *shared;
     hblock_status (*use)(void *context, hblock_error *error);
@@ -13,6 +19,17 @@ reading reading_begin(const hblock_read_options *options, int sharers)
         job.options = *options;
     job.options.threads = thread_count(job.options.threads, sharers);
     return (reading){.files.threads = job.options.threads, .job = job};
+}
+
+void reading_use_cache(reading *shared, chunk_cache *cache, const hblock_file *file, int size,
+                       int sharers)
+{
+    /* Reading the limits takes several calls, so it is done once for each run. */
+    if (cache->edition != file->edition)
+        cache->ceiling = (int64_t)(memory_limit() / 4);
+    const int64_t asked = (size ? max64(size, 0) : DEFAULT_CACHE_SIZE) * MIB;
+    cache_begin(cache, file->edition, min64(asked, cache->ceiling / sharers));
+    shared->job.cache = cache;
 }
 
 void reading_end(reading *shared)

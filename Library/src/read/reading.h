@@ -4,6 +4,7 @@
 
 #include "base/comm.h"
 #include "store/datasets.h"
+#include "store/direct/chunk_cache.h"
 
 /* What one rank has found out about a dataset at one step, for all. */
 typedef struct {
@@ -26,6 +27,10 @@ typedef struct {
 
 /* `sharers` ranks use this rank's cores. `options` may be NULL. */
 reading reading_begin(const hblock_read_options *options, int sharers);
+/* Lets the reads keep chunks in `cache`, whose `size` is as in hblock_run_options. It is lowered if
+ * the caches of the `sharers` would take over a quarter of the memory. */
+void reading_use_cache(reading *shared, chunk_cache *cache, const hblock_file *file, int size,
+                       int sharers);
 /* Closes the files, and forgets the datasets. Reading may go on afterwards, and then opens them
  * again. */
 void reading_end(reading *shared);

@@ -71,6 +71,7 @@ hyperslab_read hyperslab_read_of(const sampled_field *field, const stored_block 
             axis = reversed(axis);
         wanted.first[d] = from->start[d] + axis.first - (a < 0 ? 0 : from->box.lo[a]);
         wanted.step[d] = axis.step;
+        wanted.time_axes |= (unsigned)(from->form->axes[d] == 't') << d;
     }
     return wanted;
 }

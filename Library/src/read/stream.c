@@ -35,6 +35,7 @@ struct hblock_stream {
     size_t request_count;
     bool lost_request;
     reading shared; /* While a step ends. */
+    chunk_cache cache;
 };
 
 /* What rank 0 finds on disk. */
@@ -81,6 +82,7 @@ void hblock_stream_close(hblock_stream **stream)
 {
     if (*stream) {
         hblock_file_close(&(*stream)->file);
+        cache_clear(&(*stream)->cache);
         arena_free(&(*stream)->memory);
         arena_free(&(*stream)->step_memory);
     }
@@ -253,6 +255,9 @@ static hblock_status read_requests(hblock_stream *stream, hblock_error *error)
 hblock_status hblock_stream_end_step(hblock_stream *stream, hblock_error *error)
 {
     stream->shared = reading_begin(NULL, stream->comm ? stream->comm->core_sharers : 1);
+    if (stream->in_step)
+        reading_use_cache(&stream->shared, &stream->cache, stream->file, stream->file->cache_size,
+                          node_ranks(stream->comm));
     const hblock_status status = read_requests(stream, error);
     reading_end(&stream->shared);
     stream->step += stream->in_step;

@@ -23,6 +23,7 @@ typedef struct {
     size_t element;
     const hyperslab_memory *targets; /* Each gets its overlap with `indices`. */
     size_t target_count;
+    unsigned time_axes; /* Bit d is set if other steps lie along axis d. */
 } hyperslab_read;
 
 static inline int64_t stored_index(const hyperslab_read *wanted, int d, int64_t index)

@@ -9,6 +9,7 @@ typedef struct {
     hblock_cost cost;
     int64_t samples_done, samples_wanted;
     double reported;
+    struct chunk_cache *cache; /* It may be NULL. */
 } read_job;
 
 /* Both are for the caller's thread only. */

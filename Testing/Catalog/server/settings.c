@@ -98,6 +98,7 @@ settings parse_settings(cJSON *given)
     integers(given, "StoredGhostLayers", 3, s.run.file.stored_ghosts);
     s.run.file.skip_scaling = number(given, "ApplyScaling", 1) == 0;
     s.run.file.collocate = number(given, "Collocate", 0) != 0;
+    s.run.cache_size = (int)number(given, "CacheSize", 0);
     s.grid = text(given, "Grid", "Auto");
     s.arrays = take(given, "Arrays");
     region(given, "Region", &s.piece.selection);

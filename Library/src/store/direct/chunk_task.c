@@ -53,6 +53,8 @@ static hblock_status place_chunk(const chunk_task *task, const char *stored, tas
         return status;
     }
     scatter_chunk(wanted, map->chunk, task->origin, &task->part, chunk, map->is_swapped);
+    if (task->kept)
+        cache_fill(task->kept, chunk, map->is_swapped);
     tools->cost.chunks_decoded += map->codecs.count > 0;
     tools->cost.decode_seconds += seconds_now() - started;
     return HBLOCK_OK;
@@ -60,6 +62,11 @@ static hblock_status place_chunk(const chunk_task *task, const char *stored, tas
 
 static hblock_status place_chunks(const chunk_task *task, task_tools *tools, hblock_error *error)
 {
+    if (!task->members && is_cached(task->kept)) {
+        scatter_chunk(task->read->wanted, task->read->map->chunk, task->origin, &task->part,
+                      task->kept->bytes, task->kept->is_swapped);
+        return HBLOCK_OK;
+    }
     const hblock_status status = task->fetched ? HBLOCK_OK : fetch(task, tools, error);
     if (status != HBLOCK_OK) {
         name_chunk(task->read->map->axis_count, task->origin, error);

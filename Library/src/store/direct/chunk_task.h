@@ -2,6 +2,7 @@
 #ifndef HBLOCK_STORE_DIRECT_CHUNK_TASK_H
 #define HBLOCK_STORE_DIRECT_CHUNK_TASK_H
 
+#include "store/direct/chunk_cache.h"
 #include "store/direct/dataset_map.h"
 
 /* One read of one dataset. Its tasks point to it, so it lasts until they are done. */
@@ -21,7 +22,8 @@ typedef struct chunk_task {
     int64_t origin[MAX_AXES];
     bool is_raw; /* If not, the whole chunk is read and decoded. */
     chunk_place place;
-    char *fetched; /* The stored bytes if they are already here; the task frees them. */
+    char *fetched;      /* The stored bytes if they are already here; the task frees them. */
+    cached_chunk *kept; /* NULL, or an entry that holds the chunk or is to be given it. */
     /* Chunks that all lie within `place`, and are read with one call. The task frees them. */
     struct chunk_task *members;
     size_t member_count;

@@ -49,8 +49,11 @@ static void work(chunk_workers *workers, const chunk_task *task)
 hblock_status workers_submit(chunk_workers *workers, const chunk_task *task, hblock_error *error)
 {
     const int64_t samples = task_samples(task);
+    const bool is_small =
+        is_cached(task->kept) ? task->kept->bytes.size < 16 * KIB : task->place.size < 16 * KIB;
     const bool is_trivial =
-        task->read->map->codecs.count == 0 && task->fetched && task->place.size < 16 * KIB;
+        is_small && !task->members &&
+        (is_cached(task->kept) || (task->read->map->codecs.count == 0 && task->fetched));
     if (!is_trivial && atomic_load(&workers->queued) < 3 * (workers->threads - 1)) {
         atomic_fetch_add(&workers->queued, 1);
         chunk_task copy = *task;

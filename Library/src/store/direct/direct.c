@@ -31,6 +31,17 @@ hblock_status direct_check_extent(const direct_read *read, uint64_t address, uin
     return HBLOCK_OK;
 }
 
+cached_chunk *find_kept_chunk(const read_job *job, const node *dataset, const dataset_map *map,
+                              const hyperslab_read *wanted, const int64_t origin[])
+{
+    bool holds_steps = false;
+    for (int d = 0; d < map->axis_count; d++)
+        holds_steps |= wanted->time_axes >> d & 1 && min64(map->chunk[d], dataset->shape[d]) > 1;
+    return job->cache && map->is_chunked && holds_steps
+               ? cache_find(job->cache, dataset, origin, map_chunk_bytes(map, wanted))
+               : NULL;
+}
+
 /* `waiting` is NULL if the dataset has no chunks. */
 static hblock_status submit_placed(chunk_workers *workers, chunk_task task, small_chunks *waiting,
                                    hblock_error *error)
@@ -43,10 +54,13 @@ static hblock_status submit_placed(chunk_workers *workers, chunk_task task, smal
     TRY(status);
     task.is_raw =
         read->map->codecs.count == 0 && task.place.size == map_chunk_bytes(read->map, read->wanted);
-    if (waiting && chunk_is_small(&task)) {
-        task.is_raw = false;
+    const bool is_small = waiting && chunk_is_small(&task);
+    task.is_raw &= !is_small;
+    if (!task.is_raw)
+        task.kept = find_kept_chunk(workers_job(workers), read->dataset, read->map, read->wanted,
+                                    task.origin);
+    if (is_small && !is_cached(task.kept))
         return small_chunks_add(waiting, &task, workers, error);
-    }
     if (!task.is_raw)
         return workers_submit(workers, &task, error);
     for (tiling shares = raw_shares(read->wanted, &task.part); tiling_next(&shares);) {

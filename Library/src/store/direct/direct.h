@@ -12,4 +12,8 @@ hblock_status direct_submit(chunk_workers *workers, const direct_read *read, hbl
 hblock_status direct_check_extent(const direct_read *read, uint64_t address, uint64_t size,
                                   hblock_error *error);
 
+/* The cache's entry for a chunk that holds further steps, as cache_find gives it; else NULL. */
+cached_chunk *find_kept_chunk(const read_job *job, const node *dataset, const dataset_map *map,
+                              const hyperslab_read *wanted, const int64_t origin[]);
+
 #endif

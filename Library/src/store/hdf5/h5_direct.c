@@ -27,6 +27,10 @@ static hblock_status submit_fetched(chunk_workers *workers, const h5_dataset *da
 {
     const double started = seconds_now();
     read_job *job = workers_job(workers);
+    task.kept =
+        find_kept_chunk(job, task.read->dataset, task.read->map, task.read->wanted, task.origin);
+    if (is_cached(task.kept))
+        return workers_submit(workers, &task, error);
     hsize_t offset[MAX_AXES], size = 0;
     for (int d = 0; d < MAX_AXES; d++)
         offset[d] = (hsize_t)task.origin[d];

@@ -1,6 +1,7 @@
 #include "store/hdf5/h5_read.h"
 
 #include "base/numbers.h"
+#include "store/direct/direct.h"
 #include "store/hdf5/h5_addresses.h"
 #include "store/hdf5/h5_direct.h"
 #include "store/hdf5/h5_reference.h"
@@ -30,6 +31,47 @@ static const char *obstacle(const h5_dataset *dataset)
     return NULL;
 }
 
+static hblock_status fill_entry(const h5_dataset *dataset, const hyperslab_read *wanted,
+                                cached_chunk *kept, read_job *job, hblock_error *error)
+{
+    hyperslab_read whole = {wanted->axis_count, .element = wanted->element, .target_count = 1};
+    hyperslab chunk = {0};
+    for (int d = 0; d < whole.axis_count; d++) {
+        whole.first[d] = kept->origin[d];
+        whole.step[d] = 1;
+        chunk.hi[d] = dataset->map.chunk[d];
+        whole.indices.hi[d] = min64(chunk.hi[d], dataset->shape[d] - kept->origin[d]);
+    }
+    const hyperslab_memory target =
+        hyperslab_memory_dense(&whole, &chunk, (char *)kept->bytes.data);
+    whole.targets = &target;
+    read_job own = {0}; /* Progress counts only the samples that are wanted. */
+    TRY(h5_read_reference(dataset, &whole, &whole.indices, &own, error));
+    cache_fill(kept, kept->bytes, false);
+    job->cost.read_seconds += own.cost.read_seconds;
+    job->cost.bytes_read += own.cost.bytes_read;
+    return HBLOCK_OK;
+}
+
+static hblock_status read_chunk(const h5_dataset *dataset, const chunk_walk *walk, read_job *job,
+                                hblock_error *error)
+{
+    const bool is_encoded = dataset->map.codecs.count > 0;
+    cached_chunk *kept =
+        is_encoded && !job->options.reference_path
+            ? find_kept_chunk(job, dataset->base.scanned, &dataset->map, walk->wanted, walk->origin)
+            : NULL;
+    job->cost.chunks_decoded += is_encoded && !is_cached(kept);
+    if (!kept)
+        return h5_read_reference(dataset, walk->wanted, &walk->part, job, error);
+    if (!is_cached(kept))
+        TRY(fill_entry(dataset, walk->wanted, kept, job, error));
+    scatter_chunk(walk->wanted, dataset->map.chunk, walk->origin, &walk->part, kept->bytes,
+                  kept->is_swapped);
+    job_advance(job, hyperslab_volume(walk->wanted, &walk->part));
+    return HBLOCK_OK;
+}
+
 hblock_status h5_read(store_dataset *opened, const hyperslab_read *wanted, chunk_workers *workers,
                       hblock_error *error)
 {
@@ -43,10 +85,8 @@ hblock_status h5_read(store_dataset *opened, const hyperslab_read *wanted, chunk
     if (dataset->layout == H5D_VIRTUAL)
         TRY(h5_check_sources(dataset->id, wanted, error));
     chunk_walk walk = {.wanted = wanted, .shape = dataset->map.chunk};
-    while (chunk_walk_next(&walk)) {
-        TRY(h5_read_reference(dataset, wanted, &walk.part, job, error));
-        job->cost.chunks_decoded += dataset->map.codecs.count > 0;
-    }
+    while (chunk_walk_next(&walk))
+        TRY(read_chunk(dataset, &walk, job, error));
     return HBLOCK_OK;
 }
 

@@ -1,0 +1,16 @@
+/* Reading a piece, with the settings that only a reader has. */
+#ifndef HBLOCK_READ_PIECE_H
+#define HBLOCK_READ_PIECE_H
+
+#include "haloblock.h"
+
+typedef struct {
+    int cache_size; /* As in hblock_run_options. */
+} piece_extras;
+
+/* As hblock_piece_read. */
+hblock_status piece_read(hblock_piece *piece, const hblock_comm *comm, const hblock_file *file,
+                         const hblock_piece_request *request, const piece_extras *extras,
+                         hblock_error *error);
+
+#endif
