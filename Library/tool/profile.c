@@ -1,11 +1,9 @@
-/* Each rank reads its share piece by piece, so memory stays bounded. */
+/* The profile command. */
 #include "tool.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define PIECE_BYTES 256e6
 
 typedef struct {
     const hblock_file *file;
@@ -67,45 +65,6 @@ static hblock_status prepare(profile_job *job, const arguments *given, hblock_er
     return hblock_profile_create(&job->spec, &job->profile, error);
 }
 
-/* The plane of points that two pieces share counts for the upper one. */
-static void add_piece(const profile_job *job, const hblock_piece *piece)
-{
-    hblock_piece_block boxes;
-    if (!hblock_piece_boxes(piece, 0, &boxes))
-        return;
-    hblock_box owned = boxes.cells;
-    for (int a = 0; !job->info.on_cells && a < 3; a++)
-        owned.hi[a] += boxes.points.hi[a] == job->spec.size[a];
-    hblock_profile_add(job->profile, hblock_piece_values(piece, job->array, 0),
-                       job->info.on_cells ? boxes.cells : boxes.points, owned, NULL);
-}
-
-static hblock_status add_share(const hblock_comm *comm, const profile_job *job, int threads,
-                               hblock_error *error)
-{
-    const int ranks = hblock_comm_size(comm), rank = hblock_comm_rank(comm);
-    const int64_t *size = job->spec.size;
-    const double bytes = (double)(size[0] * size[1] * size[2]) * job->info.components *
-                         (double)hblock_type_size(job->info.type);
-    const int rounds = (int)exp2(fmax(ceil(log2(bytes / ranks / PIECE_BYTES)), 0));
-    hblock_piece_request request = {job->selection, &job->array, 1, .pieces = ranks * rounds,
-                                    .options.threads = threads};
-    hblock_piece *piece;
-    hblock_status status = hblock_piece_create(&piece, error);
-    for (int round = 0; status == HBLOCK_OK && round < rounds; round++) {
-        if (rank == 0)
-            show_progress((double)round / rounds, NULL);
-        request.piece = rank * rounds + round;
-        status = hblock_piece_read(piece, NULL, job->file, &request, error);
-        if (status == HBLOCK_OK)
-            add_piece(job, piece);
-    }
-    if (rank == 0)
-        show_progress(1, NULL);
-    hblock_piece_destroy(&piece);
-    return status;
-}
-
 /* Quoted, and with an apostrophe if a spreadsheet would take it for a formula. */
 static void print_heading(const char *name, const char *statistic, int component, int components)
 {
@@ -146,15 +105,13 @@ hblock_status run_profile(const hblock_comm *comm, const hblock_file *file, cons
 {
     profile_job job = {.file = file};
     hblock_status status = hblock_comm_agree(comm, prepare(&job, given, error), error);
-    const int ranks = hblock_comm_size(comm);
-    const int turns = given->file_ranks ? (ranks - 1) / given->file_ranks + 1 : 1;
-    for (int turn = 0; status == HBLOCK_OK && turn < turns; turn++)
-        status =
-            hblock_comm_agree(comm,
-                              hblock_comm_rank(comm) % turns == turn
-                                  ? add_share(comm, &job, given->converting.options.threads, error)
-                                  : HBLOCK_OK,
-                              error);
+    hblock_read_options options = given->converting.options;
+    options.progress = hblock_comm_rank(comm) == 0 ? show_progress : NULL;
+    if (status == HBLOCK_OK)
+        status = hblock_profile_read(job.profile, comm, file, &job.selection, job.array, &options,
+                                     error);
+    if (options.progress)
+        show_progress(1, NULL);
     const hblock_plane *planes;
     if (status == HBLOCK_OK)
         status = hblock_profile_finish(job.profile, comm, &planes, error);

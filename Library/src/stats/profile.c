@@ -1,4 +1,5 @@
 /* Each rank tallies its own samples by plane, and sums over the ranks then join the tallies. */
+#include "stats/profile.h"
 #include "base/box.h"
 #include "base/collective.h"
 #include "base/numbers.h"
@@ -205,4 +206,12 @@ hblock_status hblock_profile_finish(hblock_profile *profile, const hblock_comm *
     }
     *planes = profile->planes;
     return HBLOCK_OK;
+}
+
+bool profile_takes(const hblock_profile *profile, const int64_t size[3], hblock_type type,
+                   int components)
+{
+    const hblock_profile_spec *spec = &profile->spec;
+    return memcmp(spec->size, size, sizeof spec->size) == 0 && spec->type == type &&
+           spec->components == components;
 }
