@@ -268,6 +268,8 @@ int vtkHaloBlockReader::RequestInformation(vtkInformation *, vtkInformationVecto
     const hblock_contents &contents = Internals->Contents();
     if (contents.has_whole_extent) {
         port->Set(Pipeline::WHOLE_EXTENT(), contents.whole_extent, 6);
+        // What was asked of other settings must not crop the next read.
+        port->Set(Pipeline::UPDATE_EXTENT(), contents.whole_extent, 6);
     } else {
         port->Remove(Pipeline::WHOLE_EXTENT());
         port->Remove(Pipeline::UPDATE_EXTENT());
@@ -294,6 +296,9 @@ static hblock_update UpdateFor(vtkAlgorithm *reader, vtkInformation *port)
     update.ghost_levels = port->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS());
     update.has_time = port->Has(Pipeline::UPDATE_TIME_STEP());
     update.time = port->Get(Pipeline::UPDATE_TIME_STEP());
+    update.has_extent = port->Has(Pipeline::UPDATE_EXTENT());
+    if (update.has_extent)
+        port->Get(Pipeline::UPDATE_EXTENT(), update.extent);
     update.progress_context = reader;
     update.progress = [](double fraction, void *context) {
         static_cast<vtkAlgorithm *>(context)->UpdateProgress(fraction);

@@ -697,6 +697,10 @@ typedef struct {
     void (*progress)(double fraction, void *context); /**< Called on the caller's thread. */
     void *progress_context;
     const hblock_error *failure; /**< NULL, or a failure of the caller's for the read to report. */
+    /** The first and last points that are needed, as in the whole extent. If all ranks give the
+     * same, little more than that is read. */
+    bool has_extent;
+    int extent[6];
 } hblock_update;
 
 /**

@@ -38,6 +38,7 @@ endif()
 add_batch_test(filters RANKS 3 4)
 add_batch_test(images RANKS 1 3 4)
 add_batch_test(state RANKS 2)
+add_batch_test(reading RANKS 1 3)
 
 add_client_test(client_server)
 add_client_test(long_session TIMEOUT 400)

@@ -237,8 +237,14 @@ static hblock_status read_output(hblock_reader *reader, const hblock_comm *comm,
                                  hblock_error *error)
 {
     TRY(agree(comm, check_alone(reader, update, loaded, error), error));
-    const piece_extras extras = {
-        .cache_size = reader->settings.cache_size ? reader->settings.cache_size : -1};
+    hblock_box asked;
+    for (size_t a = 0; a < 3; a++) {
+        asked.lo[a] = update->extent[2 * a] - loaded->mesh.first_index[a];
+        asked.hi[a] = (int64_t)update->extent[2 * a + 1] + 1 - loaded->mesh.first_index[a];
+    }
+    const piece_extras extras = {.cache_size =
+                                     reader->settings.cache_size ? reader->settings.cache_size : -1,
+                                 .asked = update->has_extent ? &asked : NULL};
     TRY(piece_read(reader->piece, comm, loaded->file, &loaded->request, &extras, error));
     TRY(agree(comm, describe(reader, loaded, error), error));
     if (update->piece == 0) {

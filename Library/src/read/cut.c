@@ -2,7 +2,6 @@
 
 #include "base/numbers.h"
 #include "decomp/balance.h"
-#include "read/maps.h"
 #include "read/read.h"
 #include "read/request.h"
 
@@ -52,8 +51,7 @@ hblock_status cut_mesh(const hblock_comm *comm, reading *shared,
     for (int a = 0; a < 3; a++)
         spec.size[a] = selected->cells.axes[a].count;
     chunk_search search = {shared, .guide = guide};
-    if (guide && hblock_comm_size(comm) > 1)
-        TRY(share_maps(comm, shared, guide, NULL, error));
+
     if (guide && (spec.ranks > 1 || request->cyclic))
         TRY(reading_turn(shared, comm, find_chunks, &search, error));
     return agree(comm, make_layout(&spec, request, search.chunks, cells, error), error);

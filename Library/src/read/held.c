@@ -45,10 +45,25 @@ array_shape held_shape(const held_values *in, bool on_cells, int ghost_levels)
     return shape;
 }
 
+hblock_box held_crop(const held_values *in, bool on_cells)
+{
+    hblock_box crop = in->crop;
+    for (int a = 0; a < 3; a++)
+        crop.hi[a] += !on_cells && !in->is_flat[a];
+    return crop;
+}
+
 hblock_box held_box(const held_values *in, bool on_cells, int ghost_levels, int64_t slot)
 {
     const array_shape shape = held_shape(in, on_cells, ghost_levels);
-    return block_memory(&shape, in->rank, slot, NULL, 1).box;
+    const hblock_box box = block_memory(&shape, in->rank, slot, NULL, 1).box;
+    return in->is_cropped ? box_intersect(box, held_crop(in, on_cells)) : box;
+}
+
+int64_t held_block_count(const held_values *in)
+{
+    const int64_t count = hblock_layout_block_count(&in->cells, in->rank);
+    return count == 1 && hblock_box_volume(held_box(in, true, 0, 0)) == 0 ? 0 : count;
 }
 
 size_t held_bytes(const held_values *in, const held_array *values, int64_t slot)

@@ -20,6 +20,8 @@ typedef struct {
     hblock_layout cells;
     bool is_flat[3];
     int rank, ghost_levels;
+    bool is_cropped;
+    hblock_box crop; /* The cells that are kept of every block; all, unless it is cropped. */
     int64_t block_count;
     held_array *arrays; /* By index. */
     size_t array_count;
@@ -33,6 +35,10 @@ void held_clear(held_values *in, buffer_pool *spares);
 
 array_shape held_shape(const held_values *in, bool on_cells, int ghost_levels);
 hblock_box held_box(const held_values *in, bool on_cells, int ghost_levels, int64_t slot);
+/* The samples that the crop keeps. */
+hblock_box held_crop(const held_values *in, bool on_cells);
+/* From the cuts. A crop may leave a rank with no block. */
+int64_t held_block_count(const held_values *in);
 size_t held_bytes(const held_values *in, const held_array *values, int64_t slot);
 
 #endif

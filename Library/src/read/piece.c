@@ -11,8 +11,10 @@
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "read/buffer_pool.h"
+#include "read/crop.h"
 #include "read/cut.h"
 #include "read/held.h"
+#include "read/maps.h"
 #include "read/read.h"
 #include "read/request.h"
 
@@ -64,13 +66,26 @@ static hblock_status prepare(const hblock_comm *comm, const hblock_file *file,
 }
 
 /* The cuts follow the chunks of the array that has most to read. */
-static const sampled_field *heaviest_array(const held_values *in)
+static const held_array *heaviest_array(const held_values *in)
 {
-    const sampled_field *heaviest = NULL;
+    const held_array *heaviest = NULL;
     for (size_t i = 0; i < in->array_count; i++)
-        if (!heaviest || sample_bytes(&in->arrays[i].field) > sample_bytes(heaviest))
-            heaviest = &in->arrays[i].field;
+        if (!heaviest || sample_bytes(&in->arrays[i].field) > sample_bytes(&heaviest->field))
+            heaviest = &in->arrays[i];
     return heaviest;
+}
+
+static hblock_status cut_anew(const hblock_comm *comm, reading *shared,
+                              const hblock_piece_request *request, const selected_mesh *selected,
+                              held_values *next, hblock_error *error)
+{
+    const held_array *guide = heaviest_array(next);
+    if (guide && hblock_comm_size(comm) > 1) {
+        const hblock_box crop = held_crop(next, guide->on_cells);
+        TRY(share_maps(comm, shared, &guide->field, &crop, error));
+    }
+    return cut_mesh(comm, shared, request, selected, guide ? &guide->field : NULL, &next->cells,
+                    error);
 }
 
 static hblock_status require_same_request(const hblock_comm *comm, const hblock_file *file,
@@ -165,7 +180,9 @@ static hblock_status fill(const hblock_comm *comm, const held_values *next,
                                  held_shape(next, values->on_cells, next->ghost_levels), next->rank,
                                  values->blocks, &values->plan};
         job->cost = nothing;
-        if (!old) {
+        if (!old && next->is_cropped) {
+            TRY(read_cropped(comm, shared, next, values, error));
+        } else if (!old) {
             TRY(read_array(comm, &read, shared, error));
         } else if (reused->ghost_levels != next->ghost_levels) {
             const array_shape old_shape =
@@ -184,14 +201,17 @@ static bool can_reuse(const hblock_comm *comm, const held_values *held, const he
     for (size_t i = 0; held->subject == next->subject && i < next->array_count; i++)
         if (held_find(held, next->arrays[i].index))
             kept = hash_numbers(kept, (int64_t[]){(int64_t)i, held->ghost_levels}, 2);
-    const bool can_exchange = hblock_comm_size(comm) == layout_ranks(&held->cells);
+    if (memcmp(&held->crop, &next->crop, sizeof next->crop) != 0)
+        kept = 0;
+    const bool can_exchange =
+        !next->is_cropped && hblock_comm_size(comm) == layout_ranks(&held->cells);
     return comm_all(comm, kept && (can_exchange || held->ghost_levels == next->ghost_levels)) &&
            comm_require_same(comm, kept, "", NULL) == HBLOCK_OK;
 }
 
 static hblock_status load(hblock_piece *piece, const hblock_comm *comm, reading *shared,
                           const hblock_file *file, const hblock_piece_request *request,
-                          held_values *next, hblock_error *error)
+                          const piece_extras *extras, held_values *next, hblock_error *error)
 {
     selected_mesh selected;
     TRY(agree(comm, prepare(comm, file, request, &selected, next, error), error));
@@ -206,16 +226,17 @@ static hblock_status load(hblock_piece *piece, const hblock_comm *comm, reading 
             old->plan = (plan_cache){0};
         }
     }
+    for (int a = 0; a < 3; a++)
+        next->is_flat[a] = selected.points.axes[a].count == 1;
+    choose_crop(comm, held, &selected, request->cyclic ? NULL : extras->asked, next);
     const size_t oldest_spares = piece->spares.count;
     if (can_reuse(comm, held, next)) {
         next->cells = held->cells;
     } else {
         held_clear(held, &piece->spares);
-        TRY(cut_mesh(comm, shared, request, &selected, heaviest_array(next), &next->cells, error));
+        TRY(cut_anew(comm, shared, request, &selected, next, error));
     }
-    for (int a = 0; a < 3; a++)
-        next->is_flat[a] = selected.points.axes[a].count == 1;
-    next->block_count = hblock_layout_block_count(&next->cells, next->rank);
+    next->block_count = held_block_count(next);
 
     hblock_status status = check_memory(comm, next, error);
     if (status == HBLOCK_OK)
@@ -232,7 +253,7 @@ hblock_status piece_read(hblock_piece *piece, const hblock_comm *comm, const hbl
     reading shared = reading_begin(&request->options, core_sharers(comm, request));
     if (file)
         reading_use_cache(&shared, &piece->cache, file, extras->cache_size, node_ranks(comm));
-    const hblock_status status = load(piece, comm, &shared, file, request, &next, error);
+    const hblock_status status = load(piece, comm, &shared, file, request, extras, &next, error);
     reading_end(&shared);
     /* Values with other ghosts have sizes that no later step will need. */
     buffer_pool leftovers = {0};

@@ -5,7 +5,8 @@
 #include "haloblock.h"
 
 typedef struct {
-    int cache_size; /* As in hblock_run_options. */
+    int cache_size;          /* As in hblock_run_options. */
+    const hblock_box *asked; /* NULL, or the only points that are needed. */
 } piece_extras;
 
 /* As hblock_piece_read. */

@@ -18,7 +18,7 @@ static const block_list *first_stored(const stored_field *v)
     return NULL;
 }
 
-static hblock_status check_readable(const sampled_field *field, hblock_error *error)
+hblock_status check_readable(const sampled_field *field, hblock_error *error)
 {
     const char *problem = field->at.stored->problem;
     return problem ? FAIL(error, HBLOCK_ERROR_FORMAT, "%s: array %s: %s", field->file->path,

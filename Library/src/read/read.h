@@ -20,13 +20,15 @@ typedef struct {
     plan_cache *plan;
 } array_read;
 
+/* Fails if the catalog has found a problem with the field. */
+hblock_status check_readable(const sampled_field *field, hblock_error *error);
 /* Where the borders of the field's chunks fall among its samples. */
 hblock_status look_at_chunks(reading *shared, const sampled_field *field, chunking chunks[3],
                              hblock_error *error);
 /* The same, and how its first dataset is stored. */
 hblock_status describe_field(reading *shared, const sampled_field *field, chunking chunks[3],
                              storage *stored, hblock_error *error);
-/* Reads one box, with no other rank's help. The field must have passed look_at_chunks. */
+/* Reads one box, with no other rank's help. The field must be readable. */
 hblock_status read_box_alone(reading *shared, const sampled_field *field, box_memory place,
                              hblock_error *error);
 /* Collective. As hblock_read. */

@@ -1,0 +1,92 @@
+"""What is read, and by whom, when a script runs on rank 0 as users' scripts do."""
+import os
+
+import numpy as np
+from paraview import servermanager, simple
+
+from harness import RANKS, Case, integrals, main, read, times, values_of, write
+from samples import formula
+
+COUNTER = """
+from vtkmodules.vtkCommonCore import vtkDoubleArray
+column = vtkDoubleArray()
+with open("/proc/self/io") as counts:
+    column.InsertNextValue(int(counts.readline().split()[1]))
+self.GetOutputDataObject(0).AddColumn(column)
+"""
+
+
+def bytes_read():
+    """By each rank, since it started."""
+    source = simple.ProgrammableSource(
+        OutputDataSetType="vtkTable", Script=COUNTER,
+        ScriptRequestInformation="port = self.GetOutputInformation(0)\n"
+                                 "port.Set(self.CAN_HANDLE_PIECE_REQUEST(), 1)")
+    counts = [values_of(servermanager.Fetch(source, rank).GetColumn(0))[0] for rank in range(RANKS)]
+    simple.Delete(source)
+    return np.array(counts)
+
+
+def counted(action):
+    bytes_read()
+    before = bytes_read()
+    result = action()
+    return bytes_read() - before, result
+
+
+def trapezoid(values):
+    for _ in range(3):
+        values = (values[1:] + values[:-1]).sum(axis=0) / 2
+    return values
+
+
+def write_series(numbers):
+    """Each has a megabyte of attributes, which only a scan reads."""
+    return [write(f"s{n}.h5", {"f": formula(6, 5, 4) + n, "time": [n / 2],
+                               **{f"f@{i}": np.zeros(4096) for i in range(32)}}) for n in numbers]
+
+
+class Reading(Case):
+    def test_a_subset_reads_little_and_other_filters_still_get_all(self):
+        field = formula(100, 100, 100)
+        path = write("subset.h5", {"f": field})
+        for voi in (3, 20, 5, 30, 10, 14), (40, 60, 45, 55, 30, 36), (90, 99, 90, 99, 66, 70):
+            reader = read(path)
+            subset = simple.ExtractSubset(Input=reader, VOI=voi)
+            used, found = counted(lambda: integrals(subset))
+            self.assertLess(used.sum(), field.nbytes / 4)
+            self.close(found["f"], [trapezoid(field[tuple(slice(voi[2 * a], voi[2 * a + 1] + 1)
+                                                          for a in (2, 1, 0))])])
+            gradient = simple.Gradient(Input=subset, ScalarArray=["POINTS", "f"])
+            self.close(integrals(gradient)["Gradient"], found["Volume"] * [[1, 10, 100]])
+            if voi[0] == 3:
+                simple.Show(reader)
+                simple.Render()
+                self.assertEqual(reader.GetDataInformation().GetNumberOfCells(), 99 ** 3)
+            self.close(integrals(reader)["f"], [trapezoid(field)])
+            subset.VOI = 0, 9, 0, 9, 90, 99
+            self.close(integrals(subset)["f"], [trapezoid(field[90:, :10, :10])])
+
+    def test_a_series_is_dealt_over_the_ranks(self):
+        paths = write_series(range(4 * RANKS))
+        used, reader = counted(lambda: read(paths))
+        self.assertEqual(times(reader), [n / 2 for n in range(4 * RANKS)])
+        self.close(used / 2 ** 20, [4] * RANKS, 0.1)
+
+        def change():
+            reader.Centering = "Cells"
+            return times(reader)
+        self.assertLess(counted(change)[0].sum(), 2 ** 18)
+
+        write("s1.h5", {"f": formula(6, 5, 4), "time": [0.75]})
+        used, _ = counted(lambda: simple.ReloadFiles(reader))
+        self.assertLess(used.sum(), 2 ** 18)
+        self.assertEqual(times(reader)[:3], [0, 0.75, 1])
+        self.close(integrals(reader, 1)["f"], [(formula(6, 5, 4) + 2).sum()])
+
+    def test_rank_0_alone_is_asked_whether_it_can_read_a_file(self):
+        path, = write_series([7])
+        self.assertEqual(simple.OpenDataFile(os.path.abspath(path)).GetXMLName(), "HaloBlockReader")
+
+
+main(globals())
