@@ -1,7 +1,7 @@
 vtk_module_add_module(HaloBlock::Reader
   CLASSES vtkHaloBlockPlaneAverage vtkHaloBlockReader
-  SOURCES HaloBlockArrays.cxx HaloBlockBlocks.cxx HaloBlockRanges.cxx HaloBlockRanks.cxx
-    HaloBlockSpreadGrid.cxx)
+  SOURCES HaloBlockArrays.cxx HaloBlockBlocks.cxx HaloBlockExtent.cxx HaloBlockRanges.cxx
+    HaloBlockRanks.cxx HaloBlockSpreadGrid.cxx)
 vtk_module_link(HaloBlock::Reader PRIVATE "$<BUILD_INTERFACE:haloblock_static>")
 vtk_module_link_options(HaloBlock::Reader PRIVATE "LINKER:--exclude-libs,ALL")
 vtk_module_compile_options(HaloBlock::Reader PRIVATE ${haloblock_warnings})

@@ -1,6 +1,7 @@
 #include "vtkHaloBlockReader.h"
 
 #include "HaloBlockBlocks.h"
+#include "HaloBlockExtent.h"
 #include "HaloBlockRanks.h"
 
 #include <vtkCommand.h>
@@ -244,6 +245,15 @@ const char *vtkHaloBlockReader::GetErrorMessage()
     return Internals->Outcome.message;
 }
 
+// This is the one call that reaches the reader at the start of every update.
+int vtkHaloBlockReader::ComputePipelineMTime(vtkInformation *request, vtkInformationVector **inputs,
+                                             vtkInformationVector *outputs, int port,
+                                             vtkMTimeType *time)
+{
+    haloblock::ForgetUpdateExtent(outputs->GetInformationObject(0));
+    return Superclass::ComputePipelineMTime(request, inputs, outputs, port, time);
+}
+
 // This pass and the next never fail: a rank that stopped here would leave the others waiting.
 int vtkHaloBlockReader::RequestDataObject(vtkInformation *, vtkInformationVector **,
                                           vtkInformationVector *outputs)
@@ -268,7 +278,7 @@ int vtkHaloBlockReader::RequestInformation(vtkInformation *, vtkInformationVecto
     const hblock_contents &contents = Internals->Contents();
     if (contents.has_whole_extent) {
         port->Set(Pipeline::WHOLE_EXTENT(), contents.whole_extent, 6);
-        // What was asked of other settings must not crop the next read.
+        // What was asked of a smaller whole extent must not crop the next read.
         port->Set(Pipeline::UPDATE_EXTENT(), contents.whole_extent, 6);
     } else {
         port->Remove(Pipeline::WHOLE_EXTENT());
@@ -296,7 +306,7 @@ static hblock_update UpdateFor(vtkAlgorithm *reader, vtkInformation *port)
     update.ghost_levels = port->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS());
     update.has_time = port->Has(Pipeline::UPDATE_TIME_STEP());
     update.time = port->Get(Pipeline::UPDATE_TIME_STEP());
-    update.has_extent = port->Has(Pipeline::UPDATE_EXTENT());
+    update.has_extent = haloblock::IsAskedDirectly(port);
     if (update.has_extent)
         port->Get(Pipeline::UPDATE_EXTENT(), update.extent);
     update.progress_context = reader;

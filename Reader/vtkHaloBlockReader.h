@@ -179,6 +179,9 @@ public:
     /** Of the last update; empty if it succeeded. */
     const char *GetErrorMessage();
 
+    int ComputePipelineMTime(vtkInformation *request, vtkInformationVector **inputs,
+                             vtkInformationVector *outputs, int port, vtkMTimeType *time) override;
+
     vtkHaloBlockReader(const vtkHaloBlockReader &) = delete;
     void operator=(const vtkHaloBlockReader &) = delete;
 

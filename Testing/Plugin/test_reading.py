@@ -58,14 +58,27 @@ class Reading(Case):
             self.close(found["f"], [trapezoid(field[tuple(slice(voi[2 * a], voi[2 * a + 1] + 1)
                                                           for a in (2, 1, 0))])])
             gradient = simple.Gradient(Input=subset, ScalarArray=["POINTS", "f"])
-            self.close(integrals(gradient)["Gradient"], found["Volume"] * [[1, 10, 100]])
-            if voi[0] == 3:
-                simple.Show(reader)
-                simple.Render()
+            self.close(integrals(gradient)["Gradient"],
+                       np.diff(voi)[::2].prod() * np.array([[1, 10, 100]]))
+            if voi[0] < 90:
+                simple.Show(reader) if voi[0] == 3 else reader.UpdatePipeline(0)
                 self.assertEqual(reader.GetDataInformation().GetNumberOfCells(), 99 ** 3)
             self.close(integrals(reader)["f"], [trapezoid(field)])
             subset.VOI = 0, 9, 0, 9, 90, 99
             self.close(integrals(subset)["f"], [trapezoid(field[90:, :10, :10])])
+
+    def test_a_filter_before_the_subset_gets_the_whole_field(self):
+        reader = read(write("mean.h5", {"f": formula(30, 30, 30)}))
+        excess = simple.PythonCalculator(Input=reader, Expression="max(f) - f", ArrayName="g")
+        subset = simple.ExtractSubset(Input=excess, VOI=(0, 2, 0, 2, 0, 2))
+        self.close(integrals(subset)["g"], [8 * (29 - 1) * 111])
+
+    def test_a_wider_region_is_not_cropped_to_the_last(self):
+        reader = read(write("region.h5", {"f": formula(30, 30, 30)}), Region=[0, 9, 0, 9, 0, 9])
+        reader.UpdatePipeline()
+        reader.Region = [0, -1, 0, -1, 0, -1]
+        reader.UpdatePipeline()
+        self.assertEqual(reader.GetDataInformation().GetNumberOfCells(), 29 ** 3)
 
     def test_a_series_is_dealt_over_the_ranks(self):
         paths = write_series(range(4 * RANKS))
