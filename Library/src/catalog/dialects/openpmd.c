@@ -38,7 +38,7 @@ static const char *read_labels(builder *b, mesh *m)
     if (!attribute_text(labels) || labels->count > 3)
         return "it lacks axisLabels for up to three axes";
     m->axis_count = (int)labels->count;
-    for (int i = 0; i < m->axis_count; i++)
+    for (size_t i = 0; i < labels->count && i < sizeof m->labels; i++)
         m->labels[i] = axis_of_label(((const char *const *)labels->values)[i]);
     if (strspn(m->labels, "xyz") != labels->count || !axes_are_valid(m->labels))
         return "its axisLabels are not x, y and z";
