@@ -23,6 +23,7 @@ struct hblock_reader {
     reader_contents contents;
     hblock_piece *piece;
     uint64_t last_subject;
+    int last_step, last_move;
 
     hblock_output output; /* It points into the members below. */
     output_blocks blocks;
@@ -232,6 +233,18 @@ static hblock_status describe(hblock_reader *reader, const loaded_piece *loaded,
     return list_costs(&reader->costs, loaded, error);
 }
 
+/* An animation keeps its direction, and skips as many steps as it last did if it did so twice. */
+static int predict_move(hblock_reader *reader, int step)
+{
+    const int move = step - reader->last_step, before = reader->last_move;
+    reader->last_step = step;
+    if (move != 0)
+        reader->last_move = move;
+    if (reader->contents.shown.time_count < 2)
+        return 0;
+    return move != 0 && move == before ? move : reader->last_move < 0 && step > 0 ? -1 : 1;
+}
+
 static hblock_status read_output(hblock_reader *reader, const hblock_comm *comm,
                                  const hblock_update *update, loaded_piece *loaded,
                                  hblock_error *error)
@@ -242,9 +255,10 @@ static hblock_status read_output(hblock_reader *reader, const hblock_comm *comm,
         asked.lo[a] = update->extent[2 * a] - loaded->mesh.first_index[a];
         asked.hi[a] = (int64_t)update->extent[2 * a + 1] + 1 - loaded->mesh.first_index[a];
     }
-    const piece_extras extras = {.cache_size =
-                                     reader->settings.cache_size ? reader->settings.cache_size : -1,
-                                 .asked = update->has_extent ? &asked : NULL};
+    const piece_extras extras = {
+        .cache_size = reader->settings.cache_size ? reader->settings.cache_size : -1,
+        .asked = update->has_extent ? &asked : NULL,
+        .steps_ahead = predict_move(reader, loaded->request.selection.step)};
     TRY(piece_read(reader->piece, comm, loaded->file, &loaded->request, &extras, error));
     TRY(agree(comm, describe(reader, loaded, error), error));
     if (update->piece == 0) {

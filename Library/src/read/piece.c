@@ -14,6 +14,7 @@
 #include "read/crop.h"
 #include "read/cut.h"
 #include "read/held.h"
+#include "read/look_ahead.h"
 #include "read/maps.h"
 #include "read/read.h"
 #include "read/request.h"
@@ -27,6 +28,7 @@ struct hblock_piece {
     held_values held;
     buffer_pool spares;
     chunk_cache cache;
+    read_ahead ahead;
 };
 
 static hblock_status list_arrays(const hblock_file *file, const hblock_piece_request *request,
@@ -230,9 +232,11 @@ static hblock_status load(hblock_piece *piece, const hblock_comm *comm, reading 
         next->is_flat[a] = selected.points.axes[a].count == 1;
     choose_crop(comm, held, &selected, request->cyclic ? NULL : extras->asked, next);
     const size_t oldest_spares = piece->spares.count;
-    if (can_reuse(comm, held, next)) {
+    const bool is_new = !can_reuse(comm, held, next);
+    if (!is_new) {
         next->cells = held->cells;
     } else {
+        read_ahead_stop(&piece->ahead);
         held_clear(held, &piece->spares);
         TRY(cut_anew(comm, shared, request, &selected, next, error));
     }
@@ -242,7 +246,13 @@ static hblock_status load(hblock_piece *piece, const hblock_comm *comm, reading 
     if (status == HBLOCK_OK)
         status = allocate(next, held, &piece->spares, oldest_spares, error);
     TRY(agree(comm, status, error));
-    return fill(comm, next, held, shared, error);
+    TRY(fill(comm, next, held, shared, error));
+    hblock_selection later = request->selection;
+    later.step += extras->steps_ahead;
+    if (is_new && comm_all(comm, extras->steps_ahead != 0))
+        look_ahead(&piece->ahead, comm, shared, file, &later, next,
+                   piece->cache.ceiling / node_ranks(comm));
+    return HBLOCK_OK;
 }
 
 hblock_status piece_read(hblock_piece *piece, const hblock_comm *comm, const hblock_file *file,
@@ -285,6 +295,7 @@ void hblock_piece_destroy(hblock_piece **piece)
         held_clear(&(*piece)->held, &(*piece)->spares);
         pool_trim(&(*piece)->spares, POOL_SIZE);
         cache_clear(&(*piece)->cache);
+        read_ahead_stop(&(*piece)->ahead);
     }
     free(*piece);
     *piece = NULL;

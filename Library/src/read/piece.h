@@ -7,6 +7,7 @@
 typedef struct {
     int cache_size;          /* As in hblock_run_options. */
     const hblock_box *asked; /* NULL, or the only points that are needed. */
+    int steps_ahead; /* Unless it is 0, the step that far away is fetched in the background. */
 } piece_extras;
 
 /* As hblock_piece_read. */

@@ -93,15 +93,36 @@ static int64_t stack_runs(const hyperslab_read *wanted, run_shape run, const ptr
     return bytes;
 }
 
+static tiling runs_of(const hyperslab_read *wanted, const hyperslab *part, run_shape run)
+{
+    int64_t shape[MAX_AXES];
+    for (int d = 0; d < wanted->axis_count; d++)
+        shape[d] = d < run.joined ? 1 : part->hi[d] - part->lo[d];
+    return tiling_of(wanted, part, shape);
+}
+
+bool raw_list_runs(const raw_array *array, const hyperslab_read *wanted, const hyperslab *part,
+                   bool (*take)(void *context, int64_t address, int64_t size), void *context)
+{
+    ptrdiff_t in_file[MAX_AXES];
+    dense_locate(wanted, &array->block, part, wanted->element, in_file);
+    const run_shape run = join_runs(wanted, part, in_file, NULL);
+    for (tiling runs = runs_of(wanted, part, run); tiling_next(&runs);)
+        if (!take(context,
+                  array->address +
+                      dense_locate(wanted, &array->block, &runs.tile, wanted->element, in_file),
+                  run.bytes))
+            return false;
+    return true;
+}
+
 static hblock_status read_runs(const raw_array *array, const hyperslab_read *wanted,
                                const hyperslab_memory *into, run_shape run, hblock_cost *cost,
                                hblock_error *error)
 {
-    int64_t shape[MAX_AXES];
-    for (int d = 0; d < wanted->axis_count; d++)
-        shape[d] = d < run.joined ? 1 : into->indices.hi[d] - into->indices.lo[d];
+
     const double started = seconds_now();
-    for (tiling runs = tiling_of(wanted, &into->indices, shape); tiling_next(&runs);) {
+    for (tiling runs = runs_of(wanted, &into->indices, run); tiling_next(&runs);) {
         ptrdiff_t unused[MAX_AXES];
         const int64_t offset =
             dense_locate(wanted, &array->block, &runs.tile, wanted->element, unused);

@@ -39,4 +39,8 @@ tiling raw_shares(const hyperslab_read *wanted, const hyperslab *part);
 hblock_status raw_read(const raw_array *array, const hyperslab_read *wanted, const hyperslab *part,
                        scratch *memory, hblock_cost *cost, hblock_error *error);
 
+/* Gives `take` the runs of bytes that hold `part`, until it returns false. */
+bool raw_list_runs(const raw_array *array, const hyperslab_read *wanted, const hyperslab *part,
+                   bool (*take)(void *context, int64_t address, int64_t size), void *context);
+
 #endif
