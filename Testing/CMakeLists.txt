@@ -1,12 +1,10 @@
 # The system's, which has h5py, wherever another comes first on the PATH.
 find_program(HALOBLOCK_TEST_PYTHON python3 HINTS /usr/bin NO_CMAKE_PATH REQUIRED)
 
-# Tests run as root in containers and on machines with fewer cores than ranks, and talk only here.
-set(test_environment
-  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
-  OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1
-  OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none
-  OMPI_MCA_oob_tcp_if_include=lo OMP_WAIT_POLICY=passive
+execute_process(COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/mpi_settings.sh" --crowded
+  OUTPUT_VARIABLE mpi_settings OUTPUT_STRIP_TRAILING_WHITESPACE)
+string(REPLACE "\n" ";" mpi_settings "${mpi_settings}")
+set(test_environment ${mpi_settings} OMP_WAIT_POLICY=passive
   "PYTHON=${HALOBLOCK_TEST_PYTHON}" CMOCKA_TEST_ABORT=1 PYTHONDONTWRITEBYTECODE=1
   "HALOBLOCK_DATA=${PROJECT_SOURCE_DIR}/Data" "PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
   "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")

@@ -6,6 +6,8 @@ import pathlib
 import subprocess
 import tempfile
 
+import numpy as np
+
 import fields
 import report
 
@@ -185,6 +187,29 @@ def cyclic(bench):
                  ["Block, s", "Cyclic, s", "Speed-up"], [[block, dealt, block / dealt]])
 
 
+def cluster(bench):
+    count, folder, rows = 1000 * bench.edge // 512, bench.folder / "series", []
+    fields.series(folder, count)
+    results, counts = bench.folder / "results.json", bench.folder / "counts.txt"
+    for ranks, sharing in (1, "Auto"), (6, "Off"), (6, "Auto"):
+        counts.write_text("")
+        bench.launch(ranks, "env", f"LD_PRELOAD={bench.build}/lib/libbench_latency.so",
+                     f"SLOW_FOLDER={folder}/", f"SLOW_COUNTS={counts}", "pvbatch", "--dr",
+                     HERE / "series.py", folder, sharing, results)
+        calls = np.loadtxt(counts, int, ndmin=2).sum(axis=0)
+        rows.append([ranks, sharing, json.loads(results.read_text()), *calls])
+    report.table(f"Opening {count:,} files and loading a step, with a file system's latency",
+                 ["Ranks", "ShareScan", "Seconds", "Opens", "Stats", "Reads"], rows)
+
+
+def ahead(bench):
+    r, = bench.load(2, [dict(path=bench.file("steps", fields.ten_steps), readers=["next", "jump"],
+                             cold=True)])
+    report.table("A step from a cold cache, a second after the last, on 2 ranks",
+                 ["The next step, s", "Another step, s", "Speed-up"],
+                 [[r["next"], r["jump"], r["jump"] / r["next"]]])
+
+
 def bp(bench):
     if "ADIOS2_LIBRARY" not in os.environ:
         return print("\nBP files are off.")
@@ -203,7 +228,7 @@ def bp(bench):
 def main():
     parts = {part.__name__: part
              for part in (headline, pictures, layouts, kinds, growth, transposed, opening,
-                          exchange, writing, cyclic, bp)}
+                          exchange, writing, cyclic, cluster, ahead, bp)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART",
                         help=f"{', '.join(parts)}, or all; the headline by default")
@@ -211,7 +236,7 @@ def main():
     parser.add_argument("--folder", help="where to make the files; the build folder by default")
     parser.add_argument("--edge", type=int, default=512,
                         help="points on each axis, a multiple of 64")
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     if set(options.parts) - {*parts, "all"}:
         parser.error(f"the parts are {', '.join(parts)}")

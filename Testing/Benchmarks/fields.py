@@ -126,6 +126,14 @@ def crowd(path, _, kind, count):
             file[name.split("/")[0]].attrs["time" if "/" in name else "unit"] = n / 10
 
 
+def series(folder, count):
+    folder.mkdir()
+    for n in range(count):
+        with h5py.File(folder / f"step_{n:05}.h5", "w") as file:
+            file.create_dataset("f", data=np.full((32, 32, 32), n, "f4"), chunks=(16, 16, 16))
+            file.update(time=[n / 10], **{axis: np.arange(32.0) for axis in "xyz"})
+
+
 def corner(path, edge):
     """Zero, but for ripples in one octant."""
     half = edge // 2

@@ -104,6 +104,21 @@ def scan(case):
     return timed(lambda: reader().UpdatePipelineInformation())[0]
 
 
+def later_step(case, step):
+    """The pause stands for drawing the first step and looking at it."""
+    reader = simple.HaloBlockReader(FileName=case["path"])
+    algorithm = reader.GetClientSideObject()
+    algorithm.UpdateTimeStep(0, WORLD.rank, WORLD.size, 0)
+    time.sleep(1)
+    seconds, _ = timed(lambda: algorithm.UpdateTimeStep(step, WORLD.rank, WORLD.size, 0))
+    simple.Delete(reader)
+    return seconds
+
+
+UNCHECKED = dict(limit=bare_read, open=scan, next=functools.partial(later_step, step=1),
+                 jump=functools.partial(later_step, step=5))
+
+
 def set_cache(path, cold):
     if WORLD.rank == 0:
         machine.set_cache(path, cold)
@@ -118,8 +133,8 @@ def measure(case):
         if case.get("cold"):
             set_cache(stored, True)
         machine.touch_free_memory(os.path.getsize(stored), WORLD.size)
-        if name in ("limit", "open"):
-            seconds[name].append(bare_read(case) if name == "limit" else scan(case))
+        if name in UNCHECKED:
+            seconds[name].append(UNCHECKED[name](case))
             continue
         taken, values, peak = (load if name in READERS else bare_adios2)(name, case)
         seconds[name].append(taken)
