@@ -20,6 +20,7 @@ def render(source, name, colour, limits, representation="Surface", remote=False)
     simple.ColorBy(shown, colour)
     colours = simple.GetColorTransferFunction(colour[1])
     colours.AutomaticRescaleRangeMode = "Never"
+    colours.ColorSpace = "Diverging"
     colours.RGBPoints = [limits[0], 0.1, 0.2, 0.8, limits[1], 0.9, 0.2, 0.1]
     shown.SetRepresentationType(representation)
     simple.GetOpacityTransferFunction(colour[1]).Points = [limits[0], 0, 0.5, 0, limits[1], 0.8,

@@ -52,7 +52,7 @@ class Cyclic(Case):
         gradient = simple.Gradient(Input=reader, ScalarArray=["POINTS", "f"])
         wanted = np.gradient(formula(9, 8, 7) ** 2, axis=2)
         for axis in 2, 1, 0:
-            wanted = np.trapz(wanted, axis=axis)
+            wanted = wanted.sum(axis) - wanted.take([0, -1], axis).sum(axis) / 2
         self.close(integrals(gradient)["Gradient"][0, 0], wanted)
 
     def test_too_many_blocks_are_refused(self):

@@ -3,6 +3,11 @@
 #include "base/numbers.h"
 #include "injection.h"
 
+static void require_count(long count, long least, long most)
+{
+    REQUIRE(count >= least && count <= most, "%ld calls, and not %ld to %ld", count, least, most);
+}
+
 static hblock_file *open_sample(const char *path)
 {
     hblock_file *file;
@@ -31,7 +36,7 @@ TEST(a_request_opens_each_file_and_dataset_once)
 {
     read_five_in_many_blocks("../fault-samples/five.h5");
     assert_int_equal(take_call_count("H5Fopen"), my_rank == 0);
-    assert_in_range(take_call_count("open"), 0, my_rank != 0);
+    require_count(take_call_count("open"), 0, my_rank != 0);
     assert_int_equal(take_call_count("H5Dopen2"), my_rank ? 0 : 5);
 #ifdef HBLOCK_WITH_ADIOS2
     read_five_in_many_blocks("../fault-samples/five.bp");
@@ -63,7 +68,7 @@ TEST(a_series_is_scanned_once_for_the_job_and_again_only_where_it_changes)
     job_count("H5Fopen");
     hblock_reader_set_texts(reader, "FileName", paths, 4);
     OK(AT_RISK(hblock_reader_prepare_together(reader, world, &error)));
-    assert_in_range(take_call_count("H5Fopen"), 4 / rank_count, ceil_div(4, rank_count));
+    require_count(take_call_count("H5Fopen"), 4 / rank_count, ceil_div(4, rank_count));
     assert_memory_equal(contents->times, ((double[]){0, 0.5, 1, 1.5}), 4 * sizeof(double));
     assert_memory_equal(contents->spacing, ((double[]){0.5, 0.25, 2}), 3 * sizeof(double));
 
@@ -105,12 +110,12 @@ static void read_and_check(const char *path, int64_t first, int64_t end)
 TEST(small_neighbouring_reads_are_merged)
 {
     read_and_check("../fault-samples/wide.h5", 7, 8);
-    assert_in_range(job_count("pread"), 1, 4096 / 20);
+    require_count(job_count("pread"), 1, 4096 / 20);
     for (int i = 0; i < 2; i++) { /* Each has 4,096 chunks, and some 75 nodes in its index. */
         read_and_check(i ? "../fault-samples/small_gzip.h5" : "../fault-samples/small_chunks.h5", 0,
                        0);
         assert_int_equal(job_count("H5Fopen"), 1);
-        assert_in_range(job_count("pread"), 1, rank_count == 1 ? 100 : 4096 / 4);
+        require_count(job_count("pread"), 1, rank_count == 1 ? 100 : 4096 / 4);
     }
 }
 
