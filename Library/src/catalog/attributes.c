@@ -1,12 +1,12 @@
 #include "catalog/attributes.h"
 
+#include "base/ascii.h"
 #include "base/types.h"
 
 #include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 const hblock_attribute *first_attribute(const node *object, const char *const names[])
 {
@@ -69,7 +69,7 @@ static const char *const time_names[] = {
 bool is_time_name(const char *name)
 {
     for (const char *const *known = time_names; *known; known++)
-        if (strcasecmp(name, *known) == 0)
+        if (is_alike(name, *known))
             return strcmp(name, "T") != 0; /* That is a temperature. */
     return false;
 }

@@ -1,5 +1,6 @@
 #include "catalog/words.h"
 
+#include "base/ascii.h"
 #include "catalog/attributes.h"
 
 #include <ctype.h>
@@ -13,8 +14,8 @@ word word_of(const char *name)
 {
     word made = {""};
     for (size_t length = 0; *name && length + 1 < sizeof made.text; name++)
-        if (isalnum((unsigned char)*name))
-            made.text[length++] = (char)tolower((unsigned char)*name);
+        if (is_letter_or_digit(*name))
+            made.text[length++] = ascii_lower(*name);
     return made;
 }
 
@@ -85,7 +86,7 @@ bool last_number(const char *name, name_number *found)
         *found = (name_number){.start = (size_t)(at - name), .length = number_length(at)};
     /* A hyphen after a word, as in out-10, is no sign. */
     if (found->start > 0 && name[found->start - 1] == '-' &&
-        (found->start == 1 || !isalnum((unsigned char)name[found->start - 2]))) {
+        (found->start == 1 || !is_letter_or_digit(name[found->start - 2]))) {
         found->start--;
         found->length++;
     }

@@ -1,4 +1,5 @@
 /* Copying a whole file to H5MultiBlock. */
+#include "base/ascii.h"
 #include "base/numbers.h"
 #include "convert/convert_array.h"
 #include "read/local.h"
@@ -8,7 +9,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <strings.h>
 #include <unistd.h>
 
 #define BATCH_VALUES MIB
@@ -67,8 +67,7 @@ static hblock_status keep_attributes(arena *memory, hblock_attributes all, bool 
 {
     *kept = (hblock_attributes){ARENA_NEW(memory, hblock_attribute, all.count + 1), 0};
     for (size_t i = 0; kept->items && i < all.count; i++)
-        if (all.items[i].count &&
-            !(drops_time && strcasecmp(all.items[i].name, TIME_ATTRIBUTE) == 0))
+        if (all.items[i].count && !(drops_time && is_alike(all.items[i].name, TIME_ATTRIBUTE)))
             kept->items[kept->count++] = all.items[i];
     return kept->items ? HBLOCK_OK : FAIL_MEMORY(error);
 }

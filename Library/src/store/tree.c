@@ -1,9 +1,9 @@
 #include "store/tree.h"
 
+#include "base/ascii.h"
 #include "base/numbers.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 node *tree_create(arena *memory)
 {
@@ -93,7 +93,7 @@ const node *node_child_any_case(const node *group, const char *name)
 {
     const node *found = node_child(group, name);
     for (size_t i = 0; group && !found && i < group->children.count; i++)
-        if (strcasecmp(group->children.items[i]->name, name) == 0)
+        if (is_alike(group->children.items[i]->name, name))
             found = group->children.items[i];
     return found;
 }
@@ -103,7 +103,7 @@ const hblock_attribute *node_attribute(const node *object, const char *name)
     const hblock_attribute *found = NULL;
     for (size_t i = 0; object && i < object->attributes.count; i++) {
         const hblock_attribute *attribute = &object->attributes.items[i];
-        if (strcasecmp(attribute->name, name) == 0 && (!found || !strcmp(attribute->name, name)))
+        if (is_alike(attribute->name, name) && (!found || !strcmp(attribute->name, name)))
             found = attribute;
     }
     return found;

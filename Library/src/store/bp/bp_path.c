@@ -1,11 +1,11 @@
 #include "store/bp/bp_path.h"
 
+#include "base/ascii.h"
 #include "base/numbers.h"
 #include "store/paths.h"
 
 #include <fcntl.h>
 #include <stdio.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,7 +14,7 @@ enum { HEADER_BYTES = 64, BYTE_ORDER_AT = 36, VERSION_AT = 37, FOOTER_BYTES = 28
 static bool ends_with(const char *text, size_t length, const char *ending)
 {
     const size_t size = strlen(ending);
-    return length > size && strncasecmp(text + length - size, ending, size) == 0;
+    return length > size && starts_alike(text + length - size, ending, size);
 }
 
 size_t bp_name_length(const char *path)

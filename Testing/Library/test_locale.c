@@ -1,0 +1,27 @@
+/* The application's locale does not change how a file is read. */
+#include <locale.h>
+#include <stdlib.h>
+
+#include "steps.h"
+
+TEST(an_attribute_named_TIME_is_found_in_turkish)
+{
+    hblock_writer *writer =
+        open_writer("run.h5", (hblock_writer_options){.existing = HBLOCK_EXISTING_REPLACE});
+    OK(hblock_writer_begin_step(writer, 2.5, &error));
+    OK(hblock_writer_end_step(writer, &error));
+    OK(hblock_writer_close(&writer, &error));
+    run_once("localedef -i tr_TR -f UTF-8 ./turkish");
+    setenv("LOCPATH", ".", true);
+    assert_non_null(setlocale(LC_ALL, "turkish"));
+
+    hblock_file *file;
+    OK(hblock_file_open((const char *[]){"run.h5"}, 1,
+                        &(hblock_file_options){.fields_optional = true}, &file, &error));
+    hblock_step_info first;
+    assert_true(hblock_file_step(file, 0, &first) && first.time == 2.5);
+    hblock_file_close(&file);
+    setlocale(LC_ALL, "C");
+}
+
+RUN_TESTS(cmocka_unit_test(an_attribute_named_TIME_is_found_in_turkish))
