@@ -91,8 +91,8 @@ class Ghosts(Case):
 
     def test_a_lone_rank_can_update_without_exchange(self):
         reader = read(write("f.h5", {"f": F}), ExchangeGhosts=0, GhostLevels=1)
-        if RANK == 0:
-            reader.UpdatePipeline()
+        if RANK == 0:  # From ParaView 6 on, a proxy's own update is collective.
+            reader.GetClientSideObject().UpdatePiece(0, RANKS, 0)
             self.assertEqual(arrays_of(output(reader).GetPointData())["f"][1], 1)
 
 

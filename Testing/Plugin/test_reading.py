@@ -34,7 +34,7 @@ def counted(action):
     return bytes_read() - before, result
 
 
-def trapezoid(values):
+def by_volume(values):
     for _ in range(3):
         values = (values[1:] + values[:-1]).sum(axis=0) / 2
     return values
@@ -55,7 +55,7 @@ class Reading(Case):
             subset = simple.ExtractSubset(Input=reader, VOI=voi)
             used, found = counted(lambda: integrals(subset))
             self.assertLess(used.sum(), field.nbytes / 4)
-            self.close(found["f"], [trapezoid(field[tuple(slice(voi[2 * a], voi[2 * a + 1] + 1)
+            self.close(found["f"], [by_volume(field[tuple(slice(voi[2 * a], voi[2 * a + 1] + 1)
                                                           for a in (2, 1, 0))])])
             gradient = simple.Gradient(Input=subset, ScalarArray=["POINTS", "f"])
             self.close(integrals(gradient)["Gradient"],
@@ -63,9 +63,9 @@ class Reading(Case):
             if voi[0] < 90:
                 simple.Show(reader) if voi[0] == 3 else reader.UpdatePipeline(0)
                 self.assertEqual(reader.GetDataInformation().GetNumberOfCells(), 99 ** 3)
-            self.close(integrals(reader)["f"], [trapezoid(field)])
+            self.close(integrals(reader)["f"], [by_volume(field)])
             subset.VOI = 0, 9, 0, 9, 90, 99
-            self.close(integrals(subset)["f"], [trapezoid(field[90:, :10, :10])])
+            self.close(integrals(subset)["f"], [by_volume(field[90:, :10, :10])])
 
     def test_a_filter_before_the_subset_gets_the_whole_field(self):
         reader = read(write("mean.h5", {"f": formula(30, 30, 30)}))

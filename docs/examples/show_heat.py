@@ -4,10 +4,13 @@ import sys
 from paraview import simple
 
 reader = simple.HaloBlockReader(FileName=sys.argv[1])
-view = simple.CreateRenderView(ViewSize=[300, 300])
+view = simple.CreateRenderView(ViewSize=[300, 300], UseColorPaletteForBackground=0,
+                               Background=[0.32, 0.34, 0.43])
 spots = simple.Contour(Input=reader, ContourBy=["POINTS", "u"], Isosurfaces=[-0.1, 0.1])
 simple.ColorBy(simple.Show(spots, view), ("POINTS", "u"))
-simple.GetColorTransferFunction("u").RescaleTransferFunction(-0.1, 0.1)
+colours = simple.GetColorTransferFunction("u")
+colours.ApplyPreset("Cool to Warm")
+colours.RescaleTransferFunction(-0.1, 0.1)
 simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
 simple.GetAnimationScene().GoToLast()
 simple.Render(view)
