@@ -11,9 +11,9 @@ TEST(an_attribute_named_TIME_is_found_in_turkish)
     OK(hblock_writer_begin_step(writer, 2.5, &error));
     OK(hblock_writer_end_step(writer, &error));
     OK(hblock_writer_close(&writer, &error));
-    run_once("localedef -i tr_TR -f UTF-8 ./turkish");
+    run_once("localedef -i tr_TR -f UTF-8 ./tr_TR.UTF-8");
     setenv("LOCPATH", ".", true);
-    assert_non_null(setlocale(LC_ALL, "turkish"));
+    assert_non_null(setlocale(LC_ALL, "tr_TR.UTF-8"));
 
     hblock_file *file;
     OK(hblock_file_open((const char *[]){"run.h5"}, 1,

@@ -1,6 +1,6 @@
 #include "store/hdf5/h5_type.h"
 
-#include <strings.h>
+#include "base/ascii.h"
 
 hid_t h5_native(hblock_type type)
 {
@@ -48,8 +48,8 @@ static bool classify_number(hid_t type, bool is_float, h5_type *found)
 static unsigned member_at(hid_t type, int count, int place)
 {
     char *first = count == 2 ? H5Tget_member_name(type, 0) : NULL;
-    const bool is_reversed = first && (!strcasecmp(first, "i") || !strcasecmp(first, "im") ||
-                                       !strncasecmp(first, "imag", 4));
+    const bool is_reversed =
+        first && (is_alike(first, "i") || is_alike(first, "im") || starts_alike(first, "imag", 4));
     char *second = is_reversed ? H5Tget_member_name(type, 1) : NULL;
     const bool is_complex = second && (second[0] == 'r' || second[0] == 'R');
     H5free_memory(first);
