@@ -37,7 +37,11 @@ if(HALOBLOCK_USE_ADIOS2)
 endif()
 add_batch_test(filters RANKS 3 4)
 add_batch_test(images RANKS 1 3 4)
-add_batch_test(state RANKS 2)
+if(ParaView_VERSION VERSION_LESS 6)
+  add_batch_test(state RANKS 2)
+else() # Its pvbatch hangs when it loads any state on several ranks.
+  add_batch_test(state RANKS 1)
+endif()
 add_batch_test(reading RANKS 1 3)
 
 add_client_test(client_server)

@@ -1,7 +1,4 @@
 """State files that users saved must keep loading. Never change those in Data/State."""
-import pathlib
-import re
-
 import numpy as np
 from paraview import simple
 
@@ -11,11 +8,8 @@ from harness import Case, main, times
 
 class State(Case):
     def test_the_first_release(self):
-        # With the argument data_directory, ParaView 6.1 hangs on several ranks for any reader.
-        saved = pathlib.Path(DATA, "State/first_release.pvsm").read_text()
-        moved = re.sub(r'value="[^"]*vortex.h5"', f'value="{DATA}/vortex.h5"', saved)
-        pathlib.Path("moved.pvsm").write_text(moved)
-        simple.LoadState("moved.pvsm")
+        simple.LoadState(DATA + "/State/first_release.pvsm", data_directory=DATA,
+                         restrict_to_data_directory=True)
         reader, = simple.GetSources().values()
         self.assertEqual(
             (list(reader.Arrays), reader.Grid, reader.Centering, reader.GhostLevels, reader.Threads,
