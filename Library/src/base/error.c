@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 void error_set(hblock_error *error, hblock_status status, const char *format, ...)
 {
@@ -25,4 +26,10 @@ void error_prefix(hblock_error *error, const char *format, ...)
     vsnprintf(context, sizeof context, format, arguments);
     va_end(arguments);
     error_set(error, cause.status, "%s: %s", context, cause.message);
+}
+
+void error_name_file(hblock_error *error, const char *path)
+{
+    if (error && strncmp(error->message, path, strlen(path)) != 0)
+        error_prefix(error, "%s", path);
 }

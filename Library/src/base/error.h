@@ -9,6 +9,9 @@ __attribute__((format(printf, 3, 4))) void error_set(hblock_error *error, hblock
 __attribute__((format(printf, 2, 3))) void error_prefix(hblock_error *error, const char *format,
                                                         ...);
 
+/* The same with a path, unless the message starts with it. */
+void error_name_file(hblock_error *error, const char *path);
+
 #define FAIL(error, status, ...) (error_set(error, status, __VA_ARGS__), status)
 #define FAIL_MEMORY(error) FAIL(error, HBLOCK_ERROR_MEMORY, "out of memory")
 

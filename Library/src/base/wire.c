@@ -32,7 +32,8 @@ void wire_text(wire *line, const char **text)
     WIRE(line, bytes);
     char *letters = wire_room(line, *text, bytes, 1);
     wire_bytes(line, letters, bytes);
-    *text = letters;
+    if (is_unpacking(line))
+        *text = letters;
 }
 
 void wire_attribute(wire *line, hblock_attribute *attribute)

@@ -87,8 +87,7 @@ static hblock_status build(builder *b, const scanned_file files[], size_t file_c
             status = FAIL(b->error, HBLOCK_ERROR_FORMAT,
                           "there are more steps than the limit of %d", MAX_STEPS);
         if (status != HBLOCK_OK) {
-            if (b->error && strncmp(b->error->message, b->file->path, strlen(b->file->path)) != 0)
-                error_prefix(b->error, "%s", b->file->path);
+            error_name_file(b->error, b->file->path);
             return status;
         }
         if (b->steps.count)

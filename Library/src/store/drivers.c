@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 /* The first whose probe accepts a file gets it. */
-#define DRIVERS(X) X(bp) X(h5)
+#define DRIVERS(X) X(nc3) X(bp) X(h5)
 
 #define DECLARE(name) extern const store_driver name##_driver;
 #define LIST(name) &name##_driver,
@@ -79,7 +79,7 @@ hblock_status store_open(const store_driver *driver, const char *path, int threa
     **file = (store){driver, path, threads, {.descriptor = -1}};
     const hblock_status status = driver->open(*file, error);
     if (status != HBLOCK_OK) {
-        error_prefix(error, "%s", path);
+        error_name_file(error, path);
         store_close(file);
     }
     return status;

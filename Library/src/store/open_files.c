@@ -21,7 +21,7 @@ typedef struct open_file {
 
 static void close_dataset(store_dataset **dataset)
 {
-    if (*dataset)
+    if (*dataset && (*dataset)->file->driver->close_dataset)
         (*dataset)->file->driver->close_dataset(*dataset);
     free(*dataset);
     *dataset = NULL;
@@ -116,7 +116,8 @@ hblock_status reach_dataset(open_files *files, stored_dataset from, chunk_worker
     if (!(*dataset = *slot = calloc(1, driver->dataset_bytes)))
         return in_dataset(from, FAIL_MEMORY(error), error);
     **slot = (store_dataset){opened, from.dataset};
-    const hblock_status status = driver->open_dataset(*slot, error);
+    const hblock_status status =
+        driver->open_dataset ? driver->open_dataset(*slot, error) : HBLOCK_OK;
     if (status != HBLOCK_OK)
         close_dataset(slot);
     return in_dataset(from, status, error);

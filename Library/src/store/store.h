@@ -2,10 +2,14 @@
 #ifndef HBLOCK_STORE_STORE_H
 #define HBLOCK_STORE_STORE_H
 
+#include "base/numbers.h"
 #include "base/trial.h"
 #include "store/direct/chunk_workers.h"
 #include "store/plain_file.h"
 #include "store/tree.h"
+
+/* A dataset with more is given as empty when it is read whole. */
+#define MAX_WHOLE_VALUES (128 * MIB)
 
 /* How a dataset lies on disk. */
 typedef struct {
@@ -16,6 +20,8 @@ typedef struct {
 } storage;
 
 void storage_add_filter(storage *stored, const char *name);
+/* A read of all its values, with no targets yet. */
+hyperslab_read whole_dataset(const node *dataset);
 
 /*
  * A container with steps of its own gives a tree for each. If this rule holds for the first step's
@@ -30,7 +36,7 @@ typedef struct {
     const store_driver *driver;
     const char *path;
     int threads;     /* For a library that starts its own. */
-    plain_file lent; /* The library's own descriptor, once it has made a map; else -1. */
+    plain_file lent; /* The driver's own descriptor, if the direct path may use it; else -1. */
 } store;
 
 typedef struct {
@@ -45,8 +51,11 @@ typedef struct {
     char start[256]; /* Zeros follow a shorter file, and the last byte is always zero. */
 } file_head;
 
+#define NETCDF3_NAME "netCDF-3"
+
 /* To add a container, write one of these and give it a row in drivers.c. */
 struct store_driver {
+    const char *name;
     /* Whether the file is meant to be of this kind. It may still turn out to be damaged. */
     bool (*probe)(const file_head *head);
     /* Optional. The length of the part of a path that names the file, as run.bp in run.bp/md.idx.
@@ -71,6 +80,7 @@ struct store_driver {
     hblock_status (*read_whole)(store *file, const node *dataset, arena *memory,
                                 hblock_attribute *values, hblock_error *error);
 
+    /* These two are optional, and so is the third if every dataset has a raw place. */
     hblock_status (*open_dataset)(store_dataset *dataset, hblock_error *error);
     void (*close_dataset)(store_dataset *dataset);
     hblock_status (*describe)(store_dataset *dataset, storage *stored, hblock_error *error);

@@ -10,6 +10,8 @@
 #define MAX_GROUP_DEPTH 64
 #define MAX_OBJECTS 1000000
 #define MAX_ATTRIBUTE_VALUES (1 << 20)
+/* netCDF-4 puts this in the NAME of a dimension that has no variable. */
+#define BARE_DIMENSION_MARK "but not a netCDF variable"
 
 typedef struct {
     hblock_type type;
@@ -35,6 +37,7 @@ typedef struct {
 typedef struct {
     bool is_known, is_swapped;
     int64_t address;
+    int64_t record_bytes; /* If not 0, the distance between the entries of the first axis. */
 } raw_place;
 
 typedef struct node node;
@@ -64,6 +67,11 @@ struct node {
 static inline size_t element_bytes(element_kind element)
 {
     return element.is_half ? 2 : hblock_type_size(element.type);
+}
+
+static inline bool needs_swap(bool is_big_endian, element_kind element)
+{
+    return element_bytes(element) > 1 && is_big_endian != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
 }
 
 /* Both return NULL if memory runs out. */

@@ -14,7 +14,7 @@ static const char *text_or_empty(const node *object, const char *name)
 
 bool cf_is_bare_dimension(const node *dataset)
 {
-    return strstr(text_or_empty(dataset, "NAME"), "but not a netCDF variable") != NULL;
+    return strstr(text_or_empty(dataset, "NAME"), BARE_DIMENSION_MARK) != NULL;
 }
 
 bool cf_is_bounds(const node *dataset)

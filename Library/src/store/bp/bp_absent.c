@@ -13,7 +13,8 @@ static hblock_status refuse(store *file, hblock_error *error)
                 version);
 }
 
-const store_driver bp_driver = {.probe = bp_is_meant,
+const store_driver bp_driver = {.name = "BP",
+                                .probe = bp_is_meant,
                                 .name_length = bp_name_length,
                                 .growth = bp_stamp,
                                 .file_bytes = sizeof(store),

@@ -1,7 +1,8 @@
 #include "store/bp/bp_read.h"
 #include "store/bp/bp_scan.h"
 
-const store_driver bp_driver = {.probe = bp_is_meant,
+const store_driver bp_driver = {.name = "BP",
+                                .probe = bp_is_meant,
                                 .name_length = bp_name_length,
                                 .growth = bp_stamp,
                                 .index_name = BP_INDEX_NAME,

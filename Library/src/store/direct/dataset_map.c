@@ -6,9 +6,12 @@ dataset_map map_of_raw(const node *dataset)
 {
     dataset_map map = {.axis_count = dataset->axis_count,
                        .is_swapped = dataset->raw.is_swapped,
-                       .address = dataset->raw.address};
+                       .address = dataset->raw.address,
+                       .record_bytes = dataset->raw.record_bytes};
     memcpy(map.chunk, dataset->shape, sizeof dataset->shape);
     map.chunk[dataset->axis_count] = dataset->element.parts;
+    if (map.record_bytes)
+        map.chunk[0] = 1;
     return map;
 }
 
@@ -63,6 +66,14 @@ int64_t map_chunk_bytes(const dataset_map *map, const hyperslab_read *wanted)
     for (int d = 0; d < wanted->axis_count; d++)
         bytes *= map->chunk[d];
     return bytes;
+}
+
+chunk_place map_locate(const dataset_map *map, const hyperslab_read *wanted, const int64_t origin[])
+{
+    if (map->is_chunked)
+        return *map_place(map, origin);
+    return (chunk_place){.address = map->address + origin[0] * map->record_bytes,
+                         .size = map_chunk_bytes(map, wanted)};
 }
 
 bool map_covers(const dataset_map *map, const hyperslab_read *wanted)

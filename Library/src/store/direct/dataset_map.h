@@ -27,9 +27,10 @@ typedef struct {
     codec_chain codecs;
     char fill[MAX_PARTS * sizeof(double)];
 
-    int64_t address;     /* Of the values, if there are no chunks. */
-    hyperslab listed;    /* Which chunks have a place below, counted in chunks. */
-    chunk_place *places; /* The last axis varies fastest. */
+    int64_t address;      /* Of the values, if there are no chunks. */
+    int64_t record_bytes; /* As in a raw place. Each record then counts as a chunk here. */
+    hyperslab listed;     /* Which chunks have a place below, counted in chunks. */
+    chunk_place *places;  /* The last axis varies fastest. */
 } dataset_map;
 
 /* For a dataset whose raw place is known. */
@@ -45,6 +46,9 @@ chunk_place *map_place(const dataset_map *map, const int64_t origin[]);
 /* The size of one chunk when it is decoded. */
 int64_t map_chunk_bytes(const dataset_map *map, const hyperslab_read *wanted);
 bool map_covers(const dataset_map *map, const hyperslab_read *wanted);
+/* Where the chunk, the record or the whole dataset that starts at `origin` lies. */
+chunk_place map_locate(const dataset_map *map, const hyperslab_read *wanted,
+                       const int64_t origin[]);
 /* The fill value, as a source for any part of `wanted`. */
 hyperslab_memory map_fill(const dataset_map *map, const hyperslab_read *wanted,
                           const hyperslab *part);

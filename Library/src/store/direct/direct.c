@@ -49,7 +49,7 @@ static hblock_status submit_placed(chunk_workers *workers, chunk_task task, smal
     const direct_read *read = task.read;
     const hblock_status status =
         direct_check_extent(read, (uint64_t)task.place.address, (uint64_t)task.place.size, error);
-    if (status != HBLOCK_OK && waiting)
+    if (status != HBLOCK_OK && read->map->is_chunked)
         name_chunk(read->map->axis_count, task.origin, error);
     TRY(status);
     task.is_raw =
@@ -75,7 +75,7 @@ static hblock_status submit_chunks(chunk_workers *workers, const direct_read *re
 {
     const dataset_map *map = read->map;
     for (chunk_walk walk = {.wanted = read->wanted, .shape = map->chunk}; chunk_walk_next(&walk);) {
-        chunk_task task = {read, walk.part, .place = *map_place(map, walk.origin)};
+        chunk_task task = {read, walk.part, .place = map_locate(map, read->wanted, walk.origin)};
         memcpy(task.origin, walk.origin, sizeof task.origin);
         if (task.place.address == NEVER_WRITTEN) {
             const hyperslab_memory fill = map_fill(map, read->wanted, &task.part);
@@ -93,7 +93,7 @@ hblock_status direct_submit(chunk_workers *workers, const direct_read *read, hbl
     job_took_path(workers_job(workers), HBLOCK_PATH_DIRECT,
                   read->map->is_chunked ? "chunks by address, with pread"
                                         : "contiguous, with pread");
-    if (read->map->is_chunked) {
+    if (read->map->is_chunked || read->map->record_bytes) {
         small_chunks waiting = {0};
         const hblock_status status = submit_chunks(workers, read, &waiting, error);
         free(waiting.items);

@@ -38,8 +38,7 @@ void read_ahead_add(read_ahead *ahead, const char *path, const dataset_map *map,
     bool has_room = ahead->path != NULL;
     for (chunk_walk walk = {.wanted = wanted, .shape = map->chunk};
          has_room && chunk_walk_next(&walk);) {
-        const chunk_place place =
-            map->is_chunked ? *map_place(map, walk.origin) : (chunk_place){.address = map->address};
+        const chunk_place place = map_locate(map, wanted, walk.origin);
         raw_array array = {.address = place.address, .block.shape = map->chunk};
         memcpy(array.block.origin, walk.origin, sizeof walk.origin);
         if (place.address != NEVER_WRITTEN && place.address < INT64_MAX / 2)

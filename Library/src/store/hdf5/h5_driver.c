@@ -7,7 +7,8 @@ static bool probe(const file_head *head)
     return !head->is_folder;
 }
 
-const store_driver h5_driver = {.probe = probe,
+const store_driver h5_driver = {.name = "HDF5",
+                                .probe = probe,
                                 .uses_workers = true,
                                 .file_bytes = sizeof(h5_file),
                                 .dataset_bytes = sizeof(h5_dataset),

@@ -8,8 +8,6 @@
 #include "store/hdf5/h5_values.h"
 #include "store/hdf5/h5_virtual.h"
 
-#define MAX_WHOLE_VALUES (128 * MIB)
-
 /* NULL if the direct path is safe. */
 static const char *obstacle(const h5_dataset *dataset)
 {

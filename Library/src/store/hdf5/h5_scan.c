@@ -128,7 +128,7 @@ static hblock_status find_values(scan *s, hid_t id, unsigned long file_number, n
     if (!h5_classify(type, &kind))
         return H5_FAIL(s->error, "cannot tell the type");
     if (kind.is_plain && file_number == s->own_file && address <= INT64_MAX)
-        dataset->raw = (raw_place){true, kind.is_swapped, (int64_t)address};
+        dataset->raw = (raw_place){true, kind.is_swapped, (int64_t)address, 0};
     return HBLOCK_OK;
 }
 
@@ -137,7 +137,7 @@ static hblock_status scan_dataset(scan *s, hid_t id, unsigned long file_number, 
     TRY(h5_measure(id, dataset, s->error));
     TRY(find_values(s, id, file_number, dataset));
     const hblock_attribute *scales = node_attribute(dataset, "DIMENSION_LIST");
-    if (scales && scales->count == 0 && dataset->axis_count > 1 &&
+    if (scales && scales->count == 0 && dataset->axis_count > 0 &&
         dataset->axis_count <= MAX_DATASET_AXES)
         TRY(link_scales(s, id, file_number, dataset));
     hblock_error missing; /* An unlimited virtual dataset shrinks to nothing without its sources. */

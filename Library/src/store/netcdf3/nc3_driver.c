@@ -1,0 +1,63 @@
+/* netCDF-3: the classic format, the one with 64-bit offsets, and CDF-5. */
+#include <string.h>
+
+#include "base/error.h"
+#include "store/netcdf3/nc3_header.h"
+#include "store/raw_store.h"
+
+typedef struct {
+    store base;
+    arena memory;
+    node *now; /* The header as it is at present, once a dataset has been opened. */
+
+} nc3_file;
+
+static bool probe(const file_head *head)
+{
+    return memcmp(head->start, "CDF", 3) == 0 && head->start[3] && strchr("\1\2\5", head->start[3]);
+}
+
+static void close_file(store *file)
+{
+    arena_free(&((nc3_file *)file)->memory);
+    raw_store_close(file);
+}
+
+static hblock_status scan(store *file, arena *memory, steps_are_flushes *rule, node **root,
+                          hblock_error *error)
+{
+    (void)rule;
+    return nc3_read_header(file->lent, memory, root, error);
+}
+
+/* A writer that adds a variable or an attribute may move all values. It may also add records. */
+static hblock_status check_unmoved(store_dataset *dataset, hblock_error *error)
+{
+    nc3_file *file = (nc3_file *)dataset->file;
+    node *root = file->now;
+    if (!root)
+        TRY(nc3_read_header(file->base.lent, &file->memory, &root, error));
+    const node *then = dataset->scanned, *now = node_child(file->now = root, then->name);
+    bool is_same =
+        now && now->axis_count == then->axis_count && now->element.type == then->element.type &&
+        now->raw.address == then->raw.address && now->raw.record_bytes == then->raw.record_bytes;
+    for (int d = 0; is_same && d < then->axis_count && d < MAX_DATASET_AXES; d++)
+        is_same = now->shape[d] == then->shape[d] ||
+                  (d == 0 && then->raw.record_bytes && now->shape[0] > then->shape[0]);
+    return is_same ? HBLOCK_OK
+                   : FAIL(error, HBLOCK_ERROR_FILE,
+                          "its shape, type or place has changed since the file was opened; reload "
+                          "the file");
+}
+
+const store_driver nc3_driver = {.name = NETCDF3_NAME,
+                                 .probe = probe,
+                                 .uses_workers = true,
+                                 .file_bytes = sizeof(nc3_file),
+                                 .dataset_bytes = sizeof(store_dataset),
+                                 .open = raw_store_open,
+                                 .close = close_file,
+                                 .scan = scan,
+                                 .read_whole = raw_store_read_whole,
+                                 .open_dataset = check_unmoved,
+                                 .read = raw_store_read};

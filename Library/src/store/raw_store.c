@@ -1,0 +1,63 @@
+#include "store/raw_store.h"
+
+#include <unistd.h>
+
+#include "base/error.h"
+#include "store/direct/direct.h"
+
+hblock_status raw_store_open(store *file, hblock_error *error)
+{
+    return plain_file_open(file->path, &file->lent, error);
+}
+
+void raw_store_close(store *file)
+{
+    if (file->lent.descriptor >= 0)
+        close(file->lent.descriptor);
+}
+
+hblock_status raw_store_read(store_dataset *dataset, const hyperslab_read *wanted,
+                             chunk_workers *workers, hblock_error *error)
+{
+    const store *file = dataset->file;
+    const dataset_map map = map_of_raw(dataset->scanned);
+    const direct_read *read =
+        direct_keep(workers, (direct_read){wanted, &map, file->lent.descriptor, file->lent.size,
+                                           file->path, dataset->scanned});
+    return read ? direct_submit(workers, read, error) : FAIL_MEMORY(error);
+}
+
+typedef struct {
+    store_dataset dataset;
+    hyperslab_read wanted;
+} whole_read;
+
+static hblock_status lead_whole_read(chunk_workers *workers, void *context, hblock_error *error)
+{
+    whole_read *read = context;
+    return raw_store_read(&read->dataset, &read->wanted, workers, error);
+}
+
+hblock_status raw_store_read_whole(store *file, const node *dataset, arena *memory,
+                                   hblock_attribute *values, hblock_error *error)
+{
+    *values = (hblock_attribute){.name = dataset->name, .type = dataset->element.type};
+    const int64_t count = node_values(dataset);
+    if (!dataset->raw.is_known || count == 0 || count > MAX_WHOLE_VALUES)
+        return HBLOCK_OK;
+    node list = *dataset; /* A single value is read as a list of one. */
+    if (list.axis_count == 0)
+        list.shape[list.axis_count++] = 1;
+    whole_read read = {{file, &list}, whole_dataset(&list)};
+    void *data = arena_alloc(memory, (size_t)count, read.wanted.element);
+    if (!data)
+        return FAIL_MEMORY(error);
+    const hyperslab_memory target =
+        hyperslab_memory_dense(&read.wanted, &read.wanted.indices, data);
+    read.wanted.targets = &target;
+    read.wanted.target_count = 1;
+    TRY(workers_run(1, lead_whole_read, &read, &(read_job){0}, error));
+    values->count = (size_t)count;
+    values->values = data;
+    return HBLOCK_OK;
+}
