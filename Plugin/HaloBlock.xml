@@ -104,6 +104,22 @@
         </Documentation>
       </IntVectorProperty>
 
+      <IntVectorProperty name="ExtraIndex" command="SetExtraIndex" number_of_elements="1"
+                         default_values="0" panel_visibility="advanced">
+        <IntRangeDomain name="range" min="0"/>
+        <Documentation>
+          Which entry to load of an axis that is neither space, time nor components, such as the
+          member of an ensemble. The first is 0.
+        </Documentation>
+      </IntVectorProperty>
+
+      <DoubleVectorProperty name="VerticalScale" command="SetVerticalScale" number_of_elements="1"
+                            default_values="1" panel_visibility="advanced">
+        <Documentation>
+          Multiplies z. A negative scale turns the mesh over, as depths and pressures need.
+        </Documentation>
+      </DoubleVectorProperty>
+
       <IntVectorProperty name="OverrideGeometry" command="SetOverrideGeometry" number_of_elements="1"
                          default_values="0" panel_visibility="advanced">
         <BooleanDomain name="bool"/>

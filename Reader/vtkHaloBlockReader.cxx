@@ -86,6 +86,8 @@ void vtkHaloBlockReader::vtkInternals::CopyProperties(const vtkHaloBlockReader &
     SetNumbers("StoredGhostLayers", from.StoredGhostLayers);
     SetNumber("ApplyScaling", from.ApplyScaling);
     SetNumber("Collocate", from.Collocate);
+    SetNumber("ExtraIndex", from.ExtraIndex);
+    SetNumber("VerticalScale", from.VerticalScale);
     SetNumber("Distribution", from.Distribution);
     SetNumbers("BlockSize", from.BlockSize);
     SetNumber("ExchangeGhosts", from.ExchangeGhosts);

@@ -141,6 +141,18 @@ public:
     vtkGetMacro(Collocate, bool);
     ///@}
 
+    ///@{
+    /** The entry of an axis that is not space, time or components, such as an ensemble's member. */
+    vtkSetMacro(ExtraIndex, int);
+    vtkGetMacro(ExtraIndex, int);
+    ///@}
+
+    ///@{
+    /** Multiplies z. A negative scale turns the mesh over. */
+    vtkSetMacro(VerticalScale, double);
+    vtkGetMacro(VerticalScale, double);
+    ///@}
+
     enum { DISTRIBUTION_BLOCK, DISTRIBUTION_CYCLIC };
     ///@{
     /** One block for each rank, or a vtkPartitionedDataSet of blocks that are dealt round. */
@@ -210,6 +222,8 @@ private:
     int StoredGhostLayers[3] = {0, 0, 0};
     bool ApplyScaling = true;
     bool Collocate = false;
+    int ExtraIndex = 0;
+    double VerticalScale = 1;
     int Distribution = DISTRIBUTION_BLOCK;
     int BlockSize[3] = {0, 0, 0};
     bool ExchangeGhosts = true;

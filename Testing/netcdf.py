@@ -22,7 +22,7 @@ def write_netcdf(path, variables, form="NETCDF4", unlimited=("time",), **attribu
                     file.createDimension(axis, None if axis in unlimited else length)
             made = file.createVariable(name, values.dtype, axes.split(),
                                        fill_value=own.pop("_FillValue", None))
-            made.set_auto_scale(False)
+            made.set_auto_scale(np.ma.is_masked(values))
             made[...] = values
             made.setncatts(own)
     return os.path.abspath(path)

@@ -328,7 +328,8 @@ HBLOCK_API bool hblock_file_array(const hblock_file *file, int array, int step,
 HBLOCK_API int hblock_file_grid_count(const hblock_file *file);
 HBLOCK_API const char *hblock_file_grid_name(const hblock_file *file, int grid);
 HBLOCK_API int hblock_file_find_grid(const hblock_file *file, const char *name);
-/** The grid on which the given arrays, or all if `arrays` is NULL, have the most values. */
+/** The grid on which the given arrays, or all if `arrays` is NULL, have the most values.
+ * Coordinates do not count, and the faces of staggered cells yield to their centres. */
 HBLOCK_API int hblock_file_main_grid(const hblock_file *file, const int arrays[], int array_count);
 
 /** A global value, or a local one as an array by writer. NULL if the step has no such value. */
@@ -396,6 +397,10 @@ typedef struct {
     /** MiB on each rank in which a piece, a stream or a conversion keeps decoded chunks that hold
      * further steps. 0 is 1024, and a negative size keeps none. */
     int cache_size;
+    int64_t extra_index;   /**< The entry of an axis that is not space, time or components. */
+    double vertical_scale; /**< Multiplies z; 0 is 1. */
+    bool
+        only_named_files; /**< Do not add the other tiles of a set, as hblock_file_open does not. */
 } hblock_run_options;
 
 /**

@@ -30,6 +30,7 @@ const char usage[] =
     "How to read the file, as the reader's properties of these names say:\n"
     "  --axis-order LETTERS  --centering points|cells  --coordinates X,Y,Z  --origin X,Y,Z\n"
     "  --spacing X,Y,Z  --stored-ghost-layers X,Y,Z  --no-scaling  --collocate\n"
+    "  --extra-index N  --vertical-scale S\n"
     "\n"
     "Exit status: 0 on success, 1 on failure, 2 if the arguments are wrong.\n";
 
@@ -55,12 +56,12 @@ static bool parse_int(const char *text, int *number)
     return is_valid;
 }
 
-static bool parse_reals(const char *text, double numbers[3])
+static bool parse_reals(const char *text, int count, double numbers[])
 {
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < count; i++) {
         char *end;
         numbers[i] = strtod(text, &end);
-        if (end == text || *end != (i < 2 ? ',' : '\0'))
+        if (end == text || *end != (i + 1 < count ? ',' : '\0'))
             return false;
         text = end + 1;
     }
@@ -132,6 +133,8 @@ static const struct option options[] = {OPTION("help", false, 'h', ANY),
                                         OPTION("origin", true, 'O', ANY),
                                         OPTION("spacing", true, 'S', ANY),
                                         OPTION("stored-ghost-layers", true, 'G', ANY),
+                                        OPTION("extra-index", true, 'E', ANY),
+                                        OPTION("vertical-scale", true, 'V', ANY),
                                         OPTION("no-scaling", false, 'N', ANY),
                                         OPTION("collocate", false, 'L', ANY),
                                         {0}};
@@ -181,11 +184,16 @@ static bool take_option(char letter, char *value, arguments *parsed)
     case 'X':
         return parse_paths(value, reading->coordinates);
     case 'O':
-        return parse_reals(value, reading->origin);
+        return parse_reals(value, 3, reading->origin);
     case 'S':
-        return parse_reals(value, reading->spacing);
+        return parse_reals(value, 3, reading->spacing);
     case 'G':
         return parse_integers(value, 3, 0, reading->stored_ghosts);
+    case 'E':
+        return parse_integers(value, 1, 0, &parsed->reading.extra_index);
+    case 'V':
+        return parse_reals(value, 1, &parsed->reading.vertical_scale) &&
+               parsed->reading.vertical_scale != 0;
     case 'N':
         return reading->skip_scaling = true;
     default:

@@ -76,7 +76,8 @@ TEST(a_field_of_blocks_in_many_files_is_read_as_one)
 {
     enum { FILES = 4 * 4 * 3 };
     static const int64_t cuts[3][5] = {{0, 1, 5, 6, 13}, {0, 3, 6, 9, 11}, {0, 4, 5, 9}};
-    static const block_form form = {"zyx", {.scale = 1, .least = -INFINITY, .most = INFINITY}};
+    static const block_form form = {"zyx",
+                                    .packing = {.scale = 1, .least = -INFINITY, .most = INFINITY}};
     arena memory = {0};
     scanned_file files[FILES] = {0};
     stored_block blocks[FILES];

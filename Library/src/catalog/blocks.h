@@ -10,6 +10,9 @@ typedef struct {
     /* What each axis on disk is: x, y, z, c (components), t (time) or i (one fixed index). */
     char axes[MAX_AXES];
     packing packing;
+    int64_t components; /* How many entries of a c axis are used. */
+    int64_t
+        step[MAX_DATASET_AXES]; /* Between the dataset's indices of neighbouring samples; 0 is 1. */
 } block_form;
 
 /* A dataset, or a part of one, that holds a box of a field's samples. */

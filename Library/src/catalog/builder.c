@@ -119,7 +119,8 @@ static hblock_type unpacked_type(hblock_type stored, const packing *packed)
 {
     if (packing_is_trivial(packed))
         return stored;
-    const bool fits_float = fabs(packed->scale) > 1e-20 && fabs(packed->scale) < 1e20;
+    const double widest = stored == HBLOCK_FLOAT32 ? 1e15 : 1e20; /* Floats may be large already. */
+    const bool fits_float = fabs(packed->scale) > 1 / widest && fabs(packed->scale) < widest;
     const bool is_short = hblock_type_size(stored) <= 2 && !packed->prefers_double;
     return fits_float && (stored == HBLOCK_FLOAT32 || is_short) ? HBLOCK_FLOAT32 : HBLOCK_FLOAT64;
 }
@@ -136,22 +137,32 @@ int64_t time_axis_length(const stored_field *field)
     return block_axis_length(first_block(field), 't');
 }
 
-stored_component *add_component(builder *b, stored_field *field, const node *dataset,
-                                const char *axes, packing packed)
+static int64_t length_in(const dataset_part *taken, const char *axes, char letter)
 {
+    const char *found = strchr(axes, letter);
+    return found ? taken->count[found - axes] : 0;
+}
+
+stored_component *add_part(builder *b, stored_field *field, stored_dataset from,
+                           const dataset_part *taken, const char *axes, packing packed)
+{
+    const node *dataset = from.dataset;
     block_form *form = NEW(b, block_form, 1);
     form->packing = b->options->skip_scaling ? packing_scaled(1) : packed;
     memcpy(form->axes, axes, (size_t)dataset->axis_count);
     stored_block *block = NEW(b, stored_block, 1);
-    *block = (stored_block){.file = b->file, .dataset = dataset, .form = form};
+    *block = (stored_block){.file = from.file, .dataset = dataset, .form = form};
+    memcpy(block->start, taken->start, sizeof block->start);
+    memcpy(form->step, taken->step, sizeof form->step);
+    form->components = length_in(taken, form->axes, 'c');
     stored_component added = {0};
     added.component_count =
-        dataset->element.parts * (int)clamp64(block_axis_length(block, 'c'), 1, MAX_COMPONENTS + 1);
+        dataset->element.parts * (int)clamp64(form->components, 1, MAX_COMPONENTS + 1);
     stored_field part = {.type = unpacked_type(dataset->element.type, &form->packing),
                          .component_count = added.component_count,
                          .components = {&added, 1}};
     for (int a = 0; a < 3; a++) {
-        const int64_t stored = block_axis_length(block, axis_letter(a)),
+        const int64_t stored = length_in(taken, form->axes, axis_letter(a)),
                       layers = b->options->stored_ghosts[a];
         part.lacks_axis[a] = stored == 0;
         part.skipped[a] = stored > 1 && layers < ceil_div(stored, 2) ? layers : 0;
@@ -170,6 +181,28 @@ stored_component *add_component(builder *b, stored_field *field, const node *dat
     added.blocks = list_blocks(b, block, 1);
     merge_field(b, field, &part);
     return &field->components.items[field->components.count - 1];
+}
+
+dataset_part all_of(const node *dataset)
+{
+    dataset_part part = {0};
+    memcpy(part.count, dataset->shape, sizeof part.count);
+    return part;
+}
+
+stored_component *add_component(builder *b, stored_field *field, const node *dataset,
+                                const char *axes, packing packed)
+{
+    const dataset_part all = all_of(dataset);
+    return add_part(b, field, (stored_dataset){b->file, dataset}, &all, axes, packed);
+}
+
+void allow_gaps(stored_field *field)
+{
+    for (size_t s = 0; s < field->components.count; s++)
+        field->components.items[s].has_gaps = true;
+    if (!type_is_float(field->type))
+        field->type = hblock_type_size(field->type) <= 2 ? HBLOCK_FLOAT32 : HBLOCK_FLOAT64;
 }
 
 const char *size_key(builder *b, const int64_t size[3])

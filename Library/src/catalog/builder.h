@@ -29,6 +29,8 @@ typedef struct {
     char axis_order[MAX_AXES]; /* The user's, in lower case. */
     bool axis_order_was_used;
     const char *ambiguity; /* What the user could settle with it. */
+    bool extra_index_was_used;
+    table files_by_path;
 
     /* These belong to the file that is being interpreted. */
     const scanned_file *file;
@@ -36,6 +38,7 @@ typedef struct {
     step_list steps;
     open_files files;
     table nearby, lists;
+    struct cf_survey *cf_survey;
     bool store_has_steps;
 } builder;
 
@@ -82,6 +85,18 @@ block_list list_blocks(builder *b, stored_block blocks[], size_t count);
 /* Appends the dataset's components, as one block. `axes` has a letter for each of its axes. */
 stored_component *add_component(builder *b, stored_field *field, const node *dataset,
                                 const char *axes, packing packed);
+/* Which entries of each axis of a dataset hold a field. */
+typedef struct {
+    int64_t start[MAX_DATASET_AXES], step[MAX_DATASET_AXES], count[MAX_DATASET_AXES];
+} dataset_part;
+
+/* As add_component, for a part of a dataset in any file. */
+stored_component *add_part(builder *b, stored_field *field, stored_dataset from,
+                           const dataset_part *taken, const char *axes, packing packed);
+/* The part that is all of the dataset. */
+dataset_part all_of(const node *dataset);
+/* Lets the field hold NaN. */
+void allow_gaps(stored_field *field);
 /* Appends another field's components. */
 void merge_field(builder *b, stored_field *field, const stored_field *part);
 /* 0 if it has no time axis. */

@@ -8,6 +8,7 @@
 #include "catalog/store_steps.h"
 #include "catalog/words.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define LISTED_CONTENTS 12
@@ -65,6 +66,11 @@ static hblock_status take_options(builder *b, const char *path)
                     "%s: AxisOrder is %s; it takes the letters x, y, z, c and t, each at most once",
                     path, user->axis_order);
     memcpy(b->axis_order, order.text, MAX_DATASET_AXES);
+    const double scale = fabs(b->run_options->vertical_scale);
+    if (scale != 0 && !(scale >= 1e-30 && scale <= 1e30))
+        return FAIL(b->error, HBLOCK_ERROR_ARGUMENT,
+                    "%s: VerticalScale is %g; its size must be from 1e-30 to 1e30", path,
+                    b->run_options->vertical_scale);
     if (user->stored_ghosts[0] < 0 || user->stored_ghosts[1] < 0 || user->stored_ghosts[2] < 0)
         return FAIL(b->error, HBLOCK_ERROR_ARGUMENT, "%s: StoredGhostLayers is negative", path);
     return HBLOCK_OK;
@@ -106,6 +112,9 @@ static hblock_status build(builder *b, const scanned_file files[], size_t file_c
     if (b->axis_order[0] && !b->axis_order_was_used)
         add_warning(b, "AxisOrder %s was not used: no plain dataset has that many axes",
                     b->axis_order);
+    if (b->run_options->extra_index && !b->extra_index_was_used)
+        add_warning(
+            b, "ExtraIndex was not used: no field has an axis beside space, time and components");
     if (b->notes_dropped)
         *APPEND(b, b->catalog->notes) = (hblock_note){
             text_of(b, "There are %lld more notes", (long long)b->notes_dropped), false};

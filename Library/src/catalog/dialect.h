@@ -18,7 +18,7 @@ typedef struct dialect {
 
     /* For a container with steps of its own: whether they are only flushes of one tree. */
     steps_are_flushes *has_one_tree;
-    /* For such a container: the name of the value that holds the time, or NULL. */
+    /* The name of the value, or of the dataset in the root, that holds the time; or NULL. */
     const char *(*time_name)(const node *root);
 
     /* The rest are answers that the plain rules ask for before they guess. */
@@ -27,10 +27,18 @@ typedef struct dialect {
     const char *size_attribute;
     hblock_centering (*centering_of)(const node *root, const node *dataset);
     /* Adds what `holder`, the field's dataset or a group above it, says of origin and spacing. */
-    void (*learn_extents)(builder *b, stored_field *field, const node *holder,
-                          struct extents *found);
-    /* The 1D dataset with the positions on an axis, or NULL. */
-    const node *(*coordinates_of)(const node *root, int axis);
+    hblock_status (*learn_extents)(builder *b, stored_field *field, const node *holder,
+                                   struct extents *found);
+    /* The 1D dataset with the field's positions on an axis, or NULL. */
+    const node *(*coordinates_of)(builder *b, const stored_field *field, int axis);
+    /* A letter for each of the dataset's axes, or NULL. */
+    const char *(*axes_of)(builder *b, const node *dataset);
+
+    /* For a code that writes a file from each of its ranks. The other files of the set differ in
+     * the last number of their names. */
+    bool (*is_tile)(const node *root);
+    /* Sets the `tile` of a field in such a file. */
+    hblock_status (*place_tile)(builder *b, stored_field *field);
 } dialect;
 
 #endif

@@ -11,6 +11,7 @@ typedef struct {
     bool is_stated;
     bool marks_samples; /* The positions are the samples' own, so for cells they are centres, not
                            corners. */
+    bool is_float32;    /* So the positions were stored. */
 } axis_geometry;
 
 typedef struct {

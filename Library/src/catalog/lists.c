@@ -51,18 +51,21 @@ number_list numbers_of(builder *b, const hblock_attribute *attribute)
     return (number_list){values, (int64_t)attribute->count, attribute->type};
 }
 
-/* One of the four edges of a 3D array that run along one of its axes. */
+/* One of the four edges of a 3D array along one of its axes; in 2D, an edge or the middle line. */
 static hblock_status read_edge(builder *b, const node *dataset, int along, int edge,
                                hblock_attribute *values)
 {
     const char *key = memory_key(b, dataset, 4 * along + edge);
     if (recall(b, key, values))
         return HBLOCK_OK;
-    hyperslab_read wanted = {
-        .axis_count = 3, .step = {1, 1, 1}, .element = element_bytes(dataset->element)};
-    for (int d = 0; d < 3; d++) {
+    hyperslab_read wanted = {.axis_count = dataset->axis_count,
+                             .step = {1, 1, 1},
+                             .element = element_bytes(dataset->element)};
+    for (int d = 0; d < dataset->axis_count; d++) {
         wanted.indices.hi[d] = d == along ? dataset->shape[d] : 1;
-        if (d != along && edge >> (d + 2 - along) % 3 & 1)
+        if (d != along && dataset->axis_count == 2)
+            wanted.first[d] = edge * (dataset->shape[d] - 1) / 2;
+        else if (d != along && edge >> (d + 2 - along) % 3 & 1)
             wanted.first[d] = dataset->shape[d] - 1;
     }
     const size_t count = (size_t)dataset->shape[along];
@@ -82,13 +85,14 @@ static hblock_status read_separable(builder *b, const node *dataset, int along,
                                     hblock_attribute *values)
 {
     TRY(read_edge(b, dataset, along, 0, values));
-    for (int edge = 1; edge < 4 && values->count; edge++) {
+    for (int edge = 1; edge <= dataset->axis_count && values->count; edge++) {
         hblock_attribute other;
         TRY(read_edge(b, dataset, along, edge, &other));
         if (dataset->element.is_half ||
             memcmp(other.values, values->values, other.count * hblock_type_size(other.type)) != 0) {
-            add_warning(b, "The coordinates in %s are curvilinear, and were not used",
-                        dataset->parent->path);
+            if (dataset->axis_count == 3)
+                add_warning(b, "The coordinates in %s are curvilinear, and were not used",
+                            dataset->parent->path);
             values->count = 0;
         }
     }
@@ -107,7 +111,8 @@ static number_list unpacked(builder *b, const node *dataset, const hblock_attrib
 
 hblock_status read_list_along(builder *b, const node *dataset, int along, number_list *list)
 {
-    number_list *known = table_find(&b->lists, dataset->path);
+    const char *key = text_of(b, "%d %s", along, dataset->path);
+    number_list *known = table_find(&b->lists, key);
     if (!known) {
         const bool is_whole = along == WHOLE_DATASET;
         if ((is_whole ? node_values(dataset) : dataset->shape[along]) > MAX_LIST_LENGTH)
@@ -118,7 +123,7 @@ hblock_status read_list_along(builder *b, const node *dataset, int along, number
                      : read_separable(b, dataset, along, &values));
         known = NEW(b, number_list, 1);
         *known = unpacked(b, dataset, &values);
-        *slot_in(b, &b->lists, dataset->path) = known;
+        *slot_in(b, &b->lists, key) = known;
     }
     *list = *known;
     return HBLOCK_OK;

@@ -18,8 +18,8 @@ number_list numbers_of(builder *b, const hblock_attribute *attribute);
 /* Reads a whole dataset, once for each file, and applies its scale_factor and add_offset. */
 hblock_status read_list(builder *b, const node *dataset, number_list *list);
 /*
- * The same for a 3D dataset whose values change along one of its axes only. If they change along
- * another too, there is a warning, and the list is empty.
+ * The same for a 2D or 3D dataset whose values change along one of its axes only. If they change
+ * along another too, the list is empty, and in 3D there is a warning.
  */
 hblock_status read_list_along(builder *b, const node *dataset, int along, number_list *list);
 

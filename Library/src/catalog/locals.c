@@ -53,7 +53,8 @@ static bool shape_blocks(local_array *made)
 
 void add_local_array(builder *b, step *moment, const char *name, const node *dataset)
 {
-    local_array made = {.info = {name, .type = dataset->element.type}, .dataset = dataset};
+    local_array made = {
+        .info = {name, .type = dataset->element.type}, .file = b->file, .dataset = dataset};
     if (dataset->kind == NODE_DATASET && dataset->axis_count == 1 && dataset->element.parts == 1 &&
         !dataset->element.is_half && measure_blocks(b, &made) && shape_blocks(&made))
         *APPEND(b, moment->locals) = made;

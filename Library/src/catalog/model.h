@@ -10,6 +10,7 @@
 
 #include "base/table.h"
 #include "catalog/blocks.h"
+#include "catalog/calendar.h"
 #include "catalog/geometry.h"
 
 /* One or more of a field's components, which are stored together. */
@@ -19,9 +20,19 @@ typedef struct {
     const char *name; /* It may be NULL. */
     bool is_constant; /* Then the dataset only gives the shape and type. */
     double constant;
+    bool has_gaps;      /* Samples that no block holds are missing values, and no error. */
     double position[3]; /* Of its samples within a cell. */
     double shift[3];    /* Sample i is interpolated at the stored index i + shift. */
 } stored_component;
+
+/* Where a file's field lies in that of the whole run, if the file says so. Indices count stored
+ * samples. */
+typedef struct {
+    int64_t set_size; /* The number of files that share the field, or 0 if this is no tile. */
+    int64_t first[3];
+    int64_t whole[3];                         /* 0 if it is not known. */
+    int64_t guards_below[3], guards_above[3]; /* Layers that are copies of a neighbour's. */
+} tile_place;
 
 /* A field as a dialect finds it. Steps may share one. */
 typedef struct {
@@ -34,6 +45,14 @@ typedef struct {
     const char *const *component_names;
     hblock_centering centering;
     geometry geometry;
+    const geometry *overridden; /* The file's own, if the user has replaced it; else NULL. */
+    const node
+        *centre_scales[3]; /* On an axis that is collocated, the dimension that it moves to. */
+    tile_place tile;
+    bool is_auxiliary;    /* It gives the coordinates or bounds of other fields. */
+    bool is_staggered;    /* It lies on the faces of other fields' cells. */
+    bool is_active;       /* The file calls it the active scalars or vectors. */
+    bool keeps_whole_key; /* Slashes in its name separate no groups. */
     hblock_attributes attributes;
     struct {
         stored_component *items;
@@ -59,14 +78,22 @@ typedef struct {
 /* A local array. Its blocks lie one after the other in a 1D dataset. */
 typedef struct {
     hblock_local_array info;
+    const scanned_file *file;
     const node *dataset;
     const int64_t *offsets; /* One more than the blocks. */
 } local_array;
+
+/* A step's attribute that is a table has this many values in each row. */
+typedef struct {
+    const char *name;
+    int width;
+} attribute_width;
 
 typedef struct {
     const scanned_file *file;
     bool has_time, has_number;
     double time;
+    const time_units *units; /* Of the time, or NULL. */
     double number;
     hblock_attributes attributes;
     struct {
@@ -77,6 +104,10 @@ typedef struct {
         local_array *items;
         size_t count;
     } locals;
+    struct {
+        attribute_width *items;
+        size_t count;
+    } widths;
 } step;
 
 typedef struct {
@@ -105,6 +136,7 @@ typedef struct {
 typedef struct {
     const char *name;
     bool has_points, is_uneven;
+    int centres; /* The mesh of the cells on whose faces this one lies, or else its own number. */
     struct {
         mesh_step *items; /* By step. */
         size_t count;

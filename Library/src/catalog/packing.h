@@ -4,12 +4,12 @@
 
 #include <stdbool.h>
 
-#define MAX_MISSING_VALUES 4
+#define MAX_MISSING_VALUES 16
 
 /* A true value is stored * scale + offset. One that is missing or out of range becomes NaN. */
 typedef struct {
     double scale, offset, least, most;
-    double wrap; /* Added to negative values: they are unsigned ones in a signed type. */
+    double wrap; /* Added first to negative values: they are unsigned ones in a signed type. */
     double missing[MAX_MISSING_VALUES];
     int missing_count;
     bool prefers_double;

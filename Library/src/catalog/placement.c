@@ -18,6 +18,25 @@ static bool is_even(number_list list, double spacing)
     return true;
 }
 
+bool axis_of_list(number_list list, bool marks_samples, axis_geometry *axis)
+{
+    const double spacing =
+        list.count > 1 ? (list.values[list.count - 1] - list.values[0]) / (double)(list.count - 1)
+                       : 1;
+    for (int64_t i = 0; i < list.count; i++)
+        if (!isfinite(list.values[i]) ||
+            (i > 0 && !((list.values[i] - list.values[i - 1]) / spacing > 0)))
+            return false;
+    *axis = (axis_geometry){list.values[0],
+                            spacing,
+                            is_even(list, spacing) ? NULL : list.values,
+                            list.count,
+                            true,
+                            marks_samples,
+                            list.stored_as == HBLOCK_FLOAT32};
+    return true;
+}
+
 list_verdict place_by_list(builder *b, stored_field *field, int axis, number_list list)
 {
     const int64_t size = field->size[axis], skipped = field->skipped[axis];
@@ -28,19 +47,11 @@ list_verdict place_by_list(builder *b, stored_field *field, int axis, number_lis
     const bool is_faces = list.count == size + 1 && field->centering != HBLOCK_CENTERING_POINTS;
     if (list.count != size && !is_faces)
         return LIST_HAS_OTHER_LENGTH;
-    const double spacing =
-        list.count > 1 ? (list.values[list.count - 1] - list.values[0]) / (double)(list.count - 1)
-                       : 1;
-    for (int64_t i = 0; i < list.count; i++)
-        if (!isfinite(list.values[i]) ||
-            (i > 0 && !((list.values[i] - list.values[i - 1]) / spacing > 0)))
-            return LIST_IS_UNORDERED;
-    field->geometry.axes[axis] =
-        (axis_geometry){list.values[0], spacing, is_even(list, spacing) ? NULL : list.values,
-                        list.count,     true,    !is_faces};
+    if (!axis_of_list(list, !is_faces, &field->geometry.axes[axis]))
+        return LIST_IS_UNORDERED;
     if (is_faces)
         field->centering = HBLOCK_CENTERING_CELLS;
-    if (spacing < 0)
+    if (field->geometry.axes[axis].spacing < 0)
         add_note(b, "The coordinates of %s fall on %c, so its samples are shown in reverse",
                  field->key, axis_letter(axis));
     return LIST_FITS;
@@ -55,13 +66,14 @@ static const char *complaint(builder *b, const stored_field *field, int axis, nu
                    list_name, list.count, field->size[axis], axis_letter(axis));
 }
 
-void place_or_warn(builder *b, stored_field *field, int axis, number_list list,
+bool place_or_warn(builder *b, stored_field *field, int axis, number_list list,
                    const char *list_name)
 {
     const list_verdict verdict = place_by_list(b, field, axis, list);
     if (verdict != LIST_FITS)
         add_warning(b, "Left out coordinates of %s: %s", field->key,
                     complaint(b, field, axis, list, list_name, verdict));
+    return verdict == LIST_FITS;
 }
 
 /* The path may start at the root, or at any group above the field, such as its step. */
@@ -86,6 +98,8 @@ hblock_status finish_placement(builder *b, stored_field *field)
 {
     const hblock_file_options *user = b->options;
     if (user->override_geometry) {
+        if (!field->geometry_problem)
+            field->overridden = memcpy(NEW(b, geometry, 1), &field->geometry, sizeof(geometry));
         field->geometry = geometry_default();
         field->geometry_problem = NULL;
     }

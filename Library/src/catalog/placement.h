@@ -6,10 +6,12 @@
 
 typedef enum { LIST_FITS, LIST_HAS_OTHER_LENGTH, LIST_IS_UNORDERED } list_verdict;
 
+/* False unless the positions rise or fall throughout. */
+bool axis_of_list(number_list list, bool marks_samples, axis_geometry *axis);
 /* Takes a position for each sample, or one more for the faces of cells. */
 list_verdict place_by_list(builder *b, stored_field *field, int axis, number_list list);
 /* As place_by_list, for a list that the file ties to the field; a bad one gets a warning. */
-void place_or_warn(builder *b, stored_field *field, int axis, number_list list,
+bool place_or_warn(builder *b, stored_field *field, int axis, number_list list,
                    const char *list_name);
 /* Every dialect ends with this: it applies the user's geometry, and checks the outcome. */
 hblock_status finish_placement(builder *b, stored_field *field);

@@ -63,11 +63,16 @@ void settle_positions(builder *b, field_list fields)
     }
 }
 
+void move_to_centres(stored_field *field, int axis, int64_t size, double shift)
+{
+    field->size[axis] = size;
+    for (size_t s = 0; s < field->components.count; s++)
+        shift_component(field, &field->components.items[s], axis, shift);
+}
+
 static void average_to_centres(stored_field *field, int axis)
 {
-    field->size[axis]--;
-    for (size_t s = 0; s < field->components.count; s++)
-        shift_component(field, &field->components.items[s], axis, 0.5);
+    move_to_centres(field, axis, field->size[axis] - 1, 0.5);
 }
 
 /*
@@ -94,8 +99,10 @@ void settle_face_fields(builder *b, field_list fields)
     for (size_t i = 0; fields.count > 1 && i < fields.count; i++) {
         for (int a = 0; a < 3; a++) {
             const unsigned marks = *marks_of(b, &sizes, fields.items[i], a);
-            if (fields.items[i]->size[a] > 1 && __builtin_popcount(marks) >= 3) {
-                if (wants_collocation(b))
+            if (fields.items[i]->size[a] > 1 && !fields.items[i]->centre_scales[a] &&
+                !fields.items[i]->is_auxiliary && __builtin_popcount(marks) >= 3) {
+                fields.items[i]->is_staggered = !wants_collocation(b);
+                if (!fields.items[i]->is_staggered)
                     average_to_centres(fields.items[i], a);
                 break;
             }

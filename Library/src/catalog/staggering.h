@@ -14,4 +14,8 @@ void settle_face_fields(builder *b, field_list fields);
  */
 bool collocate_components(builder *b, stored_field *const components[], int count);
 
+/* Gives an axis that many samples, of which sample i is interpolated at the stored index i + shift.
+ */
+void move_to_centres(stored_field *field, int axis, int64_t size, double shift);
+
 #endif

@@ -82,6 +82,7 @@ hblock_status interpret_store_steps(builder *b, hblock_status (*interpret)(build
         b->file = part;
         b->steps = (step_list){0};
         b->nearby = b->lists = (table){0};
+        b->cf_survey = NULL;
         TRY(interpret(b));
         add_variables(b, b->store_has_steps ? index : -1);
         for (size_t s = 0; s < b->steps.count; s++)

@@ -52,11 +52,15 @@ char axis_of_label(const char *label)
         char letter;
         const char *words;
     } meanings[] = {
-        {'x', "lon long longitude rlon westeast easting x1 x1v x1f"},
-        {'y', "lat latitude rlat southnorth northing x2 x2v x2f"},
-        {'z', "depth height altitude alt lev level levels plev bottomtop x3 x3v x3f"},
+        {'x',
+         "lon long longitude rlon westeast easting x1 x1v x1f westeaststag xirho xiu xiv xipsi"},
+        {'y',
+         "lat latitude rlat southnorth northing x2 x2v x2f southnorthstag etarho etau etav etapsi"},
+        {'z',
+         "depth height altitude alt lev level levels plev bottomtop x3 x3v x3f bottomtopstag srho"},
         {'t', "t nt time times simtime timevalue timevalues timecounter validtime step steps "
               "timestep frame frames iteration second seconds hour day month year"},
+        {'i', "member members ens ensemble ensemblemember realization realisation expver"},
         {'c', "c nc ncomp comp component components channel channels vector vectordimension"}};
     const word name = word_of(label);
     for (size_t i = 0; i < sizeof meanings / sizeof *meanings; i++)

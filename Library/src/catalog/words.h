@@ -13,7 +13,7 @@ typedef struct {
 word word_of(const char *name);
 /* `list` has a blank between its words. */
 bool word_in(word wanted, const char *list);
-/* x, y, z, t or c, or 0 if the label does not say. */
+/* x, y, z, t, c, or i for an axis from which one entry is picked; 0 if the label does not say. */
 char axis_of_label(const char *label);
 
 /* The last number in a name, as in Step#-1, out_0010 or t=2.5e-3. */

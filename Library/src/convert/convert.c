@@ -74,7 +74,6 @@ static hblock_status keep_attributes(arena *memory, hblock_attributes all, bool 
 
 typedef struct {
     const hblock_writer *writer;
-    const step *moment;
     const local_array *local;
     int64_t address;
     reading input;
@@ -93,8 +92,7 @@ static hblock_status copy_batches(void *context, hblock_error *error)
     for (int64_t first = hblock_comm_rank(comm) * BATCH_VALUES;
          status == HBLOCK_OK && first < total; first += hblock_comm_size(comm) * BATCH_VALUES) {
         const int64_t count = min64(BATCH_VALUES, total - first);
-        status =
-            read_local_range(&copy->input, copy->moment, copy->local, first, count, values, error);
+        status = read_local_range(&copy->input, copy->local, first, count, values, error);
         if (status == HBLOCK_OK)
             status =
                 raw_output_write(&file, values, count * size, copy->address + first * size, error);
@@ -104,8 +102,7 @@ static hblock_status copy_batches(void *context, hblock_error *error)
     return raw_output_close(&file, status, error);
 }
 
-static hblock_status convert_local(conversion *c, const step *moment, const local_array *local,
-                                   hblock_error *error)
+static hblock_status convert_local(conversion *c, const local_array *local, hblock_error *error)
 {
     const hblock_local_array *info = &local->info;
     const char *name = flat_name(&c->memory, info->name);
@@ -114,8 +111,7 @@ static hblock_status convert_local(conversion *c, const step *moment, const loca
     hblock_attribute layout[] = {
         {OFFSETS_ATTRIBUTE, HBLOCK_INT64, (size_t)info->blocks + 1, local->offsets},
         {SHAPES_ATTRIBUTE, HBLOCK_INT64, (size_t)(info->blocks * info->axes), info->shapes}};
-    local_copy copy = {c->writer, moment, local, 0,
-                       reading_begin(&(hblock_read_options){.threads = 1}, 1)};
+    local_copy copy = {c->writer, local, 0, reading_begin(&(hblock_read_options){.threads = 1}, 1)};
     TRY(create_local_array(c->writer, name, info->type,
                            (hblock_attributes){layout, info->axes > 1 ? 2 : 1}, &copy.address,
                            error));
@@ -133,7 +129,7 @@ static hblock_status convert_step(conversion *c, int step_index, hblock_error *e
     TRY(write_values(c->writer, values, error));
     TRY(visit_arrays(c, step_index, convert_array, error));
     for (size_t i = 0; i < moment->locals.count; i++)
-        TRY(convert_local(c, moment, &moment->locals.items[i], error));
+        TRY(convert_local(c, &moment->locals.items[i], error));
     return hblock_writer_end_step(c->writer, error);
 }
 

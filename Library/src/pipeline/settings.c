@@ -31,6 +31,8 @@ static const setting known_settings[] = {
     {"StoredGhostLayers", MEMBER(stored_ghosts), INTEGERS, REDO_CONFIGURE, INT_MIN, INT_MAX},
     {"Origin", MEMBER(origin), REALS, REDO_CONFIGURE, 0, 0},
     {"Spacing", MEMBER(spacing), REALS, REDO_CONFIGURE, 0, 0},
+    {"ExtraIndex", MEMBER(extra_index), INTEGERS, REDO_CONFIGURE, INT_MIN, INT_MAX},
+    {"VerticalScale", MEMBER(vertical_scale), REALS, REDO_CONFIGURE, 0, 0},
     {"Grid", MEMBER(mesh), ONE_TEXT, REDO_CHOICE, 0, 0},
     {"Region", MEMBER(region), INTEGERS, REDO_CHOICE, INT_MIN, INT_MAX},
     {"Stride", MEMBER(stride), INTEGERS, REDO_CHOICE, INT_MIN, INT_MAX},
@@ -47,6 +49,7 @@ reader_settings settings_defaults(void)
 {
     return (reader_settings){.apply_scaling = true,
                              .spacing = {1, 1, 1},
+                             .vertical_scale = 1,
                              .region = {0, -1, 0, -1, 0, -1},
                              .stride = {1, 1, 1},
                              .ghost_levels = -1,
@@ -171,9 +174,13 @@ bool settings_set_field_status(reader_settings *settings, const char *name, bool
 hblock_status settings_file_options(const reader_settings *settings, hblock_run_options *all,
                                     hblock_error *error)
 {
+    if (settings->vertical_scale == 0)
+        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "VerticalScale cannot be 0");
     if (*text_list_at(&settings->coordinates, 3))
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "Coordinates takes at most three paths");
-    *all = (hblock_run_options){.struct_size = sizeof *all};
+    *all = (hblock_run_options){.struct_size = sizeof *all,
+                                .extra_index = settings->extra_index,
+                                .vertical_scale = settings->vertical_scale};
     hblock_file_options *options = &all->file;
     *options = (hblock_file_options){.centering = (hblock_centering)settings->centering,
                                      .axis_order = text_list_at(&settings->axis_order, 0),

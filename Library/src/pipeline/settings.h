@@ -15,8 +15,8 @@ typedef struct {
 
     /* How the files are understood. */
     text_list axis_order, coordinates;
-    int centering, override_geometry, apply_scaling, collocate, stored_ghosts[3];
-    double origin[3], spacing[3];
+    int centering, override_geometry, apply_scaling, collocate, stored_ghosts[3], extra_index;
+    double origin[3], spacing[3], vertical_scale;
 
     /* What is read, and how. */
     text_list mesh;

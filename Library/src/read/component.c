@@ -73,7 +73,10 @@ static hblock_status plan_and_read(read_plan *plan)
     const component_read *read = plan->read;
     TRY(blocks_meeting(&read->from->blocks, 0, stored_box_of(&read->field.samples, plan->box),
                        add_block, plan));
-    if (plan->covered != hblock_box_volume(plan->box))
+    const bool has_gap = plan->covered != hblock_box_volume(plan->box);
+    for (size_t i = 0; has_gap && read->from->has_gaps && i < plan->place_count; i++)
+        fill_with_missing(read->from, read->type, plan->places[i]);
+    if (has_gap && !read->from->has_gaps)
         return FAIL(plan->error, HBLOCK_ERROR_FORMAT, "%s: the blocks of array %s leave a gap",
                     read->field.file->path, read->field.name);
     if (!read->from->is_constant)

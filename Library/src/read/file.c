@@ -114,6 +114,13 @@ int hblock_file_find_grid(const hblock_file *file, const char *name)
     return found ? found->mesh : -1;
 }
 
+/* Coordinates and bounds decide only if nothing else has been chosen. */
+static double weight_of(const run_field *field)
+{
+    return field->steps.items->stored->is_auxiliary ? 1e-30 * field->most_values
+                                                    : field->most_values;
+}
+
 /* The meshes are totalled a batch at a time, because this call has no way to report a failure. */
 int hblock_file_main_grid(const hblock_file *file, const int arrays[], int array_count)
 {
@@ -128,13 +135,19 @@ int hblock_file_main_grid(const hblock_file *file, const int arrays[], int array
             const run_field *field =
                 in_range(index, c->fields.count) ? &c->fields.items[index] : NULL;
             if (field && in_range(field->mesh - first, BATCH))
-                values[field->mesh - first] += field->most_values;
+                values[field->mesh - first] += weight_of(field);
         }
         for (int i = 0; i < BATCH; i++)
             if (values[i] > most) {
                 most = values[i];
                 best = first + i;
             }
+    }
+    for (int i = 0; c->meshes.count && i < (arrays ? array_count : (int)c->fields.count); i++) {
+        const int index = arrays ? arrays[i] : i, centres = c->meshes.items[best].centres;
+        if (in_range(index, c->fields.count) && c->fields.items[index].mesh == centres &&
+            weight_of(&c->fields.items[index]) >= 1)
+            return centres;
     }
     return best;
 }

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-hblock_status read_local_range(reading *shared, const step *moment, const local_array *local,
-                               int64_t first, int64_t count, void *values, hblock_error *error)
+hblock_status read_local_range(reading *shared, const local_array *local, int64_t first,
+                               int64_t count, void *values, hblock_error *error)
 {
     hyperslab_read wanted = {.axis_count = 1,
                              .first = {first},
@@ -15,7 +15,7 @@ hblock_status read_local_range(reading *shared, const step *moment, const local_
     const hyperslab_memory target = hyperslab_memory_dense(&wanted, &wanted.indices, values);
     wanted.targets = &target;
     return read_datasets(&shared->files,
-                         &(dataset_read){{moment->file, local->dataset}, wanted, NULL}, 1,
+                         &(dataset_read){{local->file, local->dataset}, wanted, NULL}, 1,
                          &shared->job, error);
 }
 
@@ -32,8 +32,8 @@ hblock_status read_local_block(reading *shared, const hblock_file *file, int ste
             return FAIL(error, HBLOCK_ERROR_ARGUMENT,
                         "%s: there is no block %" PRId64 " among the %" PRId64 " of %s",
                         moment->file->path, block, local->info.blocks, name);
-        return read_local_range(shared, moment, local, local->offsets[block],
-                                local->info.lengths[block], values, error);
+        return read_local_range(shared, local, local->offsets[block], local->info.lengths[block],
+                                values, error);
     }
     return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: step %d has no local array %s",
                 moment->file->path, step_index, name);

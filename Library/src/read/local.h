@@ -9,7 +9,7 @@
 hblock_status read_local_block(reading *shared, const hblock_file *file, int step_index,
                                const char *name, int64_t block, void *values, hblock_error *error);
 /* Reads a range of the values of all its blocks, counted as if they lay end to end. */
-hblock_status read_local_range(reading *shared, const step *moment, const local_array *local,
-                               int64_t first, int64_t count, void *values, hblock_error *error);
+hblock_status read_local_range(reading *shared, const local_array *local, int64_t first,
+                               int64_t count, void *values, hblock_error *error);
 
 #endif

@@ -67,7 +67,8 @@ hblock_status hblock_run_open(const hblock_comm *comm, const char *const paths[]
 static hblock_run_options run_options_of(const hblock_file_options *options)
 {
     return (hblock_run_options){.struct_size = sizeof(hblock_run_options),
-                                .file = options ? *options : (hblock_file_options){0}};
+                                .file = options ? *options : (hblock_file_options){0},
+                                .only_named_files = true};
 }
 
 hblock_status hblock_file_open(const char *const paths[], size_t path_count,

@@ -43,7 +43,7 @@ static hyperslab hyperslab_of(const sampling *samples, const stored_block *from,
     for (int d = 0; d < dataset->axis_count; d++) {
         const int a = spatial_axis(from->form->axes[d]);
         if (a < 0) {
-            part.hi[d] = from->form->axes[d] == 'c' ? dataset->shape[d] : 1;
+            part.hi[d] = from->form->axes[d] == 'c' ? from->form->components : 1;
             continue;
         }
         const axis_sampling *axis = &samples->axes[a];
@@ -69,8 +69,9 @@ hyperslab_read hyperslab_read_of(const sampled_field *field, const stored_block 
             axis = field->samples.axes[a];
         if (axis.step < 0)
             axis = reversed(axis);
-        wanted.first[d] = from->start[d] + axis.first - (a < 0 ? 0 : from->box.lo[a]);
-        wanted.step[d] = axis.step;
+        const int64_t spread = max64(from->form->step[d], 1);
+        wanted.first[d] = from->start[d] + spread * (axis.first - (a < 0 ? 0 : from->box.lo[a]));
+        wanted.step[d] = spread * axis.step;
         wanted.time_axes |= (unsigned)(from->form->axes[d] == 't') << d;
     }
     return wanted;
@@ -109,7 +110,7 @@ void chunking_of(const sampling *samples, const stored_block *from, const storag
 {
     for (int d = 0; d < from->dataset->axis_count; d++) {
         const int a = spatial_axis(from->form->axes[d]);
-        if (a >= 0)
+        if (a >= 0 && from->form->step[d] <= 1)
             chunks[a] = chunking_along(&samples->axes[a], from->box.lo[a] - from->start[d],
                                        stored->chunk[d]);
     }

@@ -18,29 +18,51 @@ static double half_value(unsigned bits)
 
 static double unpack(const packing *packed, double stored)
 {
-    bool is_missing = stored < packed->least || stored > packed->most;
+    const double value = stored < 0 ? stored + packed->wrap : stored;
+    bool is_missing = value < packed->least || value > packed->most;
     for (int i = 0; i < packed->missing_count; i++)
-        is_missing |= stored == packed->missing[i];
-    return is_missing
-               ? NAN
-               : (stored < 0 ? stored + packed->wrap : stored) * packed->scale + packed->offset;
+        is_missing |= value == packed->missing[i];
+    return is_missing ? NAN : value * packed->scale + packed->offset;
 }
+
+/* Most netCDF fields are floats that need only this, in loops that the compiler vectorises. */
+#define DEFINE_MASK(name, real)                                                                    \
+    static void name(const packing *packed, void *data, int64_t count)                             \
+    {                                                                                              \
+        __typeof__(real) *values = data;                                                           \
+        const real least = (real)packed->least, most = (real)packed->most;                         \
+        for (int m = 0; m < max64(packed->missing_count, 1); m++) {                                \
+            const real missing = m < packed->missing_count ? (real)packed->missing[m] : (real)NAN; \
+            for (int64_t i = 0; i < count; i++)                                                    \
+                values[i] = (values[i] == missing) | (values[i] < least) | (values[i] > most)      \
+                                ? (real)NAN                                                        \
+                                : values[i];                                                       \
+        }                                                                                          \
+    }
+DEFINE_MASK(mask_floats, float)
+DEFINE_MASK(mask_doubles, double)
 
 static void unpack_run(const stored_component *from, const stored_block *block, hblock_type type,
                        char *data, ptrdiff_t stride, int64_t count)
 {
     const element_kind element = block->dataset->element;
+    const packing *packed = &block->form->packing;
+    if (element.type == type && type_is_float(type) && !element.is_half && !from->is_constant &&
+        stride == (ptrdiff_t)hblock_type_size(type) && packed->scale == 1 && packed->offset == 0) {
+        (type == HBLOCK_FLOAT32 ? mask_floats : mask_doubles)(packed, data, count);
+        return;
+    }
     double values[BATCH];
     if (!from->is_constant)
         load_doubles(element.is_half ? HBLOCK_UINT16 : element.type, data, stride, count, values);
-    const bool is_packed = !packing_is_trivial(&block->form->packing);
+    const bool is_packed = !packing_is_trivial(packed);
     for (int64_t i = 0; i < count; i++) {
         if (from->is_constant)
             values[i] = from->constant;
         if (element.is_half)
             values[i] = half_value((unsigned)values[i]);
         if (is_packed)
-            values[i] = unpack(&block->form->packing, values[i]);
+            values[i] = unpack(packed, values[i]);
     }
     store_doubles(type, values, count, data, stride);
 }
@@ -64,4 +86,17 @@ void unpack_values(const stored_component *from, const stored_block *block, hblo
                 unpack_run(from, block, type, row + x * place.stride[0] + c * component_bytes,
                            place.stride[0], min64(BATCH, width - x));
     }
+}
+
+void fill_with_missing(const stored_component *from, hblock_type type, box_memory place)
+{
+    const size_t bytes = hblock_type_size(type);
+    double missing;
+    store_doubles(type, &(double){NAN}, 1, &missing, 0);
+    strided_copy fill = {
+        .axis_count = 4, .axes[3] = {from->component_count, 0, (ptrdiff_t)bytes}, .element = bytes};
+    for (int a = 0; a < 3; a++)
+        fill.axes[2 - a] = (copy_axis){place.box.hi[a] - place.box.lo[a], 0, place.stride[a]};
+    if (hblock_box_volume(place.box))
+        copy_strided(fill, (const char *)&missing, place.data);
 }

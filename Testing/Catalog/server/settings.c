@@ -99,6 +99,8 @@ settings parse_settings(cJSON *given)
     s.run.file.skip_scaling = number(given, "ApplyScaling", 1) == 0;
     s.run.file.collocate = number(given, "Collocate", 0) != 0;
     s.run.cache_size = (int)number(given, "CacheSize", 0);
+    s.run.extra_index = (int64_t)number(given, "ExtraIndex", 0);
+    s.run.vertical_scale = number(given, "VerticalScale", 1);
     s.grid = text(given, "Grid", "Auto");
     s.arrays = take(given, "Arrays");
     region(given, "Region", &s.piece.selection);

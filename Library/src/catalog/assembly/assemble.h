@@ -11,4 +11,8 @@ void gather_fields(builder *b);
 /* Finds which fields share a mesh, and which lie on its cells. */
 void form_meshes(builder *b);
 
+/* The last two parts of form_meshes. */
+void find_centres(builder *b);
+void scale_vertically(builder *b);
+
 #endif

@@ -243,4 +243,6 @@ void form_meshes(builder *b)
 
     settle_centering(b);
     note_geometry(b);
+    find_centres(b);
+    scale_vertically(b);
 }

@@ -19,7 +19,8 @@ static const char *time_name(const node *root)
     return attribute_text(node_attribute(root, "Fides_Time_Variable"));
 }
 
-static void learn_extents(builder *b, stored_field *field, const node *holder, extents *found)
+static hblock_status learn_extents(builder *b, stored_field *field, const node *holder,
+                                   extents *found)
 {
     static const char *const names[] = {[ORIGIN] = "Fides_Origin", [SPACING] = "Fides_Spacing"};
     for (quantity what = ORIGIN; what <= SPACING; what++) {
@@ -28,6 +29,7 @@ static void learn_extents(builder *b, stored_field *field, const node *holder, e
             take_numbers(b, field, stated, (meaning){what, ALL_AXES}, holder->kind == NODE_DATASET,
                          found);
     }
+    return HBLOCK_OK;
 }
 
 static hblock_centering centering_of(const node *root, const node *dataset)
@@ -48,8 +50,10 @@ static hblock_centering centering_of(const node *root, const node *dataset)
     return HBLOCK_CENTERING_AUTO;
 }
 
-static const node *coordinates_of(const node *root, int axis)
+static const node *coordinates_of(builder *b, const stored_field *field, int axis)
 {
+    (void)field;
+    const node *root = b->file->root;
     static const char *const names[] = {"Fides_X_Variable", "Fides_Y_Variable", "Fides_Z_Variable"};
     const char *path = attribute_text(node_attribute(root, names[axis]));
     const node *list = path ? node_find(root, path) : NULL;

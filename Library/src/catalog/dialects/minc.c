@@ -22,16 +22,18 @@ static bool recognises(const node *root)
     return describes_axes(root);
 }
 
-static void learn_extents(builder *b, stored_field *field, const node *holder, extents *found)
+static hblock_status learn_extents(builder *b, stored_field *field, const node *holder,
+                                   extents *found)
 {
     (void)b, (void)field;
     for (int a = 0; a < 3; a++) {
         const node *axis = axis_object(holder, a);
         if (axis) {
-            learn(found, ORIGIN, a, attribute_number_or(axis, "start", 0));
-            learn(found, SPACING, a, attribute_number_or(axis, "step", 1));
+            learn(found, (meaning){ORIGIN, a}, axis->name, attribute_number_or(axis, "start", 0));
+            learn(found, (meaning){SPACING, a}, axis->name, attribute_number_or(axis, "step", 1));
         }
     }
+    return HBLOCK_OK;
 }
 
 const dialect minc_dialect = {.recognises = recognises, .learn_extents = learn_extents};

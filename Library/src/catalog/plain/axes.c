@@ -113,6 +113,8 @@ static void letters_from_file(builder *b, const node *dataset, char axes[])
             axes[d] = axis_of_label(labels[d] = scale->name);
         if (!axes[d] && title)
             axes[d] = axis_of_label(title);
+        if (!axes[d] && scale && cf_is_bare_dimension(scale) && cf_time_variable(b, scale))
+            axes[d] = 't';
     }
     name_sides(labels, dataset->axis_count, axes);
     for (int d = 0; d < dataset->axis_count; d++)
@@ -176,6 +178,27 @@ static void guess_extra_axes(builder *b, const node *dataset, char axes[])
         axes[0] = 't';
 }
 
+/* Beside a known x and y, axes that have a dimension of their own need no further guess: the first
+ * are the steps, or else the one from which ExtraIndex picks. One that has none holds components.
+ */
+static void place_spare_axes(builder *b, const node *dataset, const char *key, char axes[])
+{
+    for (int d = 0;
+         d < dataset->axis_count && count_of(axes, "xyz?") > 3 && count_of(axes, "xy") == 2; d++) {
+        if (axes[d] != UNKNOWN)
+            continue;
+        const node *scale = dataset->scales ? dataset->scales[d] : NULL;
+        if (!scale && count_of(axes, "?c") == 1 && dataset->shape[d] <= MAX_PARTS)
+            axes[d] = 'c';
+        else if (scale && !strchr(axes, 't'))
+            axes[d] = 't';
+        else if (scale && !strchr(axes, 'i'))
+            axes[d] = 'i';
+        if (scale && axes[d] == 't')
+            add_note(b, "Guessed time: the entries of %s in %s are the steps", scale->name, key);
+    }
+}
+
 static bool lengths_fit(builder *b, const node *dataset, const char *axes)
 {
     double stated[3];
@@ -217,6 +240,9 @@ bool find_axes(builder *b, const node *dataset, const char *key, char axes[MAX_A
     memset(axes, 0, MAX_AXES);
     if (b->axis_order[0] && take_users_order(b->axis_order, dataset, axes))
         return b->axis_order_was_used = true;
+    const char *known = b->dialect->axes_of ? b->dialect->axes_of(b, dataset) : NULL;
+    if (known)
+        return snprintf(axes, MAX_AXES, "%s", known) > 0;
     letters_from_file(b, dataset, axes);
     if (cf_is_bounds(dataset) || (is_table(dataset) && count_of(axes, "?") == 2) ||
         count_of(axes, "xyz?") < 2) {
@@ -227,6 +253,7 @@ bool find_axes(builder *b, const node *dataset, const char *key, char axes[MAX_A
     if (!strchr(axes, UNKNOWN))
         return true;
     guess_extra_axes(b, dataset, axes);
+    place_spare_axes(b, dataset, key, axes);
     if (count_of(axes, "xyz?") > 3) {
         b->ambiguity = text_of(
             b, "the axes of %s, of shape %s, cannot be told. Set AxisOrder, for example to %s", key,

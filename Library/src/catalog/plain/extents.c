@@ -1,6 +1,7 @@
 #include "catalog/plain/extents.h"
 
 #include "catalog/attributes.h"
+#include "catalog/lists.h"
 #include "catalog/words.h"
 
 /* For each quantity: names for all axes, then for x, y and z. */
@@ -14,7 +15,7 @@ static const char *const spellings[QUANTITIES][4] = {
     {"upper upperbounds uppercorner rightedge domainrightedge probhi", "xmax xhi xupper",
      "ymax yhi yupper", "zmax zhi zupper"}};
 
-static bool find_meaning(const char *name, meaning *found)
+bool find_meaning(const char *name, meaning *found)
 {
     const word wanted = word_of(name);
     for (found->what = ORIGIN; found->what < QUANTITIES; found->what++)
@@ -29,11 +30,13 @@ bool is_geometry_name(const char *name)
     return find_meaning(name, &(meaning){0});
 }
 
-void learn(extents *found, quantity what, int axis, double value)
+void learn(extents *found, meaning meant, const char *source, double value)
 {
-    if (!found->known[what][axis])
-        found->value[what][axis] = value;
-    found->known[what][axis] = true;
+    if (found->known[meant.what][meant.axis])
+        return;
+    found->known[meant.what][meant.axis] = true;
+    found->value[meant.what][meant.axis] = value;
+    found->source[meant.what][meant.axis] = source;
 }
 
 void take_numbers(builder *b, stored_field *field, const hblock_attribute *attribute, meaning meant,
@@ -46,12 +49,11 @@ void take_numbers(builder *b, stored_field *field, const hblock_attribute *attri
     double numbers[3];
     const int count = attribute_numbers(attribute, numbers, 3);
     if (count == 1 && axis >= 0) {
-        learn(found, what, axis, numbers[0]);
-        found->has_lone_dx |= what == SPACING && axis == 0;
+        learn(found, meant, attribute->name, numbers[0]);
     } else if (axis <= 0 && (count == 1 || count == 3 || count == present)) {
         for (int a = 0, next = 0; a < 3; a++)
             if (count == 3 || !field->lacks_axis[a])
-                learn(found, what, a,
+                learn(found, (meaning){what, a}, attribute->name,
                       numbers[count == 1   ? 0
                               : is_z_first ? count - 1 - next++
                                            : next++]);
@@ -62,6 +64,20 @@ void take_numbers(builder *b, stored_field *field, const hblock_attribute *attri
         add_note(b, "Left out the attribute %s: it is not one number for each axis",
                  attribute->name);
     }
+}
+
+hblock_status take_dataset(builder *b, stored_field *field, const node *dataset, meaning meant,
+                           extents *found)
+{
+    if (!dataset || dataset->kind != NODE_DATASET || node_values(dataset) > 3)
+        return HBLOCK_OK;
+    number_list list;
+    TRY(read_list(b, dataset, &list));
+    take_numbers(
+        b, field,
+        &(hblock_attribute){dataset->name, HBLOCK_FLOAT64, (size_t)list.count, list.values}, meant,
+        false, found);
+    return HBLOCK_OK;
 }
 
 void take_attribute(builder *b, stored_field *field, const hblock_attribute *attribute,

@@ -17,18 +17,22 @@ typedef struct {
 typedef struct extents {
     double value[QUANTITIES][3];
     bool known[QUANTITIES][3];
-    bool has_lone_dx;
+    const char *source[QUANTITIES][3]; /* The name of what gave the value, for a note. */
 } extents;
 
+bool find_meaning(const char *name, meaning *found);
 bool is_geometry_name(const char *name);
 /* The first value stays, because the search starts at the field and goes outwards. */
-void learn(extents *found, quantity what, int axis, double value);
+void learn(extents *found, meaning meant, const char *source, double value);
 /*
  * Learns from an attribute whose meaning is known. A malformed one is a problem of the field if it
  * `is_its_own`, and otherwise only a note.
  */
 void take_numbers(builder *b, stored_field *field, const hblock_attribute *attribute, meaning meant,
                   bool is_its_own, extents *found);
+/* The same for a small dataset, which may be NULL. */
+hblock_status take_dataset(builder *b, stored_field *field, const node *dataset, meaning meant,
+                           extents *found);
 /* The same, if the attribute's name says origin, spacing or upper corner. */
 void take_attribute(builder *b, stored_field *field, const hblock_attribute *attribute,
                     bool is_its_own, extents *found);

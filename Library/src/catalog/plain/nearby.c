@@ -20,6 +20,13 @@ static bool is_3d_coordinate(const node *dataset)
            holds_coordinates(dataset->parent) && word_in(word_of(dataset->name), "x y z");
 }
 
+/* MATLAB saves a vector with two axes, of which one is 1 long. */
+static bool is_column(const node *dataset)
+{
+    return dataset->axis_count == 2 && !dataset->scales &&
+           (dataset->shape[0] == 1 || dataset->shape[1] == 1) && axis_of_label(dataset->name);
+}
+
 static void add_lists(builder *b, const node *group, bool descend, node_list *found)
 {
     for (size_t i = 0; i < group->children.count; i++) {
@@ -30,8 +37,9 @@ static void add_lists(builder *b, const node *group, bool descend, node_list *fo
             cf_is_bare_dimension(child) ||
             (child->stepped && (child->stepped->is_local_array || child->stepped->has_gaps)))
             continue;
-        if (is_3d_coordinate(child) || (child->axis_count <= 1 && (axis_of_label(child->name) ||
-                                                                   is_geometry_name(child->name))))
+        if (is_3d_coordinate(child) || is_column(child) ||
+            (child->axis_count <= 1 &&
+             (axis_of_label(child->name) || is_geometry_name(child->name))))
             *APPEND(b, *found) = child;
     }
 }
@@ -50,7 +58,8 @@ node_list nearby_in(builder *b, const node *group)
 /* The axis of the dataset along which its values change. */
 static int listed_axis(const node *dataset)
 {
-    return dataset->axis_count == 3 ? 'z' - axis_of_label(dataset->name) : 0;
+    return dataset->axis_count == 3 ? 'z' - axis_of_label(dataset->name)
+                                    : is_column(dataset) && dataset->shape[0] == 1;
 }
 
 const node *nearby_list(builder *b, const node *object, char letter, int64_t length)

@@ -2,12 +2,90 @@
 #include "catalog/plain/plain.h"
 #include "catalog/attributes.h"
 #include "catalog/plain/axes.h"
+#include "catalog/plain/c_grid.h"
 #include "catalog/plain/cf.h"
+#include "catalog/plain/cf_packing.h"
 #include "catalog/plain/plain_geometry.h"
 #include "catalog/staggering.h"
 #include "catalog/words.h"
 
+#include <inttypes.h>
 #include <string.h>
+
+/* netCDF-4 marks a variable that has the name of a dimension but is not its coordinate. */
+static const char *without_marker(builder *b, const char *key)
+{
+    static const char marker[] = "/_nc4_non_coord_";
+    const char *found = strstr(key, marker);
+    return found ? text_of(b, "%.*s/%s", (int)(found - key), key, found + strlen(marker)) : key;
+}
+
+static bool scales_fit(const node *dataset, bool reversed)
+{
+    for (int d = 0; d < dataset->axis_count; d++) {
+        const node *scale = dataset->scales[reversed ? dataset->axis_count - 1 - d : d];
+        if (scale && (scale->axis_count != 1 || scale->shape[0] != dataset->shape[d]))
+            return false;
+    }
+    return true;
+}
+
+/* Fortran programs count the axes from the other end, and some attach their scales so. */
+static const node *with_scales_in_order(builder *b, const node *dataset)
+{
+    if (!dataset->scales || cf_is_variable(b, dataset) || scales_fit(dataset, false) ||
+        !scales_fit(dataset, true))
+        return dataset;
+    node *mended = memcpy(NEW(b, node, 1), dataset, sizeof *dataset);
+    mended->scales = NEW(b, const node *, MAX_DATASET_AXES);
+    for (int d = 0; d < dataset->axis_count; d++)
+        mended->scales[d] = dataset->scales[dataset->axis_count - 1 - d];
+    add_note(b, "Guessed geometry: the scales of shape %s fit only in reverse order",
+             shape_text(b, dataset));
+    return mended;
+}
+
+static dataset_part pick_extra_index(builder *b, stored_field *field, const node *dataset,
+                                     const char *axes)
+{
+    dataset_part taken = all_of(dataset);
+    const char *letter = strchr(axes, 'i');
+    if (!letter)
+        return taken;
+    const int64_t d = letter - axes, index = b->run_options->extra_index,
+                  length = dataset->shape[d];
+    const char *name =
+        dataset->scales && dataset->scales[d] ? dataset->scales[d]->name : "its extra axis";
+    b->extra_index_was_used = true;
+    if (index >= 0 && index < length)
+        taken.start[d] = index;
+    else
+        set_problem(b, field, "ExtraIndex is %" PRId64 ", but %s has the entries 0 to %" PRId64,
+                    index, name, length - 1);
+    if (length > 1)
+        add_note(b, "Of the %" PRId64 " entries of %s, number %" PRId64 " is shown; see ExtraIndex",
+                 length, name, index);
+    return taken;
+}
+
+static void pad_to_dimensions(builder *b, stored_field *field)
+{
+    for (int a = 0; a < 3; a++) {
+        const node *scale = dimension_of(field, a);
+        const int64_t size = scale ? cf_dimension_length(b, scale) - 2 * field->skipped[a] : 0;
+        if (size <= field->size[a])
+            continue;
+        add_note(b, "%s ends before its dimension %s does, and the rest is missing", field->key,
+                 scale->name);
+        field->size[a] = size;
+        allow_gaps(field);
+        if ((double)field->size[0] * (double)field->size[1] * (double)field->size[2] >
+            (double)MAX_SAMPLES) {
+            set_problem(b, field, "its dimensions are beyond the limit of 2^50 values");
+            field->size[a] = 1;
+        }
+    }
+}
 
 /* NULL, after a note, if the dataset is no field. */
 static stored_field *describe(builder *b, const node *dataset, const char *key)
@@ -16,15 +94,21 @@ static stored_field *describe(builder *b, const node *dataset, const char *key)
         return NULL;
     const char *reason = why_no_field(b, dataset);
     char axes[MAX_AXES];
-    if (dataset->kind == NODE_UNREADABLE)
+    if (!reason)
+        dataset = with_scales_in_order(b, dataset);
+    else if (dataset->kind == NODE_UNREADABLE)
         add_warning(b, "Left out %s: %s", key, reason);
-    else if (reason && !cf_is_bare_dimension(dataset))
+    else if (!cf_is_bare_dimension(dataset))
         add_note(b, "Not a field: %s, as %s", key, reason);
     if (reason || !find_axes(b, dataset, key, axes))
         return NULL;
-    stored_field *field = new_field(b, key);
-    add_component(b, field, dataset, axes, cf_packing(dataset));
+    stored_field *field = new_field(b, without_marker(b, key));
+    const dataset_part taken = pick_extra_index(b, field, dataset, axes);
+    add_part(b, field, (stored_dataset){b->file, dataset}, &taken, axes, cf_packing(b, dataset));
     field->attributes = dataset->attributes;
+    field->is_auxiliary = cf_is_auxiliary(b, dataset);
+    if (cf_is_variable(b, dataset))
+        pad_to_dimensions(b, field);
     return field;
 }
 
@@ -92,6 +176,7 @@ void plain_describe(builder *b, const node *object, const char *key, const membe
 
 hblock_status plain_place(builder *b, field_list fields)
 {
+    TRY(settle_face_dimensions(b, fields));
     settle_face_fields(b, fields);
     for (size_t i = 0; i < fields.count; i++)
         TRY(place_plain(b, fields.items[i]));

@@ -5,6 +5,7 @@
 #include "catalog/dialect.h"
 #include "catalog/placement.h"
 #include "catalog/plain/cf.h"
+#include "catalog/plain/cf_coordinates.h"
 #include "catalog/plain/extents.h"
 #include "catalog/plain/nearby.h"
 #include "catalog/words.h"
@@ -28,26 +29,20 @@ static hblock_status take_holder(builder *b, stored_field *field, const node *ho
     for (size_t i = 0; i < holder->attributes.count; i++)
         take_attribute(b, field, &holder->attributes.items[i], holder->kind == NODE_DATASET, found);
     if (b->dialect->learn_extents)
-        b->dialect->learn_extents(b, field, holder, found);
+        TRY(b->dialect->learn_extents(b, field, holder, found));
     take_centering(field, holder);
     if (holder->kind != NODE_GROUP)
         return HBLOCK_OK;
 
     const node_list near = nearby_in(b, holder);
-    for (size_t i = 0; i < near.count; i++) {
-        if (node_values(near.items[i]) > 3 || !is_geometry_name(near.items[i]->name))
-            continue;
-        number_list list;
-        TRY(read_list(b, near.items[i], &list));
-        take_attribute(b, field,
-                       &(hblock_attribute){near.items[i]->name, HBLOCK_FLOAT64, (size_t)list.count,
-                                           list.values},
-                       false, found);
-    }
+    meaning meant;
+    for (size_t i = 0; i < near.count; i++)
+        if (find_meaning(near.items[i]->name, &meant))
+            TRY(take_dataset(b, field, near.items[i], meant, found));
     return HBLOCK_OK;
 }
 
-static hblock_status place_by_attributes(builder *b, stored_field *field)
+static hblock_status place_by_attributes(builder *b, stored_field *field, const char *sources[3])
 {
     extents found = {0};
     for (const node *holder = first_block(field)->dataset; holder; holder = holder->parent)
@@ -56,12 +51,12 @@ static hblock_status place_by_attributes(builder *b, stored_field *field)
     for (int a = 0; a < 3; a++) {
         const int64_t intervals = field->size[a] - (centering != HBLOCK_CENTERING_CELLS);
         if (found.known[UPPER][a] && found.known[ORIGIN][a] && intervals > 0)
-            learn(&found, SPACING, a,
+            learn(&found, (meaning){SPACING, a}, found.source[UPPER][a],
                   (found.value[UPPER][a] - found.value[ORIGIN][a]) / (double)intervals);
-        if (found.has_lone_dx && !found.known[SPACING][a] && !field->lacks_axis[a]) {
-            add_note(b, "Guessed geometry: the spacing on %c is that on x", axis_letter(a));
-            learn(&found, SPACING, a, found.value[SPACING][0]);
-        }
+        const char *origin = found.source[ORIGIN][a], *spacing = found.source[SPACING][a];
+        if (origin || spacing)
+            sources[a] = text_of(b, "%s and %s", origin ? origin : "an origin of 0",
+                                 spacing ? spacing : "a spacing of 1");
         field->geometry.axes[a] =
             (axis_geometry){.origin = found.value[ORIGIN][a],
                             .spacing = found.known[SPACING][a] ? found.value[SPACING][a] : 1,
@@ -70,18 +65,22 @@ static hblock_status place_by_attributes(builder *b, stored_field *field)
     return HBLOCK_OK;
 }
 
-static const node *scale_of(const stored_field *field, int axis)
+const node *dimension_of(const stored_field *field, int axis)
 {
     const stored_block *first = first_block(field);
     const char *letter = strchr(first->form->axes, axis_letter(axis));
     const node *scale = letter && first->dataset->scales
                             ? first->dataset->scales[letter - first->form->axes]
                             : NULL;
-    const bool is_collocated = field->components.items->shift[axis] != 0;
-    return scale && !is_collocated && scale->axis_count == 1 && scale->element.parts == 1 &&
-                   !cf_is_bare_dimension(scale)
-               ? scale
-               : NULL;
+    return field->components.items->shift[axis] != 0 ? field->centre_scales[axis]
+           : scale && scale->axis_count == 1 && scale->element.parts == 1 ? scale
+                                                                          : NULL;
+}
+
+static const node *scale_of(const stored_field *field, int axis)
+{
+    const node *scale = dimension_of(field, axis);
+    return scale && !cf_is_bare_dimension(scale) ? scale : NULL;
 }
 
 static const node *list_for(builder *b, const stored_field *field, int axis, int extra)
@@ -110,27 +109,61 @@ static bool lists_give_faces(builder *b, const stored_field *field)
     return axes_with_faces >= 2 && field->centering != HBLOCK_CENTERING_POINTS;
 }
 
+/* Gives `source` the name of the list that places the axis, if one does. */
+static hblock_status place_axis(builder *b, stored_field *field, int axis, bool has_faces,
+                                const char **source)
+{
+    const node *scale = scale_of(field, axis);
+    number_list list = {0};
+    if (scale &&
+        (field->centering ? field->centering : b->options->centering) == HBLOCK_CENTERING_CELLS)
+        TRY(cf_read_faces(b, scale, &list));
+    if (!scale && b->dialect->coordinates_of)
+        scale = b->dialect->coordinates_of(b, field, axis);
+    const node *found = scale ? scale : list_for(b, field, axis, has_faces);
+    if (found && list.count == 0)
+        TRY(read_nearby_list(b, found, &list));
+    if (!found || list.count == 0)
+        return HBLOCK_OK;
+    if (place_or_warn(b, field, axis, list, found->path))
+        *source = found->name;
+    if (!scale)
+        add_note(b, "Guessed geometry: the datasets named like %s hold coordinates", found->name);
+    if (axis == 2)
+        cf_note_downward(b, found);
+    return HBLOCK_OK;
+}
+
+static void note_sources(builder *b, const stored_field *field, const char *const sources[3])
+{
+    const char *text = "";
+    for (int a = 0; a < 3; a++)
+        if (!field->lacks_axis[a])
+            text = text_of(b, "%s%s%c %s%s", text, *text ? "; " : "", axis_letter(a),
+                           sources[a] ? "is from " : "is indices", sources[a] ? sources[a] : "");
+    add_note(b, "Guessed geometry: %s", text);
+}
+
 hblock_status place_plain(builder *b, stored_field *field)
 {
     if (field->centering == HBLOCK_CENTERING_AUTO && b->dialect->centering_of)
         field->centering = b->dialect->centering_of(b->file->root, first_block(field)->dataset);
-    TRY(place_by_attributes(b, field));
+    const char *by_attributes[3] = {0}, *by_lists[3] = {0}, *sources[3];
+    TRY(place_by_attributes(b, field, by_attributes));
     const bool has_faces = lists_give_faces(b, field);
+    for (int a = 0; a < 3; a++)
+        if (!field->lacks_axis[a])
+            TRY(place_axis(b, field, a, has_faces, &by_lists[a]));
+    if (!by_lists[0] && !by_lists[1])
+        TRY(cf_place_by_planes(b, field, by_lists));
+    bool is_plain_to_see = true;
     for (int a = 0; a < 3; a++) {
-        const node *scale = scale_of(field, a);
-        if (!scale && !field->lacks_axis[a] && b->dialect->coordinates_of)
-            scale = b->dialect->coordinates_of(b->file->root, a);
-        const node *found =
-            scale || field->lacks_axis[a] ? scale : list_for(b, field, a, has_faces);
-        number_list list = {0};
-        if (found)
-            TRY(read_nearby_list(b, found, &list));
-        if (list.count == 0)
-            continue;
-        place_or_warn(b, field, a, list, found->path);
-        if (!scale)
-            add_note(b, "Guessed geometry: the datasets named like %s hold coordinates",
-                     found->name);
+        sources[a] = by_lists[a] ? by_lists[a] : by_attributes[a];
+        is_plain_to_see &= by_lists[a] || field->lacks_axis[a];
     }
+    if (!is_plain_to_see && geometry_is_stated(&field->geometry) && !b->options->override_geometry)
+        note_sources(b, field, sources);
+    if (b->dialect->is_tile && b->dialect->is_tile(b->file->root))
+        TRY(b->dialect->place_tile(b, field));
     return finish_placement(b, field);
 }

@@ -1,7 +1,9 @@
 /* Time in a plain file: numbered groups, a time axis, or neither. */
 #include "base/numbers.h"
 #include "catalog/attributes.h"
+#include "catalog/dialect.h"
 #include "catalog/plain/cf.h"
+#include "catalog/plain/cf_packing.h"
 #include "catalog/plain/nearby.h"
 #include "catalog/plain/numbered.h"
 #include "catalog/plain/plain.h"
@@ -21,6 +23,7 @@ typedef struct {
 typedef struct {
     builder *builder;
     table families;
+    const time_units *units;
     struct {
         member *items;
         size_t count;
@@ -47,18 +50,30 @@ static int by_when(const void *left, const void *right)
     return (a->when > b->when) - (a->when < b->when);
 }
 
+static hblock_status take_time_from(builder *b, const node *dataset, step *moment)
+{
+    if (moment->has_time || !dataset || dataset->kind != NODE_DATASET || node_values(dataset) != 1)
+        return HBLOCK_OK;
+    number_list list;
+    TRY(read_list(b, dataset, &list));
+    moment->has_time = list.count == 1 && isfinite(moment->time = list.values[0]) &&
+                       !cf_is_unwritten(dataset, moment->time);
+    moment->units = moment->has_time ? cf_time_units(b, dataset) : NULL;
+    return HBLOCK_OK;
+}
+
 static hblock_status find_time_at(builder *b, const node *holder, step *moment)
 {
     moment->has_time = time_attribute(holder, &moment->time);
     const node_list near = holder->kind == NODE_GROUP ? nearby_in(b, holder) : (node_list){0};
-    for (size_t i = 0; !moment->has_time && i < near.count; i++) {
-        if (node_values(near.items[i]) != 1 || !is_time_name(near.items[i]->name))
-            continue;
-        number_list list;
-        TRY(read_list(b, near.items[i], &list));
-        moment->has_time = list.count == 1 && isfinite(moment->time = list.values[0]);
-    }
-    return HBLOCK_OK;
+    for (size_t i = 0; i < near.count; i++)
+        if (is_time_name(near.items[i]->name))
+            TRY(take_time_from(b, near.items[i], moment));
+    if (holder->parent || b->store_has_steps)
+        return HBLOCK_OK;
+    const char *named = b->dialect->time_name ? b->dialect->time_name(holder) : NULL;
+    TRY(take_time_from(b, named ? node_child(holder, named) : NULL, moment));
+    return take_time_from(b, cf_time_variable(b, NULL), moment);
 }
 
 /* The time is on the step's own object, or else on one between that and one of its fields. */
@@ -115,9 +130,13 @@ static hblock_status add_numbered_steps(builder *b, survey *s)
     return HBLOCK_OK;
 }
 
-/* The list is empty unless the times rise. A running writer may have stored fewer times than
- * fields, or more. */
-static hblock_status read_axis_times(builder *b, const stored_field *field, number_list *times)
+/* The times along a field's time axis. One that was never written is NaN. */
+typedef struct {
+    number_list list;
+    const time_units *units;
+} axis_times;
+
+static const node *find_axis_times(builder *b, const stored_field *field)
 {
     const stored_block *first = first_block(field);
     const node *dataset = first->dataset;
@@ -125,45 +144,76 @@ static hblock_status read_axis_times(builder *b, const stored_field *field, numb
                            ? dataset->scales[strchr(first->form->axes, 't') - first->form->axes]
                            : NULL;
     if (list && (list->axis_count != 1 || cf_is_bare_dimension(list)))
-        list = NULL;
+        list = cf_time_variable(b, list);
     for (int i = 0; !list && i < 3; i++)
         list = nearby_list(b, dataset, 't', time_axis_length(field) + (int[]){0, -1, 1}[i]);
-    *times = (number_list){0};
-    if (list)
-        TRY(read_list(b, list, times));
-    times->count = min64(times->count, time_axis_length(field));
-    for (int64_t i = 0; i < times->count; i++)
-        if (!isfinite(times->values[i]) || (i > 0 && times->values[i] <= times->values[i - 1]))
-            times->count = 0;
-    const char *units = attribute_text(node_attribute(list, "units"));
-    if (times->count && units)
-        add_note(b, "Times are in %s", units);
+    return list;
+}
+
+/* The list is empty unless the times rise. A running writer may have stored fewer times than
+ * fields, or more. */
+static hblock_status read_axis_times(builder *b, const stored_field *field, axis_times *times)
+{
+    const node *dataset = find_axis_times(b, field);
+    number_list stored = {0};
+    if (dataset)
+        TRY(read_list(b, dataset, &stored));
+    const int64_t count = min64(stored.count, time_axis_length(field));
+    double *values = NEW(b, double, (size_t)count), last = -INFINITY;
+    *times = (axis_times){{.values = values, .count = count}, cf_time_units(b, dataset)};
+    for (int64_t i = 0; i < count; i++) {
+        values[i] = cf_is_unwritten(dataset, stored.values[i]) ? NAN : stored.values[i];
+        if (!isnan(values[i]) || !cf_is_unwritten(dataset, stored.values[i])) {
+            if (!isfinite(values[i]) || values[i] <= last)
+                times->list.count = 0;
+            last = values[i];
+        }
+    }
     return HBLOCK_OK;
+}
+
+/* Fields may count time in different units. All are given in those of the first. */
+static double time_in_units(builder *b, const axis_times *times, int64_t index,
+                            const time_units *common)
+{
+    const double time = times->list.values[index];
+    if (!common || !times->units)
+        return time;
+    if (can_convert_time(times->units, common))
+        return convert_time(time, times->units, common);
+    add_warning(b, "Times in %s are shown as if they were in %s", times->units->text, common->text);
+    return time;
 }
 
 static hblock_status list_time_axes(builder *b, field_list fields, survey *s, bool *has_times)
 {
-    number_list *times = NEW(b, number_list, fields.count);
+    axis_times *times = NEW(b, axis_times, fields.count);
     *has_times = true;
     for (size_t i = 0; i < fields.count; i++) {
         if (time_axis_length(fields.items[i]) > MAX_STEPS)
             return FAIL(b->error, HBLOCK_ERROR_FORMAT, "%s has more steps than the limit of %d",
                         fields.items[i]->key, MAX_STEPS);
         TRY(read_axis_times(b, fields.items[i], &times[i]));
-        *has_times = *has_times && times[i].count > 0;
+        *has_times = *has_times && times[i].list.count > 0;
+        s->units = s->units ? s->units : times[i].units;
     }
     for (size_t i = 0; i < fields.count; i++) {
         const int64_t length = time_axis_length(fields.items[i]),
-                      count = *has_times ? times[i].count : length;
+                      count = *has_times ? times[i].list.count : length;
         if (count < length)
             add_note(b, "Left out the last steps of %s: they have no time yet",
                      fields.items[i]->key);
         if (s->members.count + (size_t)count > MAX_FIELD_STEPS)
             return refuse_field_steps(b);
-        for (int64_t t = 0; t < count; t++)
-            *APPEND(b, s->members) =
-                (member){.when = *has_times ? times[i].values[t] : (double)t,
-                         .field = {.stored = fields.items[i], .time_index = t}};
+        for (int64_t t = 0; t < count; t++) {
+            const double when = *has_times ? time_in_units(b, &times[i], t, s->units) : (double)t;
+            if (isfinite(when))
+                *APPEND(b, s->members) =
+                    (member){.when = when, .field = {.stored = fields.items[i], .time_index = t}};
+            else
+                add_note(b, "Left out the steps of %s whose time was never written",
+                         fields.items[i]->key);
+        }
     }
     return HBLOCK_OK;
 }
@@ -177,8 +227,13 @@ static hblock_status add_axis_steps(builder *b, field_list fields)
         qsort(s.members.items, s.members.count, sizeof(member), by_when);
     for (size_t i = 0; i < s.members.count; i++) {
         const member *at = &s.members.items[i];
-        if (i == 0 || at->when != at[-1].when)
-            *add_step(b) = (step){b->file, has_times, true, .time = at->when, .number = at->when};
+        if (i == 0 || !times_are_equal(at->when, at[-1].when))
+            *add_step(b) = (step){b->file,
+                                  has_times,
+                                  true,
+                                  .time = at->when,
+                                  .units = has_times ? s.units : NULL,
+                                  .number = at->when};
         TRY(add_field(b, &b->steps.items[b->steps.count - 1], at->field.stored,
                       at->field.time_index));
     }
@@ -216,6 +271,8 @@ hblock_status plain_interpret(builder *b)
                 *APPEND(b, timed) = fields.items[i];
         TRY(add_axis_steps(b, timed));
     }
+    if (b->steps.count == 0 && timed.count) /* Its writer has only begun. */
+        return HBLOCK_OK;
     if (b->steps.count == 0)
         add_step(b);
     if (b->steps.count == 1 && !b->steps.items->has_time)
