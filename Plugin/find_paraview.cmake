@@ -9,5 +9,5 @@ endfunction()
 variable_watch(_cmake_import_check_targets skip_python_modules)
 
 # Naming components spares Qt's and a dozen other development packages.
-find_package(ParaView REQUIRED COMPONENTS RemotingServerManager)
+find_package(ParaView REQUIRED COMPONENTS RemotingCore RemotingServerManager)
 find_package(VTK REQUIRED COMPONENTS ${vtk_components} HINTS "${ParaView_DIR}/vtk")
