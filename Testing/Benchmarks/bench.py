@@ -13,6 +13,7 @@ import report
 
 HERE = pathlib.Path(__file__).parent
 PEERS = ["xdmf", "vtkhdf"]
+NOISE = 0.02  # Seconds. A smaller difference between two pictures means nothing.
 DISPLAY = ["xvfb-run", "-a", "-s", "-screen 0 1280x1024x24 -noreset"]
 
 
@@ -69,7 +70,7 @@ def time_pictures(bench, kinds):
                                                     for size in ("large", "tiny")
                                                     for reader in ("Block", "xdmf"))
             rows.append([name, picture, ours, theirs, theirs / ours, our_floor, their_floor,
-                         (theirs - their_floor) / (ours - our_floor)])
+                         (theirs - their_floor) / max(ours - our_floor, NOISE)])
     report.table(f"From opening {edges['large']}³ floats to a coloured slice, on 2 ranks",
                  ["Field", "Picture", "HaloBlock, s", "XDMF2, s", "Speed-up", "Tiny HaloBlock, s",
                   "Tiny XDMF2, s", "Speed-up less the tiny file"], rows)

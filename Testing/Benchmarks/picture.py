@@ -1,4 +1,5 @@
 """pvbatch picture.py CASES RESULTS: times what a user's script does, through paraview.simple."""
+import itertools
 import json
 import os
 import pathlib
@@ -63,16 +64,18 @@ def contour(name, path, _):
 def measure(case):
     """Maps "<reader> <file> <picture>" to the median seconds."""
     draw, seconds = {"slice": coloured_slice, "contour": contour}[case["kind"]], {}
-    for size, path in case["paths"].items():
+    wanted = {}
+    for path in case["paths"].values():
         machine.set_cache(path, cold=False)
-        wanted = None
-        for name in case["readers"] * case["repeats"] * (3 if size == "tiny" else 1):
-            machine.touch_free_memory(os.path.getsize(path))
-            taken, shown = draw(name, path, case)
-            wanted = shown if wanted is None else wanted
-            assert np.abs(shown - wanted).mean() < 1, f"{name} shows something else for {path}"
-            for picture, value in taken.items():
-                seconds.setdefault(f"{name} {size} {picture}", []).append(value)
+    # The files take turns too, so that a slow spell of the machine falls on both.
+    for _, (size, path), name in itertools.product(range(case["repeats"]), case["paths"].items(),
+                                                   case["readers"]):
+        machine.touch_free_memory(os.path.getsize(path))
+        taken, shown = draw(name, path, case)
+        difference = np.abs(shown - wanted.setdefault(size, shown)).mean()
+        assert difference < 1, f"{name} shows something else for {path}"
+        for picture, value in taken.items():
+            seconds.setdefault(f"{name} {size} {picture}", []).append(value)
     return {key: statistics.median(values) for key, values in seconds.items()}
 
 
