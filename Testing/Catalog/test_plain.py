@@ -157,12 +157,12 @@ class Time(Case):
                  t in ((100, 10), (10, 1), (2, 0.2))]
         self.check(files, [0.2, 1, 10], [2, 10, 100])
 
-    def test_a_restart_replaces_what_it_overlaps(self):
+    def test_a_restart_replaces_the_steps_that_it_repeats(self):
         def part(name, offset, values):
             return write(name, {"f": np.stack([F + offset] * len(values)), "time": values})
         for names in ("run_1.h5", "run_2.h5"), ("run.h5", "restart.h5"):
             files = [part(names[1], 7, [1.5, 3, 4]), part(names[0], 0, [0, 1, 2, 3])]
-            self.check(files, [0, 1, 1.5, 3, 4], [0, 0, 7, 7, 7])
+            self.check(files, [0, 1, 1.5, 2, 3, 4], [0, 0, 7, 0, 7, 7])
 
 
 class Storage(Case):

@@ -3,10 +3,12 @@
 #include "base/numbers.h"
 #include "catalog/assembly/assemble.h"
 #include "catalog/dialects/table.h"
+#include "catalog/lists.h"
 #include "catalog/plain/axes.h"
 #include "catalog/plain/plain.h"
 #include "catalog/store_steps.h"
 #include "catalog/words.h"
+#include "store/datasets.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,6 +19,12 @@ bool file_has_one_tree(const node *first_tree)
 {
     const dialect *found = dialect_of(first_tree);
     return found->has_one_tree && found->has_one_tree(first_tree);
+}
+
+bool file_is_tile(const scanned_file *file)
+{
+    const dialect *found = dialect_of(file->root);
+    return found->is_tile && found->is_tile(file->root);
 }
 
 static hblock_status interpret(builder *b)
@@ -76,39 +84,101 @@ static hblock_status take_options(builder *b, const char *path)
     return HBLOCK_OK;
 }
 
-static hblock_status build(builder *b, const scanned_file files[], size_t file_count)
+static bool has_fields(step_list steps)
 {
-    TRY(take_options(b, files->path));
-    step_list *lists = NEW(b, step_list, file_count);
-    size_t list_count = 0, steps = 0;
-    for (size_t f = 0; f < file_count; f++) {
-        if (!files[f].root) {
-            add_warning(b, "Left out %s", files[f].problem);
+    for (size_t i = 0; i < steps.count; i++)
+        if (steps.items[i].fields.count)
+            return true;
+    return false;
+}
+
+/* A file beside a tile may have a name like its own, and yet be no tile. */
+static bool is_part_of_run(const scanned_file *file)
+{
+    return file->role == FILE_NAMED ||
+           (file->role == FILE_SIBLING && (!file->root || file_is_tile(file)));
+}
+
+static hblock_status interpret_file(builder *b, const scanned_file *file)
+{
+    b->file = file;
+    const hblock_status status = interpret_store_steps(b, interpret);
+    b->file = file;
+    open_files_close(&b->files);
+    if (status != HBLOCK_OK)
+        error_name_file(b->error, file->path);
+    return status;
+}
+
+/* One bad file, such as the one being written, does not cost the user the rest of a series. */
+static hblock_status interpret_files(builder *b, const scanned_file files[], size_t file_count,
+                                     file_list *lists)
+{
+    hblock_status last_failure = HBLOCK_OK;
+    size_t steps = 0;
+    for (const scanned_file *file = files; file < files + file_count; file++) {
+        if (!is_part_of_run(file))
             continue;
-        }
-        b->file = &files[f];
-        hblock_status status = interpret_store_steps(b, interpret);
-        open_files_close(&b->files);
-        if (status == HBLOCK_OK && (steps += b->steps.count) > MAX_STEPS)
-            status = FAIL(b->error, HBLOCK_ERROR_FORMAT,
-                          "there are more steps than the limit of %d", MAX_STEPS);
-        if (status != HBLOCK_OK) {
-            error_name_file(b->error, b->file->path);
+        const hblock_status status = file->root ? interpret_file(b, file) : HBLOCK_OK;
+        if (status != HBLOCK_OK &&
+            ((status != HBLOCK_ERROR_FORMAT && status != HBLOCK_ERROR_FILE) ||
+             b->field_step_count > MAX_FIELD_STEPS))
             return status;
-        }
-        if (b->steps.count)
-            lists[list_count++] = b->steps;
+        if (!file->root || status != HBLOCK_OK)
+            add_warning(b, "Left out %s", file->root ? b->error->message : file->problem);
+        else if ((steps += b->steps.count) > MAX_STEPS)
+            return FAIL(b->error, HBLOCK_ERROR_FORMAT,
+                        "%s: there are more steps than the limit of %d", file->path, MAX_STEPS);
+        else
+            *APPEND(b, *lists) = b->steps.count ? b->steps : (step_list){.items = add_step(b)};
+        last_failure = status != HBLOCK_OK ? status : last_failure;
     }
     if (!b->file)
         return FAIL(b->error, HBLOCK_ERROR_ARGUMENT, "no file could be scanned");
-    const bool needs_field = !b->options->fields_optional || list_count == 0;
-    if (b->field_step_count || !needs_field) {
-        order_steps(b, lists, list_count);
+    return lists->count ? HBLOCK_OK : last_failure;
+}
+
+/* A file that a simulation has only begun would spoil the times of the others. */
+static void drop_empty_files(builder *b, file_list *lists)
+{
+    bool any_has_fields = false;
+    for (size_t f = 0; f < lists->count; f++)
+        any_has_fields |= has_fields(lists->items[f]);
+    size_t kept = 0;
+    for (size_t f = 0; f < lists->count; f++) {
+        const step_list file = lists->items[f];
+        const bool has_values = b->options->fields_optional && file.count &&
+                                (file.items->has_time || file.items->locals.count);
+        if (file.count && (!any_has_fields || has_fields(file) || has_values))
+            lists->items[kept++] = file;
+        else if (any_has_fields)
+            add_warning(b, "Left out %s: it holds no field", file.items->file->path);
+    }
+    lists->count = kept;
+}
+
+static hblock_status build(builder *b, const scanned_file files[], size_t file_count)
+{
+    TRY(take_options(b, files->path));
+    for (size_t f = 0; f < file_count; f++)
+        *slot_in(b, &b->files_by_path, files[f].path) = (void *)&files[f];
+    file_list lists = {0}, lasting = {0};
+    TRY(interpret_files(b, files, file_count, &lists));
+    drop_empty_files(b, &lists);
+    const bool needs_field = !b->options->fields_optional || lists.count == 0;
+    if (lists.count && (b->field_step_count || !needs_field)) {
+        settle_times(b, &lists, &lasting);
+        merge_steps(b, lists, lasting);
         gather_fields(b);
     }
     if (b->catalog->fields.count == 0 && (needs_field || b->ambiguity))
         return refuse_fieldless(b, b->file);
     form_meshes(b);
+    if (files->sidecar)
+        add_note(b,
+                 "The sidecar %s lies beside this file. Open that instead if the geometry or the "
+                 "time is missing here",
+                 files->sidecar);
     if (b->axis_order[0] && !b->axis_order_was_used)
         add_warning(b, "AxisOrder %s was not used: no plain dataset has that many axes",
                     b->axis_order);
@@ -147,7 +217,8 @@ hblock_status catalog_create(const scanned_file files[], size_t file_count,
     catalog *c = *made = calloc(1, sizeof *c);
     if (!c)
         return FAIL_MEMORY(error);
-    builder b = builder_for(c, options, error);
+    hblock_error unasked; /* The message of a file that is left out becomes a warning. */
+    builder b = builder_for(c, options, error ? error : &unasked);
     const hblock_status status = unless_abandoned(build, &b, files, file_count);
     open_files_close(&b.files);
     if (status != HBLOCK_OK)
@@ -179,4 +250,24 @@ void catalog_destroy(catalog **doomed)
         arena_free(&(*doomed)->memory);
     free(*doomed);
     *doomed = NULL;
+}
+
+void catalog_remember(const scanned_file *file, store **opened, hblock_texts paths)
+{
+    open_files files = {0};
+    open_files_adopt(&files, file, opened);
+    arena keys = {0};
+    for (size_t i = 0; i < paths.count; i++) {
+        const node *dataset = node_find(file->root, paths.items[i]);
+        const bool is_list =
+            dataset && dataset->kind == NODE_DATASET && node_values(dataset) <= MAX_LIST_LENGTH;
+        const char *key = is_list ? values_key(&keys, dataset, WHOLE_DATASET) : NULL;
+        hblock_attribute values;
+        if (key && !recall_values(file->results, key) &&
+            read_whole_dataset(&files, (stored_dataset){file, dataset}, &file->results->memory,
+                               &values, &(hblock_error){0}) == HBLOCK_OK)
+            remember_values(file->results, key, values);
+    }
+    arena_free(&keys);
+    open_files_close(&files);
 }

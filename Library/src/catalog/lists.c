@@ -5,16 +5,9 @@
 #include "catalog/attributes.h"
 #include "store/datasets.h"
 
-#include <inttypes.h>
-
-#define MAX_LIST_LENGTH (16 * MIB)
-#define WHOLE_DATASET (-1)
-
-/* A store with steps of its own may have the same path in each. */
 static const char *memory_key(builder *b, const node *dataset, int part)
 {
-    return text_of(b, "%" PRId64 " %d %s", dataset->stepped ? dataset->stepped->step : 0, part,
-                   dataset->path);
+    return or_abandon(b, values_key(b->memory, dataset, part));
 }
 
 static bool recall(builder *b, const char *key, hblock_attribute *values)

@@ -3,7 +3,10 @@
 #ifndef HBLOCK_CATALOG_LISTS_H
 #define HBLOCK_CATALOG_LISTS_H
 
+#include "base/numbers.h"
 #include "catalog/builder.h"
+
+#define MAX_LIST_LENGTH (16 * MIB)
 
 typedef struct {
     const double *values;

@@ -147,6 +147,7 @@ typedef struct {
     arena memory;
     step_list steps;
     bool has_time;
+    const time_units *units; /* Of the times, or NULL. */
     struct {
         run_field *items;
         size_t count;

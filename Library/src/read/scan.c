@@ -1,15 +1,18 @@
 /*
- * A scan of a run has these steps:
+ * If the ranks do not all see the same files, each goes on alone. A run is scanned in three rounds:
+ * the files that the user named, the other tiles of their sets, and the files that their sidecars
+ * refer to. Each round has these steps:
  *
- * 1. Make sure that all ranks see the same files. If they do not, each rank goes on alone.
- * 2. Deal the files round the ranks. A rank scans each of its files, unless an earlier scan still
+ * 1. Deal the files round the ranks. A rank scans each of its files, unless an earlier scan still
  *    holds, and reads the small datasets that describe it.
- * 3. Each rank packs what it has found into its own parts of one buffer, and the ranks merge their
+ * 2. Each rank packs what it has found into its own parts of one buffer, and the ranks merge their
  *    buffers.
- * 4. Each rank unpacks the files of the others.
+ * 3. Each rank unpacks the files of the others.
  */
 #include "read/scan.h"
 
+#include <libgen.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,6 +21,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "catalog/catalog.h"
+#include "read/run_names.h"
 #include "store/scan_wire.h"
 
 /* Links can make a tree far larger in a message than it is in memory. */
@@ -29,11 +33,17 @@ enum { UNCHANGED = -1, TOO_LARGE = -2 };
 typedef struct {
     const hblock_comm *comm;
     const hblock_run_options *options;
-    scanned_run files;
+    hblock_texts paths;
+    scanned_run run;
+    table earlier_by_path;
     arena memory;
+    trial trials;
+
+    /* These belong to the round under way. */
+    wanted_files wanted;
+    scanned_run files;      /* The end of the run. */
     scanned_file **earlier; /* For each file, its earlier scan or NULL. */
     int64_t *sizes;
-    trial trials;
 } run_scan;
 
 static bool is_mine(const run_scan *s, size_t index)
@@ -41,16 +51,21 @@ static bool is_mine(const run_scan *s, size_t index)
     return index % (size_t)hblock_comm_size(s->comm) == (size_t)hblock_comm_rank(s->comm);
 }
 
-/* One bad file, such as the one being written, does not cost the user the rest of a series. */
-static hblock_status scan_one(run_scan *s, scanned_file *file, hblock_error *error)
+static hblock_status scan_one(run_scan *s, size_t index, hblock_error *error)
 {
-    const bool rehearses = hblock_comm_size(s->comm) > 1 || s->files.count > 1;
+    scanned_file *file = &s->files.items[index];
+    const wanted_file *wanted = &s->wanted.items[index];
+    const bool rehearses = hblock_comm_size(s->comm) > 1 || s->run.count > 1;
     store *opened = NULL;
     hblock_error cause;
     file->status =
         scan_file(file, file_has_one_tree, &s->trials, rehearses ? &opened : NULL, &cause);
-    if (opened)
+    if (opened && file->role == FILE_HEAVY)
+        catalog_remember(file, &opened, (hblock_texts){wanted->lists.items, wanted->lists.count});
+    else if (opened)
         catalog_rehearse(file, &opened, s->options);
+    if (file->root && file == s->run.items && strcmp(file->driver->name, XDMF_NAME) != 0)
+        file->sidecar = find_sidecar(&file->results->memory, file->path);
     if (file->status == HBLOCK_OK)
         return HBLOCK_OK;
     file->problem = arena_format(&file->results->memory, "%s", cause.message);
@@ -68,7 +83,7 @@ static hblock_status scan_own_files(void *context, hblock_error *error)
             s->sizes[i] = UNCHANGED;
             continue;
         }
-        TRY(scan_one(s, file, error));
+        TRY(scan_one(s, i, error));
         wire line = {.direction = WIRE_MEASURE};
         if (hblock_comm_size(s->comm) > 1)
             wire_scan(&line, file);
@@ -85,8 +100,9 @@ static hblock_status take_results(run_scan *s, char *packed, hblock_error *error
             const scanned_file fresh = *file;
             *file = *s->earlier[i];
             *s->earlier[i] = fresh;
+            file->role = fresh.role;
         } else if (!is_mine(s, i) && s->sizes[i] == TOO_LARGE) {
-            TRY(scan_one(s, file, error));
+            TRY(scan_one(s, i, error));
         } else if (!is_mine(s, i)) {
             wire line = {WIRE_UNPACK, packed, .memory = &file->results->memory};
             wire_scan(&line, file);
@@ -115,51 +131,6 @@ static hblock_status share_results(run_scan *s, hblock_error *error)
     return take_results(s, line.data, error);
 }
 
-/* A path that is listed twice gets the earlier scan only the first time. */
-static hblock_status match_earlier(run_scan *s, const scanned_run *earlier, hblock_error *error)
-{
-    table by_path = {0};
-    for (size_t i = 0; i < earlier->count; i++) {
-        void **slot = table_slot(&s->memory, &by_path, earlier->items[i].path);
-        if (!slot)
-            return FAIL_MEMORY(error);
-        *slot = &earlier->items[i];
-    }
-    for (size_t i = 0; earlier->count && i < s->files.count; i++) {
-        void **slot = table_slot(&s->memory, &by_path, s->files.items[i].path);
-        if (!slot)
-            return FAIL_MEMORY(error);
-        s->earlier[i] = *slot;
-        *slot = NULL;
-    }
-    return HBLOCK_OK;
-}
-
-static hblock_status name_files(run_scan *s, hblock_texts paths, const scanned_run *earlier,
-                                hblock_error *error)
-{
-    if (paths.count == 0)
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "no file was named");
-    s->files.items = calloc(paths.count, sizeof *s->files.items);
-    s->sizes = ARENA_NEW(&s->memory, int64_t, paths.count);
-    s->earlier = ARENA_NEW(&s->memory, scanned_file *, paths.count);
-    if (!s->files.items || !s->sizes || !s->earlier)
-        return FAIL_MEMORY(error);
-    s->files.count = paths.count;
-    for (size_t i = 0; i < paths.count; i++)
-        TRY(scanned_file_create(paths.items[i], &s->files.items[i], error));
-    return match_earlier(s, earlier, error);
-}
-
-/* Nodes may have copies of their own under the same names. The first file's stamp shows that. */
-static bool see_same_files(const run_scan *s)
-{
-    uint64_t hash = stamp_of(s->files.items->path).identity;
-    for (size_t i = 0; i < s->files.count; i++)
-        hash = hash_text(hash, s->files.items[i].path);
-    return comm_require_same(s->comm, hash, "", NULL) == HBLOCK_OK;
-}
-
 static void forget_unshared_scans(run_scan *s)
 {
     uint64_t hash = 0;
@@ -170,26 +141,111 @@ static void forget_unshared_scans(run_scan *s)
         memset(s->earlier, 0, s->files.count * sizeof(scanned_file *));
 }
 
+/* A path that is listed twice gets the earlier scan only the first time. */
+static hblock_status name_files(run_scan *s, file_role role, hblock_error *error)
+{
+    const size_t count = s->wanted.count;
+    scanned_file *items = realloc(s->run.items, (s->run.count + count) * sizeof *items);
+    s->run.items = items ? items : s->run.items;
+    s->sizes = ARENA_NEW(&s->memory, int64_t, count);
+    s->earlier = ARENA_NEW(&s->memory, scanned_file *, count);
+    if (!items || !s->sizes || !s->earlier)
+        return FAIL_MEMORY(error);
+    s->files = (scanned_run){items + s->run.count, count};
+    for (size_t i = 0; i < count; i++) {
+        scanned_file *file = &items[s->run.count++];
+        TRY(scanned_file_create(s->wanted.items[i].path, file, error));
+        file->role = role;
+        file->driver = s->wanted.items[i].driver;
+        scanned_file *earlier = table_find(&s->earlier_by_path, file->path);
+        if (earlier && earlier->role == role &&
+            (!file->driver || file->driver == earlier->driver) && earlier->results) {
+            s->earlier[i] = earlier;
+            void **slot = table_slot(&s->memory, &s->earlier_by_path, earlier->path);
+            if (!slot)
+                return FAIL_MEMORY(error);
+            *slot = NULL;
+        }
+    }
+    return HBLOCK_OK;
+}
+
+static hblock_status scan_round(run_scan *s, file_role role, hblock_error *error)
+{
+    if (s->wanted.count == 0)
+        return HBLOCK_OK;
+    TRY(agree(s->comm, name_files(s, role, error), error));
+    forget_unshared_scans(s);
+    TRY(comm_use_file(s->comm, scan_own_files, s, error));
+    TRY(agree(s->comm, share_results(s, error), error));
+    s->wanted = (wanted_files){0};
+    return HBLOCK_OK;
+}
+
+static hblock_status require_one_good_file(const scanned_run *run, hblock_error *error)
+{
+    for (size_t i = 0; i < run->count; i++)
+        if (run->items[i].root)
+            return HBLOCK_OK;
+    const scanned_file *last = run->count ? &run->items[run->count - 1] : NULL;
+    return last ? FAIL(error, last->status, "%s", last->problem)
+                : FAIL(error, HBLOCK_ERROR_ARGUMENT, "no file was named");
+}
+
 static hblock_status scan_together(void *context, hblock_error *error)
 {
     run_scan *s = context;
-    forget_unshared_scans(s);
-    TRY(comm_use_file(s->comm, scan_own_files, s, error));
-    TRY(share_results(s, error));
-    for (size_t i = 0; i < s->files.count; i++)
-        if (s->files.items[i].root)
-            return HBLOCK_OK;
-    const scanned_file *last = &s->files.items[s->files.count - 1];
-    return FAIL(error, last->status, "%s", last->problem);
+    TRY(expand_patterns(s->comm, &s->memory, s->paths, &s->wanted, error));
+    TRY(scan_round(s, FILE_NAMED, error));
+    TRY(require_one_good_file(&s->run, error));
+    if (!s->options->only_named_files)
+        TRY(find_siblings(s->comm, &s->memory, &s->run, &s->wanted, error));
+    TRY(scan_round(s, FILE_SIBLING, error));
+    TRY(agree(s->comm, find_heavy_files(&s->memory, &s->run, &s->wanted, error), error));
+    return scan_round(s, FILE_HEAVY, error);
+}
+
+static hblock_status prepare(run_scan *s, hblock_texts paths, const scanned_run *earlier,
+                             hblock_error *error)
+{
+    const char **absolute = ARENA_NEW(&s->memory, const char *, paths.count);
+    s->paths = (hblock_texts){absolute, paths.count};
+    for (size_t i = 0; i < paths.count; i++)
+        if (!absolute || !(absolute[i] = strpbrk(paths.items[i], "*?[")
+                                             ? paths.items[i]
+                                             : absolute_path(&s->memory, paths.items[i])))
+            return FAIL_MEMORY(error);
+    for (size_t i = 0; i < earlier->count; i++) {
+        void **slot = table_slot(&s->memory, &s->earlier_by_path, earlier->items[i].path);
+        if (!slot)
+            return FAIL_MEMORY(error);
+        *slot = &earlier->items[i];
+    }
+    return HBLOCK_OK;
+}
+
+/* Nodes may have copies of their own under the same names. The stamp of the first file shows that,
+ * or for a pattern that of its folder. */
+static bool see_same_files(const run_scan *s)
+{
+    file_name first = {"."};
+    if (s->paths.count)
+        snprintf(first.text, sizeof first.text, "%s", s->paths.items[0]);
+    uint64_t hash = stamp_of(first.text).identity;
+    if (!hash)
+        hash = stamp_of(dirname(first.text)).identity;
+    for (size_t i = 0; i < s->paths.count; i++)
+        hash = hash_text(hash, s->paths.items[i]);
+    return comm_require_same(s->comm, hash, "", NULL) == HBLOCK_OK;
 }
 
 hblock_status scan_run(const hblock_comm *comm, hblock_texts paths,
                        const hblock_run_options *options, scanned_run *run, hblock_error *error)
 {
     run_scan s = {comm, .options = options};
-    hblock_status status = agree(comm, name_files(&s, paths, run, error), error);
+    hblock_status status = agree(comm, prepare(&s, paths, run, error), error);
     if (status == HBLOCK_OK && (hblock_comm_size(comm) == 1 || see_same_files(&s))) {
-        status = agree(comm, scan_together(&s, error), error);
+        status = scan_together(&s, error);
     } else if (status == HBLOCK_OK) {
         s.comm = NULL;
         status = comm_use_file(comm, scan_together, &s, error);
@@ -197,7 +253,7 @@ hblock_status scan_run(const hblock_comm *comm, hblock_texts paths,
     trial_end(&s.trials);
     arena_free(&s.memory);
     scanned_run_clear(run);
-    *run = s.files;
+    *run = s.run;
     if (status != HBLOCK_OK)
         scanned_run_clear(run);
     return status;

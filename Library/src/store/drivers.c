@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 /* The first whose probe accepts a file gets it. */
-#define DRIVERS(X) X(nc3) X(bp) X(h5)
+#define DRIVERS(X) X(nc3) X(xdmf) X(bp) X(h5) X(binary)
 
 #define DECLARE(name) extern const store_driver name##_driver;
 #define LIST(name) &name##_driver,
@@ -62,7 +62,7 @@ hblock_status find_driver(const char *path, const store_driver **driver, hblock_
     file_head head = {.path = path};
     TRY(read_head(&head, error));
     for (size_t i = 0; i < COUNT_OF(drivers); i++)
-        if ((*driver = drivers[i])->probe(&head))
+        if ((*driver = drivers[i])->probe && (*driver)->probe(&head))
             return HBLOCK_OK;
     return FAIL(
         error, HBLOCK_ERROR_FILE,

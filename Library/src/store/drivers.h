@@ -4,6 +4,9 @@
 
 #include "store/store.h"
 
+/* For files of bare values, which only a sidecar can describe. */
+extern const store_driver binary_driver;
+
 /* The name under which to open what the user named. NULL if memory runs out. */
 const char *store_name(arena *memory, const char *path);
 /* The message names the file. */

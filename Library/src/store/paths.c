@@ -132,3 +132,25 @@ hblock_status run_survey(const char *run, int64_t from, bool removing, number_ra
     closedir(listing);
     return status;
 }
+
+bool find_file_number(const char *path, file_number *found)
+{
+    const char *name = strrchr(path, '/') ? base_name(path) : path, *end = strrchr(name, '.');
+    if (!end || !isalpha((unsigned char)end[1]))
+        end = name + strlen(name);
+    while (end > name && !isdigit((unsigned char)end[-1]))
+        end--;
+    const char *start = end;
+    while (start > name && isdigit((unsigned char)start[-1]))
+        start--;
+    *found = (file_number){(size_t)(start - path), (size_t)(end - start), strtoll(start, NULL, 10)};
+    return found->length > 0 && found->length < 18;
+}
+
+bool differ_in_file_number(const char *a, const char *b)
+{
+    file_number in_a, in_b;
+    return find_file_number(a, &in_a) && find_file_number(b, &in_b) && in_a.start == in_b.start &&
+           memcmp(a, b, in_a.start) == 0 &&
+           strcmp(a + in_a.start + in_a.length, b + in_b.start + in_b.length) == 0;
+}

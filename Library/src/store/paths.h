@@ -48,4 +48,14 @@ typedef struct {
 hblock_status run_survey(const char *run, int64_t from, bool removing, number_range *found,
                          hblock_error *error);
 
+/* The last digits in a file's name, as in a.nc.0003 or a_12.h5, but not the 5 of .h5. */
+typedef struct {
+    size_t start, length; /* Within the path. */
+    int64_t value;
+} file_number;
+
+bool find_file_number(const char *path, file_number *found);
+/* Whether the paths differ in that number at most. */
+bool differ_in_file_number(const char *a, const char *b);
+
 #endif

@@ -112,6 +112,7 @@ void wire_scan(wire *line, scanned_file *file)
     WIRE(line, file->status);
     wire_text(line, &file->problem);
     WIRE(line, file->stamp);
+    wire_text(line, &file->sidecar);
     node *root = (node *)file->root;
     wire_trees(line, &root);
     file->root = root;

@@ -52,7 +52,8 @@ hblock_status scan_file(scanned_file *file, steps_are_flushes *rule, trial *tria
                         hblock_error *error)
 {
     file->stamp = stamp_of(file->path);
-    TRY(find_driver(file->path, &file->driver, error));
+    if (!file->driver)
+        TRY(find_driver(file->path, &file->driver, error));
     file->stamp.version = version_of(file, file->stamp);
     store *own;
     TRY(store_open(file->driver, file->path, 1, &own, error));
@@ -68,6 +69,14 @@ bool scan_is_current(const scanned_file *file)
 {
     return file->root && !file->root->refers_elsewhere && !file->root->may_grow &&
            file->stamp.version && file->stamp.version == version_of(file, stamp_of(file->path));
+}
+
+/* A store with steps of its own may have the same path in each. */
+const char *values_key(arena *memory, const node *dataset, int part)
+{
+    return arena_format(memory, "%lld %d %s",
+                        dataset->stepped ? (long long)dataset->stepped->step : 0, part,
+                        dataset->path);
 }
 
 const hblock_attribute *recall_values(const scan_results *results, const char *key)

@@ -22,6 +22,12 @@ typedef struct {
     table by_key;
 } scan_results;
 
+typedef enum {
+    FILE_NAMED,
+    FILE_SIBLING, /* Its name is like that of a tile that the user named. */
+    FILE_HEAVY    /* A sidecar refers to it. */
+} file_role;
+
 typedef struct {
     const char *path;
     const store_driver *driver;
@@ -29,6 +35,9 @@ typedef struct {
     hblock_status status; /* Why it could not. */
     const char *problem;
     file_stamp stamp; /* From before the scan. */
+    file_role role;
+    const char
+        *sidecar; /* Of the first file of a run: the path of one that lies beside it, or NULL. */
     scan_results *results;
 } scanned_file;
 
@@ -36,12 +45,17 @@ typedef struct {
 hblock_status scanned_file_create(const char *path, scanned_file *file, hblock_error *error);
 void scanned_file_destroy(scanned_file *file);
 
-/* `rule` and `trials` may be NULL. Unless `opened` is NULL, a good file is left open there. */
+/* A `driver` that is set already is used. `rule` and `trials` may be NULL. Unless `opened` is NULL,
+ * a good file is left open there. */
 hblock_status scan_file(scanned_file *file, steps_are_flushes *rule, trial *trials, store **opened,
                         hblock_error *error);
 /* Whether another scan is sure to find the same. This opens nothing. */
 bool scan_is_current(const scanned_file *file);
 
+#define WHOLE_DATASET (-1)
+
+/* The key of a dataset, or of a numbered part of it. NULL if memory runs out. */
+const char *values_key(arena *memory, const node *dataset, int part);
 /* NULL if nothing has been remembered under that key. */
 const hblock_attribute *recall_values(const scan_results *results, const char *key);
 /* The values must lie in the results' memory. False if that runs out. */

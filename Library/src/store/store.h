@@ -52,11 +52,13 @@ typedef struct {
 } file_head;
 
 #define NETCDF3_NAME "netCDF-3"
+#define XDMF_NAME "XDMF"
 
 /* To add a container, write one of these and give it a row in drivers.c. */
 struct store_driver {
     const char *name;
-    /* Whether the file is meant to be of this kind. It may still turn out to be damaged. */
+    /* Optional. Whether the file is meant to be of this kind. It may still turn out to be damaged.
+     */
     bool (*probe)(const file_head *head);
     /* Optional. The length of the part of a path that names the file, as run.bp in run.bp/md.idx.
      */

@@ -4,8 +4,19 @@
 
 #include "catalog/builder.h"
 
-/* Gives the catalog its steps, with strictly rising times. `files` has no empty list. */
-void order_steps(builder *b, step_list files[], size_t file_count);
+/* The steps of each file. None of the lists is empty. */
+typedef struct {
+    step_list *items;
+    size_t count;
+} file_list;
+
+/* Converts all times to the unit and epoch of the earliest file. */
+void unify_units(builder *b, file_list files);
+/* Gives each step a time, and sorts the files so that later ones replace earlier ones. Files that
+ * hold for all times move to `lasting`. */
+void settle_times(builder *b, file_list *files, file_list *lasting);
+/* Gives the catalog its steps, with strictly rising times. Files at one time make one step. */
+void merge_steps(builder *b, file_list files, file_list lasting);
 /* Follows each field through the steps, and gives it a short, unique name. */
 void gather_fields(builder *b);
 /* Finds which fields share a mesh, and which lie on its cells. */

@@ -68,7 +68,8 @@ static void name_fields(builder *b)
     key_part *names = NEW(b, key_part, c->fields.count);
     for (size_t i = 0; i < c->fields.count; i++) {
         const char *key = c->fields.items[i].key, *end = key + strlen(key);
-        names[i] = (key_part){part_before(key, end), end};
+        const bool is_whole = c->fields.items[i].steps.items->stored->keeps_whole_key;
+        names[i] = (key_part){is_whole ? key + 1 : part_before(key, end), end};
     }
     while (c->fields.count > 1 && drop_shared_ending(c, names))
         ;
@@ -117,7 +118,8 @@ void gather_fields(builder *b)
             const size_t seen = field->steps.count;
             if (seen == 0 || field->steps.items[seen - 1].step != (int)s)
                 *APPEND(b, field->steps) = found;
-            else if (field->steps.items[seen - 1].stored != found.stored)
+            else if (field->steps.items[seen - 1].stored != found.stored &&
+                     !found.stored->is_auxiliary)
                 add_note(b, "Left out %s: the steps have a field of that path", field->key);
         }
     }

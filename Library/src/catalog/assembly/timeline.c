@@ -1,4 +1,10 @@
+/*
+ * The stored times are used if they put the files in order. Otherwise the files are sorted into
+ * strands, and each strand's steps get the first of these that rises along all strands: their own
+ * numbers, the numbers in the files' names, or their places in the order.
+ */
 #include "catalog/assembly/assemble.h"
+#include "catalog/assembly/strands.h"
 #include "catalog/words.h"
 
 #include <ctype.h>
@@ -73,101 +79,183 @@ static bool times_rise(const step_list *file)
     return true;
 }
 
-/* Times that are all equal order nothing. */
-static bool times_are_usable(const step_list files[], size_t count)
+static bool all_times_rise(file_list files)
 {
-    bool differ = count == 1;
-    for (size_t f = 0; f < count; f++) {
-        if (!times_rise(&files[f]))
+    for (size_t f = 0; f < files.count; f++)
+        if (!times_rise(&files.items[f]))
             return false;
-        differ = differ || files[f].count > 1 || files[f].items->time != files->items->time;
+    return true;
+}
+
+static bool times_differ(file_list files)
+{
+    for (size_t f = 0; f < files.count; f++)
+        if (files.items[f].count > 1 || files.items[f].items->time != files.items->items->time)
+            return true;
+    return false;
+}
+
+/* Then all files together are one step. */
+static bool lie_side_by_side(strand_list strands)
+{
+    const step *first = strands.items[0]->files.items[0]->items;
+    for (size_t s = 0; s < strands.count; s++) {
+        const step_list *file = strands.items[s]->files.items[0];
+        if (strands.items[s]->files.count > 1 || file->count > 1 ||
+            (file->items->has_number && first->has_number && file->items->number != first->number))
+            return false;
     }
-    return differ;
+    return true;
 }
 
 /* Each file must start at a higher number than the last, or its steps would hide that one's. */
-static bool take_step_numbers(step_list files[], size_t count)
+static bool take_step_numbers(builder *b, const strand *along)
 {
-    for (size_t f = 0; f < count; f++) {
-        for (size_t i = 0; i < files[f].count; i++) {
-            step *moment = &files[f].items[i];
+    (void)b;
+    step_list *const *files = along->files.items;
+    for (size_t f = 0; f < along->files.count; f++) {
+        for (step *moment = files[f]->items; moment < files[f]->items + files[f]->count; moment++) {
             moment->time = moment->number;
             moment->has_time = moment->has_number;
         }
-        if (!times_rise(&files[f]) || (f > 0 && files[f].items->time <= files[f - 1].items->time))
+        if (!times_rise(files[f]) || (f > 0 && files[f]->items->time <= files[f - 1]->items->time))
             return false;
     }
     return true;
 }
 
-static bool take_name_numbers(builder *b, step_list files[], size_t count)
+/* A tile's name also has the tile's number, so there it is the number that changes along the
+ * strand. */
+static const char *text_with_number(builder *b, const strand *along, size_t f)
 {
-    for (size_t f = 0; f < count; f++) {
-        const char *name = strrchr(path_of(&files[f]), '/') + 1, *dot = strrchr(name, '.');
-        const bool has_extension = dot && *skip_digits(dot + 1); /* The 5 of .h5 is no number. */
-        const char *stem = has_extension ? copy_text(b, name, (size_t)(dot - name)) : name;
+    const char *path = path_of(along->files.items[f]), *dot = strrchr(path, '.');
+    if (!along->is_tile) {
+        const char *name = strrchr(path, '/') + 1;
+        return dot && dot > name && *skip_digits(dot + 1) && !isdigit((unsigned char)dot[1])
+                   ? copy_text(b, name, (size_t)(dot - name))
+                   : name; /* The 5 of .h5 is no number. */
+    }
+    const char *other = path_of(along->files.items[f == 0 && along->files.count > 1]), *end = path;
+    while (*end && *end == other[end - path])
+        end++;
+    return *end ? copy_text(b, path, (size_t)(skip_digits(end) - path)) : "";
+}
+
+static bool take_name_numbers(builder *b, const strand *along)
+{
+    step_list *const *files = along->files.items;
+    bool rises = true, is_one_pattern = true;
+    table seen = {0};
+    const char *pattern = NULL;
+    for (size_t f = 0; f < along->files.count; f++) {
+        const char *text = text_with_number(b, along, f);
         name_number number;
-        if (files[f].count > 1 || !last_number(stem, &number))
+        if (files[f]->count > 1 || !last_number(text, &number))
             return false;
-        files[f].items->time = number.value;
-        if (f > 0 && files[f].items->time <= files[f - 1].items->time)
+        void **holder = slot_in(b, &seen, text_of(b, "%a", number.value));
+        if (*holder)
             return false;
+        *holder = files[f];
+        files[f]->items->time = number.value;
+        const char *own =
+            text_of(b, "%.*s%s", (int)number.start, text, text + number.start + number.length);
+        is_one_pattern &= !pattern || strcmp(pattern, own) == 0;
+        pattern = own;
+        rises &= f == 0 || number.value > files[f - 1]->items->time;
     }
+    return rises || is_one_pattern; /* By name, t0.5 comes before t0.25. */
+}
+
+static bool take_places(builder *b, const strand *along)
+{
+    (void)b;
+    double place = 0;
+    for (size_t f = 0; f < along->files.count; f++)
+        for (size_t i = 0; i < along->files.items[f]->count; i++)
+            along->files.items[f]->items[i].time = place++;
     return true;
 }
 
-static const char *take_places(step_list files[], size_t count)
+static bool works_for_all(builder *b, strand_list strands,
+                          bool (*take)(builder *b, const strand *along))
 {
-    double place = 0;
-    for (size_t f = 0; f < count; f++)
-        for (size_t i = 0; i < files[f].count; i++)
-            files[f].items[i].time = place++;
-    return "each step's place in the order";
+    for (size_t s = 0; s < strands.count; s++)
+        if (!take(b, strands.items[s]))
+            return false;
+    return true;
 }
 
-/* Keeps the steps in order of time. A later file replaces all that lie within its span. */
-static void merge_file(builder *b, const step_list *file)
+static void guess_times(builder *b, strand_list strands, bool is_one_step, size_t file_count)
 {
-    step_list *all = &b->catalog->steps;
-    size_t end = all->count;
-    while (end > 0 && all->items[end - 1].time > file->items[file->count - 1].time)
-        end--;
-    size_t first = end;
-    while (first > 0 && all->items[first - 1].time >= file->items->time)
-        first--;
-    if (first < end)
-        add_note(b, "%s replaces %zu of the steps of earlier files, from time %g on", path_of(file),
-                 end - first, file->items->time);
-    memmove(all->items + first + file->count, all->items + end, (all->count - end) * sizeof(step));
-    memcpy(all->items + first, file->items, file->count * sizeof(step));
-    all->count += file->count - (end - first);
+    const char *substitute = "each step's place in the order";
+    if (works_for_all(b, strands, take_step_numbers))
+        substitute = "the step numbers";
+    else if (file_count > 1 && !is_one_step && works_for_all(b, strands, take_name_numbers))
+        substitute = "the numbers in the files' names";
+    else
+        works_for_all(b, strands, take_places);
+    b->catalog->units = NULL;
+    if (b->catalog->has_time)
+        add_note(b, "Guessed time: the file's times are absent or do not rise, so it shows %s",
+                 substitute);
 }
 
-void order_steps(builder *b, step_list files[], size_t file_count)
+/* A file with no time and with fields of its own, such as a mask, holds for all steps of the
+ * others. */
+static void take_out_lasting(builder *b, file_list *files, file_list *lasting)
 {
-    size_t total = 0;
+    const strand_list strands = find_strands(b, *files, false);
+    bool any_has_time = false, any_has_steps = false;
+    for (size_t s = 0; s < strands.count; s++) {
+        const step_list *first = strands.items[s]->files.items[0];
+        any_has_time |= first->items->has_time;
+        any_has_steps |= strands.items[s]->files.count > 1 || first->count > 1;
+    }
+    for (size_t s = 0; s < strands.count; s++) {
+        step_list *file = strands.items[s]->files.items[0];
+        const bool is_timeless = strands.items[s]->files.count == 1 && file->count == 1 &&
+                                 file->items->fields.count && !file->items->has_time &&
+                                 !file->items->has_number;
+        if (is_timeless &&
+            (any_has_time ||
+             (any_has_steps && !find_file_number(path_of(file), &(file_number){0})))) {
+            add_note(b, "Guessed time: %s has none, so its fields are in every step",
+                     path_of(file));
+            *APPEND(b, *lasting) = *file;
+            file->count = 0;
+        }
+    }
+    size_t kept = 0;
+    for (size_t f = 0; f < files->count; f++)
+        if (files->items[f].count)
+            files->items[kept++] = files->items[f];
+    files->count = kept;
+}
+
+void settle_times(builder *b, file_list *files, file_list *lasting)
+{
+    for (step_list *file = files->items; file < files->items + files->count; file++)
+        if (file->items->has_number)
+            qsort(file->items, file->count, sizeof(step), by_number);
+    qsort(files->items, files->count, sizeof *files->items, by_file_name);
+    unify_units(b, *files);
+    if (!all_times_rise(*files))
+        take_out_lasting(b, files, lasting);
+
+    b->catalog->has_time = true;
+    if (!all_times_rise(*files) || !times_differ(*files)) {
+        const strand_list strands = find_strands(b, *files, true);
+        const bool is_one_step = lie_side_by_side(strands);
+        b->catalog->has_time =
+            !is_one_step || files->items->items->has_time || files->items->items->has_number;
+        if (!is_one_step || !all_times_rise(*files))
+            guess_times(b, strands, is_one_step, files->count);
+        return;
+    }
     bool is_numbered_series = true;
-    for (size_t f = 0; f < file_count; f++) {
-        if (files[f].items->has_number)
-            qsort(files[f].items, files[f].count, sizeof(step), by_number);
-        total += files[f].count;
-        is_numbered_series &= differ_only_in_numbers(path_of(files), path_of(&files[f]));
-    }
-    qsort(files, file_count, sizeof *files, by_file_name);
-
-    b->catalog->has_time = total > 1 || files->items->has_time || files->items->has_number;
-    if (!times_are_usable(files, file_count)) {
-        const char *substitute = take_step_numbers(files, file_count) ? "the step numbers"
-                                 : file_count > 1 && take_name_numbers(b, files, file_count)
-                                     ? "the numbers in the files' names"
-                                     : take_places(files, file_count);
-        if (b->catalog->has_time)
-            add_note(b, "Guessed time: the file's times are absent or do not rise, so it shows %s",
-                     substitute);
-    } else if (!is_numbered_series) {
-        qsort(files, file_count, sizeof *files, by_first_time);
-    }
-    b->catalog->steps.items = NEW(b, step, total);
-    for (size_t f = 0; f < file_count; f++)
-        merge_file(b, &files[f]);
+    for (size_t f = 0; f < files->count; f++)
+        is_numbered_series &=
+            differ_only_in_numbers(path_of(files->items), path_of(&files->items[f]));
+    if (!is_numbered_series)
+        qsort(files->items, files->count, sizeof *files->items, by_first_time);
 }
