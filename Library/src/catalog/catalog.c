@@ -55,7 +55,10 @@ static hblock_status refuse_fieldless(builder *b, const scanned_file *file)
         return FAIL(b->error, HBLOCK_ERROR_ARGUMENT, "%s: %s", file->path, b->ambiguity);
     const char *list = "", *cause = "";
     int count = 0;
-    list_contents(b, file->root, &list, &count);
+    if (strcmp(file->driver->name, XDMF_NAME) == 0)
+        list = "no grid whose values can be read", count = 1;
+    else
+        list_contents(b, file->root, &list, &count);
     if (count > LISTED_CONTENTS)
         list = text_of(b, "%s and %d more", list, count - LISTED_CONTENTS);
     for (size_t i = 0; !*cause && i < b->catalog->notes.count; i++)
@@ -229,6 +232,8 @@ hblock_status catalog_create(const scanned_file files[], size_t file_count,
 static hblock_status rehearse(builder *b, const scanned_file files[], size_t file_count)
 {
     (void)file_count;
+    if (strcmp(files->driver->name, XDMF_NAME) == 0) /* Its lists are in other files. */
+        return HBLOCK_OK;
     TRY(take_options(b, files->path));
     b->file = files;
     return interpret_store_steps(b, interpret);

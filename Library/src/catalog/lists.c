@@ -10,27 +10,31 @@ static const char *memory_key(builder *b, const node *dataset, int part)
     return or_abandon(b, values_key(b->memory, dataset, part));
 }
 
-static bool recall(builder *b, const char *key, hblock_attribute *values)
+static bool recall(stored_dataset from, const char *key, hblock_attribute *values)
 {
-    const hblock_attribute *known = recall_values(b->file->results, key);
+    const hblock_attribute *known = recall_values(from.file->results, key);
     if (known)
         *values = *known;
     return known != NULL;
 }
 
-static void remember(builder *b, const char *key, hblock_attribute values)
+static void remember(builder *b, stored_dataset from, const char *key, hblock_attribute values)
 {
-    or_abandon(b, remember_values(b->file->results, key, values) ? b : NULL);
+    or_abandon(b, remember_values(from.file->results, key, values) ? b : NULL);
 }
 
 hblock_status read_small(builder *b, const node *dataset, hblock_attribute *values)
 {
-    const char *key = memory_key(b, dataset, WHOLE_DATASET);
-    if (recall(b, key, values))
+    return read_small_from(b, (stored_dataset){b->file, dataset}, values);
+}
+
+hblock_status read_small_from(builder *b, stored_dataset from, hblock_attribute *values)
+{
+    const char *key = memory_key(b, from.dataset, WHOLE_DATASET);
+    if (recall(from, key, values))
         return HBLOCK_OK;
-    TRY(read_whole_dataset(&b->files, (stored_dataset){b->file, dataset}, &b->file->results->memory,
-                           values, b->error));
-    remember(b, key, *values);
+    TRY(read_whole_dataset(&b->files, from, &from.file->results->memory, values, b->error));
+    remember(b, from, key, *values);
     return HBLOCK_OK;
 }
 
@@ -45,11 +49,12 @@ number_list numbers_of(builder *b, const hblock_attribute *attribute)
 }
 
 /* One of the four edges of a 3D array along one of its axes; in 2D, an edge or the middle line. */
-static hblock_status read_edge(builder *b, const node *dataset, int along, int edge,
+static hblock_status read_edge(builder *b, stored_dataset from, int along, int edge,
                                hblock_attribute *values)
 {
+    const node *dataset = from.dataset;
     const char *key = memory_key(b, dataset, 4 * along + edge);
-    if (recall(b, key, values))
+    if (recall(from, key, values))
         return HBLOCK_OK;
     hyperslab_read wanted = {.axis_count = dataset->axis_count,
                              .step = {1, 1, 1},
@@ -62,30 +67,27 @@ static hblock_status read_edge(builder *b, const node *dataset, int along, int e
             wanted.first[d] = dataset->shape[d] - 1;
     }
     const size_t count = (size_t)dataset->shape[along];
-    const hyperslab_memory line =
-        hyperslab_memory_dense(&wanted, &wanted.indices,
-                               or_abandon(b, ARENA_NEW(&b->file->results->memory, double, count)));
+    const hyperslab_memory line = hyperslab_memory_dense(
+        &wanted, &wanted.indices,
+        or_abandon(b, ARENA_NEW(&from.file->results->memory, double, count)));
     wanted.targets = &line;
     wanted.target_count = 1;
     *values = (hblock_attribute){dataset->name, dataset->element.type, count, line.data};
-    TRY(read_datasets(&b->files, &(dataset_read){.from = {b->file, dataset}, .wanted = wanted}, 1,
+    TRY(read_datasets(&b->files, &(dataset_read){.from = from, .wanted = wanted}, 1,
                       &(read_job){.options.threads = 1}, b->error));
-    remember(b, key, *values);
+    remember(b, from, key, *values);
     return HBLOCK_OK;
 }
 
-static hblock_status read_separable(builder *b, const node *dataset, int along,
-                                    hblock_attribute *values)
+hblock_status read_separable(builder *b, stored_dataset from, int along, hblock_attribute *values)
 {
-    TRY(read_edge(b, dataset, along, 0, values));
+    const node *dataset = from.dataset;
+    TRY(read_edge(b, from, along, 0, values));
     for (int edge = 1; edge <= dataset->axis_count && values->count; edge++) {
         hblock_attribute other;
-        TRY(read_edge(b, dataset, along, edge, &other));
+        TRY(read_edge(b, from, along, edge, &other));
         if (dataset->element.is_half ||
             memcmp(other.values, values->values, other.count * hblock_type_size(other.type)) != 0) {
-            if (dataset->axis_count == 3)
-                add_warning(b, "The coordinates in %s are curvilinear, and were not used",
-                            dataset->parent->path);
             values->count = 0;
         }
     }
@@ -113,7 +115,10 @@ hblock_status read_list_along(builder *b, const node *dataset, int along, number
                         "%s lists more than the limit of 2^24 values", dataset->path);
         hblock_attribute values;
         TRY(is_whole ? read_small(b, dataset, &values)
-                     : read_separable(b, dataset, along, &values));
+                     : read_separable(b, (stored_dataset){b->file, dataset}, along, &values));
+        if (!is_whole && values.count == 0 && dataset->axis_count == 3)
+            add_warning(b, "The coordinates in %s are curvilinear, and were not used",
+                        dataset->parent->path);
         known = NEW(b, number_list, 1);
         *known = unpacked(b, dataset, &values);
         *slot_in(b, &b->lists, key) = known;

@@ -16,6 +16,10 @@ typedef struct {
 
 /* Reads a whole dataset of numbers or text, as it is stored. */
 hblock_status read_small(builder *b, const node *dataset, hblock_attribute *values);
+hblock_status read_small_from(builder *b, stored_dataset from, hblock_attribute *values);
+/* The values along one axis of a 2D or 3D dataset, as they are stored; none if they change along
+ * another axis too. */
+hblock_status read_separable(builder *b, stored_dataset from, int along, hblock_attribute *values);
 /* The list is empty if the attribute is NULL or holds text. */
 number_list numbers_of(builder *b, const hblock_attribute *attribute);
 /* Reads a whole dataset, once for each file, and applies its scale_factor and add_offset. */

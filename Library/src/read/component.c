@@ -10,6 +10,7 @@
 #include "read/maps.h"
 #include "read/slicing.h"
 #include "read/unpack.h"
+#include "store/reshaped.h"
 
 typedef struct {
     const stored_block *block;
@@ -82,8 +83,12 @@ static hblock_status plan_and_read(read_plan *plan)
     if (!read->from->is_constant)
         TRY(read_datasets(&read->shared->files, plan->reads, plan->count, &read->shared->job,
                           plan->error));
-    for (size_t i = 0; i < plan->count; i++)
+    for (size_t i = 0; i < plan->count; i++) {
+        if (plan->reads[i].from.dataset->original)
+            TRY(read_reshaped(&read->shared->files, &plan->reads[i], &read->shared->job,
+                              plan->error));
         unpack_part(plan, &plan->parts[i]);
+    }
     return HBLOCK_OK;
 }
 

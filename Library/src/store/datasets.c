@@ -7,7 +7,7 @@ hblock_status describe_dataset(open_files *files, stored_dataset from, storage *
                                hblock_error *error)
 {
     *stored = (storage){0};
-    if (from.dataset->raw.is_known) {
+    if (from.dataset->raw.is_known || from.dataset->original) {
         const int last = from.dataset->axis_count - 1;
         for (int d = 0; d <= last; d++)
             stored->chunk[d] = d == last ? from.dataset->shape[d] : 1;
@@ -26,7 +26,7 @@ hblock_status map_dataset(open_files *files, stored_dataset from, const hypersla
         TRY(check_as_scanned(files, from.file, NULL, is_mapped, error));
     if (*is_mapped)
         *map = map_of_raw(from.dataset);
-    if (*is_mapped || !from.file->driver->map)
+    if (*is_mapped || from.dataset->original || !from.file->driver->map)
         return HBLOCK_OK;
     store_dataset *dataset;
     TRY(reach_dataset(files, from, NULL, &dataset, error));
@@ -77,7 +77,8 @@ static hblock_status lead_reads(chunk_workers *workers, void *context, hblock_er
 {
     const read_list *list = context;
     for (const dataset_read *read = list->reads; read < list->reads + list->count; read++) {
-        if (hyperslab_volume(&read->wanted, &read->wanted.indices) == 0)
+        if (hyperslab_volume(&read->wanted, &read->wanted.indices) == 0 ||
+            read->from.dataset->original)
             continue;
         if (list->count > 1)
             workers_fault_in(workers, &read->wanted);

@@ -15,8 +15,8 @@ hblock_status describe_dataset(open_files *files, stored_dataset from, storage *
 /* As a driver's `map`. */
 hblock_status map_dataset(open_files *files, stored_dataset from, const hyperslab_read *wanted,
                           arena *memory, dataset_map *map, bool *is_mapped, hblock_error *error);
-/* The reads may run at the same time, so their targets must not overlap. All values are in place
- * on return. */
+/* Reshaped datasets are passed over. The reads may run at the same time, so their targets must not
+ * overlap. All values are in place on return. */
 hblock_status read_datasets(open_files *files, const dataset_read reads[], size_t count,
                             read_job *job, hblock_error *error);
 /* For a small dataset of numbers or text. */

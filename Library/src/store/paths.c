@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>

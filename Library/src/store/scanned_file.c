@@ -44,7 +44,7 @@ static hblock_status scan_open_file(scanned_file *file, store *opened, steps_are
     if (status == HBLOCK_OK)
         file->root = root;
     else
-        error_prefix(error, "%s", file->path);
+        error_name_file(error, file->path);
     return status;
 }
 
@@ -72,7 +72,7 @@ bool scan_is_current(const scanned_file *file)
 }
 
 /* A store with steps of its own may have the same path in each. */
-const char *values_key(arena *memory, const node *dataset, int part)
+char *values_key(arena *memory, const node *dataset, int part)
 {
     return arena_format(memory, "%lld %d %s",
                         dataset->stepped ? (long long)dataset->stepped->step : 0, part,

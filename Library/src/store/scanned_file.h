@@ -55,7 +55,7 @@ bool scan_is_current(const scanned_file *file);
 #define WHOLE_DATASET (-1)
 
 /* The key of a dataset, or of a numbered part of it. NULL if memory runs out. */
-const char *values_key(arena *memory, const node *dataset, int part);
+char *values_key(arena *memory, const node *dataset, int part);
 /* NULL if nothing has been remembered under that key. */
 const hblock_attribute *recall_values(const scan_results *results, const char *key);
 /* The values must lie in the results' memory. False if that runs out. */

@@ -58,6 +58,7 @@ struct node {
     const node **scales; /* NULL, or each axis's first dimension scale or NULL. */
     const stepped *stepped;
     raw_place raw;
+    const node *original; /* If set, this only shows that dataset's values in another shape. */
 
     node *next_step;       /* Of a root: the next step's. */
     bool may_grow;         /* Of the first root: the writer has not ended. */

@@ -4,6 +4,7 @@
 
 /* The first that recognises a file gets it. */
 #define DIALECTS(X) \
+    X(xdmf)         \
     X(h5block)      \
     X(openpmd)      \
     X(vtkhdf)       \

@@ -1,0 +1,34 @@
+/* An XDMF file as a tree. Each element is a group, whose attributes are the element's own and those
+ * below. Includes, references and entities have been replaced by what they stand for. */
+#ifndef HBLOCK_STORE_XDMF_XDMF_TREE_H
+#define HBLOCK_STORE_XDMF_XDMF_TREE_H
+
+#include "store/tree.h"
+
+#define XDMF_ELEMENT "#element"
+#define XDMF_TEXT "#text"
+/* Of a DataItem whose values are in another file: that file's absolute path, and for HDF5 the
+ * dataset. */
+#define XDMF_FILE "#file"
+#define XDMF_DATASET "#dataset"
+/* Of a dataset that a dialect makes for values that are written in the XML. */
+#define XDMF_VALUES "#values"
+
+/* An attribute's text, or "". The element may be NULL. */
+const char *xdmf_text(const node *element, const char *name);
+/* The attribute that has that name or the shorter "Type", or else `absent`. */
+const char *xdmf_type(const node *element, const char *name, const char *absent);
+bool xdmf_is(const node *element, const char *kind);
+/* The child of that kind with that number among its kind, or NULL. */
+const node *xdmf_child(const node *element, const char *kind, size_t number);
+bool xdmf_is_structured(const char *topology_type);
+
+typedef struct {
+    const char *path;
+    const char *dataset; /* NULL for a binary file. */
+    bool is_list;        /* It holds positions or times. */
+} heavy_reference;
+
+bool xdmf_refers_to_file(const node *element, heavy_reference *reference);
+
+#endif

@@ -1,0 +1,203 @@
+"""XDMF sidecars of structured grids."""
+import os
+import pathlib
+
+import numpy as np
+
+from harness import Case, Whole, is_offered, main, read, times
+from samples import F, dataset, write
+
+IMAGE = ('<Topology TopologyType="3DCoRectMesh" Dimensions="{}"/>'
+         '<Geometry GeometryType="Origin_DxDyDz"><DataItem Dimensions="3">{}</DataItem>'
+         '<DataItem Dimensions="3">{}</DataItem></Geometry>')
+POINTS = IMAGE.format("4 5 6", "3 2 1", "2 1 0.5")
+
+
+def sidecar(domain, name="a.xmf", doctype=""):
+    pathlib.Path(name).write_text(
+        f'<?xml version="1.0" ?>\n{doctype}<Xdmf xmlns:xi="http://www.w3.org/2001/XInclude" '
+        f'Version="2.0"><Domain>{domain}</Domain></Xdmf>')
+    return name
+
+
+def item(text, form="HDF", dimensions="4 5 6", more=""):
+    return f'<DataItem Format="{form}" Dimensions="{dimensions}" {more}>\n {text} </DataItem>'
+
+
+def grid(values, mesh=POINTS, time=None, name="f", center="Node", label="g"):
+    when = "" if time is None else f'<Time Value="{time}"/>'
+    return (f'<Grid Name="{label}">{when}{mesh}'
+            f'<Attribute Name="{name}" Center="{center}">{values}</Attribute></Grid>')
+
+
+def collection(kind, *members):
+    return f'<Grid GridType="Collection" CollectionType="{kind}">{"".join(members)}</Grid>'
+
+
+def slab(numbers, source):
+    return f'<DataItem ItemType="HyperSlab">{item(numbers, "XML", "3 9")}{source}</DataItem>'
+
+
+def written_out(values):
+    return item(" ".join(map(str, np.ravel(values))), "XML", np.size(values))
+
+
+class Values(Case):
+    def check(self, values, wanted=F, **options):
+        reader = read(sidecar(grid(values, **options)))
+        whole = Whole(reader)
+        self.same(whole.points[options.get("name", "f")], wanted)
+        reader.Region, reader.Stride = [1, -1, 1, 3, 1, -1], [2, 1, 2]
+        self.same(Whole(reader).points[options.get("name", "f")], wanted[1::2, 1:4, 1::2])
+        reader.reload()
+        return whole
+
+    def test_hdf5(self):
+        write("a.h5", {"g/f": F})
+        for text in "a.h5:/g/f", "././/a.h5:g/f", os.path.abspath("a.h5") + ":/g/f":
+            whole = self.check(item(text), name="phase/F / 1")
+            self.same([whole.origin, whole.spacing], [[1, 2, 3], [0.5, 1, 2]])
+
+    def test_binary(self):
+        for kind, more in ((">f8", 'Precision="8" Endian="Big"'), ("<f4", ""),
+                           ("<u2", 'DataType="UInt" Precision="2" Endian="little"')):
+            pathlib.Path("a.raw").write_bytes(b"head" + F.astype(kind).tobytes())
+            whole = self.check(item("a.raw", "Binary", more=more + ' Seek="4"'))
+            self.assertEqual(whole.points["f"].dtype, kind[1:])
+            self.assertEqual(whole.costs["f"][0]["path"], "direct")
+
+    def test_written_out(self):
+        self.check(written_out(F))
+
+    def test_another_shape_with_the_same_count(self):
+        tensor = F[..., None] + 1000 * np.arange(9)
+        write("a.h5", {"flat": F.ravel(),
+                       "t": dataset(tensor.reshape(120, 3, 3), compression="gzip")})
+        self.check(item("a.h5:/flat"))
+        self.check(item("a.h5:/t", dimensions="4 5 6 9"), tensor)
+
+    def test_hyperslabs(self):
+        stack = np.zeros((2, 5, 10, 6, 4))
+        stack[1, 1:, ::2, :, 1:3] = np.stack([F, -F], axis=-1)
+        write("a.h5", {"s": stack})
+        stack.astype("f4").tofile("a.raw")
+        for source in item("a.h5:/s"), item("a.raw", "Binary", "2 5 10 6 4"):
+            self.check(slab("1 1 0 0 2  1 1 2 1 1  1 4 5 6 1", source), -F)
+            self.check(slab("1 1 0 0 1  1 1 2 1 1  1 4 5 6 2", source), np.stack([F, -F], axis=-1))
+
+    def test_joined_components(self):
+        write("a.h5", {"u": F, "v": -F})
+        self.check(f'<DataItem ItemType="Function" Function="JOIN($0, $1)">{item("a.h5:/u")}'
+                   f'{item("a.h5:/v")}</DataItem>', np.stack([F, -F], axis=-1))
+
+
+class Grids(Case):
+    def setUp(self):
+        write("a.h5", {"f": F, "g": -F, "x": np.arange(7.0) ** 2, "plane": F[0],
+                       "X": np.indices((5, 6))[1] ** 2.0, "Y": np.indices((5, 6))[0] * 2.0})
+
+    def test_lists_of_faces(self):
+        mesh = ('<Topology TopologyType="3DRectMesh" NumberOfElements="5 6 7"/><Geometry '
+                f'Type="VXVYVZ">{item("a.h5:/x")}{written_out(range(6))}'
+                f'{written_out([0, 1, 3, 4, 9])}</Geometry>')
+        whole = Whole(read(sidecar(grid(item("a.h5:/f"), mesh, center="Cell"))))
+        self.same(whole.cells["f"], F)
+        self.same(whole.axes[0], np.arange(7) ** 2)
+        self.same(whole.axes[2], [0, 1, 3, 4, 9])
+
+    def test_whole_arrays_of_positions(self):
+        mesh = ('<Topology TopologyType="2DSMesh" Dimensions="5 6"/>'
+                '<Geometry GeometryType="X_Y">{}{}</Geometry>')
+        flat = grid(item("a.h5:/plane"), mesh.format(item("a.h5:/X"), item("a.h5:/Y")))
+        self.same(Whole(read(sidecar(flat))).axes[0], np.arange(6) ** 2)
+        self.warned(read(sidecar(flat.replace("/X", "/plane"))), "curved")
+
+    def test_each_way_to_give_times(self):
+        first, second = item("a.h5:/f"), item("a.h5:/g")
+        listed = '<Time TimeType="{}">{}</Time>'
+        for members, wanted in (
+                ([grid(first, time=2), grid(second, time=5)], [2, 5]),
+                ([listed.format("List", written_out([2, 5])), grid(first), grid(second)], [2, 5]),
+                ([listed.format("HyperSlab", item("<!-- c --> 2 3", "XML", 3)), grid(first),
+                  grid(second)], [2, 5]),
+                ([grid(first), grid(second)], [0, 1])):
+            reader = read(sidecar(collection("Temporal", *members)))
+            self.assertEqual(times(reader), wanted)
+            self.same(Whole(reader, step=1).points["f"], -F)
+            reader.reload()
+
+    def test_includes_references_and_entities(self):
+        os.mkdir("sub")
+        sidecar(collection("Spatial", '<Time Value="1"/>', grid(item("../a.h5:/g"))), "sub/b.xmf")
+        shared = ('<Topology Reference="/Xdmf/Domain/Topology[1]"/>'
+                  '<Geometry Reference="XML">/Xdmf/Domain/Geometry[1]</Geometry>')
+        reader = read(sidecar(
+            POINTS.replace("4 5 6", "&size;") + collection(
+                "Temporal", grid("&values;", shared, 0),
+                '<xi:include href="sub/b.xmf" xpointer="xpointer(//Xdmf/Domain/Grid)"/>',
+                '<xi:include href="later.xmf"/>'),
+            doctype='<!DOCTYPE Xdmf SYSTEM "Xdmf.dtd" [<!ENTITY size "4 5 6"><!ENTITY heavy "a.h5">'
+                    f"<!ENTITY values '{item('&heavy;:/f')}'>]>"))
+        self.assertEqual(times(reader), [0, 1])
+        self.same(Whole(reader, 0).points["f"], F)
+        self.same(self.warned(reader, "later.xmf", time=1).points["f"], -F)
+
+    def test_a_spatial_collection_is_one_field(self):
+        patches = [grid(item(f"a.h5:/{name}"), IMAGE.format("5 6 7", f"0 0 {x}", "1 1 0.0555556"),
+                        center="Cell") for name, x in (("f", 0), ("g", 0.333333), ("f", 0.666667))]
+        whole = Whole(read(sidecar(collection("Spatial", *patches))))
+        self.same(whole.cells["f"], np.concatenate([F, -F, F], axis=2))
+        self.close(whole.axes[0], np.linspace(0, 1, 19), 1e-5)
+
+    def test_grids_that_do_not_fit(self):
+        reader = read(sidecar(grid(item("a.h5:/f"), label="fine") + grid(
+            item("a.h5:/g"), IMAGE.format("4 5 6", "0 0 0", "3 3 3"), label="coarse")))
+        self.warned(reader, "do not fit")
+        self.assertEqual(set(reader.fields), {"fine/f", "coarse/f"})
+
+    def test_the_heavy_file_names_its_sidecar(self):
+        sidecar(grid(item("a.h5:/f")))
+        self.assertIn("a.xmf lies beside", Whole(read("a.h5")).notes)
+
+
+class Faults(Case):
+    def refuse(self, domain, *words, **options):
+        self.refused(read(sidecar(domain, **options)), "a.xmf", *words)
+        self.assertFalse(is_offered("a.xmf"))
+
+    def test_other_topologies_are_declined(self):
+        self.refuse(grid(written_out(F), '<Topology TopologyType="Tetrahedron"/>'), "Tetrahedron")
+
+    def test_missing_values_are_named(self):
+        write("a.h5", {"f": F})
+        self.refuse(grid(item("gone.h5:/f")), "gone.h5", "No such file")
+        self.refuse(grid(item("a.h5:/g")), "no dataset /g")
+        self.refuse(grid(item("a.h5:/f"), IMAGE.format("4 5 7", "0 0 0", "1 1 1")), "do not fit")
+        self.refuse(grid(slab("0 0 0 1 1 1 4 5 7", item("a.h5:/f"))), "HyperSlab")
+
+    def test_a_binary_file_that_is_too_short(self):
+        F[1:].astype("f4").tofile("a.raw")
+        self.refused(read(sidecar(grid(item("a.raw", "Binary")))), "a.raw", "truncated")
+
+    def test_truncated_xml(self):
+        text = pathlib.Path(sidecar(grid(written_out(F)))).read_text()
+        for length in range(10, len(text), 131):
+            pathlib.Path("a.xmf").write_text(text[:length])
+            self.refused(read("a.xmf"), "a.xmf", "damaged or truncated")
+
+    def test_external_entities_are_not_read(self):
+        pathlib.Path("values.txt").write_text("1 " * 120)
+        self.refuse(grid(item("&outside;", "XML")), "external entities",
+                    doctype='<!DOCTYPE Xdmf [<!ENTITY outside SYSTEM "values.txt">]>')
+
+    def test_what_would_never_end_is_refused(self):
+        self.refuse('<xi:include href="a.xmf"/><Grid><xi:include href="a.xmf"/></Grid>', "cycle")
+        self.refuse('<Grid Reference="/Xdmf/Domain/Grid"/>', "cycle")
+        entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
+        self.refuse(grid(item("&e12;", "XML")),
+                    doctype=f'<!DOCTYPE Xdmf [<!ENTITY e0 "1 ">{entities}]>')
+        self.refuse(grid(item("a.raw", "Binary"), IMAGE.format("1e9 1e9 1e9", "0 0 0", "1 1 1")),
+                    "limit")
+
+
+main()
