@@ -56,6 +56,19 @@ double attribute_number_or(const node *object, const char *name, double absent)
     return attribute_numbers(node_attribute(object, name), &number, 1) ? number : absent;
 }
 
+bool attribute_indices(const hblock_attribute *attribute, int64_t indices[], int count)
+{
+    double numbers[4];
+    if (attribute_numbers(attribute, numbers, 4) != count)
+        return false;
+    for (int i = 0; i < count; i++) {
+        if (!(numbers[i] >= 0 && numbers[i] <= 0x1p40 && numbers[i] == floor(numbers[i])))
+            return false;
+        indices[i] = (int64_t)numbers[i];
+    }
+    return true;
+}
+
 const char *attribute_text(const hblock_attribute *attribute)
 {
     if (!attribute || attribute->type != HBLOCK_TEXT || attribute->count == 0)

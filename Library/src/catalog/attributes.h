@@ -10,6 +10,8 @@ const hblock_attribute *first_attribute(const node *object, const char *const na
 /* How many numbers it holds, or 0 if that is more than `most`. Text such as "1, 2" counts. */
 int attribute_numbers(const hblock_attribute *attribute, double numbers[], int most);
 double attribute_number_or(const node *object, const char *name, double absent);
+/* Whether it holds exactly `count` whole numbers, at most 4, from 0 to 2^40. */
+bool attribute_indices(const hblock_attribute *attribute, int64_t indices[], int count);
 /* Its first string, or NULL. */
 const char *attribute_text(const hblock_attribute *attribute);
 /* False unless there is one finite time. */

@@ -8,6 +8,11 @@
     X(h5block)      \
     X(openpmd)      \
     X(vtkhdf)       \
+    X(fms)          \
+    X(nemo)         \
+    X(roms)         \
+    X(bout)         \
+    X(cholla)       \
     X(fides)        \
     X(minc)         \
     X(psc)
