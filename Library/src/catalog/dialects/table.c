@@ -8,11 +8,15 @@
     X(h5block)      \
     X(openpmd)      \
     X(vtkhdf)       \
+    X(imaris)       \
     X(fms)          \
     X(nemo)         \
     X(roms)         \
     X(bout)         \
     X(cholla)       \
+    X(wrf)          \
+    X(dream3d)      \
+    X(emd)          \
     X(fides)        \
     X(minc)         \
     X(psc)
