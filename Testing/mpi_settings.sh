@@ -10,8 +10,8 @@ case $(ompi_info --version 2>/dev/null) in
     crowded+=(OMPI_MCA_{hwloc_base_binding_policy,btl_vader_single_copy_mechanism}"=none")
     ;;
 *" v5."*)
-    settings+=(PRTE_MCA_{rmaps_default_mapping_policy=:oversubscribe,prte_if_include=lo})
-    settings+=("OMPI_MCA_btl=self,sm")
+    # Its launcher will not start with the loopback interface alone, but uses none on one machine.
+    settings+=(PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe "OMPI_MCA_btl=self,sm")
     crowded+=(PRTE_MCA_hwloc_default_binding_policy=none)
     ;;
 *)
