@@ -117,7 +117,8 @@ static hblock_status add_variable(scan *s, adios2_variable *variable, hblock_err
     stepped *origin = ARENA_NEW(s->tree.memory, stepped, 1);
     if (!name || !origin)
         return FAIL_MEMORY(error);
-    adios2_variable_name(name, &length, variable);
+    if (adios2_variable_name(name, &length, variable))
+        return BP_FAIL(error, "name a variable");
     *origin = (stepped){s->file->step, name, .is_compressed = s->is_compressed, .value.name = name};
     node *dataset;
     TRY(flat_add(&s->tree, name, &dataset, error));

@@ -57,7 +57,8 @@ hblock_status bp_attribute(const bp_file *self, const adios2_attribute *attribut
     char *name = arena_alloc(memory, length + 1, 1);
     if (!name)
         return FAIL_MEMORY(error);
-    adios2_attribute_name(name, &length, attribute);
+    if (adios2_attribute_name(name, &length, attribute))
+        return BP_FAIL(error, "name an attribute");
     found->name = name;
     const element_kind element = bp_element(type);
     TRY(make_values(element, count, memory, found, error));
