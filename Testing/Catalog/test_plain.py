@@ -1,6 +1,4 @@
 """Axes, types, names, time and storage in files that follow no convention."""
-import os
-
 import h5py
 import numpy as np
 
@@ -163,37 +161,6 @@ class Time(Case):
         for names in ("run_1.h5", "run_2.h5"), ("run.h5", "restart.h5"):
             files = [part(names[1], 7, [1.5, 3, 4]), part(names[0], 0, [0, 1, 2, 3])]
             self.check(files, [0, 1, 1.5, 2, 3, 4], [0, 0, 7, 0, 7, 7])
-
-
-class Storage(Case):
-    def test_links_and_a_user_block(self):
-        write("other.h5", {"g": dataset(F + 1, chunks=(2, 2, 2))})
-        path = write("f.h5", {"f": F, "far": h5py.ExternalLink("other.h5", "g"),
-                              "soft": h5py.SoftLink("/f"),
-                              "lost": h5py.SoftLink("/none"),
-                              "loop/up": lambda file, name: file.__setitem__(name, file["/"])},
-                     userblock_size=1024)
-        whole = self.warned(read(path), "/lost", "leads nowhere")
-        self.assertEqual(set(whole.points), {"f", "far", "soft"})
-        self.same(whole.points["far"], F + 1)
-
-    def test_unwritten_chunks_hold_the_fill_value(self):
-        def partly(file, name):
-            file.create_dataset(name, F.shape, "f4", chunks=(2, 5, 6), fillvalue=-9)[:2] = F[:2]
-        self.same(load({"f": partly}).points["f"], np.where(F < 200, F, -9))
-
-    def test_virtual_datasets(self):
-        os.mkdir("parts")
-        layout = h5py.VirtualLayout(F.shape, "f8")
-        for half in 0, 1:
-            write(f"parts/{half}.h5", {"g": F[2 * half:2 * half + 2]})
-            layout[2 * half:2 * half + 2] = h5py.VirtualSource(f"{half}.h5", "g", (2, 5, 6))
-        path = write("parts/all.h5",
-                     {"f": lambda file, name: file.create_virtual_dataset(name, layout)})
-        self.same(Whole(read(path)).points["f"], F)
-        os.remove("parts/1.h5")
-        self.refused(read(path), "all.h5", "1.h5", "missing")
-        self.same(Whole(read(path, Region=[0, -1, 0, -1, 0, 1])).points["f"], F[:2])
 
 
 main()

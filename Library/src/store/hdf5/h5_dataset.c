@@ -1,6 +1,7 @@
 #include "store/hdf5/h5_dataset.h"
 
 #include "base/numbers.h"
+#include "store/hdf5/h5_external.h"
 
 #include <stdio.h>
 
@@ -59,9 +60,7 @@ hblock_status h5_open_dataset(store_dataset *opened, hblock_error *error)
     h5_dataset *dataset = (h5_dataset *)opened;
     const node *scanned = opened->scanned;
     dataset->creation = dataset->memory_type = H5I_INVALID_HID;
-    dataset->id = H5Dopen2(((h5_file *)opened->file)->id, scanned->path, H5P_DEFAULT);
-    if (dataset->id < 0)
-        return H5_FAIL(error, "cannot open the dataset; if the file has changed, reload it");
+    TRY(h5_open_with_raw_files(((h5_file *)opened->file)->id, scanned->path, &dataset->id, error));
     node now = {0};
     TRY(h5_measure(dataset->id, &now, error));
     TRY(check_unchanged(dataset->id, &now, scanned, error));

@@ -1,6 +1,8 @@
 #include "store/hdf5/h5_file.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 /* The driver is named, or HDF5_DRIVER could replace it: the direct path uses its descriptor. */
 static hblock_status try_open(h5_file *self, unsigned flags, bool unlocked, hblock_error *cause)
@@ -37,6 +39,19 @@ static hblock_status diagnose(const char *cause, hblock_error *error)
     return FAIL(error, HBLOCK_ERROR_FORMAT, "the file is damaged or truncated (%s)", cause);
 }
 
+/* The superblock names a driver that spreads a file over several. NULL if it names none. */
+static const char *driver_of_parts(const char *path)
+{
+    char start[1024];
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    const ssize_t length = descriptor < 0 ? 0 : pread(descriptor, start, sizeof start, 0);
+    if (descriptor >= 0)
+        close(descriptor);
+    if (length > 0 && memmem(start, (size_t)length, "NCSAfami", 8))
+        return "family";
+    return length > 0 && memmem(start, (size_t)length, "NCSAmult", 8) ? "split or multi" : NULL;
+}
+
 hblock_status h5_open(store *file, hblock_error *error)
 {
     SCOPED_SILENCE;
@@ -52,6 +67,12 @@ hblock_status h5_open(store *file, hblock_error *error)
     if (strstr(cause.message, "already open for write") &&
         try_open(self, H5F_ACC_RDONLY | H5F_ACC_SWMR_READ, true, NULL) == HBLOCK_OK)
         return HBLOCK_OK;
+    const char *driver = driver_of_parts(file->path);
+    if (driver)
+        return FAIL(error, HBLOCK_ERROR_FORMAT,
+                    "this is one part of a file that was written with HDF5's %s driver, which is "
+                    "not supported; join the parts with %s",
+                    driver, strcmp(driver, "family") == 0 ? "h5repart" : "h5repack");
     return diagnose(cause.message, error);
 }
 

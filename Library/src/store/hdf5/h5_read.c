@@ -4,7 +4,9 @@
 #include "store/direct/direct.h"
 #include "store/hdf5/h5_addresses.h"
 #include "store/hdf5/h5_direct.h"
+#include "store/hdf5/h5_external.h"
 #include "store/hdf5/h5_reference.h"
+#include "store/hdf5/h5_scales.h"
 #include "store/hdf5/h5_values.h"
 #include "store/hdf5/h5_virtual.h"
 
@@ -110,9 +112,13 @@ hblock_status h5_read_whole(store *file, const node *dataset, arena *memory,
                             hblock_attribute *values, hblock_error *error)
 {
     SCOPED_SILENCE;
-    SCOPED_ID id = H5Dopen2(((h5_file *)file)->id, dataset->path, H5P_DEFAULT);
-    if (id < 0)
-        return H5_FAIL(error, "cannot open the dataset");
+    const hblock_attribute *kept = node_attribute(dataset, KEPT_VALUES);
+    if (kept) {
+        *values = *kept;
+        return HBLOCK_OK;
+    }
+    __attribute__((cleanup(h5_release))) hid_t id = H5I_INVALID_HID;
+    TRY(h5_open_with_raw_files(((h5_file *)file)->id, dataset->path, &id, error));
     TRY(h5_check_sources(id, NULL, error));
     values->name = dataset->name;
     return h5_read_values(id, MAX_WHOLE_VALUES, memory, values, error);

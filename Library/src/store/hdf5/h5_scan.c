@@ -1,28 +1,19 @@
 #include "store/hdf5/h5_scan.h"
 
 #include "base/numbers.h"
-#include "base/table.h"
+#include "store/hdf5/h5_scales.h"
 #include "store/hdf5/h5_type.h"
 #include "store/hdf5/h5_values.h"
 #include "store/hdf5/h5_virtual.h"
 
 #include <stdio.h>
 
-/* A dimension scale, which may not have been met yet. */
-typedef struct {
-    const node **place;
-    const char *identity;
-} scale_link;
-
 typedef struct {
     arena *memory;
-    arena scratch;
-    table visited; /* From an object's identity to its first node. */
-    scale_link *links;
-    size_t link_count;
+    object_register met;
     int64_t objects;
     node *root;
-    unsigned long own_file; /* HDF5's number for the file that was opened. */
+
     bool has_plain_addresses;
     hblock_status status;
     bool message_has_path;
@@ -80,39 +71,6 @@ static bool is_ancestor(const node *candidate, const node *object)
     return object != NULL;
 }
 
-static const char *identity_of(scan *s, unsigned long file_number, haddr_t address)
-{
-    return arena_format(&s->scratch, "%lx:%llx", file_number, (unsigned long long)address);
-}
-
-/* A reference is the scale's address. Asking HDF5 for its name would search the whole file. */
-static hblock_status link_scales(scan *s, hid_t id, unsigned long file_number, node *dataset)
-{
-    SCOPED_ID attribute = H5Aopen(id, "DIMENSION_LIST", H5P_DEFAULT);
-    SCOPED_ID space = H5Aget_space(attribute);
-    SCOPED_ID type = H5Tvlen_create(H5T_STD_REF_OBJ);
-    const hssize_t count = H5Sget_simple_extent_npoints(space);
-    hvl_t lists[MAX_DATASET_AXES];
-    if (count >= 0 && count != dataset->axis_count)
-        return FAIL(s->error, HBLOCK_ERROR_FORMAT,
-                    "DIMENSION_LIST does not have an entry for each axis");
-    if (count < 0 || H5Aread(attribute, type, lists) < 0)
-        return H5_FAIL(s->error, "cannot read DIMENSION_LIST");
-    bool has_memory =
-        (dataset->scales = ARENA_NEW(s->memory, const node *, MAX_DATASET_AXES)) != NULL;
-    for (int d = 0; d < dataset->axis_count; d++) {
-        if (has_memory && lists[d].len > 0) {
-            const char *identity = identity_of(s, file_number, *(hobj_ref_t *)lists[d].p);
-            s->links = arena_grow(&s->scratch, s->links, s->link_count, sizeof *s->links);
-            has_memory = identity && s->links;
-            if (has_memory)
-                s->links[s->link_count++] = (scale_link){&dataset->scales[d], identity};
-        }
-        H5free_memory(lists[d].p);
-    }
-    return has_memory ? HBLOCK_OK : FAIL_MEMORY(s->error);
-}
-
 /* With the place of contiguous values, a later read need not call HDF5 at all. */
 static hblock_status find_values(scan *s, hid_t id, unsigned long file_number, node *dataset)
 {
@@ -127,7 +85,7 @@ static hblock_status find_values(scan *s, hid_t id, unsigned long file_number, n
     h5_type kind;
     if (!h5_classify(type, &kind))
         return H5_FAIL(s->error, "cannot tell the type");
-    if (kind.is_plain && file_number == s->own_file && address <= INT64_MAX)
+    if (kind.is_plain && file_number == s->met.own_file && address <= INT64_MAX)
         dataset->raw = (raw_place){true, kind.is_swapped, (int64_t)address, 0};
     return HBLOCK_OK;
 }
@@ -139,7 +97,7 @@ static hblock_status scan_dataset(scan *s, hid_t id, unsigned long file_number, 
     const hblock_attribute *scales = node_attribute(dataset, "DIMENSION_LIST");
     if (scales && scales->count == 0 && dataset->axis_count > 0 &&
         dataset->axis_count <= MAX_DATASET_AXES)
-        TRY(link_scales(s, id, file_number, dataset));
+        TRY(note_scales(&s->met, id, file_number, s->memory, dataset, s->error));
     hblock_error missing; /* An unlimited virtual dataset shrinks to nothing without its sources. */
     if (node_values(dataset) == 0 && h5_check_sources(id, NULL, &missing) != HBLOCK_OK)
         return mark_unreadable(s, dataset, missing.message);
@@ -155,15 +113,15 @@ static hblock_status scan_object(group_walk *walk, hid_t id)
     H5O_info_t info;
     if (H5Oget_info2(id, &info, H5O_INFO_BASIC | H5O_INFO_NUM_ATTRS) < 0)
         return H5_FAIL(s->error, "cannot read the object's header");
-    const char *identity = identity_of(s, info.fileno, info.addr);
-    void **first = identity ? table_slot(&s->scratch, &s->visited, identity) : NULL;
+    if (object == s->root)
+        s->met.own_file = info.fileno;
+    const char *identity = identity_of(&s->met, id, info.fileno, info.addr);
+    void **first = identity ? table_slot(&s->met.scratch, &s->met.visited, identity) : NULL;
     if (!first)
         return FAIL_MEMORY(s->error);
     if (*first) /* A link back to a group above is left empty. */
         return is_ancestor(*first, object) ? HBLOCK_OK : repeat(walk, *first);
     *first = object;
-    if (object == s->root)
-        s->own_file = info.fileno;
 
     if (info.num_attrs)
         TRY(h5_read_attributes(id, s->memory, &object->attributes, s->error));
@@ -221,9 +179,9 @@ hblock_status h5_scan(store *file, arena *memory, steps_are_flushes *rule, node 
               .root = *root,
               .has_plain_addresses = h5_has_plain_addresses((h5_file *)file),
               .error = error};
-    const hblock_status status = scan_object(&(group_walk){&s, *root, 0}, group);
-    for (size_t i = 0; status == HBLOCK_OK && i < s.link_count; i++)
-        *s.links[i].place = table_find(&s.visited, s.links[i].identity);
-    arena_free(&s.scratch);
+    hblock_status status = scan_object(&(group_walk){&s, *root, 0}, group);
+    if (status == HBLOCK_OK)
+        status = tie_scales(&s.met, group, memory, error);
+    arena_free(&s.met.scratch);
     return status;
 }

@@ -28,7 +28,8 @@ static hid_t open_in(const char *folder, const char *subfolder, const char *name
     return H5Fopen(path, H5F_ACC_RDONLY, access);
 }
 
-/* Looks where HDF5 does: at an absolute path, in HDF5_VDS_PREFIX, beside the file, then here. */
+/* Looks where HDF5 does: at an absolute path, in HDF5_VDS_PREFIX, beside the file, here, and
+ * then beside the file that a symbolic link leads to. */
 static hid_t open_source(hid_t dataset, const char *name)
 {
     static const char origin[] = "${ORIGIN}";
@@ -43,6 +44,8 @@ static hid_t open_source(hid_t dataset, const char *name)
     }
     char holder_path[PATH_MAX] = "", prefixes[PATH_MAX];
     H5Fget_name(holder, holder_path, sizeof holder_path);
+    char real_path[PATH_MAX];
+    const bool has_real_path = realpath(holder_path, real_path) != NULL;
     const char *beside = dirname(holder_path), *listed = getenv("HDF5_VDS_PREFIX");
     snprintf(prefixes, sizeof prefixes, "%s", listed ? listed : "");
     for (char *rest = prefixes, *prefix; source < 0 && (prefix = strtok_r(rest, ":", &rest));)
@@ -51,7 +54,9 @@ static hid_t open_source(hid_t dataset, const char *name)
                      : open_in(prefix, "", name, access);
     if (source < 0)
         source = open_in(beside, "", name, access);
-    return source < 0 ? open_in(".", "", name, access) : source;
+    if (source < 0)
+        source = open_in(".", "", name, access);
+    return source < 0 && has_real_path ? open_in(dirname(real_path), "", name, access) : source;
 }
 
 static bool is_needed(hid_t creation, size_t mapping, const hyperslab_read *wanted)
