@@ -94,6 +94,19 @@ static const node *constant_dataset(builder *b, const node *group)
     return made;
 }
 
+/* A constant's shape follows axisLabels, unless it repeats that of a dataset in its record. */
+static bool is_stored_reversed(const mesh *m, const node *component, const node *dataset)
+{
+    const char *order = text_or(component, "gridDataOrder", text_or(m->holder, "dataOrder", "C"));
+    bool is_like_stored = dataset == component;
+    for (size_t i = 0; i < m->record->children.count; i++) {
+        const node *other = m->record->children.items[i];
+        is_like_stored |= other->kind == NODE_DATASET &&
+                          memcmp(other->shape, dataset->shape, sizeof other->shape) == 0;
+    }
+    return is_like_stored && word_in(word_of(order), "f");
+}
+
 static const char *add_record_component(builder *b, const mesh *m, const node *component,
                                         stored_field *field)
 {
@@ -105,12 +118,14 @@ static const char *add_record_component(builder *b, const mesh *m, const node *c
     if (dataset->axis_count != m->axis_count)
         return text_of(b, "it has %d axisLabels for the shape %s", m->axis_count,
                        shape_text(b, dataset));
-    const char *order = text_or(component, "gridDataOrder", text_or(m->holder, "dataOrder", "C"));
+    const bool is_reversed = is_stored_reversed(m, component, dataset);
     char axes[MAX_AXES] = "";
     for (int d = 0; d < m->axis_count; d++)
-        axes[d] = m->labels[word_in(word_of(order), "f") ? m->axis_count - 1 - d : d];
-    stored_component *added = add_component(
-        b, field, dataset, axes, packing_scaled(attribute_number_or(component, "unitSI", 1)));
+        axes[d] = m->labels[is_reversed ? m->axis_count - 1 - d : d];
+    const double scale =
+        attribute_number_or(component, "unitSI", 1) *
+        (m->holder == m->record ? 1 : attribute_number_or(m->holder, "fieldScale", 1));
+    stored_component *added = add_component(b, field, dataset, axes, packing_scaled(scale));
     added->name = component == m->record ? NULL : component->name;
     added->is_constant = dataset != component;
     added->constant = attribute_number_or(component, "value", 0);
@@ -140,6 +155,15 @@ static void read_mesh(builder *b, mesh m, const node *iteration, field_list *fou
     *APPEND(b, *found) = field;
 }
 
+/* ADIOS2 cannot delete attributes, so a table gives the last step that has had each group. */
+static bool is_left_over(const node *root, const node *record)
+{
+    const node *groups = node_child(root, "__openPMD_groups");
+    return groups && record->kind == NODE_GROUP &&
+           attribute_number_or(node_find(groups, record->parent->path), record->name, -1) !=
+               attribute_number_or(groups, "data", -1);
+}
+
 static hblock_status read_iteration(builder *b, const node *iteration, double number,
                                     bool is_field_map)
 {
@@ -148,6 +172,8 @@ static hblock_status read_iteration(builder *b, const node *iteration, double nu
     field_list fields = {0};
     for (size_t i = 0; meshes && i < meshes->children.count; i++) {
         const node *record = meshes->children.items[i];
+        if (b->store_has_steps && is_left_over(b->file->root, record))
+            continue;
         read_mesh(b, (mesh){.record = record, .holder = is_field_map ? meshes : record}, iteration,
                   &fields);
     }
@@ -192,7 +218,9 @@ static hblock_status interpret(builder *b)
 /* Such a file numbers its iterations in its names, and its container's steps only mark flushes. */
 static bool has_iteration_groups(const node *root)
 {
-    return !node_attribute(node_child(root, "data"), "snapshot");
+    const char *encoding = text_or(root, "iterationEncoding", NULL);
+    return encoding ? !word_in(word_of(encoding), "variablebased")
+                    : !node_attribute(node_child(root, "data"), "snapshot");
 }
 
 const dialect openpmd_dialect = {
