@@ -11,7 +11,7 @@
                             clean_command="RemoveAllFileNamesOnAllRanks" repeat_command="1"
                             number_of_elements="0" animateable="0" panel_visibility="never">
         <FileListDomain name="files"/>
-        <Documentation>One file, or the files of a series.</Documentation>
+        <Documentation>One file, the files of a run, or a pattern such as u?_*.h5.</Documentation>
       </StringVectorProperty>
 
       <Property name="Reload" command="ReloadOnAllRanks" panel_visibility="never">
@@ -256,8 +256,10 @@
 
       <Hints>
         <ReloadFiles property="Reload"/>
-        <ReaderFactory extensions="h5 hdf5 hdf he5 h5part h5block h5hut vtkhdf nc nc4 nxs mat mnc"
+        <ReaderFactory extensions="h5 hdf5 hdf he5 h5part h5block h5hut vtkhdf nc nc4 nxs mat mnc cdf xmf xdmf xmf2 xdmf2 xmf3 xdmf3 ims dream3d emd athdf phdf"
                        file_description="HaloBlock structured fields"/>
+        <ReaderFactory filename_patterns="*"
+                       file_description="HaloBlock structured fields, by any name"/>
         <ReaderFactory extensions="bp" filename_patterns="md.idx"
                        file_description="HaloBlock ADIOS2 BP3 files and indices"/>
         <ReaderFactory extensions="bp bp4 bp5" is_directory="1"

@@ -15,7 +15,7 @@ namespace haloblock
 vtkSmartPointer<vtkDataArray> ShareBuffer(const char *name, hblock_type type, int components,
                                           void *buffer, vtkIdType tuples);
 /** Adds a copy of each attribute. */
-void AddAttributes(vtkFieldData *data, const hblock_attributes &attributes);
+void AddAttributes(vtkFieldData *data, const hblock_attributes &attributes, const int widths[]);
 
 } // namespace haloblock
 

@@ -155,7 +155,7 @@ const char *vtkHaloBlockReader::GetFileName(int index)
 
 int vtkHaloBlockReader::CanReadFile(const char *name)
 {
-    return name && hblock_file_probe(name);
+    return name && hblock_reader_offers(name);
 }
 
 void vtkHaloBlockReader::Reload()

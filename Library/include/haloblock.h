@@ -633,6 +633,8 @@ typedef struct {
 
 HBLOCK_API hblock_status hblock_reader_create(hblock_reader **reader, hblock_error *error);
 HBLOCK_API void hblock_reader_destroy(hblock_reader **reader);
+/** As hblock_file_probe, but false for the formats that ParaView has better readers for. */
+HBLOCK_API bool hblock_reader_offers(const char *path);
 
 /**
  * Settings have the names, values and defaults of the reader's properties in ParaView, such as
@@ -732,6 +734,8 @@ typedef struct {
     hblock_texts warnings;        /**< To show now. Each is given once, and only to piece 0. */
     hblock_texts costs;           /**< One line for each array, for the log. */
     int threads;                  /**< How many this rank may use, as for hblock_find_ranges. */
+    /** For each item of the field data, the values in a row if it is a table, and else 0. */
+    const int *field_data_widths;
 } hblock_output;
 
 typedef struct {

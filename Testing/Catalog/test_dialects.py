@@ -80,6 +80,22 @@ class OpenPMD(Case):
             self.same(whole.points["E"], np.stack([2 * F, 0 * F + 21, F], axis=-1))
             self.same(whole.axes[2], [-10, 20, 50, 80])
 
+    def test_a_constant_follows_the_labels(self):
+        records = {"c@value": 5.0, "c@shape": [4, 3, 2]}
+        whole = Whole(read(write("f.h5", openpmd(0, records, "xyz", dataOrder="F"))))
+        self.same(whole.points["c"], np.full((2, 3, 4), 5))
+
+    def test_a_unit_beyond_float32(self):
+        records = {"n": np.full(F.shape, 1e20, "f4"), "n@unitSI": 1e19}
+        self.close(Whole(read(write("f.h5", openpmd(0, records)))).points["n"], 0 * F + 1e39)
+
+    def test_a_field_map_is_scaled(self):
+        contents = {"@openPMD": "2.0.0", "@externalFieldPath": "/ExternalFieldPath/%T/",
+                    "ExternalFieldPath/1/magneticField/x": F,
+                    **{f"ExternalFieldPath/1@{name}": value for name, value in dict(
+                        axisLabels=["z", "y", "x"], gridSpacing=[1, 1, 1], fieldScale=-3).items()}}
+        self.same(Whole(read(write("f.h5", contents))).points["magneticField"], -3 * F)
+
     def test_a_plane(self):
         whole = Whole(read(write("f.h5",
                                  openpmd(0, {"rho": F[0], "rho@position": [0.5, 0.5]}, "xz"))))
@@ -154,6 +170,11 @@ class VTKHDF(Case):
             self.same(whole.field["n"], [4 + step])
             self.same(whole.axes[0], np.arange(6))
             self.same(whole.axes[2], [0, 1, 3, 7])
+
+    def test_a_later_version(self):
+        contents = vtkhdf("ImageData", [0, 5, 0, 4, 0, 3],
+                          **{"/PointData/p": F, "@Version": [9, 0]})
+        self.warned(read(write("f.hdf", contents)), "version 9")
 
     def test_other_types_are_left_to_paraview(self):
         path = write("f.hdf", vtkhdf("UnstructuredGrid", [0] * 6, **{"/Points": np.ones((8, 3))}))

@@ -27,6 +27,7 @@ add_symmetric_test(ranges RANKS 1 3)
 add_symmetric_test(cyclic RANKS 1 3)
 add_symmetric_test(plane_average RANKS 1 2 7)
 add_symmetric_test(errors RANKS 1 3)
+add_symmetric_test(opening RANKS 1 3)
 if(HALOBLOCK_USE_ADIOS2)
   add_symmetric_test(bp RANKS 1 3)
   haloblock_add_test(write-bp PROVIDES bp

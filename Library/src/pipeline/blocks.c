@@ -34,39 +34,74 @@ static hblock_status add_coordinates(hblock_output_block *block, const loaded_pi
     return HBLOCK_OK;
 }
 
-/* The first scalar and the first vector are the active ones, on points and on cells alike. */
-static void add_fields(output_block *block, const loaded_piece *loaded, int64_t number,
-                       const hblock_piece_block *boxes)
+static hblock_array_role role_of(int components)
 {
-    bool is_taken[2][HBLOCK_ROLE_VECTORS + 1] = {0};
+    return components == 1   ? HBLOCK_ROLE_SCALARS
+           : components == 3 ? HBLOCK_ROLE_VECTORS
+                             : HBLOCK_ROLE_NONE;
+}
+
+/* On points and on cells alike, the first scalar and the first vector are the active ones, unless
+ * the file names others. */
+static void add_fields(output_block *block, const loaded_piece *loaded, int64_t number)
+{
+    hblock_output_array *active[2][HBLOCK_ROLE_VECTORS + 1] = {0};
     for (int i = 0; i < loaded->request.array_count; i++) {
+        const int index = loaded->request.arrays[i];
         hblock_array_info field;
-        if (!loaded_field(loaded, i, &field))
+        if (!loaded_field(loaded, i, &field) || holds_ghost_marks(&field))
             continue;
-        const hblock_array_role role = field.components == 1   ? HBLOCK_ROLE_SCALARS
-                                       : field.components == 3 ? HBLOCK_ROLE_VECTORS
-                                                               : HBLOCK_ROLE_NONE;
-        block->arrays[block->shown.array_count++] = (hblock_output_array){
+        hblock_output_array *added = &block->arrays[block->shown.array_count++];
+        *added = (hblock_output_array){
             .name = field.name,
             .on_cells = field.on_cells,
             .type = field.type,
             .components = field.components,
             .component_names = field.component_names,
-            .role = is_taken[field.on_cells][role] ? HBLOCK_ROLE_NONE : role,
-            .samples = hblock_box_volume(field.on_cells ? boxes->cells : boxes->points),
-            .values = hblock_piece_values(loaded->piece, loaded->request.arrays[i], number)};
-        is_taken[field.on_cells][role] = true;
+            .samples = hblock_box_volume(field.on_cells ? block->boxes.cells : block->boxes.points),
+            .values = hblock_piece_values(loaded->piece, index, number)};
+        hblock_output_array **holder = &active[field.on_cells][role_of(field.components)];
+        if (*holder &&
+            !stored_field_of(loaded->file, index, loaded->request.selection.step)->is_active)
+            continue;
+        if (*holder)
+            (*holder)->role = HBLOCK_ROLE_NONE;
+        (*holder = added)->role = role_of(field.components);
     }
+}
+
+/* Adds the file's own marks to the block's, if it has those yet. Returns whether the file has any.
+ */
+static bool take_stored_marks(output_block *block, const loaded_piece *loaded, int64_t number)
+{
+    bool has_any = false;
+    for (int i = 0; i < loaded->request.array_count; i++) {
+        hblock_array_info field;
+        if (!loaded_field(loaded, i, &field) || !holds_ghost_marks(&field))
+            continue;
+        has_any = true;
+        uint8_t *marks = field.on_cells ? block->cell_marks : block->point_marks;
+        if (marks)
+            add_stored_marks(
+                marks, field.type,
+                hblock_piece_values(loaded->piece, loaded->request.arrays[i], number),
+                hblock_box_volume(field.on_cells ? block->boxes.cells : block->boxes.points));
+    }
+    return has_any;
 }
 
 /* The plane that neighbours share is not marked: that would put seams in volume renderings. */
 static hblock_status add_ghost_marks(output_block *block, const output_block *before,
+                                     const loaded_piece *loaded, int64_t number,
                                      hblock_error *error)
 {
     const hblock_piece_block *boxes = &block->boxes;
-    if (hblock_box_volume(boxes->cells) == hblock_box_volume(boxes->owned_cells))
+    block->has_own_marks = take_stored_marks(block, loaded, number);
+    if (!block->has_own_marks &&
+        hblock_box_volume(boxes->cells) == hblock_box_volume(boxes->owned_cells))
         return HBLOCK_OK;
-    if (before && memcmp(&before->boxes, boxes, sizeof *boxes) == 0) {
+    if (before && !before->has_own_marks && !block->has_own_marks &&
+        memcmp(&before->boxes, boxes, sizeof *boxes) == 0) {
         hblock_buffer_retain(block->point_marks = before->point_marks);
         hblock_buffer_retain(block->cell_marks = before->cell_marks);
     } else {
@@ -75,6 +110,7 @@ static hblock_status add_ghost_marks(output_block *block, const output_block *be
     }
     if (!block->point_marks || !block->cell_marks)
         return FAIL(error, HBLOCK_ERROR_MEMORY, "out of memory for the ghost arrays");
+    take_stored_marks(block, loaded, number);
     for (int on_cells = 0; on_cells < 2; on_cells++)
         block->arrays[block->shown.array_count++] = (hblock_output_array){
             .name = GHOST_MARKS_NAME,
@@ -98,8 +134,8 @@ static hblock_status describe_block(output_block *block, const output_block *bef
     const size_t fields_and_marks = (size_t)loaded->request.array_count + 2;
     if (!(block->arrays = calloc(fields_and_marks, sizeof *block->arrays)))
         return FAIL_MEMORY(error);
-    add_fields(block, loaded, number, &boxes);
-    return add_ghost_marks(block, before, error);
+    add_fields(block, loaded, number);
+    return add_ghost_marks(block, before, loaded, number, error);
 }
 
 hblock_status blocks_describe(output_blocks *blocks, const loaded_piece *loaded,

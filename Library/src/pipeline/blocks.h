@@ -9,6 +9,7 @@ typedef struct {
     hblock_output_array *arrays; /* The piece owns the fields' values. */
     hblock_piece_block boxes;
     uint8_t *point_marks, *cell_marks;
+    bool has_own_marks; /* They do not follow from the boxes alone. */
 } output_block;
 
 typedef struct {

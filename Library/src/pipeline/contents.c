@@ -8,6 +8,7 @@
 #include "pipeline/contents.h"
 
 #include "base/comm.h"
+#include "pipeline/ghost_marks.h"
 #include "read/open.h"
 
 #include <inttypes.h>
@@ -124,9 +125,10 @@ static hblock_status choose_fields(reader_contents *contents, const reader_setti
         return refuse_mesh(contents, settings, error);
     contents->selection.grid = mesh;
     hblock_array_info field;
-    for (int i = 0; i < on_count; i++)
-        if (hblock_file_array(contents->file, fields[i], -1, &field) && field.grid == mesh)
-            fields[contents->chosen_count++] = fields[i];
+    for (int i = 0; hblock_file_array(contents->file, i, -1, &field); i++)
+        if (field.grid == mesh &&
+            (holds_ghost_marks(&field) || !text_set_has(&settings->fields_off, field.name)))
+            fields[contents->chosen_count++] = i;
     return HBLOCK_OK;
 }
 

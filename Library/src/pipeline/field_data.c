@@ -26,6 +26,15 @@ static hblock_status add_attributes(field_data *data, hblock_attributes attribut
     return HBLOCK_OK;
 }
 
+static void set_widths(field_data *data, const step *moment)
+{
+    for (size_t w = 0; w < moment->widths.count; w++)
+        for (size_t i = 0; i < data->shown.count; i++)
+            if (strcmp(data->shown.items[i].name, moment->widths.items[w].name) == 0 &&
+                data->shown.items[i].count % (size_t)moment->widths.items[w].width == 0)
+                data->widths[i] = moment->widths.items[w].width;
+}
+
 hblock_status field_data_collect(field_data *data, const loaded_piece *loaded, hblock_texts notes,
                                  hblock_error *error)
 {
@@ -36,10 +45,13 @@ hblock_status field_data_collect(field_data *data, const loaded_piece *loaded, h
     for (int i = 0; i < loaded->request.array_count; i++)
         if (loaded_field(loaded, i, &field))
             most += field.attributes.count;
-    if (!(data->shown.items = calloc(most, sizeof *data->shown.items)))
+    data->shown.items = calloc(most, sizeof *data->shown.items);
+    data->widths = calloc(most, sizeof *data->widths);
+    if (!data->shown.items || !data->widths)
         return FAIL_MEMORY(error);
 
     TRY(add_attributes(data, step.attributes, "", "step", error));
+    set_widths(data, &loaded->file->catalog->steps.items[loaded->request.selection.step]);
     TRY(add_attributes(data, step.file_attributes, "", "file", error));
     for (int i = 0; i < loaded->request.array_count; i++)
         if (loaded_field(loaded, i, &field))
@@ -53,6 +65,8 @@ hblock_status field_data_collect(field_data *data, const loaded_piece *loaded, h
 void field_data_clear(field_data *data)
 {
     free(data->shown.items);
+    free(data->widths);
+    data->widths = NULL;
     data->shown = (hblock_attributes){0};
     text_list_clear(&data->names);
     text_set_clear(&data->taken);

@@ -7,6 +7,7 @@
 
 typedef struct {
     hblock_attributes shown; /* The values stay in the file and in the list of notes. */
+    int *widths;             /* As in hblock_output. */
     text_list names;
     text_set taken;
 } field_data;

@@ -1,5 +1,8 @@
 #include "pipeline/ghost_marks.h"
 
+#include "base/numbers.h"
+#include "base/types.h"
+
 #include <string.h>
 
 /* The buffer starts zeroed, so pages that hold no ghost are never touched. */
@@ -19,4 +22,23 @@ uint8_t *mark_ghosts(hblock_box all, hblock_box owned)
             }
         }
     return marks;
+}
+
+bool holds_ghost_marks(const hblock_array_info *field)
+{
+    const char *slash = strrchr(field->name, '/');
+    return field->components == 1 && strcmp(slash ? slash + 1 : field->name, GHOST_MARKS_NAME) == 0;
+}
+
+void add_stored_marks(uint8_t marks[], hblock_type type, const void *stored, int64_t samples)
+{
+    enum { BATCH = 1024 };
+    const ptrdiff_t size = (ptrdiff_t)hblock_type_size(type);
+    for (int64_t first = 0; first < samples; first += BATCH) {
+        double values[BATCH];
+        const int64_t count = min64(BATCH, samples - first);
+        load_doubles(type, (const char *)stored + first * size, size, count, values);
+        for (int64_t i = 0; i < count; i++)
+            marks[first + i] |= values[i] >= 0 && values[i] <= UINT8_MAX ? (uint8_t)values[i] : 0;
+    }
 }

@@ -12,4 +12,9 @@ enum { MARK_DUPLICATE = 1, MARK_HIDDEN_POINT = 2, MARK_HIDDEN_CELL = 32 };
 /* Returns a buffer that marks the samples of `all` outside `owned`, or NULL if memory runs out. */
 uint8_t *mark_ghosts(hblock_box all, hblock_box owned);
 
+/* Whether the field is the file's own ghost marks. */
+bool holds_ghost_marks(const hblock_array_info *field);
+/* Adds the marks that such a field holds to ours. */
+void add_stored_marks(uint8_t marks[], hblock_type type, const void *stored, int64_t samples);
+
 #endif

@@ -1,7 +1,7 @@
 #ifndef HBLOCK_PIPELINE_LOADED_PIECE_H
 #define HBLOCK_PIPELINE_LOADED_PIECE_H
 
-#include "haloblock.h"
+#include "read/file.h"
 
 /* A piece that has been read, with what is needed to describe it. */
 typedef struct {

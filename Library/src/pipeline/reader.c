@@ -269,6 +269,7 @@ static hblock_status read_output(hblock_reader *reader, const hblock_comm *comm,
         .ghost_levels = loaded->request.ghost_levels,
         .block_count = reader->blocks.count,
         .field_data = reader->field_data.shown,
+        .field_data_widths = reader->field_data.widths,
         .warnings = text_list_items(&reader->warnings),
         .costs = text_list_items(&reader->costs),
         .threads = thread_count(reader->settings.threads, core_sharers(comm, &loaded->request))};

@@ -76,15 +76,21 @@ int hblock_file_find_array(const hblock_file *file, const char *name)
     return found ? (int)(found - file->catalog->fields.items) : -1;
 }
 
-bool hblock_file_array(const hblock_file *file, int array_index, int step, hblock_array_info *info)
+const stored_field *stored_field_of(const hblock_file *file, int array_index, int step)
 {
     if (!in_range(array_index, file->catalog->fields.count))
-        return false;
+        return NULL;
     const run_field *field = &file->catalog->fields.items[array_index];
     const field_step *found = step == -1 ? field->steps.items : field_at(field, step);
-    if (!found)
+    return found ? found->stored : NULL;
+}
+
+bool hblock_file_array(const hblock_file *file, int array_index, int step, hblock_array_info *info)
+{
+    const stored_field *v = stored_field_of(file, array_index, step);
+    if (!v)
         return false;
-    const stored_field *v = found->stored;
+    const run_field *field = &file->catalog->fields.items[array_index];
     *info = (hblock_array_info){.name = field->name,
                                 .grid = field->mesh,
                                 .on_cells = field->on_cells,

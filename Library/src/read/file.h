@@ -14,4 +14,7 @@ struct hblock_file {
 
 hblock_status check_step(const hblock_file *file, int step, hblock_error *error);
 
+/* NULL if the step lacks the field. Step -1 is the first that has it. */
+const stored_field *stored_field_of(const hblock_file *file, int array_index, int step);
+
 #endif

@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+#define LATEST_VERSION 2
+
 typedef struct {
     const node *group, *steps;
     bool is_rectilinear;
@@ -116,6 +118,17 @@ static hblock_status place(builder *b, const image *im, int64_t step_index, stor
     return finish_placement(b, field);
 }
 
+/* The group names its active arrays, or since version 2.6 each array may say so itself. */
+static bool is_active(const node *dataset)
+{
+    const char *scalars = attribute_text(node_attribute(dataset->parent, "Scalars")),
+               *vectors = attribute_text(node_attribute(dataset->parent, "Vectors")),
+               *role = attribute_text(node_attribute(dataset, "Attribute"));
+    return (scalars && strcmp(scalars, dataset->name) == 0) ||
+           (vectors && strcmp(vectors, dataset->name) == 0) ||
+           (role && word_in(word_of(role), "scalars vectors"));
+}
+
 static hblock_status read_array(builder *b, const image *im, const node *dataset, bool on_cells)
 {
     node as_2d = *dataset; /* Here a line of points is a field too. */
@@ -143,6 +156,7 @@ static hblock_status read_array(builder *b, const image *im, const node *dataset
             add_component(b, field, dataset, axes, packing_scaled(1));
             field->centering = on_cells ? HBLOCK_CENTERING_CELLS : HBLOCK_CENTERING_POINTS;
             field->attributes = dataset->attributes;
+            field->is_active = is_active(dataset);
             TRY(place(b, im, s, field));
         }
         const int64_t index = offsets.count ? offset_in(offsets, s) : s;
@@ -174,6 +188,8 @@ static hblock_status read_field_data(builder *b, const image *im, const node *da
         const int64_t first = offsets.count ? offset_in(offsets, s) : 0,
                       rows = (int64_t)all.count / max64(row, 1);
         const int64_t count = sizes.count ? offset_in(sizes, 2 * s + 1) : offsets.count ? 1 : rows;
+        if (row > 1 && all.type != HBLOCK_TEXT)
+            *APPEND(b, b->steps.items[s].widths) = (attribute_width){dataset->name, (int)row};
         if (first >= 0 && count >= 0 && first + count <= rows)
             *APPEND(b, b->steps.items[s].attributes) = (hblock_attribute){
                 dataset->name, all.type, (size_t)(count * row),
@@ -212,6 +228,13 @@ static hblock_status interpret(builder *b)
         return FAIL(b->error, HBLOCK_ERROR_FORMAT,
                     "it is a VTKHDF %s, and only ImageData and RectilinearGrid are supported",
                     type);
+    double version[2];
+    if (attribute_numbers(node_attribute(im.group, "Version"), version, 2) &&
+        version[0] > LATEST_VERSION)
+        add_warning(b,
+                    "The file is of VTKHDF version %g, and may be misread: only versions up to %d "
+                    "are known",
+                    version[0], LATEST_VERSION);
     TRY(read_mesh(b, &im));
     TRY(read_steps(b, &im));
     for (int kind = 0; kind < 3; kind++) {
