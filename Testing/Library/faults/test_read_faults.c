@@ -71,7 +71,9 @@ TEST(a_piece_is_right_or_refused)
         {"contiguous.h5", 1}, {"chunked.h5", 1}, {"gzip.h5", 1},         {"chunked_latest.h5", 1},
         {"fetched.h5", 1},    {"half.h5", 1},    {"other_filter.h5", 1}, {"enum.h5", 1},
         {"complex.h5", 2},    {"padded.h5", 2},  {"array.h5", 2},        {"virtual.h5", 1},
-        {"siblings.h5", 2},   {"scales.h5", 1},  {"h5block.h5", 2},
+        {"siblings.h5", 2},   {"scales.h5", 1},  {"h5block.h5", 2},      {"external.h5", 1},
+        {"far_scales.h5", 1}, {"classic.nc", 1}, {"tile.nc.0001", 1},    {"hdf.xmf", 1},
+        {"binary.xmf", 1},
 #ifdef HBLOCK_WITH_ADIOS2
         {"blocks.bp", 1},
 #endif

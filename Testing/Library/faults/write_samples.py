@@ -5,6 +5,7 @@ import h5py
 import numpy as np
 
 import adios
+from netcdf import write_netcdf
 
 F = np.fromfunction(lambda k, j, i: i + 10 * j + 100 * k, (5, 5, 5))
 PAIR = np.stack([F, F + 1000], axis=-1)
@@ -56,6 +57,30 @@ with h5py.File("scales.h5", "w") as file:
 with h5py.File("h5block.h5", "w") as file:
     file.update({"Step#0/Block/f/0": F, "Step#0/Block/f/1": F + 1000})
     file["Step#0/Block/f"].attrs.update(__Origin__=ORIGIN, __Spacing__=SPACING)
+
+F.tofile("values.raw")
+plain("external", None, shape=F.shape, dtype=F.dtype, external=[("values.raw", 0, F.nbytes)])
+
+with h5py.File("far_scales.h5", "w") as file:
+    file["f"] = h5py.ExternalLink("scales.h5", "f")
+
+write_netcdf("classic.nc", {"f(time z y x)": [F], **{f"{a}({a})": AXES[a] for a in "xyz"}},
+             "NETCDF3_CLASSIC")
+
+for number, rows in enumerate((slice(0, 2), slice(2, 5))):
+    write_netcdf(f"tile.nc.{number:04}", {
+        "f(z y x)": F[:, rows], "x(x)": AXES["x"], "z(z)": AXES["z"],
+        "y(y)": (AXES["y"][rows], dict(domain_decomposition=[1, 5, rows.start + 1, rows.stop]))},
+        "NETCDF3_CLASSIC", NumFilesInSet=2)
+
+for name, item in ("hdf", 'Format="HDF">chunked.h5:/f'), ("binary", 'Format="Binary">values.raw'):
+    with open(name + ".xmf", "w") as file:
+        file.write(
+            '<Xdmf><Domain><Grid><Topology TopologyType="3DCoRectMesh" Dimensions="5 5 5"/>'
+            '<Geometry GeometryType="ORIGIN_DXDYDZ"><DataItem Dimensions="3">3 2 1</DataItem>'
+            '<DataItem Dimensions="3">2 0.25 0.5</DataItem></Geometry><Attribute Name="f">'
+            f'<DataItem Dimensions="5 5 5" Precision="8" {item}</DataItem></Attribute></Grid>'
+            '</Domain></Xdmf>')
 
 with h5py.File("five.h5", "w") as file:
     for name in "abcde":
