@@ -3,6 +3,7 @@ import argparse
 import json
 import os
 import pathlib
+import resource
 import subprocess
 import tempfile
 
@@ -203,6 +204,28 @@ def cluster(bench):
                  ["Ranks", "ShareScan", "Seconds", "Opens", "Stats", "Reads"], rows)
 
 
+def tiles(bench):
+    whole = bench.layout_file("contiguous")
+    pattern = fields.tiles(bench.folder / "tiles", fields.field(bench.edge), bench.edge // 8)
+    rows = []
+    for ranks in 1, 2:
+        one, many = bench.load(ranks, [
+            dict(path=path, stored=whole, readers=["haloblock", "open"], is_open=True, ghosts=1,
+                 repeats=3 * bench.repeats) for path in (whole, pattern)])
+        rows.append([ranks, one["haloblock"], many["haloblock"],
+                     many["haloblock"] / one["haloblock"], many["open"]])
+    report.table(f"Loading 512 tiles of {bench.edge // 8}³",
+                 ["Ranks", "One file, s", "Tiles, s", "Time / one file", "Opening them, s"], rows)
+    limits, rows = resource.getrlimit(resource.RLIMIT_NOFILE), []
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, limits[1]))
+    for layers in bench.edge // 51, bench.edge * 10 // 51:
+        pattern = fields.tiles(bench.folder / f"{layers}", np.ones((4 * layers, 40, 40), "f4"), 4)
+        r, = bench.load(1, [dict(path=pattern, stored=whole, readers=["open"])])
+        rows.append([100 * layers, r["open"], 10 * r["open"] / layers])
+    resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+    report.table("Opening tiles with 256 descriptors", ["Tiles", "Seconds", "ms for each"], rows)
+
+
 def ahead(bench):
     r, = bench.load(2, [dict(path=bench.file("steps", fields.ten_steps), readers=["next", "jump"],
                              cold=True)])
@@ -229,7 +252,7 @@ def bp(bench):
 def main():
     parts = {part.__name__: part
              for part in (headline, pictures, layouts, kinds, growth, transposed, opening,
-                          exchange, writing, cyclic, cluster, ahead, bp)}
+                          exchange, writing, cyclic, cluster, tiles, ahead, bp)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART",
                         help=f"{', '.join(parts)}, or all; the headline by default")

@@ -54,7 +54,8 @@ def xdmf_grid(shape, item, kind="Scalar", time="", center="Node"):
             f'Dimensions="{" ".join(map(str, shape))}"/><Geometry GeometryType="ORIGIN_DXDYDZ">'
             '<DataItem Format="XML" Dimensions="3">0 0 0</DataItem>'
             '<DataItem Format="XML" Dimensions="3">1 1 1</DataItem></Geometry>'
-            f'<Attribute Name="f" AttributeType="{kind}" Center="{center}">{item}</Attribute></Grid>')
+            f'<Attribute Name="f" AttributeType="{kind}" Center="{center}">{item}</Attribute>'
+            '</Grid>')
 
 
 def write_sidecar(path, grid):
@@ -132,6 +133,16 @@ def series(folder, count):
         with h5py.File(folder / f"step_{n:05}.h5", "w") as file:
             file.create_dataset("f", data=np.full((32, 32, 32), n, "f4"), chunks=(16, 16, 16))
             file.update(time=[n / 10], **{axis: np.arange(32.0) for axis in "xyz"})
+
+
+def tiles(folder, values, width):
+    """Gives the pattern of their names."""
+    folder.mkdir()
+    for n, index in enumerate(np.ndindex(*(size // width for size in values.shape))):
+        with h5py.File(folder / f"tile_{n:05}.h5", "w") as file:
+            file["f"] = values[tuple(slice(at * width, (at + 1) * width) for at in index)]
+            file.attrs.update(origin=[width * at for at in index[::-1]], time=0)
+    return str(folder / "tile_*.h5")
 
 
 def corner(path, edge):

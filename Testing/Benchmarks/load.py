@@ -55,6 +55,8 @@ def load(name, case):
         proxy.GetProperty("FileName").SetElement(0, str(path))
     proxy.UpdateVTKObjects()
     algorithm = proxy.GetClientSideObject()
+    if case.get("is_open"):
+        algorithm.UpdateInformation()
 
     def update():
         if not case.get("steps"):
@@ -127,7 +129,7 @@ def set_cache(path, cold):
 
 def measure(case):
     seconds, memory, wanted = {name: [] for name in case["readers"]}, 0, None
-    stored = case["path"] + "/data.0" * os.path.isdir(case["path"])
+    stored = case.get("stored", case["path"] + "/data.0" * os.path.isdir(case["path"]))
     set_cache(stored, False)
     for name in case["readers"] * case["repeats"]:
         if case.get("cold"):
