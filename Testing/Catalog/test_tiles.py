@@ -98,7 +98,8 @@ class ByGeometry(Tiles):
 
     def test_with_nothing_that_places_them(self):
         self.warned(read([write(f"r_t{t}_p{p}.h5", {"f": G + p, "@time": t})
-                          for t, p in ((0, 0), (0, 1), (1, 0))]), "r_t0_p1.h5", "nothing that places")
+                          for t, p in ((0, 0), (0, 1), (1, 0))]),
+                    "r_t0_p1.h5", "nothing that places")
 
     def test_meshes_that_do_not_fit(self):
         reader = read([write(f"m{n}.h5", {"f": G, "@time": min(n, 1), "@spacing": [1 + n, 1, 1]})
@@ -167,7 +168,8 @@ class ByMarks(Tiles):
         for n, x, y in cuts():
             faces = slice(max(x.start - 1, 0), x.stop - 1)
             write_netcdf(f"his.{n}.nc", {
-                "ocean_time(time)": [0, 60], "f(time s_rho eta_rho xi_rho)": np.stack([G[:, y, x]] * 2),
+                "ocean_time(time)": [0, 60],
+                "f(time s_rho eta_rho xi_rho)": np.stack([G[:, y, x]] * 2),
                 "u(time s_rho eta_rho xi_u)": np.stack([G[:, y, faces] + 0.5] * 2)},
                 "NETCDF3_CLASSIC", partition=np.int32([n, 6, x.start + 1, y.start + 1]))
         reader = read("his.5.nc")

@@ -29,8 +29,9 @@ static int face_hint(builder *b, const char *name, const char *other)
         end--, other_end--;
     const word own = word_of(copy_text(b, name + first, end - first));
     /* MicroHH's h is a half level, but MOM6's is the centre, beside q. */
-    return word_in(own, "u v w q f l i p1 psi stag face faces edge edges") ? 2
-                                                                           : word_in(own, "h half");
+    return word_in(own, "u v w q f l i p1 psi stag face faces edge edges vert")
+               ? 2
+               : word_in(own, "h half");
 }
 
 static bool seems_to_be_faces(builder *b, const dimension *faces, const dimension *centres)
