@@ -1,11 +1,14 @@
 #include "store/read_job.h"
 
+#include <math.h>
+
 void job_advance(read_job *job, int64_t samples)
 {
     job->samples_done += samples;
-    if (!job->options.progress || job->samples_wanted < job->samples_done)
+    if (!job->options.progress || job->samples_wanted == 0)
         return;
-    const double fraction = (double)job->samples_done / (double)job->samples_wanted;
+    /* A rank that decodes whole chunks may read more than it keeps. */
+    const double fraction = fmin((double)job->samples_done / (double)job->samples_wanted, 1);
     if (fraction >= job->reported + 0.02) {
         job->reported = fraction;
         job->options.progress(fraction, job->options.progress_context);
