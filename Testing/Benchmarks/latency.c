@@ -54,7 +54,7 @@ typedef long any_call(long, long, long, long, long);
             real = (any_call *)dlsym(RTLD_NEXT, #name);                      \
         const bool applies = before;                                         \
         const long result = real(a, b, c, d, e);                             \
-        after = applies;                                                     \
+        (after) = applies;                                                   \
         return result;                                                       \
     }
 

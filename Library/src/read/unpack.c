@@ -34,7 +34,7 @@ static double unpack(const packing *packed, double stored)
         for (int m = 0; m < max64(packed->missing_count, 1); m++) {                                \
             const real missing = m < packed->missing_count ? (real)packed->missing[m] : (real)NAN; \
             for (int64_t i = 0; i < count; i++)                                                    \
-                values[i] = (values[i] == missing) | (values[i] < least) | (values[i] > most)      \
+                values[i] = ((values[i] == missing) | (values[i] < least) | (values[i] > most))    \
                                 ? (real)NAN                                                        \
                                 : values[i];                                                       \
         }                                                                                          \

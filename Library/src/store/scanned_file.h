@@ -31,13 +31,12 @@ typedef enum {
 typedef struct {
     const char *path;
     const store_driver *driver;
-    const node *root;     /* NULL if the file could not be scanned. */
-    hblock_status status; /* Why it could not. */
-    const char *problem;
-    file_stamp stamp; /* From before the scan. */
+    const node *root;    /* NULL if the file could not be scanned. */
+    const char *problem; /* Why it could not. */
+    hblock_status status;
     file_role role;
-    const char
-        *sidecar; /* Of the first file of a run: the path of one that lies beside it, or NULL. */
+    file_stamp stamp;    /* From before the scan. */
+    const char *sidecar; /* Of a run's first file: one that lies beside it, or NULL. */
     scan_results *results;
 } scanned_file;
 

@@ -73,7 +73,7 @@ static void pad_to_dimensions(builder *b, stored_field *field)
     for (int a = 0; a < 3; a++) {
         const node *scale = dimension_of(field, a);
         const int64_t size = scale ? cf_dimension_length(b, scale) - 2 * field->skipped[a] : 0;
-        if (size <= field->size[a])
+        if (!scale || size <= field->size[a])
             continue;
         add_note(b, "%s ends before its dimension %s does, and the rest is missing", field->key,
                  scale->name);

@@ -152,8 +152,10 @@ static item_source whole_source(builder *b, const node *item)
         source.fault = take_written_out(b, item, &source);
     else
         source.fault = text_of(b, "its DataItem of Format %s names no file and dataset", format);
-    if (!source.fault)
+    if (!source.fault && source.from.dataset)
         source.part = all_of(source.from.dataset);
+    else if (!source.fault)
+        source.fault = "its file could not be scanned";
     return source;
 }
 
