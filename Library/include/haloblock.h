@@ -390,7 +390,22 @@ HBLOCK_API hblock_status hblock_file_coordinates(const hblock_file *file,
 
 /* ---- Runs: opening files on all ranks together ----------------------------------------------- */
 
-/** The file options, and those that later releases add at the end. */
+typedef enum {
+    HBLOCK_SYSTEM_AUTO,        /**< As the file says, with longitude and latitude flat. */
+    HBLOCK_SYSTEM_STORED,      /**< Indices or 1D coordinates are x, y and z. Nothing is curved. */
+    HBLOCK_SYSTEM_CYLINDRICAL, /**< r, phi and z. */
+    HBLOCK_SYSTEM_SPHERICAL,   /**< r, theta from the pole, and phi. */
+    HBLOCK_SYSTEM_GLOBE        /**< Longitude, latitude and height, on a sphere of 6371 km. */
+} hblock_system;
+
+typedef enum {
+    HBLOCK_PERIODIC_OFF,
+    HBLOCK_PERIODIC_OPEN,  /**< The first sample follows the last. */
+    HBLOCK_PERIODIC_CLOSED /**< The last sample is the first again. */
+} hblock_periodic;
+
+/** The file options, and those that later releases add at the end. hblock_file_open has level 0
+ * and the stored system. */
 typedef struct {
     size_t struct_size; /**< Set it to sizeof(hblock_run_options), so that the struct can grow. */
     hblock_file_options file;
@@ -399,8 +414,15 @@ typedef struct {
     int cache_size;
     int64_t extra_index;   /**< The entry of an axis that is not space, time or components. */
     double vertical_scale; /**< Multiplies z; 0 is 1. */
-    bool
-        only_named_files; /**< Do not add the other tiles of a set, as hblock_file_open does not. */
+    /** Do not add the other tiles of a set, as hblock_file_open does not. */
+    bool only_named_files;
+    /** A refined mesh becomes one uniform mesh at `level`. Otherwise a piece has its blocks. */
+    bool has_level;
+    int level;
+    hblock_system system;
+    /** On such an axis a selection may start below 0, and may end past the end or before it starts.
+     */
+    hblock_periodic periodic[3];
 } hblock_run_options;
 
 /**
@@ -413,6 +435,22 @@ HBLOCK_API hblock_status hblock_run_open(const hblock_comm *comm, const char *co
 /** As hblock_file_configure. It does not communicate. */
 HBLOCK_API hblock_status hblock_run_configure(hblock_file *file, const hblock_run_options *options,
                                               hblock_error *error);
+
+/** What hblock_mesh does not say. The run owns it, and later releases may add members at its end.
+ */
+typedef struct {
+    /** The axes are those of `system`, or indices. Positions come from hblock_piece_place. */
+    bool is_curved;
+    hblock_system system; /**< Stored, unless the mesh is cylindrical, spherical or a globe. */
+    /** A piece has the blocks of all levels. Sizes and selections count the cells of level 0. */
+    bool has_blocks;
+    int level_count;             /**< The most in any step; 1 if it is not refined. */
+    int64_t block_count;         /**< The most stored blocks in any step; 0 if it is not refined. */
+    hblock_periodic periodic[3]; /**< As asked for, or because the mesh goes round a full circle. */
+} hblock_mesh_form;
+
+/** NULL for an index out of range. */
+HBLOCK_API const hblock_mesh_form *hblock_file_form(const hblock_file *file, int grid);
 
 /* ---- Reading --------------------------------------------------------------------------------- */
 
@@ -589,7 +627,7 @@ typedef struct {
 
 /** Neighbours share a plane of points. An axis with one point counts as one cell. */
 typedef struct {
-    hblock_box points, cells; /**< With ghosts, which stop at the mesh's edge. */
+    hblock_box points, cells; /**< With ghosts, which stop at an edge that is not periodic. */
     hblock_box owned_points, owned_cells;
 } hblock_piece_block;
 
@@ -611,6 +649,21 @@ HBLOCK_API bool hblock_piece_boxes(const hblock_piece *piece, int64_t block,
 /** NULL if not read. It is a buffer: retain it to keep it past the next read. Do not change it. */
 HBLOCK_API void *hblock_piece_values(const hblock_piece *piece, int array, int64_t block);
 HBLOCK_API hblock_cost hblock_piece_cost(const hblock_piece *piece, int array);
+
+/** Where a block lies. The piece owns it, and later releases may add members at its end. */
+typedef struct {
+    int level;
+    hblock_mesh mesh; /**< The selection at the block's level, whose samples its boxes count. */
+    /** The rest are buffers, or NULL. They include the ghosts. */
+    double *coordinates[3]; /**< On an uneven mesh, the positions along each axis. */
+    double *positions;      /**< On a curved mesh, x, y and z of each point. */
+    /** A byte for each, which is 1 if it has no position, or if a cell spans the seam of a map. */
+    uint8_t *hidden_points, *hidden_cells;
+} hblock_block_place;
+
+/** NULL for an index out of range. On a curved mesh, a piece's vectors have Cartesian components.
+ */
+HBLOCK_API const hblock_block_place *hblock_piece_place(const hblock_piece *piece, int64_t block);
 
 /* ---- Readers: everything that a ParaView reader decides -------------------------------------- */
 
@@ -655,7 +708,8 @@ HBLOCK_API void hblock_reader_reload(hblock_reader *reader);
 typedef enum {
     HBLOCK_OUTPUT_IMAGE,       /**< A vtkImageData. */
     HBLOCK_OUTPUT_RECTILINEAR, /**< A vtkRectilinearGrid. */
-    HBLOCK_OUTPUT_PARTITIONS   /**< A vtkPartitionedDataSet, with a partition for each block. */
+    HBLOCK_OUTPUT_PARTITIONS,  /**< A vtkPartitionedDataSet, with a partition for each block. */
+    HBLOCK_OUTPUT_CURVED       /**< A vtkStructuredGrid. */
 } hblock_output_kind;
 
 /** What the run holds, and what a read with the present settings will give. */
@@ -728,7 +782,7 @@ typedef struct {
     bool has_time;
     double time;
     int ghost_levels;
-    /** An image or a rectilinear grid is one block, which is empty on a spare rank. */
+    /** Unless the output has partitions, it is one block, which is empty on a spare rank. */
     int64_t block_count;
     hblock_attributes field_data; /**< The attributes of the step, file and fields; the notes. */
     hblock_texts warnings;        /**< To show now. Each is given once, and only to piece 0. */
@@ -746,6 +800,7 @@ typedef struct {
     double *coordinates[3];
     int64_t points[3];
     int array_count;
+    double *positions; /**< For a curved grid: a buffer with x, y and z of each point, or NULL. */
 } hblock_output_block;
 
 typedef enum { HBLOCK_ROLE_NONE, HBLOCK_ROLE_SCALARS, HBLOCK_ROLE_VECTORS } hblock_array_role;

@@ -30,9 +30,12 @@ const char usage[] =
     "How to read the file, as the reader's properties of these names say:\n"
     "  --axis-order LETTERS  --centering points|cells  --coordinates X,Y,Z  --origin X,Y,Z\n"
     "  --spacing X,Y,Z  --stored-ghost-layers X,Y,Z  --no-scaling  --collocate\n"
-    "  --extra-index N  --vertical-scale S\n"
+    "  --extra-index N  --vertical-scale S  --level N  --periodic X,Y,Z\n"
+    "  --coordinate-system auto|stored|cylindrical|spherical|globe\n"
     "\n"
     "Exit status: 0 on success, 1 on failure, 2 if the arguments are wrong.\n";
+
+const char *const system_names[] = {"auto", "stored", "cylindrical", "spherical", "globe", NULL};
 
 static bool parse_integers(const char *text, int count, int64_t least, int64_t numbers[])
 {
@@ -77,18 +80,30 @@ static int choice(const char *text, size_t length, const char *const words[])
     return -1;
 }
 
-static bool parse_region(const char *text, hblock_convert_options *options)
+static bool parse_region(const char *text, const hblock_periodic periodic[3],
+                         hblock_convert_options *options)
 {
     int64_t ends[3][2];
-    if (!parse_integers(text, 6, -1, (int64_t *)ends))
+    if (!parse_integers(text, 6, -INT64_MAX, (int64_t *)ends))
         return false;
     for (int a = 0; a < 3; a++) {
-        if (ends[a][0] < 0 || (ends[a][1] != -1 && ends[a][1] < ends[a][0]))
+        if (!periodic[a] && (ends[a][0] < 0 || (ends[a][1] != -1 && ends[a][1] < ends[a][0])))
             return false;
         options->first[a] = ends[a][0];
         options->end[a] = ends[a][1] + 1;
     }
     return true;
+}
+
+static bool parse_periodic(const char *text, hblock_periodic periodic[3])
+{
+    int64_t kinds[3];
+    bool is_valid = parse_integers(text, 3, 0, kinds);
+    for (int a = 0; is_valid && a < 3; a++) {
+        is_valid = kinds[a] <= HBLOCK_PERIODIC_CLOSED;
+        periodic[a] = (hblock_periodic)kinds[a];
+    }
+    return is_valid;
 }
 
 static bool parse_compression(const char *text, hblock_convert_options *options)
@@ -135,6 +150,9 @@ static const struct option options[] = {OPTION("help", false, 'h', ANY),
                                         OPTION("stored-ghost-layers", true, 'G', ANY),
                                         OPTION("extra-index", true, 'E', ANY),
                                         OPTION("vertical-scale", true, 'V', ANY),
+                                        OPTION("level", true, 'R', ANY),
+                                        OPTION("coordinate-system", true, 'Y', ANY),
+                                        OPTION("periodic", true, 'P', ANY),
                                         OPTION("no-scaling", false, 'N', ANY),
                                         OPTION("collocate", false, 'L', ANY),
                                         {0}};
@@ -168,7 +186,7 @@ static bool take_option(char letter, char *value, arguments *parsed)
     case 'f':
         return converting->overwrite = true;
     case 'r':
-        return parse_region(value, converting);
+        return (parsed->region = value) != NULL;
     case 's':
         return parse_integers(value, 3, 1, converting->stride);
     case 't':
@@ -194,6 +212,13 @@ static bool take_option(char letter, char *value, arguments *parsed)
     case 'V':
         return parse_reals(value, 1, &parsed->reading.vertical_scale) &&
                parsed->reading.vertical_scale != 0;
+    case 'R':
+        return parsed->reading.has_level = parse_int(value, &parsed->reading.level);
+    case 'Y':
+        parsed->reading.system = (hblock_system)choice(value, strlen(value), system_names);
+        return (int)parsed->reading.system >= 0;
+    case 'P':
+        return parse_periodic(value, parsed->reading.periodic);
     case 'N':
         return reading->skip_scaling = true;
     default:
@@ -240,6 +265,9 @@ hblock_status parse_arguments(int count, char *words[], arguments *parsed, hbloc
             return fail(error, HBLOCK_ERROR_ARGUMENT, "--%s cannot be %s", options[index].name,
                         optarg);
     }
+    if (parsed->region &&
+        !parse_region(parsed->region, parsed->reading.periodic, &parsed->converting))
+        return fail(error, HBLOCK_ERROR_ARGUMENT, "--region cannot be %s", parsed->region);
     return parsed->wants_help ? HBLOCK_OK
                               : take_files(count - optind, words + optind, parsed, error);
 }

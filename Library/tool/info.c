@@ -85,9 +85,19 @@ static void describe_grid(cJSON *list, const hblock_file *file, int index)
         ;
     cJSON *grid = put(list, NULL, cJSON_CreateObject());
     put_text(grid, "name", hblock_file_grid_name(file, index));
-    put_text(grid, "kind", mesh.uneven ? "rectilinear" : "image");
+    const hblock_mesh_form *form = hblock_file_form(file, index);
+    put_text(grid, "kind", form->is_curved ? "curved" : mesh.uneven ? "rectilinear" : "image");
     put_size(grid, "points", mesh.points);
-    if (mesh.uneven)
+    if (form->system != HBLOCK_SYSTEM_STORED)
+        put_text(grid, "coordinate_system", system_names[form->system]);
+    if (form->block_count) {
+        put_number(grid, "levels", form->level_count);
+        put_number(grid, "blocks", (double)form->block_count);
+    }
+    if (form->periodic[0] || form->periodic[1] || form->periodic[2])
+        put_size(grid, "periodic",
+                 (int64_t[]){form->periodic[0], form->periodic[1], form->periodic[2]});
+    if (mesh.uneven || form->is_curved)
         return;
     put_size(grid, "first_index", mesh.first_index);
     put(grid, "origin", cJSON_CreateDoubleArray(mesh.origin, 3));

@@ -43,6 +43,24 @@ static void complain(const char *kind, const char *text)
     fputc('\n', stderr);
 }
 
+static void warn_of_curves(const hblock_file *file, const arguments *given)
+{
+    bool is_curved = false;
+    hblock_array_info info;
+    for (int i = 0; i < (given->array_count ? given->array_count : hblock_file_array_count(file));
+         i++)
+        if (hblock_file_array(
+                file, given->array_count ? hblock_file_find_array(file, given->arrays[i]) : i, -1,
+                &info))
+            is_curved |= hblock_file_form(file, info.grid)->is_curved;
+    if (is_curved)
+        complain("warning: ", given->command == COMMAND_CONVERT
+                                  ? "the copy cannot keep a curved mesh. It has the indices or 1D "
+                                    "coordinates as x, y and z, and vectors as they are stored"
+                                  : "the mesh is curved. The planes are those of its indices or 1D "
+                                    "coordinates, with no weights for the curvature");
+}
+
 static hblock_status run(hblock_comm *comm, const arguments *given, hblock_error *error)
 {
     static subcommand *const commands[] = {run_info, run_profile, run_convert};
@@ -59,6 +77,8 @@ static hblock_status run(hblock_comm *comm, const arguments *given, hblock_error
             complain("warning: ", note.text);
         else if (given->command == COMMAND_CONVERT) /* The copy will not tell of these. */
             complain("note: ", note.text);
+    if (warns)
+        warn_of_curves(file, given);
     if (status == HBLOCK_OK)
         status = commands[given->command](comm, file, given, error);
     if (status == HBLOCK_OK && (fflush(stdout) != 0 || ferror(stdout)))

@@ -32,11 +32,32 @@ static hblock_status choose_step(profile_job *job, const arguments *given, hbloc
     return HBLOCK_OK;
 }
 
+/* The last points of a whole period are its first again. */
+static hblock_status count_each_plane_once(profile_job *job, int axis, hblock_mesh *mesh,
+                                           hblock_error *error)
+{
+    hblock_selection *selection = &job->selection;
+    if (hblock_file_mesh(job->file,
+                         &(hblock_selection){.step = selection->step, .grid = selection->grid},
+                         mesh, error) != HBLOCK_OK)
+        return error->status;
+    for (int a = 0; !job->info.on_cells && a < 3; a++) {
+        const int64_t period = mesh->points[a] - 1,
+                      end = selection->end[a] ? selection->end[a] : period + 1;
+        if (a != axis && hblock_file_form(job->file, selection->grid)->periodic[a] &&
+            end - selection->first[a] > period) {
+            selection->first[a] = (selection->first[a] % period + period) % period;
+            selection->end[a] = selection->first[a] + period;
+        }
+    }
+    return hblock_file_mesh(job->file, selection, mesh, error);
+}
+
 static hblock_status prepare(profile_job *job, const arguments *given, hblock_error *error)
 {
     hblock_mesh mesh;
     if (choose_step(job, given, error) != HBLOCK_OK ||
-        hblock_file_mesh(job->file, &job->selection, &mesh, error) != HBLOCK_OK)
+        count_each_plane_once(job, given->axis, &mesh, error) != HBLOCK_OK)
         return error->status;
     if (mesh.points[0] == 0)
         return fail(error, HBLOCK_ERROR_ARGUMENT, "%s: the region holds no sample in this step",

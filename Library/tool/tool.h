@@ -14,7 +14,7 @@ typedef struct {
     command command;
     const char *const *inputs;
     size_t input_count;
-    const char *output;
+    const char *output, *region;
     const char **arrays;
     int array_count;
     int axis, step, file_ranks;
@@ -24,6 +24,7 @@ typedef struct {
 } arguments;
 
 extern const char usage[];
+extern const char *const system_names[];
 /* `parsed->arrays` comes with room for `count` names. */
 hblock_status parse_arguments(int count, char *words[], arguments *parsed, hblock_error *error);
 

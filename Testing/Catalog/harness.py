@@ -122,7 +122,9 @@ class Whole:
     """One step, read by all ranks and put together. Give its exact time, its number, or neither.
 
     points, cells   The arrays by name. Their axes are z, y, x, and then components if several.
-    kind            "image" or "rectilinear".
+    kind            "image", "rectilinear" or "curved".
+    positions       On a curved mesh, x, y and z of each point. `hidden` marks cells.
+    margins         The ghosts beyond a periodic mesh. `padded` has the arrays with them.
     dimensions      The points on x, y and z. `axes` has their positions.
     first, origin, spacing, direction   As in hblock_mesh.
     field           Attributes of the file and the step by name, and of arrays as "array/name".
@@ -151,7 +153,7 @@ class Whole:
         self.blocks = [dict(block, rank=rank, arrays=by_name(block["arrays"]))
                        for rank, reply in enumerate(replies) for block in reply["blocks"]]
         self.points, self.cells, self.axes = {}, {}, [np.zeros(0)] * 3
-        if all(self.dimensions):
+        if all(self.dimensions) and not first["has_blocks"]:
             self.join_blocks(first["fields"])
 
     def join_blocks(self, fields):
@@ -161,9 +163,22 @@ class Whole:
         for block in self.blocks:
             owners[place_of(block["owned_cells"])] += 1
         assert (owners == 1).all(), "some cells have no owner, or several"
-        self.axes = [join(self.dimensions[a], [(place_of(block["points"])[2 - a], block[axis])
-                                               for block in self.blocks], axis)
-                     for a, axis in enumerate("xyz")]
+        self.margins = -np.min([block["cells"][:3] for block in self.blocks], axis=0)
+        shift = np.tile(self.margins, 2)
+        self.axes = [join(self.dimensions[a] + 2 * margin,
+                          [(place_of(block["points"] + shift)[2 - a], block[axis])
+                           for block in self.blocks], axis)[margin:margin + self.dimensions[a]]
+                     for a, (axis, margin) in enumerate(zip("xyz", self.margins))]
+        self.padded = {}
+
+        def put_together(name, where, components, values_of):
+            shape = tuple(shapes[where] + 2 * self.margins[::-1]) + (components,) * (components > 1)
+            self.padded[name] = join(shape, [(place_of(block[where] + shift), values_of(block))
+                                             for block in self.blocks], name)
+            return self.padded[name][place_of(shift + (0, 0, 0, *shapes[where][::-1]))]
+
+        if self.kind == "curved":
+            self.place_curved(put_together)
         if self.kind == "image" and np.array_equal(self.direction, np.eye(3).ravel()):
             # ParaView places an image by its origin and spacing, so they must say the same.
             for a, positions in enumerate(self.axes):
@@ -172,10 +187,22 @@ class Whole:
                 np.testing.assert_allclose(positions, wanted, 0, 1e-12 * np.abs(wanted).max())
         for field in fields:
             name, where = field["name"], "cells" if field["on_cells"] else "points"
-            shape = shapes[where] + (field["components"],) * (field["components"] > 1)
-            getattr(self, where)[name] = join(
-                shape, [(place_of(block[where]), block["arrays"][name]) for block in self.blocks],
-                name)
+            getattr(self, where)[name] = put_together(name, where, field["components"],
+                                                      lambda block: block["arrays"][name])
+
+    def place_curved(self, put_together):
+        def positions(block):
+            values = block["positions"].reshape(-1, 3).copy()
+            values[np.flatnonzero(block["hidden_points"])] = np.nan
+            return values
+
+        def hidden(block):
+            marks = np.zeros(np.prod(block["cells"][3:] - block["cells"][:3]), bool)
+            marks[np.flatnonzero(block["hidden_cells"])] = True
+            return marks
+
+        self.positions = put_together("positions", "points", 3, positions)
+        self.hidden = put_together("hidden", "cells", 1, hidden)
 
 
 class Case(cases.Case):

@@ -125,7 +125,7 @@ class Positions(Case):
                 "tos(time j i)": (STEPS[:, 0], dict(coordinates="lon lat"))}):
             whole = Whole(reader)
             self.same(whole.points["tos"], F[:1])
-            self.assertIn("curved grid", whole.notes)
+            self.assertEqual(whole.kind, "curved")
 
     def test_planes_that_change_along_one_axis(self):
         j, i = np.indices((5, 6), float)

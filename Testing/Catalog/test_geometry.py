@@ -45,7 +45,7 @@ class Geometry(Case):
         self.check(load(contents, Coordinates=["/a", "b", "/d"]), "image", EVEN)
         self.refused(read("f.h5"), "f.h5", "spacing is zero", "OverrideGeometry")
         self.refused(read("f.h5", Coordinates=["short", "b", "d"]), "4 coordinates", "6 samples")
-        self.refused(read("f.h5", Coordinates=["none", "", ""]), "none", "not a 1D dataset")
+        self.refused(read("f.h5", Coordinates=["none", "", ""]), "none", "not a dataset")
 
     def test_uneven_coordinates_give_a_rectilinear_mesh(self):
         for z, kind in ([0, 1, 3, 7], "rectilinear"), ([0, 1, 2, 3], "image"):

@@ -110,7 +110,7 @@ class Grids(Case):
                 '<Geometry GeometryType="X_Y">{}{}</Geometry>')
         flat = grid(item("a.h5:/plane"), mesh.format(item("a.h5:/X"), item("a.h5:/Y")))
         self.same(Whole(read(sidecar(flat))).axes[0], np.arange(6) ** 2)
-        self.warned(read(sidecar(flat.replace("/X", "/plane"))), "curved")
+        self.assertEqual(Whole(read(sidecar(flat.replace("/X", "/plane")))).kind, "curved")
 
     def test_each_way_to_give_times(self):
         first, second = item("a.h5:/f"), item("a.h5:/g")

@@ -104,7 +104,7 @@ TEST(a_field_of_blocks_in_many_files_is_read_as_one)
         for (int a = 0; a < 3; a++) {
             const int64_t first = draw(0, 3), step = draw(1, 3);
             const axis_sampling axis = {first, step,
-                                        ceil_div(only.blocks.bounds.hi[a] - first, step)};
+                                        ceil_div(only.blocks.bounds.hi[a] - first, step), 0};
             field.samples.axes[a] = draw(0, 1) ? reversed(axis) : axis;
             box.lo[a] = draw(0, 1);
             box.hi[a] = axis.count;

@@ -97,3 +97,9 @@ bool time_attribute(const node *object, double *time)
     }
     return false;
 }
+
+hblock_texts attribute_texts(const hblock_attribute *attribute)
+{
+    return attribute_text(attribute) ? (hblock_texts){attribute->values, attribute->count}
+                                     : (hblock_texts){0};
+}

@@ -18,5 +18,7 @@ const char *attribute_text(const hblock_attribute *attribute);
 bool time_attribute(const node *object, double *time);
 
 bool is_time_name(const char *name);
+/* All of its strings, or none. */
+hblock_texts attribute_texts(const hblock_attribute *attribute);
 
 #endif

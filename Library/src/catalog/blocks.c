@@ -28,18 +28,19 @@ static bool has_lower_top_bit(uint64_t a, uint64_t b)
 }
 
 /* On a Z-order curve, the axis on which two corners differ in the highest bit decides. */
+int compare_on_curve(const int64_t a[3], const int64_t b[3])
+{
+    int deciding = 2;
+    for (int axis = 1; axis >= 0; axis--)
+        if (has_lower_top_bit((uint64_t)(a[deciding] ^ b[deciding]), (uint64_t)(a[axis] ^ b[axis])))
+            deciding = axis;
+    return (a[deciding] > b[deciding]) - (a[deciding] < b[deciding]);
+}
+
 static int by_level_and_curve(const void *left, const void *right)
 {
     const stored_block *a = left, *b = right;
-    if (a->level != b->level)
-        return a->level - b->level;
-    int deciding = 2;
-    for (int axis = 1; axis >= 0; axis--)
-        if (has_lower_top_bit((uint64_t)(a->box.lo[deciding] ^ b->box.lo[deciding]),
-                              (uint64_t)(a->box.lo[axis] ^ b->box.lo[axis])))
-            deciding = axis;
-    return (a->box.lo[deciding] > b->box.lo[deciding]) -
-           (a->box.lo[deciding] < b->box.lo[deciding]);
+    return a->level != b->level ? a->level - b->level : compare_on_curve(a->box.lo, b->box.lo);
 }
 
 static void add_member(block_group *group, block_group member)

@@ -47,4 +47,7 @@ hblock_status blocks_meeting(const block_list *list, int level, hblock_box box, 
 /* The length of a block's dataset on the axis with that letter, or 0 if it has no such axis. */
 int64_t block_axis_length(const stored_block *block, char letter);
 
+/* Orders two corners along a curve that fills space, as qsort wants. */
+int compare_on_curve(const int64_t a[3], const int64_t b[3]);
+
 #endif

@@ -247,3 +247,16 @@ const char *why_no_field(builder *b, const node *object)
         return text_of(b, "its shape %s is beyond the limit of 2^50 values", shape_text(b, object));
     return NULL;
 }
+
+void mark_used(builder *b, const node *dataset)
+{
+    if (!is_used(b, dataset))
+        *slot_in(b, &b->used, text_of(b, "%p", (const void *)dataset)) = b;
+}
+
+bool is_used(builder *b, const node *dataset)
+{
+    char key[32];
+    snprintf(key, sizeof key, "%p", (const void *)dataset);
+    return table_find(&b->used, key);
+}

@@ -30,7 +30,14 @@ typedef struct {
     bool axis_order_was_used;
     const char *ambiguity; /* What the user could settle with it. */
     bool extra_index_was_used;
+    struct {
+        const scanned_file *items;
+        size_t count;
+    } run_files;
     table files_by_path;
+    table used;        /* The datasets that give positions, by their addresses. */
+    table terms;       /* What is known about the arrays that give positions. */
+    bool is_rehearsal; /* The result will be dropped. */
 
     /* These belong to the file that is being interpreted. */
     const scanned_file *file;
@@ -113,5 +120,13 @@ const char *size_key(builder *b, const int64_t size[3]);
 const char *shape_text(builder *b, const node *dataset);
 /* NULL if the node is a dataset of numbers that could be a field; otherwise what it is instead. */
 const char *why_no_field(builder *b, const node *object);
+/* Says that a dataset describes other fields, and asks whether it does. */
+void mark_used(builder *b, const node *dataset);
+bool is_used(builder *b, const node *dataset);
+/* Whether the user lets meshes be curved. */
+static inline bool may_curve(const builder *b)
+{
+    return b->run_options->system != HBLOCK_SYSTEM_STORED;
+}
 
 #endif

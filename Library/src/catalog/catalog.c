@@ -84,6 +84,15 @@ static hblock_status take_options(builder *b, const char *path)
                     b->run_options->vertical_scale);
     if (user->stored_ghosts[0] < 0 || user->stored_ghosts[1] < 0 || user->stored_ghosts[2] < 0)
         return FAIL(b->error, HBLOCK_ERROR_ARGUMENT, "%s: StoredGhostLayers is negative", path);
+    const hblock_run_options *run = b->run_options;
+    if ((run->has_level && run->level < 0) || (unsigned)run->system > HBLOCK_SYSTEM_GLOBE)
+        return FAIL(b->error, HBLOCK_ERROR_ARGUMENT,
+                    "%s: the level is negative, or there is no such coordinate system", path);
+    for (int a = 0; a < 3; a++)
+        if ((unsigned)run->periodic[a] > HBLOCK_PERIODIC_CLOSED)
+            return FAIL(b->error, HBLOCK_ERROR_ARGUMENT,
+                        "%s: on %c, Periodic is %d; it takes 0, 1 or 2", path, axis_letter(a),
+                        (int)run->periodic[a]);
     return HBLOCK_OK;
 }
 
@@ -163,6 +172,8 @@ static void drop_empty_files(builder *b, file_list *lists)
 static hblock_status build(builder *b, const scanned_file files[], size_t file_count)
 {
     TRY(take_options(b, files->path));
+    b->run_files.items = files;
+    b->run_files.count = file_count;
     for (size_t f = 0; f < file_count; f++)
         *slot_in(b, &b->files_by_path, files[f].path) = (void *)&files[f];
     file_list lists = {0}, lasting = {0};
@@ -176,7 +187,9 @@ static hblock_status build(builder *b, const scanned_file files[], size_t file_c
     }
     if (b->catalog->fields.count == 0 && (needs_field || b->ambiguity))
         return refuse_fieldless(b, b->file);
+    choose_levels(b);
     form_meshes(b);
+    TRY(settle_forms(b));
     if (files->sidecar)
         add_note(b,
                  "The sidecar %s lies beside this file. Open that instead if the geometry or the "
@@ -243,6 +256,7 @@ void catalog_rehearse(const scanned_file *file, store **opened, const hblock_run
 {
     catalog draft = {0};
     builder b = builder_for(&draft, options, &(hblock_error){0});
+    b.is_rehearsal = true;
     open_files_adopt(&b.files, file, opened);
     unless_abandoned(rehearse, &b, file, 1);
     open_files_close(&b.files);

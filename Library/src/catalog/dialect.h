@@ -31,6 +31,8 @@ typedef struct dialect {
                                    struct extents *found);
     /* The 1D dataset with the field's positions on an axis, or NULL. */
     const node *(*coordinates_of)(builder *b, const stored_field *field, int axis);
+    /* Gives the field its true heights, if the file has them in a form of its own. */
+    hblock_status (*place_heights)(builder *b, stored_field *field);
     /* A letter for each of the dataset's axes, or NULL. */
     const char *(*axes_of)(builder *b, const node *dataset);
 

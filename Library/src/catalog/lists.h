@@ -26,8 +26,22 @@ number_list numbers_of(builder *b, const hblock_attribute *attribute);
 hblock_status read_list(builder *b, const node *dataset, number_list *list);
 /*
  * The same for a 2D or 3D dataset whose values change along one of its axes only. If they change
- * along another too, the list is empty, and in 3D there is a warning.
+ * along another too, the list is empty, and in 3D the stored system gives a warning.
  */
 hblock_status read_list_along(builder *b, const node *dataset, int along, number_list *list);
+/* Reads a dataset of `group` that must hold exactly `count` numbers, as they are stored. */
+hblock_status read_numbers(builder *b, const node *group, const char *name, int64_t count,
+                           hblock_attribute *values);
+double number_at(const hblock_attribute *values, int64_t index);
+/* Of a 2D dataset of numbers that is not empty. */
+hblock_status read_first_row(builder *b, const node *dataset, number_list *list);
+
+/* Of a 2D dataset too: the line along one axis through the middle of the other. */
+hblock_status read_middle_line(builder *b, stored_dataset from, int along, number_list *list);
+
+#define LATTICE_SIDE 5
+/* A few values from all over a 2D or 3D dataset, at most LATTICE_SIDE along each axis. Unless
+ * `beside` is -1, each is the neighbour, along that axis, of the value that -1 gives. */
+hblock_status read_lattice(builder *b, stored_dataset from, int beside, number_list *list);
 
 #endif

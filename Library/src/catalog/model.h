@@ -11,10 +11,10 @@
 #include "base/table.h"
 #include "catalog/blocks.h"
 #include "catalog/calendar.h"
-#include "catalog/geometry.h"
+#include "catalog/refined/hierarchy.h"
 
 /* One or more of a field's components, which are stored together. */
-typedef struct {
+typedef struct stored_component {
     block_list blocks;
     int component_count;
     const char *name; /* It may be NULL. */
@@ -23,6 +23,8 @@ typedef struct {
     bool has_gaps;      /* Samples that no block holds are missing values, and no error. */
     double position[3]; /* Of its samples within a cell. */
     double shift[3];    /* Sample i is interpolated at the stored index i + shift. */
+    /* NULL unless it is refined. It is then one component, and `blocks` only names its dataset. */
+    const patch_source *patches;
 } stored_component;
 
 /* Where a file's field lies in that of the whole run, if the file says so. Indices count stored
@@ -42,6 +44,8 @@ typedef struct {
     int64_t size[3];
     int64_t skipped[3]; /* Stored ghost layers at each end, which `size` leaves out. */
     bool lacks_axis[3];
+    int64_t scale[3]; /* If it is refined: its cells along one cell of level 0. */
+    bool has_blocks;  /* It is refined, and no level has been chosen. */
     const char *const *component_names;
     hblock_centering centering;
     geometry geometry;
@@ -67,6 +71,46 @@ static inline const stored_block *first_block(const stored_field *field)
 {
     return field->components.items->blocks.items;
 }
+
+/* A deep level may have more than an integer holds. */
+static inline double sample_count(const stored_field *field)
+{
+    return (double)field->size[0] * (double)field->size[1] * (double)field->size[2];
+}
+
+/* NULL unless the field is refined. */
+static inline const hierarchy *levels_of(const stored_field *field)
+{
+    return field->components.items->patches ? field->components.items->patches->levels : NULL;
+}
+
+/* An array that has a part in a mesh's positions. It lacks the axes along which it is constant. */
+typedef struct {
+    stored_field *values; /* NULL if there is no such term. */
+    double offset[3];     /* A field's sample i lies at the array's index i + offset. */
+} curve_term;
+
+/* The first three replace an axis's coordinate. The others are CF's terms of a height. */
+enum { TERM_X, TERM_Y, TERM_Z, TERM_S, TERM_C, TERM_ETA, TERM_DEPTH, TERM_BASE, TERM_COUNT };
+
+typedef enum {
+    HEIGHT_AS_STORED,
+    HEIGHT_GEOPOTENTIAL, /* (z + base) / g. */
+    HEIGHT_OCEAN_SIGMA,
+    HEIGHT_OCEAN_S,
+    HEIGHT_OCEAN_G1,
+    HEIGHT_OCEAN_G2
+} height_formula;
+
+/* The arrays that give the positions of a curved mesh. They are read as fields are. */
+typedef struct curve {
+    curve_term terms[TERM_COUNT];
+    height_formula height;
+    double depth_c, a, b; /* The formula's constants, as CF names them. */
+    bool has_longitudes;  /* In TERM_X. */
+    bool goes_round;      /* Its longitudes stop one step short of a full circle. */
+    uint64_t fingerprint; /* Of a few positions, which tell it from other meshes of its size. */
+} curve;
 
 /* A field at one step. */
 typedef struct {
@@ -131,11 +175,14 @@ typedef struct {
     int step;
     int64_t points[3];
     const geometry *geometry; /* Of the points. */
+    int64_t time_index;       /* For the terms of its curve. */
+    const hierarchy *levels;  /* NULL unless it has blocks. */
 } mesh_step;
 
 typedef struct {
     const char *name;
-    bool has_points, is_uneven;
+    bool has_points, has_cells, is_uneven;
+    hblock_mesh_form form;
     int centres; /* The mesh of the cells on whose faces this one lies, or else its own number. */
     struct {
         mesh_step *items; /* By step. */
@@ -148,6 +195,7 @@ typedef struct {
     step_list steps;
     bool has_time;
     const time_units *units; /* Of the times, or NULL. */
+    double vertical_scale;   /* For curved meshes. The others have it in their geometry. */
     struct {
         run_field *items;
         size_t count;
@@ -167,5 +215,7 @@ typedef struct {
 /* Both are NULL if the step lacks it. */
 const field_step *field_at(const run_field *field, int step);
 const mesh_step *mesh_at(const run_mesh *mesh, int step);
+/* Whether it is a vector whose components follow the axes of its mesh, and not x, y and z. */
+bool has_local_basis(const stored_field *field);
 
 #endif

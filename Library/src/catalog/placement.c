@@ -1,6 +1,8 @@
 #include "catalog/placement.h"
 
 #include "base/numbers.h"
+#include "catalog/curves.h"
+#include "catalog/plain/cf_packing.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -27,13 +29,9 @@ bool axis_of_list(number_list list, bool marks_samples, axis_geometry *axis)
         if (!isfinite(list.values[i]) ||
             (i > 0 && !((list.values[i] - list.values[i - 1]) / spacing > 0)))
             return false;
-    *axis = (axis_geometry){list.values[0],
-                            spacing,
-                            is_even(list, spacing) ? NULL : list.values,
-                            list.count,
-                            true,
-                            marks_samples,
-                            list.stored_as == HBLOCK_FLOAT32};
+    *axis = (axis_geometry){
+        list.values[0], spacing,       is_even(list, spacing) ? NULL : list.values,   list.count,
+        true,           marks_samples, .is_float32 = list.stored_as == HBLOCK_FLOAT32};
     return true;
 }
 
@@ -76,16 +74,46 @@ bool place_or_warn(builder *b, stored_field *field, int axis, number_list list,
     return verdict == LIST_FITS;
 }
 
+/* An array that changes along its own axis only is as good as a list. */
+static hblock_status place_by_array(builder *b, stored_field *field, int axis, const node *dataset)
+{
+    char axes[MAX_AXES];
+    mark_used(b, dataset);
+    if (!match_term_axes(field, dataset, axes)) {
+        set_problem(b, field, "the shape %s of %s does not fit its samples", shape_text(b, dataset),
+                    dataset->path);
+        return HBLOCK_OK;
+    }
+    const char *own = strchr(axes, axis_letter(axis));
+    number_list list = {0};
+    if (own && dataset->axis_count <= 3)
+        TRY(read_list_along(b, dataset, (int)(own - axes), &list));
+    if (list.count && place_by_list(b, field, axis, list) == LIST_FITS)
+        return HBLOCK_OK;
+    curve *bent = changed_curve(b, field);
+    TRY(take_term(b, field, (stored_dataset){b->file, dataset}, axes, cf_packing(b, dataset), bent,
+                  axis));
+    if (gives_corners(field, &bent->terms[axis]))
+        field->centering = HBLOCK_CENTERING_CELLS;
+    field->geometry.curve = bent;
+    field->geometry.axes[axis] = (axis_geometry){.spacing = 1};
+    return HBLOCK_OK;
+}
+
 /* The path may start at the root, or at any group above the field, such as its step. */
 static hblock_status place_by_user(builder *b, stored_field *field, int axis, const char *path)
 {
     const node *found = node_find(b->file->root, path);
     for (const node *above = first_block(field)->dataset; !found && above; above = above->parent)
         found = node_find(above, path);
+    straighten(b, field, axis);
+    if (found && may_curve(b) && !levels_of(field) && !why_no_field(b, found))
+        return place_by_array(b, field, axis, found);
     if (!found || found->kind != NODE_DATASET || found->axis_count != 1 ||
         found->element.parts != 1)
         return FAIL(b->error, HBLOCK_ERROR_ARGUMENT,
-                    "Coordinates names %s, which is not a 1D dataset of numbers", path);
+                    "Coordinates names %s, which is not a %sdataset of numbers", path,
+                    may_curve(b) && !levels_of(field) ? "" : "1D ");
     number_list list;
     TRY(read_list(b, found, &list));
     const list_verdict verdict = place_by_list(b, field, axis, list);

@@ -13,6 +13,10 @@ typedef struct {
 word word_of(const char *name);
 /* `list` has a blank between its words. */
 bool word_in(word wanted, const char *list);
+#define RADIUS_WORDS "r radius radii"
+#define THETA_WORDS "theta th colatitude colat"
+#define PHI_WORDS "phi azimuth"
+
 /* x, y, z, t, c, or i for an axis from which one entry is picked; 0 if the label does not say. */
 char axis_of_label(const char *label);
 

@@ -32,6 +32,7 @@ static hblock_status visit_arrays(conversion *c, int step_index, array_visit *vi
         memcpy(selection.stride, wanted->stride, sizeof selection.stride);
         selected_mesh selected;
         TRY(select_mesh(c->file, &selection, &selected, error));
+        TRY(require_one_level(c->file, &selected, error));
         sampled_field field;
         if (sample_field(c->file, index, step_index, &selected, &field))
             TRY(visit(c, &selection, &field, info.on_cells, error));

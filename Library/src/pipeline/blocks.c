@@ -6,31 +6,44 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void set_geometry(hblock_output_block *block, const hblock_mesh *mesh, hblock_box points)
+static void set_geometry(hblock_output_block *block, const hblock_block_place *place,
+                         bool is_curved, hblock_box points)
 {
-    block->kind = mesh->uneven ? HBLOCK_OUTPUT_RECTILINEAR : HBLOCK_OUTPUT_IMAGE;
+    const hblock_mesh *mesh = &place->mesh;
+    block->kind = kind_of_output(mesh, is_curved);
     memcpy(block->origin, mesh->origin, sizeof block->origin);
     memcpy(block->spacing, mesh->spacing, sizeof block->spacing);
     memcpy(block->direction, mesh->direction, sizeof block->direction);
+    block->positions = place->positions;
     const bool is_empty = hblock_box_volume(points) == 0;
     for (size_t a = 0; a < 3; a++) {
-        const int64_t first = is_empty ? 0 : mesh->first_index[a] + points.lo[a];
+        int64_t first = is_empty ? 0 : mesh->first_index[a] + points.lo[a];
         block->points[a] = is_empty ? 0 : points.hi[a] - points.lo[a];
+        if (first + block->points[a] >
+            INT_MAX) { /* A deep level has more cells than VTK can count. */
+            block->origin[a] += (double)first * block->spacing[a];
+            first = 0;
+        }
         block->extent[2 * a] = (int)first;
         block->extent[2 * a + 1] = (int)(first + block->points[a] - 1);
+        block->coordinates[a] = is_curved ? NULL : place->coordinates[a];
     }
 }
 
-static hblock_status add_coordinates(hblock_output_block *block, const loaded_piece *loaded,
-                                     hblock_box points, hblock_error *error)
+static hblock_status add_levels(output_block *block, const loaded_piece *loaded, int level,
+                                hblock_error *error)
 {
-    for (int a = 0; a < 3 && block->points[a] > 0; a++) {
-        block->coordinates[a] = hblock_buffer_create((size_t)block->points[a] * sizeof(double));
-        if (!block->coordinates[a])
-            return FAIL_MEMORY(error);
-        TRY(hblock_file_coordinates(loaded->file, &loaded->request.selection, a, points.lo[a],
-                                    block->points[a], block->coordinates[a], error));
-    }
+    const int64_t cells = hblock_box_volume(block->boxes.cells);
+    if (!(block->levels = hblock_buffer_create((size_t)cells)))
+        return FAIL_MEMORY(error);
+    const bool is_taken = hblock_file_find_array(loaded->file, "Level") >= 0;
+    block->arrays[block->shown.array_count++] =
+        (hblock_output_array){.name = is_taken ? "HaloBlockLevel" : "Level",
+                              .on_cells = true,
+                              .type = HBLOCK_UINT8,
+                              .components = 1,
+                              .samples = cells,
+                              .values = memset(block->levels, level, (size_t)cells)};
     return HBLOCK_OK;
 }
 
@@ -92,25 +105,35 @@ static bool take_stored_marks(output_block *block, const loaded_piece *loaded, i
 
 /* The plane that neighbours share is not marked: that would put seams in volume renderings. */
 static hblock_status add_ghost_marks(output_block *block, const output_block *before,
-                                     const loaded_piece *loaded, int64_t number,
-                                     hblock_error *error)
+                                     const loaded_piece *loaded, const hblock_block_place *place,
+                                     int64_t number, hblock_error *error)
 {
     const hblock_piece_block *boxes = &block->boxes;
-    block->has_own_marks = take_stored_marks(block, loaded, number);
+    for (int a = 0; a < 3; a++)
+        block->domain.hi[a] = max64(place->mesh.points[a] - 1, 1);
+    block->has_own_marks =
+        take_stored_marks(block, loaded, number) || place->hidden_points || place->hidden_cells;
     if (!block->has_own_marks &&
         hblock_box_volume(boxes->cells) == hblock_box_volume(boxes->owned_cells))
         return HBLOCK_OK;
     if (before && !before->has_own_marks && !block->has_own_marks &&
-        memcmp(&before->boxes, boxes, sizeof *boxes) == 0) {
+        memcmp(&before->boxes, boxes, sizeof *boxes) == 0 &&
+        memcmp(&before->domain, &block->domain, sizeof block->domain) == 0) {
         hblock_buffer_retain(block->point_marks = before->point_marks);
         hblock_buffer_retain(block->cell_marks = before->cell_marks);
     } else {
         block->point_marks = mark_ghosts(boxes->points, boxes->owned_points);
         block->cell_marks = mark_ghosts(boxes->cells, boxes->owned_cells);
+        if (block->cell_marks)
+            mark_outer_ghosts(block->cell_marks, boxes->cells, block->domain);
     }
     if (!block->point_marks || !block->cell_marks)
         return FAIL(error, HBLOCK_ERROR_MEMORY, "out of memory for the ghost arrays");
     take_stored_marks(block, loaded, number);
+    add_hidden_marks(block->point_marks, place->hidden_points, MARK_HIDDEN_POINT,
+                     hblock_box_volume(boxes->points));
+    add_hidden_marks(block->cell_marks, place->hidden_cells, MARK_HIDDEN_CELL,
+                     hblock_box_volume(boxes->cells));
     for (int on_cells = 0; on_cells < 2; on_cells++)
         block->arrays[block->shown.array_count++] = (hblock_output_array){
             .name = GHOST_MARKS_NAME,
@@ -128,21 +151,26 @@ static hblock_status describe_block(output_block *block, const output_block *bef
     hblock_piece_block boxes = {0};
     hblock_piece_boxes(loaded->piece, number, &boxes);
     block->boxes = boxes;
-    set_geometry(&block->shown, &loaded->mesh, boxes.points);
-    if (block->shown.kind == HBLOCK_OUTPUT_RECTILINEAR)
-        TRY(add_coordinates(&block->shown, loaded, boxes.points, error));
-    const size_t fields_and_marks = (size_t)loaded->request.array_count + 2;
-    if (!(block->arrays = calloc(fields_and_marks, sizeof *block->arrays)))
+    const hblock_block_place nowhere = {.mesh = loaded->mesh},
+                             *own = hblock_piece_place(loaded->piece, number),
+                             *place = own ? own : &nowhere;
+    set_geometry(&block->shown, place, loaded->form->is_curved, boxes.points);
+    const size_t most_arrays = (size_t)loaded->request.array_count + 3;
+    if (!(block->arrays = calloc(most_arrays, sizeof *block->arrays)))
         return FAIL_MEMORY(error);
     add_fields(block, loaded, number);
-    return add_ghost_marks(block, before, loaded, number, error);
+    if (loaded->form->has_blocks)
+        TRY(add_levels(block, loaded, place->level, error));
+    return add_ghost_marks(block, before, loaded, place, number, error);
 }
 
 hblock_status blocks_describe(output_blocks *blocks, const loaded_piece *loaded,
                               hblock_error *error)
 {
-    /* A spare rank still gives an image or a rectilinear grid, with arrays of no length. */
-    const int64_t count = loaded->request.cyclic ? hblock_piece_block_count(loaded->piece) : 1;
+    /* A spare rank still gives an image or a grid, with arrays of no length. */
+    const int64_t count = loaded->request.cyclic || loaded->form->has_blocks
+                              ? hblock_piece_block_count(loaded->piece)
+                              : 1;
     output_blocks before = *blocks;
     blocks->items = calloc((size_t)count + 1, sizeof *blocks->items);
     blocks->count = blocks->items ? count : 0;
@@ -158,8 +186,7 @@ void blocks_clear(output_blocks *blocks)
 {
     for (int64_t i = 0; i < blocks->count; i++) {
         output_block *block = &blocks->items[i];
-        for (int a = 0; a < 3; a++)
-            hblock_buffer_release(block->shown.coordinates[a]);
+        hblock_buffer_release(block->levels);
         hblock_buffer_release(block->point_marks);
         hblock_buffer_release(block->cell_marks);
         free(block->arrays);

@@ -6,9 +6,10 @@
 
 typedef struct {
     hblock_output_block shown;
-    hblock_output_array *arrays; /* The piece owns the fields' values. */
+    hblock_output_array *arrays; /* The piece owns the fields' values, and the positions. */
     hblock_piece_block boxes;
-    uint8_t *point_marks, *cell_marks;
+    hblock_box domain; /* The cells of the whole mesh, at the level of the block. */
+    uint8_t *point_marks, *cell_marks, *levels;
     bool has_own_marks; /* They do not follow from the boxes alone. */
 } output_block;
 

@@ -9,10 +9,14 @@
 
 #include "base/comm.h"
 #include "pipeline/ghost_marks.h"
+#include "pipeline/loaded_piece.h"
+#include "read/mesh.h"
 #include "read/open.h"
+#include "read/sampling.h"
 
 #include <inttypes.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,6 +38,14 @@ static hblock_status list_names(reader_contents *contents, hblock_error *error)
     return HBLOCK_OK;
 }
 
+static hblock_status warn_once(reader_contents *contents, const char *text, hblock_error *error)
+{
+    if (text_set_has(&contents->warned, text))
+        return HBLOCK_OK;
+    TRY(text_list_add(&contents->new_warnings, error, "%s", text));
+    return text_set_add(&contents->warned, text, error);
+}
+
 static hblock_status list_notes(reader_contents *contents, hblock_error *error)
 {
     /* Warnings that no read has shown may not hold any longer. Those that do are found again. */
@@ -44,10 +56,8 @@ static hblock_status list_notes(reader_contents *contents, hblock_error *error)
     hblock_note note;
     for (int i = 0; hblock_file_note(contents->file, i, &note); i++) {
         TRY(text_list_add(&contents->notes, error, "%s", note.text));
-        if (note.is_warning && !text_set_has(&contents->warned, note.text)) {
-            TRY(text_list_add(&contents->new_warnings, error, "%s", note.text));
-            TRY(text_set_add(&contents->warned, note.text, error));
-        }
+        if (note.is_warning)
+            TRY(warn_once(contents, note.text, error));
     }
     free(contents->joined_notes);
     contents->joined_notes = text_list_join(&contents->notes, "\n");
@@ -132,9 +142,9 @@ static hblock_status choose_fields(reader_contents *contents, const reader_setti
     return HBLOCK_OK;
 }
 
-static void show_geometry(hblock_contents *shown, const hblock_mesh *mesh)
+static void show_geometry(hblock_contents *shown, const hblock_mesh *mesh, bool is_curved)
 {
-    shown->kind = mesh->uneven ? HBLOCK_OUTPUT_RECTILINEAR : HBLOCK_OUTPUT_IMAGE;
+    shown->kind = kind_of_output(mesh, is_curved);
     memcpy(shown->origin, mesh->origin, sizeof shown->origin);
     memcpy(shown->spacing, mesh->spacing, sizeof shown->spacing);
     memcpy(shown->direction, mesh->direction, sizeof shown->direction);
@@ -144,7 +154,26 @@ static void show_geometry(hblock_contents *shown, const hblock_mesh *mesh)
 static void show_one_point(hblock_contents *shown)
 {
     memset(shown->whole_extent, 0, sizeof shown->whole_extent);
-    show_geometry(shown, &(hblock_mesh){.spacing = {1, 1, 1}, .direction = {1, [4] = 1, [8] = 1}});
+    show_geometry(shown, &(hblock_mesh){.spacing = {1, 1, 1}, .direction = {1, [4] = 1, [8] = 1}},
+                  false);
+}
+
+static hblock_status warn_of_open_seams(reader_contents *contents, const selected_mesh *selected,
+                                        hblock_error *error)
+{
+    for (int a = 0; a < 3; a++) {
+        const axis_sampling *cells = &selected->cells.axes[a];
+        if (!cells->period || cells->period % cells->step == 0 ||
+            (cells->count + 1) * llabs(cells->step) < cells->period)
+            continue;
+        char text[200];
+        snprintf(text, sizeof text,
+                 "On %c, the Stride does not divide the period of %" PRId64
+                 " samples, so the mesh is not closed and its ghosts do not wrap",
+                 axis_letter(a), cells->period);
+        TRY(warn_once(contents, text, error));
+    }
+    return HBLOCK_OK;
 }
 
 /* The whole extent covers every step, or the pipeline would crop a field that grows. */
@@ -153,10 +182,15 @@ static hblock_status measure(reader_contents *contents, const char *path, hblock
     hblock_selection selection = contents->selection;
     bool is_first = true; /* No earlier step has a point in the region. */
     for (; selection.step < hblock_file_step_count(contents->file); selection.step++) {
-        hblock_mesh mesh;
-        TRY(hblock_file_mesh(contents->file, &selection, &mesh, error));
-        if (is_first)
-            show_geometry(&contents->shown, &mesh);
+        selected_mesh selected;
+        TRY(select_mesh(contents->file, &selection, &selected, error));
+        const hblock_mesh mesh = mesh_of(&selected);
+        if (is_first) {
+            show_geometry(&contents->shown, &mesh, contents->form.is_curved);
+            for (int a = 0; a < 3; a++)
+                contents->period[a] = selected.wraps[a] ? selected.cells.axes[a].count : 0;
+            TRY(warn_of_open_seams(contents, &selected, error));
+        }
         for (size_t a = 0; a < 3 && mesh.points[a] > 0; a++) {
             const int64_t first = mesh.first_index[a], last = first + mesh.points[a] - 1;
             if (first < INT_MIN || last >= INT_MAX || mesh.points[a] > INT_MAX)
@@ -179,8 +213,9 @@ static hblock_status update(reader_contents *contents, const reader_settings *se
                             const hblock_comm *comm, hblock_error *error)
 {
     TRY(open_run(contents, settings, comm, error));
-    TRY(settings_selection(settings, &contents->selection, error));
     TRY(choose_fields(contents, settings, error));
+    contents->form = *hblock_file_form(contents->file, contents->selection.grid);
+    TRY(settings_selection(settings, &contents->form, &contents->selection, error));
     return measure(contents, text_list_at(&settings->paths, 0), error);
 }
 
@@ -195,7 +230,8 @@ static void show(reader_contents *contents, const reader_settings *settings)
     shown->times = contents->times;
     shown->may_communicate = settings->exchange_ghosts;
     /* Partitions have no whole extent, because filters would crop each block to a part of it. */
-    shown->has_whole_extent = settings->distribution != DISTRIBUTION_CYCLIC;
+    shown->has_whole_extent =
+        settings->distribution != DISTRIBUTION_CYCLIC && !contents->form.has_blocks;
     if (!shown->has_whole_extent)
         shown->kind = HBLOCK_OUTPUT_PARTITIONS;
 }
@@ -204,6 +240,8 @@ void contents_update(reader_contents *contents, reader_settings *settings, const
 {
     contents->failure = (hblock_error){0};
     contents->chosen_count = 0;
+    contents->form = (hblock_mesh_form){0};
+    memset(contents->period, 0, sizeof contents->period);
     show_one_point(&contents->shown);
     hblock_error cause;
     if (update(contents, settings, comm, &cause) != HBLOCK_OK) {

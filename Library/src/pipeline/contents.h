@@ -20,6 +20,8 @@ typedef struct {
     text_list new_warnings; /* Those that no read has shown yet. */
 
     hblock_selection selection; /* Each read chooses its own step. */
+    hblock_mesh_form form;      /* Of the chosen mesh. */
+    int64_t period[3];          /* Its cells, on the axes on which the selection wraps; else 0. */
     int *chosen;                /* The fields that are on and lie on the chosen mesh. */
     int chosen_count;
 } reader_contents;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #define NOTES_NAME "HaloBlockNotes"
+#define PERIOD_NAME "HaloBlockPeriod"
 
 /*
  * A field's attribute is named after the field, as in "f/units". If a name is taken, `scope` goes
@@ -30,7 +31,8 @@ static void set_widths(field_data *data, const step *moment)
 {
     for (size_t w = 0; w < moment->widths.count; w++)
         for (size_t i = 0; i < data->shown.count; i++)
-            if (strcmp(data->shown.items[i].name, moment->widths.items[w].name) == 0 &&
+            if (data->shown.items[i].name &&
+                strcmp(data->shown.items[i].name, moment->widths.items[w].name) == 0 &&
                 data->shown.items[i].count % (size_t)moment->widths.items[w].width == 0)
                 data->widths[i] = moment->widths.items[w].width;
 }
@@ -41,7 +43,7 @@ hblock_status field_data_collect(field_data *data, const loaded_piece *loaded, h
     hblock_step_info step;
     hblock_array_info field;
     hblock_file_step(loaded->file, loaded->request.selection.step, &step);
-    size_t most = step.attributes.count + step.file_attributes.count + 1;
+    size_t most = step.attributes.count + step.file_attributes.count + 2;
     for (int i = 0; i < loaded->request.array_count; i++)
         if (loaded_field(loaded, i, &field))
             most += field.attributes.count;
@@ -56,6 +58,9 @@ hblock_status field_data_collect(field_data *data, const loaded_piece *loaded, h
     for (int i = 0; i < loaded->request.array_count; i++)
         if (loaded_field(loaded, i, &field))
             TRY(add_attributes(data, field.attributes, field.name, "array", error));
+    if (loaded->period[0] || loaded->period[1] || loaded->period[2])
+        data->shown.items[data->shown.count++] =
+            (hblock_attribute){PERIOD_NAME, HBLOCK_INT64, 3, loaded->period};
     if (notes.count > 0)
         data->shown.items[data->shown.count++] =
             (hblock_attribute){NOTES_NAME, HBLOCK_TEXT, notes.count, notes.items};

@@ -1,27 +1,46 @@
 #include "pipeline/ghost_marks.h"
 
+#include "base/box.h"
 #include "base/numbers.h"
 #include "base/types.h"
 
 #include <string.h>
 
+static void mark_outside(uint8_t *row, hblock_box all, hblock_box inside, int mark)
+{
+    const size_t width = (size_t)(all.hi[0] - all.lo[0]);
+    const size_t below = (size_t)(inside.lo[0] - all.lo[0]),
+                 above = (size_t)(all.hi[0] - inside.hi[0]);
+    for (int64_t z = all.lo[2]; z < all.hi[2]; z++)
+        for (int64_t y = all.lo[1]; y < all.hi[1]; y++, row += width) {
+            if (z < inside.lo[2] || z >= inside.hi[2] || y < inside.lo[1] || y >= inside.hi[1]) {
+                memset(row, mark, width);
+            } else {
+                memset(row, mark, below);
+                memset(row + width - above, mark, above);
+            }
+        }
+}
+
 /* The buffer starts zeroed, so pages that hold no ghost are never touched. */
 uint8_t *mark_ghosts(hblock_box all, hblock_box owned)
 {
-    const size_t width = (size_t)(all.hi[0] - all.lo[0]);
-    const size_t below = (size_t)(owned.lo[0] - all.lo[0]);
-    const size_t above = (size_t)(all.hi[0] - owned.hi[0]);
-    uint8_t *marks = hblock_buffer_create((size_t)hblock_box_volume(all)), *row = marks;
-    for (int64_t z = all.lo[2]; marks && z < all.hi[2]; z++)
-        for (int64_t y = all.lo[1]; y < all.hi[1]; y++, row += width) {
-            if (z < owned.lo[2] || z >= owned.hi[2] || y < owned.lo[1] || y >= owned.hi[1]) {
-                memset(row, MARK_DUPLICATE, width);
-            } else {
-                memset(row, MARK_DUPLICATE, below);
-                memset(row + width - above, MARK_DUPLICATE, above);
-            }
-        }
+    uint8_t *marks = hblock_buffer_create((size_t)hblock_box_volume(all));
+    if (marks)
+        mark_outside(marks, all, owned, MARK_DUPLICATE);
     return marks;
+}
+
+void mark_outer_ghosts(uint8_t marks[], hblock_box all, hblock_box domain)
+{
+    if (!box_contains(domain, all))
+        mark_outside(marks, all, box_intersect(all, domain), MARK_DUPLICATE | MARK_REFINED_CELL);
+}
+
+void add_hidden_marks(uint8_t marks[], const uint8_t hidden[], uint8_t bit, int64_t samples)
+{
+    for (int64_t i = 0; hidden && i < samples; i++)
+        marks[i] |= hidden[i] * bit;
 }
 
 bool holds_ghost_marks(const hblock_array_info *field)

@@ -9,6 +9,8 @@ typedef struct {
     hblock_piece_request request;
     hblock_mesh mesh;
     const hblock_piece *piece;
+    const hblock_mesh_form *form;
+    const int64_t *period; /* As in reader_contents. */
 } loaded_piece;
 
 /* Describes the request's field number `index`. Returns false if the step lacks that field. */
@@ -16,6 +18,13 @@ static inline bool loaded_field(const loaded_piece *loaded, int index, hblock_ar
 {
     return hblock_file_array(loaded->file, loaded->request.arrays[index],
                              loaded->request.selection.step, field);
+}
+
+static inline hblock_output_kind kind_of_output(const hblock_mesh *mesh, bool is_curved)
+{
+    return is_curved      ? HBLOCK_OUTPUT_CURVED
+           : mesh->uneven ? HBLOCK_OUTPUT_RECTILINEAR
+                          : HBLOCK_OUTPUT_IMAGE;
 }
 
 #endif

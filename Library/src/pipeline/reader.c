@@ -137,15 +137,16 @@ bool hblock_pieces_match_ranks(int piece, int pieces, int rank, int ranks)
     return pieces > 1 && pieces == ranks && piece == rank;
 }
 
-static int ghost_levels_for(const reader_settings *settings, const hblock_update *update,
-                            bool has_cell_fields)
+static int ghost_levels_for(const reader_settings *settings, const reader_contents *contents,
+                            const hblock_update *update, bool has_cell_fields)
 {
-    const bool is_cyclic = settings->distribution == DISTRIBUTION_CYCLIC;
-    const bool is_only_piece = update->pieces <= 1;
-    if (is_only_piece && !is_cyclic)
+    const bool is_only_piece = update->pieces <= 1,
+               wraps = contents->period[0] || contents->period[1] || contents->period[2];
+    if (is_only_piece && contents->shown.has_whole_extent && !wraps)
         return 0;
-    /* Filters ask for ghosts only if there are several pieces, however many blocks one has. */
-    const int automatic = is_only_piece || has_cell_fields;
+    /* Filters ask for ghosts only if there are several pieces, however many blocks and seams one
+     * has. */
+    const int automatic = is_only_piece || has_cell_fields || wraps;
     return (int)max64(settings->ghost_levels >= 0 ? settings->ghost_levels : automatic,
                       update->ghost_levels);
 }
@@ -158,7 +159,8 @@ static hblock_piece_request request_for(const hblock_reader *reader, const hbloc
         .selection = contents->selection,
         .arrays = contents->chosen,
         .array_count = contents->chosen_count,
-        .ghost_levels = ghost_levels_for(settings, update, contents_has_cell_fields(contents)),
+        .ghost_levels =
+            ghost_levels_for(settings, contents, update, contents_has_cell_fields(contents)),
         .piece = update->piece,
         .pieces = update->pieces,
         .options = {.threads = settings->threads,
@@ -287,7 +289,8 @@ hblock_status hblock_reader_read(hblock_reader *reader, const hblock_comm *comm,
 
     const hblock_contents *contents = &reader->contents.shown;
     loaded_piece loaded = {reader->contents.file, request_for(reader, &known),
-                           .piece = reader->piece};
+                           .piece = reader->piece, .form = &reader->contents.form,
+                           .period = reader->contents.period};
     const hblock_status status =
         read_output(reader, contents->may_communicate ? comm : NULL, &known, &loaded, error);
     reader->bad_setting = (hblock_error){0};
@@ -295,7 +298,11 @@ hblock_status hblock_reader_read(hblock_reader *reader, const hblock_comm *comm,
         clear_output(reader);
         blocks_clear(&reader->blocks);
         /* A rank that could not scan knows no fields, yet all must record the same levels. */
-        reader->output.ghost_levels = ghost_levels_for(&reader->settings, &known, false);
+        reader->output.ghost_levels = ghost_levels_for(
+            &reader->settings,
+            &(reader_contents){.shown.has_whole_extent =
+                                   reader->settings.distribution != DISTRIBUTION_CYCLIC},
+            &known, false);
     }
     reader->output.has_time = contents->time_count > 0;
     if (reader->output.has_time)

@@ -33,6 +33,9 @@ static const setting known_settings[] = {
     {"Spacing", MEMBER(spacing), REALS, REDO_CONFIGURE, 0, 0},
     {"ExtraIndex", MEMBER(extra_index), INTEGERS, REDO_CONFIGURE, INT_MIN, INT_MAX},
     {"VerticalScale", MEMBER(vertical_scale), REALS, REDO_CONFIGURE, 0, 0},
+    {"Level", MEMBER(level), INTEGERS, REDO_CONFIGURE, -1, INT_MAX},
+    {"CoordinateSystem", MEMBER(system), INTEGERS, REDO_CONFIGURE, 0, HBLOCK_SYSTEM_GLOBE},
+    {"Periodic", MEMBER(periodic), INTEGERS, REDO_CONFIGURE, INT_MIN, INT_MAX},
     {"Grid", MEMBER(mesh), ONE_TEXT, REDO_CHOICE, 0, 0},
     {"Region", MEMBER(region), INTEGERS, REDO_CHOICE, INT_MIN, INT_MAX},
     {"Stride", MEMBER(stride), INTEGERS, REDO_CHOICE, INT_MIN, INT_MAX},
@@ -50,6 +53,7 @@ reader_settings settings_defaults(void)
     return (reader_settings){.apply_scaling = true,
                              .spacing = {1, 1, 1},
                              .vertical_scale = 1,
+                             .level = -1,
                              .region = {0, -1, 0, -1, 0, -1},
                              .stride = {1, 1, 1},
                              .ghost_levels = -1,
@@ -180,7 +184,10 @@ hblock_status settings_file_options(const reader_settings *settings, hblock_run_
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "Coordinates takes at most three paths");
     *all = (hblock_run_options){.struct_size = sizeof *all,
                                 .extra_index = settings->extra_index,
-                                .vertical_scale = settings->vertical_scale};
+                                .vertical_scale = settings->vertical_scale,
+                                .has_level = settings->level >= 0,
+                                .level = settings->level,
+                                .system = (hblock_system)settings->system};
     hblock_file_options *options = &all->file;
     *options = (hblock_file_options){.centering = (hblock_centering)settings->centering,
                                      .axis_order = text_list_at(&settings->axis_order, 0),
@@ -189,6 +196,7 @@ hblock_status settings_file_options(const reader_settings *settings, hblock_run_
                                      .collocate = settings->collocate};
     for (size_t a = 0; a < 3; a++) {
         options->coordinates[a] = text_list_at(&settings->coordinates, a);
+        all->periodic[a] = (hblock_periodic)settings->periodic[a];
         options->origin[a] = settings->origin[a];
         options->spacing[a] = settings->spacing[a];
         options->stored_ghosts[a] = settings->stored_ghosts[a];
@@ -196,15 +204,16 @@ hblock_status settings_file_options(const reader_settings *settings, hblock_run_
     return HBLOCK_OK;
 }
 
-hblock_status settings_selection(const reader_settings *settings, hblock_selection *selection,
-                                 hblock_error *error)
+hblock_status settings_selection(const reader_settings *settings, const hblock_mesh_form *form,
+                                 hblock_selection *selection, hblock_error *error)
 {
     for (size_t a = 0; a < 3; a++) {
         const int first = settings->region[2 * a], last = settings->region[2 * a + 1];
-        if (first < 0 || (last != -1 && last < first) || settings->stride[a] < 1)
+        if ((!form->periodic[a] && (first < 0 || (last != -1 && last < first))) ||
+            settings->stride[a] < 1)
             return FAIL(error, HBLOCK_ERROR_ARGUMENT,
                         "%s: on %c, Region is %d to %d and Stride is %d; a region runs upwards "
-                        "from 0, and a stride is at least 1",
+                        "from 0 unless the axis is Periodic, and a stride is at least 1",
                         text_list_at(&settings->paths, 0), axis_letter((int)a), first, last,
                         settings->stride[a]);
         selection->first[a] = first;

@@ -16,6 +16,7 @@ typedef struct {
     /* How the files are understood. */
     text_list axis_order, coordinates;
     int centering, override_geometry, apply_scaling, collocate, stored_ghosts[3], extra_index;
+    int level, system, periodic[3];
     double origin[3], spacing[3], vertical_scale;
 
     /* What is read, and how. */
@@ -43,7 +44,7 @@ bool settings_set_field_status(reader_settings *settings, const char *name, bool
 hblock_status settings_file_options(const reader_settings *settings, hblock_run_options *options,
                                     hblock_error *error);
 /* Checks Region and Stride, and copies them to the selection. */
-hblock_status settings_selection(const reader_settings *settings, hblock_selection *selection,
-                                 hblock_error *error);
+hblock_status settings_selection(const reader_settings *settings, const hblock_mesh_form *form,
+                                 hblock_selection *selection, hblock_error *error);
 
 #endif

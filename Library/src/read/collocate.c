@@ -27,8 +27,9 @@ static stencil stencil_of(const component_read *read, int a)
         *axis = read->field.samples.axes[a];
         axis->first += (int64_t)below + side;
         const int64_t first = axis->first, last = first + (axis->count - 1) * axis->step;
-        made.lo[side] = first < stored.lo[a] || first >= stored.hi[a];
-        made.hi[side] = axis->count - (last < stored.lo[a] || last >= stored.hi[a]);
+        made.lo[side] = axis->period ? INT64_MIN : first < stored.lo[a] || first >= stored.hi[a];
+        made.hi[side] =
+            axis->period ? INT64_MAX : axis->count - (last < stored.lo[a] || last >= stored.hi[a]);
     }
     return made;
 }

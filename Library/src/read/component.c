@@ -8,9 +8,12 @@
 #include "read/component.h"
 
 #include "read/maps.h"
+#include "read/seams.h"
 #include "read/slicing.h"
 #include "read/unpack.h"
 #include "store/reshaped.h"
+
+#include <stdlib.h>
 
 typedef struct {
     const stored_block *block;
@@ -92,11 +95,34 @@ static hblock_status plan_and_read(read_plan *plan)
     return HBLOCK_OK;
 }
 
-hblock_status read_component(const component_read *read, hblock_box box, const box_memory places[],
-                             size_t count, hblock_error *error)
+static hblock_status read_between_seams(const component_read *read, hblock_box box,
+                                        const box_memory places[], size_t count,
+                                        hblock_error *error)
 {
     read_plan plan = {read, box, places, count, .error = error};
     const hblock_status status = plan_and_read(&plan);
     arena_free(&plan.memory);
+    return status;
+}
+
+hblock_status read_component(const component_read *read, hblock_box box, const box_memory places[],
+                             size_t count, hblock_error *error)
+{
+    const axis_sampling *axes = read->field.samples.axes;
+    if (!axes[0].period && !axes[1].period && !axes[2].period)
+        return read_between_seams(read, box, places, count, error);
+    box_memory *parts = calloc(count + 1, sizeof *parts);
+    hblock_status status = parts ? HBLOCK_OK : FAIL_MEMORY(error);
+    component_read run = *read;
+    for (seam_walk walk = {&read->field.samples, .box = box};
+         status == HBLOCK_OK && seam_walk_next(&walk);) {
+        size_t met = 0;
+        for (size_t i = 0; i < count; i++)
+            if (boxes_meet(places[i].box, walk.part))
+                parts[met++] = seam_walk_place(&walk, places[i]);
+        run.field.samples = walk.samples;
+        status = read_between_seams(&run, all_samples(&walk.samples), parts, met, error);
+    }
+    free(parts);
     return status;
 }

@@ -15,9 +15,7 @@ static bool holds_all(const held_values *held, const held_values *next)
 void choose_crop(const hblock_comm *comm, const held_values *held, const selected_mesh *selected,
                  const hblock_box *asked, held_values *next)
 {
-    const axis_sampling *cells = selected->cells.axes;
-    const hblock_box whole =
-        box_of_size((int64_t[]){cells[0].count, cells[1].count, cells[2].count});
+    const hblock_box whole = all_samples(&selected->cells);
     hblock_box crop = whole;
     /* With this margin, a rank that only touches the asked points still gives them, ghosts and all.
      */

@@ -113,6 +113,12 @@ const char *hblock_file_grid_name(const hblock_file *file, int grid)
                                                        : NULL;
 }
 
+const hblock_mesh_form *hblock_file_form(const hblock_file *file, int grid)
+{
+    return in_range(grid, file->catalog->meshes.count) ? &file->catalog->meshes.items[grid].form
+                                                       : NULL;
+}
+
 /* A mesh is named after its largest array, which later steps may change, so any array finds it. */
 int hblock_file_find_grid(const hblock_file *file, const char *name)
 {

@@ -1,5 +1,7 @@
 #include "read/held.h"
 
+#include "read/refined/neighbours.h"
+
 #include <stdlib.h>
 
 static int by_index(const void *a, const void *b)
@@ -22,27 +24,65 @@ static void retire_values(const held_values *in, held_array *values, buffer_pool
     values->blocks = NULL;
 }
 
-void held_clear(held_values *in, buffer_pool *spares)
+void for_each_buffer(const hblock_block_place *place, void (*action)(void *buffer))
+{
+    void *buffers[] = {place->coordinates[0], place->coordinates[1], place->coordinates[2],
+                       place->positions,      place->hidden_points,  place->hidden_cells};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        action(buffers[i]);
+}
+
+void held_drop_arrays(held_values *in, buffer_pool *spares)
 {
     for (size_t i = 0; i < in->array_count; i++) {
         retire_values(in, &in->arrays[i], spares);
         exchange_destroy(&in->arrays[i].plan.exchange);
     }
+    in->array_count = 0;
+}
+
+void held_clear(held_values *in, buffer_pool *spares)
+{
+    held_drop_arrays(in, spares);
+    for (int64_t slot = 0; in->places && slot < in->block_count; slot++)
+        for_each_buffer(&in->places[slot], hblock_buffer_release);
+    free(in->places);
+    free(in->refined);
     free(in->arrays);
     *in = (held_values){0};
 }
 
-/* A block has one more plane of points than of cells, and shares that plane with its neighbour. */
+void held_ghost_widths(const held_values *in, int ghost_levels, int64_t widths[3])
+{
+    for (int a = 0; a < 3; a++)
+        widths[a] = in->period[a] ? min64(ghost_levels, in->period[a]) : ghost_levels;
+}
+
+/* A block has one more plane of points than of cells, and shares that plane with its neighbour.
+ * Where the mesh wraps, the last block's neighbour is the first. */
 array_shape held_shape(const held_values *in, bool on_cells, int ghost_levels)
 {
     array_shape shape = {.layout = in->cells};
+    held_ghost_widths(in, ghost_levels, shape.widths.below);
     for (int a = 0; a < 3; a++) {
         const int shared = !on_cells && !in->is_flat[a];
-        shape.layout.axes[a].tail = shared;
-        shape.widths.below[a] = ghost_levels;
-        shape.widths.above[a] = (int64_t)ghost_levels + shared;
+        shape.layout.axes[a].tail = shared && !in->period[a];
+        shape.widths.above[a] = shape.widths.below[a] + shared;
+        shape.widths.boundary[a] = in->period[a] ? HBLOCK_BOUNDARY_PERIODIC : HBLOCK_BOUNDARY_NONE;
     }
     return shape;
+}
+
+static hblock_box refined_box(const held_values *in, bool on_cells, int ghost_levels, int64_t slot)
+{
+    int64_t widths[3];
+    held_ghost_widths(in, ghost_levels, widths);
+    const bool wraps[3] = {in->period[0] > 0, in->period[1] > 0, in->period[2] > 0};
+    hblock_box box =
+        with_ghosts(in->refined[slot].cells, in->refined[slot].domain.hi, wraps, widths);
+    for (int a = 0; a < 3; a++)
+        box.hi[a] += !on_cells && !in->is_flat[a];
+    return box;
 }
 
 hblock_box held_crop(const held_values *in, bool on_cells)
@@ -55,6 +95,8 @@ hblock_box held_crop(const held_values *in, bool on_cells)
 
 hblock_box held_box(const held_values *in, bool on_cells, int ghost_levels, int64_t slot)
 {
+    if (in->refined)
+        return refined_box(in, on_cells, ghost_levels, slot);
     const array_shape shape = held_shape(in, on_cells, ghost_levels);
     const hblock_box box = block_memory(&shape, in->rank, slot, NULL, 1).box;
     return in->is_cropped ? box_intersect(box, held_crop(in, on_cells)) : box;
@@ -75,4 +117,10 @@ size_t held_bytes(const held_values *in, const held_array *values, int64_t slot)
 void held_sort(held_values *in)
 {
     qsort(in->arrays, in->array_count, sizeof(held_array), by_index);
+}
+
+box_memory held_memory(const held_values *in, const held_array *values, int64_t slot)
+{
+    return box_memory_dense(held_box(in, values->on_cells, in->ghost_levels, slot),
+                            values->blocks[slot], sample_bytes(&values->field));
 }

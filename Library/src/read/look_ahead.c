@@ -33,7 +33,7 @@ static hblock_status list_block(const stored_block *block, void *context)
 static void list_box(next_read *next)
 {
     const stored_field *stored = next->field.at.stored;
-    for (size_t s = 0; s < stored->components.count; s++)
+    for (size_t s = 0; stored && s < stored->components.count; s++)
         if (!stored->components.items[s].is_constant)
             blocks_meeting(&stored->components.items[s].blocks, 0,
                            stored_box_of(&next->field.samples, next->box), list_block, next);
@@ -46,7 +46,7 @@ static bool find_next(const hblock_file *file, const hblock_selection *selection
     selected_mesh selected;
     return select_mesh(file, selection, &selected, NULL) == HBLOCK_OK &&
            sample_field(file, values->index, selection->step, &selected, field) &&
-           !field->at.stored->problem &&
+           !field->at.stored->problem && !levels_of(field->at.stored) &&
            first_block(field->at.stored)->file->driver->uses_workers &&
            memcmp(&field->samples, &values->field.samples, sizeof field->samples) == 0;
 }

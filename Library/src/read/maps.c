@@ -40,10 +40,9 @@ static announcement look_up(reading *shared, const sampled_field *field,
                             const stored_component *component, const hblock_box *part)
 {
     const stored_block *block = component->blocks.items;
-    const axis_sampling *axes = field->samples.axes;
+
     hblock_box box =
-        box_intersect(box_of_size((int64_t[]){axes[0].count, axes[1].count, axes[2].count}),
-                      samples_within(&field->samples, block->box));
+        box_intersect(all_samples(&field->samples), samples_within(&field->samples, block->box));
     if (part)
         box = box_intersect(box, *part);
     if (field->at.stored->problem || component->is_constant || hblock_box_volume(box) == 0 ||
@@ -103,7 +102,7 @@ hblock_status share_maps(const hblock_comm *comm, reading *shared, const sampled
     }
     const stored_field *stored = field->at.stored;
     for (size_t s = 0; s < stored->components.count; s++)
-        if (stored->components.items[s].blocks.count == 1)
+        if (stored->components.items[s].blocks.count == 1 && !levels_of(stored))
             TRY(share_map(comm, shared, field, &stored->components.items[s], part, error));
     if (comm && comm->file_ranks) /* It may not be rank 0's turn. */
         open_files_close(&shared->files);

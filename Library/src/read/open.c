@@ -68,7 +68,9 @@ static hblock_run_options run_options_of(const hblock_file_options *options)
 {
     return (hblock_run_options){.struct_size = sizeof(hblock_run_options),
                                 .file = options ? *options : (hblock_file_options){0},
-                                .only_named_files = true};
+                                .only_named_files = true,
+                                .has_level = true,
+                                .system = HBLOCK_SYSTEM_STORED};
 }
 
 hblock_status hblock_file_open(const char *const paths[], size_t path_count,

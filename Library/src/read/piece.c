@@ -6,6 +6,7 @@
  * 3. Check that the arrays fit in memory, and find buffers for them, from the pool if possible.
  * 4. Fill each array. A new one is read. A kept one is shared as it is or, if the ghost levels have
  *    changed, copied and given its ghosts by an exchange.
+ * 5. Work out where the blocks lie.
  */
 #include "read/piece.h"
 #include "base/memory.h"
@@ -14,15 +15,15 @@
 #include "read/crop.h"
 #include "read/cut.h"
 #include "read/held.h"
+#include "read/held_buffers.h"
 #include "read/look_ahead.h"
 #include "read/maps.h"
+#include "read/place.h"
 #include "read/read.h"
+#include "read/refined/block_read.h"
 #include "read/request.h"
 
 #include <stdlib.h>
-
-/* Below this it is not worth reading the limits. */
-#define SURE_TO_FIT (64 * MIB)
 
 struct hblock_piece {
     held_values held;
@@ -59,9 +60,12 @@ static hblock_status prepare(const hblock_comm *comm, const hblock_file *file,
                              held_values *next, hblock_error *error)
 {
     next->rank = piece_number(comm, request);
+    next->pieces = piece_count(comm, request);
     next->ghost_levels = request->ghost_levels;
     if (request->ghost_levels < 0 || request->array_count < 0 || next->rank < 0)
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "a ghost level, count or piece is negative");
+    if (!file)
+        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "no file is open");
     TRY(select_mesh(file, &request->selection, selected, error));
     next->subject = request_subject(comm, file, request);
     return list_arrays(file, request, selected, next, error);
@@ -95,57 +99,15 @@ static hblock_status require_same_request(const hblock_comm *comm, const hblock_
                                           hblock_error *error)
 {
     const int64_t counts[] = {(int64_t)next->array_count, next->ghost_levels};
-    const uint64_t place = selected->whole ? geometry_fingerprint(selected->whole->geometry) : 0;
+    uint64_t place = selected->whole ? geometry_fingerprint(selected->whole->geometry) : 0;
+    if (selected->whole && selected->whole->levels)
+        place ^= selected->whole->levels->fingerprint;
+    for (int a = 0; a < 3; a++)
+        place = hash_number(place, selected->points.axes[a].period);
     TRY(require_same_contents(comm, file->scanned.items->path,
                               hash_numbers(place, counts, COUNT_OF(counts)), error));
     for (size_t i = 0; i < next->array_count; i++)
         TRY(require_same_array(comm, &next->arrays[i].field, error));
-    return HBLOCK_OK;
-}
-
-/* Linux overcommits: malloc would succeed, and the process be killed later. So check first. */
-static hblock_status check_memory(const hblock_comm *comm, const held_values *next,
-                                  hblock_error *error)
-{
-    double bytes = 0;
-    for (size_t i = 0; i < next->array_count; i++)
-        for (int64_t slot = 0; slot < next->block_count; slot++)
-            bytes += (double)held_bytes(next, &next->arrays[i], slot);
-    bytes = comm_node_sum(comm, bytes);
-    if (bytes < (double)SURE_TO_FIT)
-        return HBLOCK_OK;
-    const double memory = memory_limit();
-    if (bytes <= memory)
-        return HBLOCK_OK;
-    return FAIL(error, HBLOCK_ERROR_MEMORY,
-                "%s: the arrays need %.1f GiB on a machine that has %.1f GiB for this job. Choose "
-                "a Region, a "
-                "Stride or fewer arrays, or run more ranks on more machines",
-                next->array_count ? next->arrays->field.file->path : "", bytes / GIB, memory / GIB);
-}
-
-/* Spare buffers that do not fit are freed before any new one is touched. */
-static hblock_status allocate(const held_values *next, const held_values *reused,
-                              buffer_pool *spares, size_t oldest_spares, hblock_error *error)
-{
-    for (size_t i = 0; i < next->array_count; i++) {
-        held_array *values = &next->arrays[i], *old = held_find(reused, values->index);
-        values->blocks = calloc((size_t)next->block_count + 1, sizeof(void *));
-        if (!values->blocks)
-            return FAIL_MEMORY(error);
-        for (int64_t slot = 0; slot < next->block_count; slot++) {
-            const size_t bytes = held_bytes(next, values, slot);
-            void **block = &values->blocks[slot];
-            if (old && reused->ghost_levels == next->ghost_levels)
-                hblock_buffer_retain(*block = old->blocks[slot]);
-            else if (!(*block = pool_take(spares, bytes)) &&
-                     !(*block = hblock_buffer_create(bytes)))
-                return FAIL(error, HBLOCK_ERROR_MEMORY,
-                            "%s: out of memory for array %s (%zu bytes)", values->field.file->path,
-                            values->field.name, bytes);
-        }
-    }
-    pool_trim(spares, oldest_spares);
     return HBLOCK_OK;
 }
 
@@ -167,7 +129,8 @@ static hblock_status change_ghosts(const hblock_comm *comm, const array_read *re
 }
 
 static hblock_status fill(const hblock_comm *comm, const held_values *next,
-                          const held_values *reused, reading *shared, hblock_error *error)
+                          const held_values *reused, const deal *dealt, reading *shared,
+                          hblock_error *error)
 {
     read_job *job = &shared->job;
     for (size_t i = 0; i < next->array_count; i++)
@@ -181,12 +144,15 @@ static hblock_status fill(const hblock_comm *comm, const held_values *next,
         const array_read read = {values->field,
                                  held_shape(next, values->on_cells, next->ghost_levels), next->rank,
                                  values->blocks, &values->plan};
+        const bool is_shared = old && reused->ghost_levels == next->ghost_levels;
         job->cost = nothing;
-        if (!old && next->is_cropped) {
+        if (next->refined && !is_shared) {
+            TRY(fill_blocks(comm, shared, dealt, next, values, reused, error));
+        } else if (!old && next->is_cropped) {
             TRY(read_cropped(comm, shared, next, values, error));
         } else if (!old) {
             TRY(read_array(comm, &read, shared, error));
-        } else if (reused->ghost_levels != next->ghost_levels) {
+        } else if (!is_shared) {
             const array_shape old_shape =
                 held_shape(reused, values->on_cells, reused->ghost_levels);
             TRY(change_ghosts(comm, &read, &old_shape, old->blocks, &job->cost, error));
@@ -205,15 +171,18 @@ static bool can_reuse(const hblock_comm *comm, const held_values *held, const he
             kept = hash_numbers(kept, (int64_t[]){(int64_t)i, held->ghost_levels}, 2);
     if (memcmp(&held->crop, &next->crop, sizeof next->crop) != 0)
         kept = 0;
-    const bool can_exchange =
-        !next->is_cropped && hblock_comm_size(comm) == layout_ranks(&held->cells);
+    bool can_exchange = !next->is_cropped && hblock_comm_size(comm) == next->pieces;
+    /* Across a seam, a ghost's vector points in another direction than its source's. */
+    for (size_t i = 0; i < next->array_count; i++)
+        can_exchange &= !is_turned(&next->arrays[i].field);
     return comm_all(comm, kept && (can_exchange || held->ghost_levels == next->ghost_levels)) &&
            comm_require_same(comm, kept, "", NULL) == HBLOCK_OK;
 }
 
 static hblock_status load(hblock_piece *piece, const hblock_comm *comm, reading *shared,
                           const hblock_file *file, const hblock_piece_request *request,
-                          const piece_extras *extras, held_values *next, hblock_error *error)
+                          const piece_extras *extras, deal *dealt, held_values *next,
+                          hblock_error *error)
 {
     selected_mesh selected;
     TRY(agree(comm, prepare(comm, file, request, &selected, next, error), error));
@@ -228,25 +197,35 @@ static hblock_status load(hblock_piece *piece, const hblock_comm *comm, reading 
             old->plan = (plan_cache){0};
         }
     }
-    for (int a = 0; a < 3; a++)
+    bool may_crop = !request->cyclic && !selected.whole->levels;
+    for (int a = 0; a < 3; a++) {
         next->is_flat[a] = selected.points.axes[a].count == 1;
-    choose_crop(comm, held, &selected, request->cyclic ? NULL : extras->asked, next);
+        next->period[a] = selected.wraps[a] ? selected.cells.axes[a].count : 0;
+        may_crop &= !selected.wraps[a];
+    }
+    choose_crop(comm, held, &selected, may_crop ? extras->asked : NULL, next);
+
     const size_t oldest_spares = piece->spares.count;
     const bool is_new = !can_reuse(comm, held, next);
-    if (!is_new) {
-        next->cells = held->cells;
-    } else {
+    if (is_new) {
         read_ahead_stop(&piece->ahead);
-        held_clear(held, &piece->spares);
-        TRY(cut_anew(comm, shared, request, &selected, next, error));
+        held_drop_arrays(held, &piece->spares);
     }
-    next->block_count = held_block_count(next);
+    next->cells = held->cells;
+    if (selected.whole->levels)
+        TRY(agree(comm, take_dealt_blocks(&selected, dealt, next, error), error));
+    else if (is_new)
+        TRY(cut_anew(comm, shared, request, &selected, next, error));
+    if (!next->refined)
+        next->block_count = held_block_count(next);
 
-    hblock_status status = check_memory(comm, next, error);
+    hblock_status status = check_memory(comm, next, selected.mesh->form.is_curved, error);
     if (status == HBLOCK_OK)
-        status = allocate(next, held, &piece->spares, oldest_spares, error);
+        status = find_buffers(next, held, &piece->spares, oldest_spares, error);
     TRY(agree(comm, status, error));
-    TRY(fill(comm, next, held, shared, error));
+    TRY(fill(comm, next, held, dealt, shared, error));
+    TRY(place_blocks(comm, shared, file, &selected, held, next, error));
+
     hblock_selection later = request->selection;
     later.step += extras->steps_ahead;
     if (is_new && comm_all(comm, extras->steps_ahead != 0))
@@ -263,7 +242,10 @@ hblock_status piece_read(hblock_piece *piece, const hblock_comm *comm, const hbl
     reading shared = reading_begin(&request->options, core_sharers(comm, request));
     if (file)
         reading_use_cache(&shared, &piece->cache, file, extras->cache_size, node_ranks(comm));
-    const hblock_status status = load(piece, comm, &shared, file, request, extras, &next, error);
+    deal dealt = {0};
+    const hblock_status status =
+        load(piece, comm, &shared, file, request, extras, &dealt, &next, error);
+    arena_free(&dealt.memory);
     reading_end(&shared);
     /* Values with other ghosts have sizes that no later step will need. */
     buffer_pool leftovers = {0};
@@ -327,4 +309,9 @@ hblock_cost hblock_piece_cost(const hblock_piece *piece, int array)
 {
     const held_array *values = held_find(&piece->held, array);
     return values ? values->cost : (hblock_cost){.reason = "the array was not read"};
+}
+
+const hblock_block_place *hblock_piece_place(const hblock_piece *piece, int64_t block)
+{
+    return block >= 0 && block < piece->held.block_count ? &piece->held.places[block] : NULL;
 }

@@ -24,6 +24,7 @@ static hblock_status find_field(profile_read *job, const hblock_file *file,
 {
     selected_mesh selected;
     TRY(select_mesh(file, selection, &selected, error));
+    TRY(require_one_level(file, &selected, error));
     if (array < 0 || array >= hblock_file_array_count(file) ||
         !sample_field(file, array, selection->step, &selected, &job->field))
         return FAIL(error, HBLOCK_ERROR_ARGUMENT, "the selection has no array %d", array);

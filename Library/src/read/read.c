@@ -4,6 +4,7 @@
 #include "decomp/halo.h"
 #include "read/component.h"
 #include "read/maps.h"
+#include "read/refined/canvas.h"
 #include "read/slicing.h"
 
 #include <inttypes.h>
@@ -34,7 +35,9 @@ hblock_status describe_field(reading *shared, const sampled_field *field, chunki
     *stored = (storage){0};
     memset(chunks, 0, 3 * sizeof *chunks);
     const block_list *blocks = first_stored(v);
-    if (blocks && blocks->count > 1) { /* Then no file need be opened. */
+    if (levels_of(v)) {
+        chunking_of_leaves(&field->samples, levels_of(v), v->scale, chunks);
+    } else if (blocks && blocks->count > 1) { /* Then no file need be opened. */
         chunking_of_blocks(&field->samples, blocks, chunks);
     } else if (blocks) {
         const stored_block *only = blocks->items;
@@ -64,10 +67,13 @@ static hblock_status read_box(reading *shared, const sampled_field *field, hbloc
         const stored_component *from = &v->components.items[s];
         const component_read read = {shared, *field, from, v->type};
         const bool is_shifted = from->shift[0] != 0 || from->shift[1] != 0 || from->shift[2] != 0;
-        if (!is_shifted)
+        if (!is_shifted && !from->patches)
             TRY(read_component(&read, box, places, count, error));
         for (size_t i = 0; i < count; i++) {
-            if (is_shifted)
+            if (from->patches)
+                TRY(fill_canvases(&read, &(canvas){v->scale, &field->samples, places[i]}, 1,
+                                  error));
+            else if (is_shifted)
                 TRY(read_shifted_component(&read, places[i], error));
             places[i].data += (size_t)from->component_count * hblock_type_size(v->type);
         }

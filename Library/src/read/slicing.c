@@ -64,7 +64,7 @@ hyperslab_read hyperslab_read_of(const sampled_field *field, const stored_block 
     wanted.step[dataset->axis_count] = 1;
     for (int d = 0; d < dataset->axis_count; d++) {
         const int a = spatial_axis(from->form->axes[d]);
-        axis_sampling axis = {from->form->axes[d] == 't' ? field->at.time_index : 0, 1, 1};
+        axis_sampling axis = {from->form->axes[d] == 't' ? field->at.time_index : 0, 1, 1, 0};
         if (a >= 0)
             axis = field->samples.axes[a];
         if (axis.step < 0)
@@ -123,4 +123,13 @@ void chunking_of_blocks(const sampling *samples, const block_list *blocks, chunk
         chunks[a] = chunking_along(&samples->axes[a], blocks->bounds.lo[a],
                                    blocks->lattice[a] ? blocks->lattice[a] : whole);
     }
+}
+
+void chunking_of_leaves(const sampling *samples, const hierarchy *levels, const int64_t scale[3],
+                        chunking chunks[3])
+{
+    const hblock_box first = box_at_scale(box_of_size(levels->leaves.lattice),
+                                          levels->scale[levels->leaves.items->level], scale);
+    for (int a = 0; a < 3; a++)
+        chunks[a] = chunking_along(&samples->axes[a], 0, first.hi[a]);
 }

@@ -23,4 +23,8 @@ void chunking_of(const sampling *samples, const stored_block *from, const storag
 /* The same for the borders between the blocks of a list. */
 void chunking_of_blocks(const sampling *samples, const block_list *blocks, chunking chunks[3]);
 
+/* The same for the coarsest leaves of a hierarchy, where the samples are cells at `scale`. */
+void chunking_of_leaves(const sampling *samples, const hierarchy *levels, const int64_t scale[3],
+                        chunking chunks[3]);
+
 #endif

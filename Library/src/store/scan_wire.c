@@ -26,6 +26,7 @@ static void wire_stepped(wire *line, node *object)
     wire_bytes(line, is_compressed, sizeof(bool));
     origin->is_compressed = is_compressed;
     wire_attribute(line, &origin->value);
+    wire_attribute(line, &origin->written);
 }
 
 static void wire_node(wire *line, node *object)

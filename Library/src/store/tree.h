@@ -29,6 +29,7 @@ typedef struct {
     bool is_value, is_local_array;
     bool is_reversed; /* Its writer listed the axes fastest first. */
     bool has_gaps;
+    hblock_attribute written; /* If it has gaps: the start and the count of each block, as int64. */
     const bool *is_compressed; /* Any of the file's arrays, to judge by its size. */
     hblock_attribute value;    /* A global one, or a local one by writer. */
 } stepped;

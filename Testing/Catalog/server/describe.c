@@ -70,16 +70,29 @@ static void put_box(FILE *reply, const char *key, hblock_box box)
 }
 
 static hblock_status put_positions(FILE *reply, const hblock_file *file,
-                                   const hblock_selection *selection, hblock_box points,
+                                   const hblock_selection *selection,
+                                   const hblock_block_place *place, const hblock_piece_block *boxes,
                                    hblock_error *error)
 {
+    const size_t points = (size_t)hblock_box_volume(boxes->points),
+                 cells = (size_t)hblock_box_volume(boxes->cells);
+    put_integer(reply, "level", place->level);
+    put_values(reply, "positions", HBLOCK_FLOAT64, place->positions ? 3 * points : 0,
+               place->positions);
+    put_values(reply, "hidden_points", HBLOCK_UINT8, place->hidden_points ? points : 0,
+               place->hidden_points);
+    put_values(reply, "hidden_cells", HBLOCK_UINT8, place->hidden_cells ? cells : 0,
+               place->hidden_cells);
     hblock_status status = HBLOCK_OK;
     for (int a = 0; a < 3 && status == HBLOCK_OK; a++) {
-        const int64_t count = points.hi[a] - points.lo[a];
+        const int64_t first = boxes->points.lo[a], count = boxes->points.hi[a] - first;
         double *positions = calloc((size_t)count, sizeof *positions);
-        status = hblock_file_coordinates(file, selection, a, points.lo[a], count, positions, error);
+        for (int64_t i = 0; i < count; i++)
+            positions[i] = place->mesh.origin[a] + place->mesh.spacing[a] * (double)(first + i);
+        if (!hblock_file_form(file, selection->grid)->has_blocks && !place->coordinates[a])
+            status = hblock_file_coordinates(file, selection, a, first, count, positions, error);
         put_values(reply, (const char *[]){"x", "y", "z"}[a], HBLOCK_FLOAT64, (size_t)count,
-                   positions);
+                   place->coordinates[a] ? place->coordinates[a] : positions);
         free(positions);
     }
     return status;
@@ -107,8 +120,8 @@ static hblock_status put_block(FILE *reply, const hblock_file *file,
         put_values(reply, "values", info.type, (size_t)(samples * info.components), values);
         end_item(reply);
     }
-    const hblock_status status =
-        put_positions(reply, file, &request->selection, boxes.points, error);
+    const hblock_status status = put_positions(reply, file, &request->selection,
+                                               hblock_piece_place(piece, block), &boxes, error);
     end_item(reply);
     return status;
 }
@@ -139,7 +152,9 @@ hblock_status describe_piece(FILE *reply, const hblock_file *file,
     hblock_status status = hblock_file_mesh(file, &request->selection, &mesh, error);
     if (status != HBLOCK_OK)
         return status;
-    put_text(reply, "kind", mesh.uneven ? "rectilinear" : "image");
+    const hblock_mesh_form *form = hblock_file_form(file, request->selection.grid);
+    put_text(reply, "kind", form->is_curved ? "curved" : mesh.uneven ? "rectilinear" : "image");
+    put_integer(reply, "has_blocks", form->has_blocks);
     put_values(reply, "points", HBLOCK_INT64, 3, mesh.points);
     put_values(reply, "first_index", HBLOCK_INT64, 3, mesh.first_index);
     put_values(reply, "origin", HBLOCK_FLOAT64, 3, mesh.origin);

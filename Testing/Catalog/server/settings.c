@@ -101,6 +101,14 @@ settings parse_settings(cJSON *given)
     s.run.cache_size = (int)number(given, "CacheSize", 0);
     s.run.extra_index = (int64_t)number(given, "ExtraIndex", 0);
     s.run.vertical_scale = number(given, "VerticalScale", 1);
+    s.run.level = (int)number(given, "Level", -1);
+    s.run.has_level = s.run.level >= 0;
+    s.run.system = choice(given, "CoordinateSystem",
+                          WORDS("Auto", "Stored", "Cylindrical", "Spherical", "Globe"));
+    int64_t periodic[3] = {0};
+    integers(given, "Periodic", 3, periodic);
+    for (int a = 0; a < 3; a++)
+        s.run.periodic[a] = (hblock_periodic)periodic[a];
     s.grid = text(given, "Grid", "Auto");
     s.arrays = take(given, "Arrays");
     region(given, "Region", &s.piece.selection);

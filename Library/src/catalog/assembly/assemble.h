@@ -22,8 +22,11 @@ void gather_fields(builder *b);
 /* Finds which fields share a mesh, and which lie on its cells. */
 void form_meshes(builder *b);
 
-/* The last two parts of form_meshes. */
+/* The last part of form_meshes. */
 void find_centres(builder *b);
-void scale_vertically(builder *b);
+/* Before form_meshes: gives each refined field the size and geometry of the chosen level. */
+void choose_levels(builder *b);
+/* After it: finds which meshes are curved or periodic, and applies VerticalScale. */
+hblock_status settle_forms(builder *b);
 
 #endif

@@ -16,8 +16,7 @@ typedef struct {
 /* The most tiles that a field has had in one step. */
 typedef struct {
     size_t count;
-    int64_t samples;
-    double time;
+    double samples, time;
 } tile_record;
 
 typedef struct {
@@ -82,8 +81,7 @@ static void warn_of_replacing(merger *m, const stored_field *winner, double time
 static void check_tile_count(merger *m, const joined_field *joined, double time)
 {
     const stored_field *field = joined->field.stored;
-    const tile_record now = {joined->tile_count, field->size[0] * field->size[1] * field->size[2],
-                             time};
+    const tile_record now = {joined->tile_count, sample_count(field), time};
     tile_record *before = table_find(&m->records, field->key);
     if (before && before->count != now.count && before->samples != now.samples &&
         is_first_warning(m, field->key))

@@ -1,4 +1,4 @@
-/* What is settled about the meshes once all of them are known. */
+/* Which meshes lie on the faces of others. */
 #include <stdlib.h>
 
 #include "catalog/assembly/assemble.h"
@@ -31,32 +31,5 @@ void find_centres(builder *b)
             if (centred_values[other] > centred_values[mesh->centres] &&
                 are_neighbours(mesh, &c->meshes.items[other]))
                 mesh->centres = (int)other;
-    }
-}
-
-static const geometry *scaled_copy(builder *b, const geometry *placed, double scale)
-{
-    geometry *scaled = memcpy(NEW(b, geometry, 1), placed, sizeof *placed);
-    axis_geometry *z = &scaled->axes[2];
-    z->origin *= scale;
-    z->spacing *= scale;
-    double *positions = z->positions ? NEW(b, double, (size_t)z->count) : NULL;
-    for (int64_t i = 0; positions && i < z->count; i++)
-        positions[i] = scale * z->positions[i];
-    z->positions = positions;
-    return scaled;
-}
-
-void scale_vertically(builder *b)
-{
-    const double scale = b->run_options->vertical_scale;
-    const geometry *last = NULL, *last_scaled = NULL; /* Steps often share their geometry. */
-    for (size_t m = 0; scale != 0 && scale != 1 && m < b->catalog->meshes.count; m++) {
-        const run_mesh *mesh = &b->catalog->meshes.items[m];
-        for (mesh_step *at = mesh->steps.items; at < mesh->steps.items + mesh->steps.count; at++) {
-            if (at->geometry != last)
-                last_scaled = scaled_copy(b, last = at->geometry, scale);
-            at->geometry = last_scaled;
-        }
     }
 }

@@ -12,18 +12,12 @@ static const stored_field *first_stored(const run_field *field)
     return field->steps.items->stored;
 }
 
-static int64_t samples_of(const run_field *field)
-{
-    const int64_t *size = first_stored(field)->size;
-    return size[0] * size[1] * size[2];
-}
-
 /* Points come before their cells, and the order of keys breaks ties. */
 static int largest_first(const void *left, const void *right)
 {
     const run_field *a = *(run_field *const *)left, *b = *(run_field *const *)right;
-    const int64_t difference = samples_of(b) - samples_of(a);
-    return difference ? (difference > 0 ? 1 : -1) : (a > b) - (a < b);
+    const double difference = sample_count(first_stored(b)) - sample_count(first_stored(a));
+    return difference != 0 ? (difference > 0 ? 1 : -1) : (a > b) - (a < b);
 }
 
 static bool positions_agree(const axis_geometry *points, const axis_geometry *own, int64_t size,
@@ -44,6 +38,18 @@ static bool positions_agree(const axis_geometry *points, const axis_geometry *ow
     return !is_even || size == 1 || fabs(own->spacing / points->spacing - 1) < SAME_PLACE;
 }
 
+static bool have_same_blocks(const mesh_step *mesh, const stored_field *field)
+{
+    return mesh->levels && field->has_blocks
+               ? mesh->levels->fingerprint == levels_of(field)->fingerprint
+               : !mesh->levels && !field->has_blocks;
+}
+
+static bool have_same_curve(const curve *a, const curve *b)
+{
+    return !a || !b || !a->fingerprint || !b->fingerprint || a->fingerprint == b->fingerprint;
+}
+
 static bool fits(const mesh_step *mesh, const stored_field *field, bool on_cells)
 {
     if (field->centering == (on_cells ? HBLOCK_CENTERING_POINTS : HBLOCK_CENTERING_CELLS))
@@ -51,10 +57,15 @@ static bool fits(const mesh_step *mesh, const stored_field *field, bool on_cells
     for (int a = 0; a < 3; a++)
         if (field->size[a] != (on_cells ? max64(mesh->points[a] - 1, 1) : mesh->points[a]))
             return false;
+    if (!have_same_blocks(mesh, field) ||
+        !have_same_curve(mesh->geometry->curve, field->geometry.curve))
+        return false;
     if (!geometry_is_stated(mesh->geometry) || !geometry_is_stated(&field->geometry))
         return true;
     for (int a = 0; a < 3; a++)
-        if (!positions_agree(&mesh->geometry->axes[a], &field->geometry.axes[a], field->size[a],
+        if (!(mesh->geometry->curve && field->geometry.curve &&
+              !field->geometry.axes[a].is_stated) &&
+            !positions_agree(&mesh->geometry->axes[a], &field->geometry.axes[a], field->size[a],
                              on_cells))
             return false;
     return true;
@@ -83,6 +94,7 @@ static const geometry *geometry_of_corners(builder *b, const geometry *placed,
     for (int a = 0; a < 3; a++) {
         const axis_geometry *centres = &placed->axes[a];
         axis_geometry *axis = &corners->axes[a];
+        corners->has_corners[a] = !lacks_axis[a];
         if (!centres->marks_samples || lacks_axis[a])
             continue;
         axis->marks_samples = false;
@@ -101,7 +113,10 @@ static const geometry *geometry_of_corners(builder *b, const geometry *placed,
 static mesh_step mesh_step_of(builder *b, const field_step *at, bool on_cells)
 {
     const stored_field *field = at->stored;
-    mesh_step made = {.step = at->step, .geometry = &field->geometry};
+    mesh_step made = {.step = at->step,
+                      .geometry = &field->geometry,
+                      .time_index = at->time_index,
+                      .levels = field->has_blocks ? levels_of(field) : NULL};
     for (int a = 0; a < 3; a++)
         made.points[a] = field->size[a] + (on_cells && !field->lacks_axis[a]);
     if (on_cells)
@@ -112,6 +127,26 @@ static mesh_step mesh_step_of(builder *b, const field_step *at, bool on_cells)
 static int by_step(const void *a, const void *b)
 {
     return ((const mesh_step *)a)->step - ((const mesh_step *)b)->step;
+}
+
+static int term_count(const geometry *placed)
+{
+    int count = 0;
+    for (int t = 0; placed->curve && t < TERM_COUNT; t++)
+        count += placed->curve->terms[t].values != NULL;
+    return count;
+}
+
+static bool says_more(const geometry *own, const geometry *known)
+{
+    return (geometry_is_stated(own) && !geometry_is_stated(known)) ||
+           term_count(own) > term_count(known);
+}
+
+static void take_geometry(mesh_step *known, mesh_step better)
+{
+    known->geometry = better.geometry;
+    known->time_index = max64(known->time_index, better.time_index);
 }
 
 static void join(builder *b, run_mesh *mesh, run_field *field, bool on_cells)
@@ -125,9 +160,11 @@ static void join(builder *b, run_mesh *mesh, run_field *field, bool on_cells)
         const mesh_step *known = before.steps.count ? mesh_at(&before, at->step) : NULL;
         if (!known)
             *APPEND(b, mesh->steps) = mesh_step_of(b, at, on_cells);
-        else if (!geometry_is_stated(known->geometry) && geometry_is_stated(&at->stored->geometry))
-            mesh->steps.items[known - before.steps.items].geometry =
-                mesh_step_of(b, at, on_cells).geometry;
+        else if (says_more(&at->stored->geometry, known->geometry))
+            take_geometry(&mesh->steps.items[known - before.steps.items],
+                          mesh_step_of(b, at, on_cells));
+        else if (time_axis_length(at->stored)) /* The first may be one that holds for all times. */
+            mesh->steps.items[known - before.steps.items].time_index = at->time_index;
     }
     if (mesh->steps.count > before.steps.count)
         qsort(mesh->steps.items, mesh->steps.count, sizeof(mesh_step), by_step);
@@ -244,5 +281,4 @@ void form_meshes(builder *b)
     settle_centering(b);
     note_geometry(b);
     find_centres(b);
-    scale_vertically(b);
 }

@@ -112,9 +112,10 @@ void gather_fields(builder *b)
             }
             run_field *field = &c->fields.items[*(size_t *)*place];
             name_components(b, found.stored);
-            const int64_t *size = found.stored->size;
-            field->most_values = fmax(field->most_values, (double)(size[0] * size[1] * size[2]) *
-                                                              found.stored->component_count);
+            found.stored->is_auxiliary |=
+                !levels_of(found.stored) && is_used(b, first_block(found.stored)->dataset);
+            field->most_values = fmax(field->most_values,
+                                      sample_count(found.stored) * found.stored->component_count);
             const size_t seen = field->steps.count;
             if (seen == 0 || field->steps.items[seen - 1].step != (int)s)
                 *APPEND(b, field->steps) = found;

@@ -59,7 +59,7 @@ static const field_step *main_field(const step_list *file, const char *key)
     double most = 0;
     for (size_t i = 0; i < file->items->fields.count; i++) {
         const stored_field *field = file->items->fields.items[i].stored;
-        const double samples = (double)(field->size[0] * field->size[1] * field->size[2]);
+        const double samples = sample_count(field);
         if (key ? strcmp(field->key, key) == 0 : samples > most) {
             best = &file->items->fields.items[i];
             most = samples;

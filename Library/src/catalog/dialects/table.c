@@ -7,7 +7,13 @@
     X(xdmf)         \
     X(h5block)      \
     X(openpmd)      \
+    X(vtkhdf_amr)   \
     X(vtkhdf)       \
+    X(flash)        \
+    X(athena)       \
+    X(parthenon)    \
+    X(chombo)       \
+    X(gamer)        \
     X(imaris)       \
     X(fms)          \
     X(nemo)         \

@@ -39,7 +39,7 @@ static int64_t offset_in(number_list offsets, int64_t index)
     return is_good ? (int64_t)offsets.values[index] : -1;
 }
 
-static void read_numbers(builder *b, image *im, const char *name, double numbers[], int count)
+static void read_attribute(builder *b, image *im, const char *name, double numbers[], int count)
 {
     const hblock_attribute *attribute = node_attribute(im->group, name);
     if (attribute && attribute_numbers(attribute, numbers, count) != count)
@@ -51,11 +51,11 @@ static hblock_status read_mesh(builder *b, image *im)
     double extent[6] = {0, -1, 0, -1, 0, -1}, dimensions[3] = {0}, origin[3] = {0},
            spacing[3] = {1, 1, 1};
     im->geometry = geometry_default();
-    read_numbers(b, im, "WholeExtent", extent, 6);
-    read_numbers(b, im, "Dimensions", dimensions, 3);
-    read_numbers(b, im, "Origin", origin, 3);
-    read_numbers(b, im, "Spacing", spacing, 3);
-    read_numbers(b, im, "Direction", im->geometry.direction, 9);
+    read_attribute(b, im, "WholeExtent", extent, 6);
+    read_attribute(b, im, "Dimensions", dimensions, 3);
+    read_attribute(b, im, "Origin", origin, 3);
+    read_attribute(b, im, "Spacing", spacing, 3);
+    read_attribute(b, im, "Direction", im->geometry.direction, 9);
     for (int a = 0; a < 3; a++) {
         TRY(read_optional(b, node_child(im->group, coordinate_names[a]), &im->coordinates[a]));
         double points = extent[2 * a + 1] - extent[2 * a] + 1;
@@ -226,7 +226,8 @@ static hblock_status interpret(builder *b)
     im.is_rectilinear = word_in(word_of(type), "rectilineargrid");
     if (!im.is_rectilinear && !word_in(word_of(type), "imagedata"))
         return FAIL(b->error, HBLOCK_ERROR_FORMAT,
-                    "it is a VTKHDF %s, and only ImageData and RectilinearGrid are supported",
+                    "it is a VTKHDF %s, and only ImageData, RectilinearGrid and OverlappingAMR are "
+                    "supported",
                     type);
     double version[2];
     if (attribute_numbers(node_attribute(im.group, "Version"), version, 2) &&

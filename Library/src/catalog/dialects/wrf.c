@@ -1,7 +1,11 @@
 /* WRF: the attributes DX and DY are the spacing of the mass points. A staggered axis starts half a
- * cell before them, and a subgrid divides each cell. */
+ * cell before them, and a subgrid divides each cell. The geopotential PH + PHB gives the heights.
+ */
+#include "base/ascii.h"
 #include "catalog/attributes.h"
+#include "catalog/curves.h"
 #include "catalog/dialect.h"
+#include "catalog/plain/cf_curves.h"
 #include "catalog/plain/extents.h"
 #include "catalog/plain/plain_geometry.h"
 
@@ -36,4 +40,22 @@ static hblock_status learn_extents(builder *b, stored_field *field, const node *
     return HBLOCK_OK;
 }
 
-const dialect wrf_dialect = {.recognises = recognises, .learn_extents = learn_extents};
+static hblock_status place_heights(builder *b, stored_field *field)
+{
+    const node *dimension = dimension_of(field, 2);
+    if (!dimension || !starts_alike(dimension->name, "bottom_top", strlen("bottom_top")))
+        return HBLOCK_OK;
+    curve *bent = changed_curve(b, field);
+    bool is_whole = node_child(b->file->root, "PH") != NULL;
+    bent->height = HEIGHT_GEOPOTENTIAL;
+    TRY(cf_take_term(b, field, "PH", bent, TERM_Z, &is_whole));
+    TRY(cf_take_term(b, field, "PHB", bent, TERM_BASE, &is_whole));
+    if (is_whole)
+        field->geometry.curve = bent;
+    else
+        add_note(b, "Left out the true heights, which need PH and PHB. z counts the levels");
+    return HBLOCK_OK;
+}
+
+const dialect wrf_dialect = {
+    .recognises = recognises, .learn_extents = learn_extents, .place_heights = place_heights};

@@ -5,6 +5,7 @@
 #include "catalog/dialect.h"
 #include "catalog/plain/cf.h"
 #include "catalog/plain/nearby.h"
+#include "catalog/plain/position_arrays.h"
 #include "catalog/words.h"
 
 #include <math.h>
@@ -262,7 +263,8 @@ bool find_axes(builder *b, const node *dataset, const char *key, char axes[MAX_A
         add_warning(b, "Left out %s: %s", key, b->ambiguity);
         return false;
     }
-    guess_space(b, dataset, axes);
+    if (!take_order_of_positions(b, dataset, axes))
+        guess_space(b, dataset, axes);
     add_note(b, "Guessed axis order: %s, slowest first, for shape %s; see AxisOrder", axes,
              shape_text(b, dataset));
     return true;

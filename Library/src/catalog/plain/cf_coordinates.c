@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/ascii.h"
 #include "base/error.h"
 #include "catalog/placement.h"
 #include "catalog/plain/cf.h"
@@ -35,71 +36,48 @@ hblock_status cf_read_faces(builder *b, const node *scale, number_list *faces)
     return HBLOCK_OK;
 }
 
-/* The candidate's axis that is the field's `axis`, or -1 unless it lies on the field's y and x. */
-static int matching_axis(const stored_block *block, const node *candidate, int axis)
+/* 0 if the unit is no pressure. */
+static double pascals_in(word unit)
 {
-    const char *axes = block->form->axes, *along = strchr(axes, axis_letter(axis)),
-               *across = strchr(axes, axis_letter(1 - axis));
-    if (!candidate || !candidate->scales || candidate->axis_count != 2 ||
-        candidate->element.parts != 1 || node_values(candidate) == 0)
-        return -1;
-    for (int d = 0; d < 2; d++)
-        if (candidate->scales[d] == block->dataset->scales[along - axes] &&
-            candidate->scales[1 - d] == block->dataset->scales[across - axes])
-            return d;
-    return -1;
+    return word_in(unit, "pa")                               ? 1
+           : word_in(unit, "hpa mb mbar millibar millibars") ? 100
+           : word_in(unit, "kpa")                            ? 1e3
+           : word_in(unit, "dbar decibar")                   ? 1e4
+           : word_in(unit, "bar")                            ? 1e5
+                                                             : 0;
 }
 
-static const node *find_plane(builder *b, const stored_block *block, int axis)
+/* In air, pressure falls by e in about 7.5 km. In the sea, it rises by a decibar in a metre. */
+static double height_at_pressure(double pascals, bool is_in_sea)
 {
-    static const char *const usual[2] = {"x lon nav_lon lon_rho x_rho",
-                                         "y lat nav_lat lat_rho y_rho"};
-    const char *lists[] = {cf_text(block->dataset, "coordinates"), usual[axis]};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        for (const char *names = lists[i]; *names;) {
-            const node *named = cf_next_named(b, block->dataset, &names);
-            if (matching_axis(block, named, axis) >= 0 &&
-                (i == 1 || cf_axis(named) == axis_letter(axis) ||
-                 axis_of_label(named->name) == axis_letter(axis)))
-                return named;
-        }
-    return NULL;
+    return is_in_sea ? -pascals / 1e4 : 7500 * log(101325 / fmax(pascals, 1e-3));
 }
 
-hblock_status cf_place_by_planes(builder *b, stored_field *field, const char *sources[3])
+number_list cf_vertical(builder *b, const node *scale, number_list list)
 {
-    const stored_block *block = first_block(field);
-    if (!block->dataset->scales || field->lacks_axis[0] || field->lacks_axis[1] ||
-        field->centre_scales[0] || field->centre_scales[1])
-        return HBLOCK_OK;
-    const node *planes[2] = {find_plane(b, block, 0), find_plane(b, block, 1)};
-    if (!planes[0] || !planes[1])
-        return HBLOCK_OK;
-    stored_field placed = *field;
-    for (int a = 0; a < 2; a++) {
-        number_list list;
-        TRY(read_list_along(b, planes[a], matching_axis(block, planes[a], a), &list));
-        if (place_by_list(b, &placed, a, list) != LIST_FITS) {
-            add_note(b, "Left out the positions in %s and %s, which form a curved grid",
-                     planes[0]->name, planes[1]->name);
-            return HBLOCK_OK;
-        }
+    const word unit = word_of(cf_text(scale, "units")),
+               positive = word_of(cf_text(scale, "positive"));
+    const double pascals = pascals_in(unit);
+    const bool is_downward =
+        word_in(positive, "down") ||
+        (!word_in(positive, "up") && (pascals > 0 || starts_alike(scale->name, "depth", 5)));
+    if (b->run_options->system != HBLOCK_SYSTEM_GLOBE) {
+        if (b->run_options->vertical_scale >= 0 && is_downward)
+            add_note(b,
+                     "z is %s, which grows downwards, so the mesh is upside down. Set "
+                     "VerticalScale to a negative number to turn it over",
+                     scale->name);
+        return list;
     }
-    *field = placed;
-    sources[0] = planes[0]->name;
-    sources[1] = planes[1]->name;
-    return HBLOCK_OK;
-}
-
-void cf_note_downward(builder *b, const node *scale)
-{
-    const bool is_pressure = word_in(word_of(cf_text(scale, "units")),
-                                     "pa hpa kpa bar mbar millibar millibars dbar decibar");
-    const word positive = word_of(cf_text(scale, "positive"));
-    if (b->run_options->vertical_scale >= 0 &&
-        (word_in(positive, "down") || (is_pressure && !word_in(positive, "up"))))
-        add_note(b,
-                 "z is %s, which grows downwards, so the mesh is upside down. Set VerticalScale to "
-                 "a negative number to turn it over",
+    if (pascals > 0)
+        add_note(b, "Guessed geometry: the pressures in %s are shown at their usual heights",
                  scale->name);
+    const double metres = word_in(unit, "km kilometer kilometers kilometre kilometres") ? 1e3
+                          : word_in(unit, "cm centimeter centimeters")                  ? 1e-2
+                                                                                        : 1;
+    double *heights = NEW(b, double, (size_t)list.count);
+    for (int64_t i = 0; i < list.count; i++)
+        heights[i] = pascals > 0 ? height_at_pressure(list.values[i] * pascals, pascals == 1e4)
+                                 : list.values[i] * (is_downward ? -metres : metres);
+    return (number_list){heights, list.count, HBLOCK_FLOAT64};
 }

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static bool holds_coordinates(const node *group)
+bool holds_coordinates(const node *group)
 {
     const word name = word_of(group->name);
     return group->kind == NODE_GROUP &&
@@ -39,7 +39,8 @@ static void add_lists(builder *b, const node *group, bool descend, node_list *fo
             continue;
         if (is_3d_coordinate(child) || is_column(child) ||
             (child->axis_count <= 1 &&
-             (axis_of_label(child->name) || is_geometry_name(child->name))))
+             (axis_of_label(child->name) || is_geometry_name(child->name) ||
+              word_in(word_of(child->name), RADIUS_WORDS " " THETA_WORDS " " PHI_WORDS))))
             *APPEND(b, *found) = child;
     }
 }

@@ -23,4 +23,7 @@ const node *nearby_list(builder *b, const node *object, char letter, int64_t len
 /* As read_list, for whatever nearby_list gives. */
 hblock_status read_nearby_list(builder *b, const node *dataset, number_list *list);
 
+/* Whether it is a group with a name such as "coords" or "grid". */
+bool holds_coordinates(const node *group);
+
 #endif

@@ -6,8 +6,11 @@
 #include "catalog/placement.h"
 #include "catalog/plain/cf.h"
 #include "catalog/plain/cf_coordinates.h"
+#include "catalog/plain/cf_curves.h"
 #include "catalog/plain/extents.h"
 #include "catalog/plain/nearby.h"
+#include "catalog/plain/polar.h"
+#include "catalog/plain/position_arrays.h"
 #include "catalog/words.h"
 
 static void take_centering(stored_field *field, const node *holder)
@@ -125,12 +128,13 @@ static hblock_status place_axis(builder *b, stored_field *field, int axis, bool 
         TRY(read_nearby_list(b, found, &list));
     if (!found || list.count == 0)
         return HBLOCK_OK;
+    if (axis == 2)
+        list = cf_vertical(b, found, list);
     if (place_or_warn(b, field, axis, list, found->path))
         *source = found->name;
     if (!scale)
         add_note(b, "Guessed geometry: the datasets named like %s hold coordinates", found->name);
-    if (axis == 2)
-        cf_note_downward(b, found);
+
     return HBLOCK_OK;
 }
 
@@ -144,6 +148,30 @@ static void note_sources(builder *b, const stored_field *field, const char *cons
     add_note(b, "Guessed geometry: %s", text);
 }
 
+static bool is_collocated(const stored_field *field)
+{
+    const double *shift = field->components.items->shift;
+    return shift[0] != 0 || shift[1] != 0 || shift[2] != 0;
+}
+
+/* A field that is collocated gets its positions from the fields whose mesh it joins. */
+static hblock_status place_curved(builder *b, stored_field *field, const char *sources[3])
+{
+    const char *const by_list = sources[0];
+    if (!is_collocated(field)) {
+        TRY(cf_place_by_planes(b, field, sources));
+        const bool is_placed = sources[0] && sources[1] && (sources[2] || field->lacks_axis[2]);
+        if (!is_placed && sources[0] == by_list)
+            TRY(place_by_position_arrays(b, field, sources));
+        TRY(cf_place_by_formula(b, field, sources));
+        if (b->dialect->place_heights)
+            TRY(b->dialect->place_heights(b, field));
+    }
+    if (field->geometry.curve && field->geometry.curve->height == HEIGHT_GEOPOTENTIAL)
+        sources[2] = "the geopotential";
+    return place_polar(b, field, sources);
+}
+
 hblock_status place_plain(builder *b, stored_field *field)
 {
     if (field->centering == HBLOCK_CENTERING_AUTO && b->dialect->centering_of)
@@ -154,8 +182,10 @@ hblock_status place_plain(builder *b, stored_field *field)
     for (int a = 0; a < 3; a++)
         if (!field->lacks_axis[a])
             TRY(place_axis(b, field, a, has_faces, &by_lists[a]));
-    if (!by_lists[0] && !by_lists[1])
-        TRY(cf_place_by_planes(b, field, by_lists));
+    if (b->dialect->is_tile && b->dialect->is_tile(b->file->root))
+        TRY(b->dialect->place_tile(b, field));
+    if (may_curve(b))
+        TRY(place_curved(b, field, by_lists));
     bool is_plain_to_see = true;
     for (int a = 0; a < 3; a++) {
         sources[a] = by_lists[a] ? by_lists[a] : by_attributes[a];
@@ -163,7 +193,5 @@ hblock_status place_plain(builder *b, stored_field *field)
     }
     if (!is_plain_to_see && geometry_is_stated(&field->geometry) && !b->options->override_geometry)
         note_sources(b, field, sources);
-    if (b->dialect->is_tile && b->dialect->is_tile(b->file->root))
-        TRY(b->dialect->place_tile(b, field));
     return finish_placement(b, field);
 }

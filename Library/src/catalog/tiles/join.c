@@ -27,10 +27,16 @@ typedef struct {
     const stored_field *replacing;
 } mosaic;
 
+static uint64_t curve_mark(const stored_field *field)
+{
+    return field->geometry.curve ? field->geometry.curve->fingerprint : 0;
+}
+
 static bool are_alike(const stored_field *a, const stored_field *b)
 {
-    bool alike = a->components.count == b->components.count && a->centering == b->centering &&
-                 (a->tile.set_size > 0) == (b->tile.set_size > 0);
+    bool alike = a->components.count == b->components.count &&
+                 (a->tile.set_size > 0 || curve_mark(a) == curve_mark(b)) &&
+                 a->centering == b->centering && (a->tile.set_size > 0) == (b->tile.set_size > 0);
     for (size_t s = 0; alike && s < a->components.count; s++) {
         const stored_component *first = &a->components.items[s], *second = &b->components.items[s];
         alike = first->component_count == second->component_count &&
@@ -187,6 +193,55 @@ static void report_gap(builder *b, const mosaic *m, stored_field *field)
         sample[0], sample[1], sample[2], file ? ", which may be in " : "", file ? file : "");
 }
 
+static mosaic mosaic_of(builder *b, field_parts parts)
+{
+    mosaic m = {NEW(b, tile, parts.count), parts.count,
+                .is_stated = parts.items[parts.count - 1].stored->tile.set_size > 0};
+    for (size_t i = 0; i < parts.count; i++)
+        m.tiles[i].at = parts.items[i];
+    return m;
+}
+
+static stored_field *build(builder *b, const mosaic *m, bool may_have_gaps);
+
+/* A tile's term lies where the tile does, on the axes that it has. NULL if they cannot be joined.
+ */
+static stored_field *join_term(builder *b, const mosaic *m, int t)
+{
+    field_parts parts = {NEW(b, field_step, m->count), m->count};
+    for (size_t i = 0; i < m->count; i++) {
+        const tile *part = &m->tiles[i];
+        const curve *own = part->at.stored->geometry.curve;
+        if (!own || !own->terms[t].values)
+            return NULL;
+        stored_field *term = memcpy(NEW(b, stored_field, 1), own->terms[t].values, sizeof *term);
+        term->tile = (tile_place){.set_size = 1};
+        for (int a = 0; a < 3; a++) {
+            if (term->lacks_axis[a])
+                continue;
+            term->tile.first[a] = part->first[a] - term->skipped[a];
+            term->tile.guards_below[a] = part->at.stored->tile.guards_below[a];
+            term->tile.guards_above[a] = part->at.stored->tile.guards_above[a];
+            term->tile.whole[a] = m->size[a];
+        }
+        parts.items[i] = (field_step){.stored = term, .time_index = part->at.time_index};
+    }
+    mosaic joined = mosaic_of(b, parts);
+    return lay_out(b, &joined) ? build(b, &joined, true) : NULL;
+}
+
+static const curve *join_curves(builder *b, const mosaic *m)
+{
+    curve *joined = memcpy(NEW(b, curve, 1), m->tiles->at.stored->geometry.curve, sizeof *joined);
+    for (int t = 0; t < TERM_COUNT; t++)
+        if (joined->terms[t].values && !(joined->terms[t].values = join_term(b, m, t))) {
+            add_warning(b, "Left out the positions of %s: they differ between its tiles",
+                        m->tiles->at.stored->key);
+            return NULL;
+        }
+    return joined;
+}
+
 static stored_field *build(builder *b, const mosaic *m, bool may_have_gaps)
 {
     const stored_field *first = m->tiles->at.stored;
@@ -197,6 +252,7 @@ static stored_field *build(builder *b, const mosaic *m, bool may_have_gaps)
         field->geometry =
             m->is_stated ? geometry_by_index(b, m->tiles, m->count, m->size) : m->geometry;
     field->overridden = NULL;
+    field->geometry.curve = first->geometry.curve ? join_curves(b, m) : NULL;
     field->components.items = NEW(b, stored_component, first->components.count);
     for (size_t s = 0; s < first->components.count; s++)
         if (!join_component(b, m, s, &field->components.items[s]))
@@ -218,15 +274,6 @@ static stored_field *build(builder *b, const mosaic *m, bool may_have_gaps)
     return field;
 }
 
-static mosaic mosaic_of(builder *b, field_parts parts)
-{
-    mosaic m = {NEW(b, tile, parts.count), parts.count,
-                .is_stated = parts.items[parts.count - 1].stored->tile.set_size > 0};
-    for (size_t i = 0; i < parts.count; i++)
-        m.tiles[i].at = parts.items[i];
-    return m;
-}
-
 /* After a restart there may be two sets for one time. The later replaces the earlier. */
 static void keep_last_set(mosaic *m)
 {
@@ -242,6 +289,12 @@ static void keep_last_set(mosaic *m)
 
 bool join_parts(builder *b, field_parts parts, bool may_have_gaps, joined_field *joined)
 {
+    const field_step last = parts.items[parts.count - 1];
+    for (size_t i = 0; i < parts.count; i++)
+        if (levels_of(parts.items[i].stored)) { /* A file of blocks has the whole domain. */
+            *joined = (joined_field){last, last.stored, 1};
+            return true;
+        }
     mosaic m = mosaic_of(b, parts);
     const int64_t set_size = parts.items[parts.count - 1].stored->tile.set_size;
     if (m.is_stated && (int64_t)m.count > set_size)
@@ -264,6 +317,9 @@ bool join_parts(builder *b, field_parts parts, bool may_have_gaps, joined_field 
  * little. */
 bool look_like_tiles(builder *b, field_parts parts)
 {
+    for (size_t i = 0; i < parts.count; i++)
+        if (levels_of(parts.items[i].stored))
+            return false;
     mosaic m = mosaic_of(b, parts);
     return m.is_stated ||
            (lay_out(b, &m) && m.count > 1 && m.shares.deepest <= 0.5 && m.covered >= 0.5);

@@ -61,6 +61,22 @@ static double values_written(const adios2_varinfo *blocks, size_t axis_count)
     return written;
 }
 
+static hblock_status list_written(arena *memory, const adios2_varinfo *blocks, size_t axis_count,
+                                  hblock_attribute *written, hblock_error *error)
+{
+    int64_t *next = ARENA_NEW(memory, int64_t, 2 * axis_count * blocks->nblocks);
+    if (!next)
+        return FAIL_MEMORY(error);
+    *written = (hblock_attribute){"written", HBLOCK_INT64, 2 * axis_count * blocks->nblocks, next};
+    for (size_t b = 0; b < blocks->nblocks; b++, next += 2 * axis_count)
+        for (size_t d = 0;
+             blocks->BlocksInfo[b].Start && blocks->BlocksInfo[b].Count && d < axis_count; d++) {
+            next[d] = (int64_t)blocks->BlocksInfo[b].Start[d];
+            next[axis_count + d] = (int64_t)blocks->BlocksInfo[b].Count[d];
+        }
+    return HBLOCK_OK;
+}
+
 static hblock_status describe_variable(scan *s, adios2_variable *variable, node *dataset,
                                        stepped *origin, hblock_error *error)
 {
@@ -99,6 +115,8 @@ static hblock_status describe_variable(scan *s, adios2_variable *variable, node 
         dataset->shape[d] = shape[d] > MAX_SAMPLES ? MAX_SAMPLES + 1 : (int64_t)shape[d];
     origin->is_reversed = blocks->IsReverseDims;
     origin->has_gaps = written < (double)node_values(dataset);
+    if (origin->has_gaps)
+        TRY(list_written(s->tree.memory, blocks, axis_count, &origin->written, error));
     /* BP5 shows a local value only as a list with a block for each item. */
     origin->is_value =
         axis_count == 1 && shape[0] > 0 && shape[0] == blocks->nblocks && !origin->has_gaps;

@@ -2,6 +2,7 @@
 #include "base/numbers.h"
 #include "catalog/attributes.h"
 #include "catalog/dialect.h"
+#include "catalog/dialects/openpmd/levels.h"
 #include "catalog/placement.h"
 #include "catalog/plain/axes.h"
 #include "catalog/staggering.h"
@@ -14,6 +15,7 @@ typedef struct {
     const node *holder; /* Of the mesh's attributes: the record, or for a field map its group. */
     char labels[4];     /* The order of the attributes that have a value for each axis. */
     int axis_count;
+    hblock_system system; /* Auto if it is Cartesian. */
 } mesh;
 
 static bool recognises(const node *root)
@@ -27,21 +29,40 @@ static const char *text_or(const node *object, const char *name, const char *abs
     return text ? text : absent;
 }
 
+/* The letter of the axis that a label, or the name of a component, stands for. */
+static char axis_named(const mesh *m, const char *label)
+{
+    const word name = word_of(label);
+    const bool is_sphere = m->system == HBLOCK_SYSTEM_SPHERICAL;
+    if (!m->system)
+        return axis_of_label(label);
+    if (word_in(name, "p phi"))
+        return is_sphere ? 'z' : 'y';
+    return (char)(word_in(name, "r")                 ? 'x'
+                  : word_in(name, "t theta")         ? 'y'
+                  : word_in(name, "z") && !is_sphere ? 'z'
+                                                     : '?');
+}
+
 /* NULL if the mesh can be shown. */
 static const char *read_labels(builder *b, mesh *m)
 {
     const char *kind =
         text_or(m->holder, "geometry", text_or(m->holder, "gridGeometry", "cartesian"));
-    if (!word_in(word_of(kind), "cartesian rectangular"))
-        return text_of(b, "its geometry is %s, and only cartesian meshes are supported", kind);
+    if (may_curve(b) && word_in(word_of(kind), "cylindrical spherical"))
+        m->system = word_in(word_of(kind), "spherical") ? HBLOCK_SYSTEM_SPHERICAL
+                                                        : HBLOCK_SYSTEM_CYLINDRICAL;
+    else if (!word_in(word_of(kind), "cartesian rectangular"))
+        return text_of(b, "its geometry is %s, which is not supported", kind);
     const hblock_attribute *labels = node_attribute(m->holder, "axisLabels");
     if (!attribute_text(labels) || labels->count > 3)
         return "it lacks axisLabels for up to three axes";
     m->axis_count = (int)labels->count;
     for (size_t i = 0; i < labels->count && i < sizeof m->labels; i++)
-        m->labels[i] = axis_of_label(((const char *const *)labels->values)[i]);
+        m->labels[i] = axis_named(m, ((const char *const *)labels->values)[i]);
     if (strspn(m->labels, "xyz") != labels->count || !axes_are_valid(m->labels))
-        return "its axisLabels are not x, y and z";
+        return m->system ? "its axisLabels do not fit its geometry"
+                         : "its axisLabels are not x, y and z";
     return NULL;
 }
 
@@ -151,6 +172,13 @@ static void read_mesh(builder *b, mesh m, const node *iteration, field_list *fou
     if (reason)
         return;
     read_geometry(b, &m, field);
+    field->geometry.system.kind = m.system;
+    stored_component *parts = field->components.items;
+    if (m.system && field->components.count == 3 && axis_named(&m, parts->name) == 'z') {
+        /* By name, phi comes before r and theta. */
+        const stored_component in_order[] = {parts[1], parts[2], parts[0]};
+        memcpy(parts, in_order, sizeof in_order);
+    }
     field->attributes = m.record->attributes;
     *APPEND(b, *found) = field;
 }
@@ -182,7 +210,11 @@ static hblock_status read_iteration(builder *b, const node *iteration, double nu
                                strlen(iteration->children.items[i]->path)) != 0)
             add_note(b, "Not a field: %s, as it lies outside meshesPath",
                      key_of(b, iteration->children.items[i], iteration));
+    field_list refined = {0};
+    TRY(join_levels(b, &fields, &refined));
     settle_positions(b, fields);
+    for (size_t i = 0; i < refined.count; i++)
+        *APPEND(b, fields) = refined.items[i];
     for (size_t i = 0; i < fields.count; i++)
         TRY(finish_placement(b, fields.items[i]));
 

@@ -5,6 +5,7 @@
 
 #include "base/ascii.h"
 #include "base/error.h"
+#include "catalog/curves.h"
 #include "catalog/dialects/xdmf/items.h"
 #include "catalog/placement.h"
 #include "catalog/words.h"
@@ -16,6 +17,8 @@ typedef struct {
     geometry geometry; /* The axes that have no list. */
     number_list lists[3];
     const char *geometry_problem;
+    const node *positions; /* The Geometry, if it is curved. */
+    stored_field *terms[3];
 } grid_mesh;
 
 /* Both items start with z. */
@@ -53,6 +56,18 @@ static hblock_status read_position_array(builder *b, const node *item, int axis,
     return HBLOCK_OK;
 }
 
+/* A 2D mesh whose z is not the same everywhere is a surface in space. */
+static hblock_status take_plane_height(builder *b, const node *item, grid_mesh *mesh, bool *is_flat)
+{
+    grid_mesh trial = *mesh;
+    for (int a = 0; a < 2; a++)
+        TRY(read_position_array(b, item, a, &trial));
+    *is_flat = trial.lists[0].count && trial.lists[1].count;
+    if (*is_flat)
+        mesh->geometry.axes[2].origin = trial.lists[0].values[0];
+    return HBLOCK_OK;
+}
+
 static hblock_status read_geometry(builder *b, const node *element, grid_mesh *mesh)
 {
     const word kind = word_of(xdmf_type(element, "GeometryType", "XYZ"));
@@ -75,8 +90,12 @@ static hblock_status read_geometry(builder *b, const node *element, grid_mesh *m
                         " points",
                         mesh->lists[a].count, axis_letter(a), mesh->points[a]);
     }
-    if (!is_flat)
-        add_warning(b, "Left out the positions of a curved grid, which is shown by its indices");
+    const node *third =
+        mesh->axis_count == 2 && !has_lists ? xdmf_child(element, "DataItem", 2) : NULL;
+    if (is_flat && third && may_curve(b))
+        TRY(take_plane_height(b, third, mesh, &is_flat));
+    if (!is_flat && may_curve(b))
+        mesh->positions = element;
     if (!is_flat || mesh->geometry_problem)
         memset(mesh->lists, 0, sizeof mesh->lists);
     return HBLOCK_OK;
@@ -152,6 +171,44 @@ static const char *add_items(builder *b, const node *item, const int64_t size[3]
     return fault;
 }
 
+static stored_field *component_of(builder *b, const stored_field *all, int component)
+{
+    const stored_block *block = first_block(all);
+    dataset_part taken = all_of(block->dataset);
+    char axes[MAX_AXES];
+    memcpy(axes, block->form->axes, sizeof axes);
+    for (int d = 0; axes[d]; d++) {
+        taken.start[d] =
+            block->start[d] + (axes[d] == 'c' ? component * max64(block->form->step[d], 1) : 0);
+        taken.step[d] = block->form->step[d];
+        axes[d] = (char)(axes[d] == 'c' ? 'i' : axes[d]);
+        taken.count[d] =
+            axes[d] == 'i' ? 1 : all->size[axes[d] - 'x'] + 2 * all->skipped[axes[d] - 'x'];
+    }
+    stored_field *one = new_field(b, all->key);
+    add_part(b, one, (stored_dataset){block->file, block->dataset}, &taken, axes,
+             packing_scaled(1));
+    return one;
+}
+
+/* The Geometry has an item for each coordinate, or one for all. */
+static const char *take_positions(builder *b, grid_mesh *mesh)
+{
+    for (size_t i = 0; i < 3 && (i == 0 || xdmf_child(mesh->positions, "DataItem", i)); i++) {
+        stored_field *values = mesh->terms[i] = new_field(b, "/Geometry");
+        const char *fault =
+            add_item(b, xdmf_child(mesh->positions, "DataItem", i), mesh->points, values);
+        const int count = values->component_count;
+        if (fault ||
+            (xdmf_child(mesh->positions, "DataItem", 1) ? count != 1 : count < 2 || count > 3))
+            return fault ? fault
+                         : "its Geometry does not have two or three coordinates for each point";
+        for (int c = 0; count > 1 && c < count; c++)
+            mesh->terms[c] = component_of(b, values, c);
+    }
+    return NULL;
+}
+
 static hblock_status place(builder *b, const grid_mesh *mesh, stored_field *field)
 {
     field->geometry = mesh->geometry;
@@ -162,6 +219,10 @@ static hblock_status place(builder *b, const grid_mesh *mesh, stored_field *fiel
             field->geometry_problem = text_of(
                 b, "its coordinates on %c neither rise nor fall throughout", axis_letter(a));
     }
+    curve *bent = mesh->terms[0] ? changed_curve(b, field) : NULL;
+    for (int a = 0; a < 3 && mesh->terms[a]; a++)
+        set_term(field, mesh->terms[a], bent, a);
+    field->geometry.curve = bent;
     return finish_placement(b, field);
 }
 
@@ -216,6 +277,12 @@ hblock_status read_xdmf_grid(builder *b, const node *grid, field_list *found)
         mesh.points[a] = sizes[mesh.axis_count - 1 - a];
     mesh.axis_count -= *kind == '2' && mesh.axis_count == 3 && mesh.points[2] == 1;
     TRY(read_geometry(b, placement, &mesh));
+    const char *fault = mesh.positions ? take_positions(b, &mesh) : NULL;
+    if (fault) {
+        memset(mesh.terms, 0, sizeof mesh.terms);
+        add_warning(b, "Left out the positions of a curved grid, which is shown by its indices: %s",
+                    fault);
+    }
     for (size_t i = 0; i < grid->children.count; i++)
         if (xdmf_is(grid->children.items[i], "Attribute"))
             TRY(read_attribute(b, &mesh, grid->children.items[i], found));

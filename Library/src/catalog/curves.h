@@ -1,0 +1,25 @@
+/* Giving a field the arrays that hold its positions. */
+#ifndef HBLOCK_CATALOG_CURVES_H
+#define HBLOCK_CATALOG_CURVES_H
+
+#include "catalog/builder.h"
+
+/* A copy of the field's curve, or a new one. The caller changes it, and gives it to the field. */
+curve *changed_curve(builder *b, const stored_field *field);
+/* The letters for the axes of an array that gives the field's positions. False if it does not fit.
+ */
+bool match_term_axes(const stored_field *field, const node *dataset, char axes[MAX_AXES]);
+/* Makes the dataset a term. `axes` has fitted. */
+hblock_status take_term(builder *b, const stored_field *field, stored_dataset from,
+                        const char *axes, packing packed, curve *bent, int term);
+/* The same for values that are a field already. */
+void set_term(const stored_field *field, stored_field *values, curve *bent, int term);
+/* Whether a term is one longer than the field on all its axes, and so gives the corners of cells.
+ */
+bool gives_corners(const stored_field *field, const curve_term *term);
+/* Forgets what a curve says about one axis. */
+void straighten(builder *b, stored_field *field, int axis);
+/* By its name or its units. */
+bool holds_longitudes(const node *dataset);
+
+#endif

@@ -1,0 +1,160 @@
+#include "read/curved/positions.h"
+
+#include "base/types.h"
+#include "read/curved/heights.h"
+#include "read/curved/systems.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static int64_t width_of(hblock_box box, int a)
+{
+    return box.hi[a] - box.lo[a];
+}
+
+static double *point_at(const curved_block *block, int64_t x, int64_t y, int64_t z)
+{
+    return block->place->positions +
+           3 * ((z * width_of(block->points, 1) + y) * width_of(block->points, 0) + x);
+}
+
+/* Corner 0 is a cell's lowest, and 7 its highest. */
+static const double *corner_of(const curved_block *block, int64_t cell, int corner)
+{
+    int64_t index[3];
+    for (int a = 0; a < 3; cell /= width_of(block->cells, a++))
+        index[a] = min64(cell % width_of(block->cells, a) + (corner >> a & 1),
+                         width_of(block->points, a) - 1);
+    return point_at(block, index[0], index[1], index[2]);
+}
+
+static void combine(const curved_block *block, const term_values terms[TERM_COUNT],
+                    double *const along[3])
+{
+    const curve *bent = block->selected->whole->geometry->curve;
+    const bool has_height = bent && (terms[TERM_Z].values || bent->height != HEIGHT_AS_STORED);
+    const int64_t rows = width_of(block->points, 1) * width_of(block->points, 2);
+#pragma omp parallel for num_threads(block->threads)
+    for (int64_t row = 0; row < rows; row++) {
+        const int64_t y = row % width_of(block->points, 1), z = row / width_of(block->points, 1);
+        double *point = point_at(block, 0, y, z), own[TERM_COUNT] = {0};
+        for (int64_t x = 0; x < width_of(block->points, 0); x++, point += 3) {
+            for (int t = 0; bent && t < TERM_COUNT; t++)
+                if (terms[t].values)
+                    own[t] = terms[t].values[x * terms[t].stride[0] + y * terms[t].stride[1] +
+                                             z * terms[t].stride[2]];
+            point[0] = terms[TERM_X].values ? own[TERM_X] : along[0][x];
+            point[1] = terms[TERM_Y].values ? own[TERM_Y] : along[1][y];
+            point[2] = has_height ? height_of(bent, own) : along[2][z];
+        }
+    }
+}
+
+static bool has_place(const double point[3])
+{
+    return isfinite(point[0] + point[1] + point[2]);
+}
+
+static hblock_status hide(uint8_t **marks, hblock_box all, int64_t sample, hblock_error *error)
+{
+    if (!*marks && !(*marks = hblock_buffer_create((size_t)hblock_box_volume(all))))
+        return FAIL_MEMORY(error);
+    (*marks)[sample] = 1;
+    return HBLOCK_OK;
+}
+
+static bool is_stray(const curved_block *block, int64_t cell, bool is_map)
+{
+    double west = INFINITY, east = -INFINITY;
+    for (int corner = 0; corner < 8; corner++) {
+        const double *point = corner_of(block, cell, corner);
+        if (!has_place(point))
+            return true;
+        west = fmin(west, point[0]);
+        east = fmax(east, point[0]);
+    }
+    return is_map && east - west > 180;
+}
+
+/* A hidden point takes the place of one that is shown, so that it cannot widen the bounds. */
+static hblock_status hide_strays(const curved_block *block, hblock_error *error)
+{
+    const geometry *placed = block->selected->whole->geometry;
+    hblock_block_place *place = block->place;
+    const int64_t points = hblock_box_volume(block->points),
+                  cells = hblock_box_volume(block->cells);
+    double refuge[3] = {0}, west = INFINITY, east = -INFINITY;
+    for (int64_t i = points - 1; i >= 0; i--) {
+        const double *point = place->positions + 3 * i;
+        if (!has_place(point)) {
+            TRY(hide(&place->hidden_points, block->points, i, error));
+            continue;
+        }
+        memcpy(refuge, point, sizeof refuge);
+        west = point[0] < west ? point[0] : west;
+        east = point[0] > east ? point[0] : east;
+    }
+    const bool is_map = placed->curve->has_longitudes && !placed->system.kind && east - west > 180;
+    for (int64_t i = 0; (is_map || place->hidden_points) && i < cells; i++)
+        if (is_stray(block, i, is_map))
+            TRY(hide(&place->hidden_cells, block->cells, i, error));
+    for (int64_t i = 0; place->hidden_points && i < points; i++)
+        if (place->hidden_points[i])
+            memcpy(place->positions + 3 * i, refuge, sizeof refuge);
+    return HBLOCK_OK;
+}
+
+hblock_status find_coordinates(const curve_reading *from, const curved_block *block,
+                               hblock_error *error)
+{
+    block->place->positions =
+        hblock_buffer_create((size_t)hblock_box_volume(block->points) * 3 * sizeof(double));
+    hblock_status status = block->place->positions ? HBLOCK_OK : FAIL_MEMORY(error);
+    term_values terms[TERM_COUNT] = {0};
+    for (int t = 0; status == HBLOCK_OK && t < TERM_COUNT; t++)
+        status = read_term(from, t, block->points, &terms[t], error);
+    if (status == HBLOCK_OK)
+        combine(block, terms, block->place->coordinates);
+    for (int t = 0; t < TERM_COUNT; t++)
+        free(terms[t].values);
+    return status == HBLOCK_OK && block->selected->whole->geometry->curve
+               ? hide_strays(block, error)
+               : status;
+}
+
+static void find_centre(const curved_block *block, int64_t cell, double centre[3])
+{
+    const geometry *placed = block->selected->whole->geometry;
+    const double *low = corner_of(block, cell, 0), *high = corner_of(block, cell, 7);
+    for (int a = 0; a < 3; a++) {
+        const bool may_jump = placed->curve && a == azimuth_axis(&placed->system);
+        centre[a] = low[a] + (may_jump ? remainder(high[a] - low[a], full_circle(&placed->system))
+                                       : high[a] - low[a]) /
+                                 2;
+    }
+}
+
+void turn_vectors(const curved_block *block, bool on_cells, hblock_type type, void *values)
+{
+    const ptrdiff_t size = (ptrdiff_t)hblock_type_size(type);
+    const int64_t samples = hblock_box_volume(on_cells ? block->cells : block->points);
+#pragma omp parallel for num_threads(block->threads)
+    for (int64_t i = 0; i < samples; i++) {
+        double centre[3], vector[3];
+        if (on_cells)
+            find_centre(block, i, centre);
+        load_doubles(type, (char *)values + 3 * i * size, size, 3, vector);
+        turn_vector(&block->selected->whole->geometry->system,
+                    on_cells ? centre : block->place->positions + 3 * i, vector);
+        store_doubles(type, vector, 3, (char *)values + 3 * i * size, size);
+    }
+}
+
+void make_cartesian(const curved_block *block, double vertical_scale)
+{
+    const int64_t points = hblock_box_volume(block->points);
+#pragma omp parallel for num_threads(block->threads)
+    for (int64_t i = 0; i < points; i++)
+        to_cartesian(&block->selected->whole->geometry->system, vertical_scale,
+                     block->place->positions + 3 * i);
+}
