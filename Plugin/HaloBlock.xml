@@ -96,6 +96,38 @@
         <Documentation>Load every n-th sample on x, y and z.</Documentation>
       </IntVectorProperty>
 
+      <IntVectorProperty name="Level" command="SetLevel" number_of_elements="1" default_values="-1">
+        <IntRangeDomain name="range" min="-1"/>
+        <Documentation>
+          For a refined mesh. -1 gives the stored blocks. 0, 1 and so on give one uniform mesh at
+          that level, whose cells Region and Stride then count. Choose it before adding filters.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="CoordinateSystem" command="SetCoordinateSystem"
+                         number_of_elements="1" default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Auto"/>
+          <Entry value="1" text="Stored"/>
+          <Entry value="2" text="Cylindrical"/>
+          <Entry value="3" text="Spherical"/>
+          <Entry value="4" text="Globe"/>
+        </EnumerationDomain>
+        <Documentation>
+          Auto does as the file says, with longitude and latitude flat. Stored shows indices or 1D
+          coordinates as x, y and z. The others read the axes as (r, phi, z), as (r, theta, phi),
+          and as longitude, latitude and height.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="Periodic" command="SetPeriodic" number_of_elements="3"
+                         default_values="0 0 0">
+        <Documentation>
+          For x, y and z. 1 means that the first sample follows the last, and 2 that the last sample
+          is the first again. The mesh then closes, ghosts wrap, and a Region may cross the seam.
+        </Documentation>
+      </IntVectorProperty>
+
       <IntVectorProperty name="Collocate" command="SetCollocate" number_of_elements="1"
                          default_values="0">
         <BooleanDomain name="bool"/>
@@ -116,7 +148,8 @@
       <DoubleVectorProperty name="VerticalScale" command="SetVerticalScale" number_of_elements="1"
                             default_values="1" panel_visibility="advanced">
         <Documentation>
-          Multiplies z. A negative scale turns the mesh over, as depths and pressures need.
+          Multiplies z, or the height on a globe. A negative scale turns the mesh over, as depths
+          and pressures need.
         </Documentation>
       </DoubleVectorProperty>
 
@@ -155,8 +188,9 @@
                             number_of_elements="0" number_of_elements_per_command="1"
                             panel_visibility="advanced">
         <Documentation>
-          The paths of 1D datasets with the coordinates on x, y and z: one for each sample, or one
-          more for the faces of cells. An empty path leaves its axis as it is.
+          The paths of datasets with the coordinates on x, y and z: one for each sample, or one more
+          for the faces of cells. 2D and 3D datasets give a curved grid. An empty path leaves its
+          axis as it is.
         </Documentation>
       </StringVectorProperty>
 
@@ -204,7 +238,7 @@
         <IntRangeDomain name="range" min="-1"/>
         <Documentation>
           The least number of ghost levels when there are two or more blocks; a filter may ask for
-          more. -1 gives 1 if cell data is loaded, and else 0.
+          more. -1 gives 1 if cell data is loaded or the mesh is periodic, and else 0.
         </Documentation>
       </IntVectorProperty>
 
@@ -273,7 +307,7 @@
                  label="HaloBlock Plane Average">
       <Documentation short_help="Statistics of each plane along an axis.">
         The mean, sum, minimum, maximum and standard deviation of every array, in each plane of a
-        distributed image or rectilinear grid.
+        distributed structured grid.
       </Documentation>
 
       <InputProperty name="Input" command="SetInputConnection">
@@ -284,6 +318,7 @@
         <DataTypeDomain name="input_type">
           <DataType value="vtkImageData"/>
           <DataType value="vtkRectilinearGrid"/>
+          <DataType value="vtkStructuredGrid"/>
         </DataTypeDomain>
         <Documentation>The grid, or a composite data set of its parts.</Documentation>
       </InputProperty>

@@ -7,7 +7,9 @@
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkPartitionedDataSet.h>
+#include <vtkPoints.h>
 #include <vtkRectilinearGrid.h>
+#include <vtkStructuredGrid.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -28,6 +30,8 @@ vtkSmartPointer<vtkDataObject> NewOutput(hblock_output_kind kind)
         return vtkSmartPointer<vtkPartitionedDataSet>::New();
     if (kind == HBLOCK_OUTPUT_RECTILINEAR)
         return vtkSmartPointer<vtkRectilinearGrid>::New();
+    if (kind == HBLOCK_OUTPUT_CURVED)
+        return vtkSmartPointer<vtkStructuredGrid>::New();
     return vtkSmartPointer<vtkImageData>::New();
 }
 
@@ -44,6 +48,14 @@ static void SetGeometry(const hblock_output_block &block, vtkDataObject *output)
         rectilinear->SetXCoordinates(positions(0));
         rectilinear->SetYCoordinates(positions(1));
         rectilinear->SetZCoordinates(positions(2));
+        return;
+    }
+    if (auto *curved = vtkStructuredGrid::SafeDownCast(output)) {
+        vtkNew<vtkPoints> points;
+        points->SetData(ShareBuffer("Points", HBLOCK_FLOAT64, 3, block.positions,
+                                    block.points[0] * block.points[1] * block.points[2]));
+        curved->SetExtent(extent);
+        curved->SetPoints(points);
         return;
     }
     auto *image = vtkImageData::SafeDownCast(output);

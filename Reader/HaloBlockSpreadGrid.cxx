@@ -11,10 +11,12 @@
 #include <vtkMultiProcessController.h>
 #include <vtkMultiProcessStream.h>
 #include <vtkRectilinearGrid.h>
+#include <vtkStructuredGrid.h>
 #include <vtkUnsignedCharArray.h>
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace haloblock
 {
@@ -37,17 +39,47 @@ static const uint8_t *MarksOf(vtkDataSet *data, bool onCells)
     return marks ? marks->GetPointer(0) : nullptr;
 }
 
+// The ghosts beyond a periodic mesh are marked as refined too.
+static hblock_box WithoutOuterGhosts(const SpreadGrid::Block &block)
+{
+    const uint8_t *marks = MarksOf(block.Data, true),
+                  outer = Marks::DUPLICATECELL | Marks::REFINEDCELL;
+    const auto isOuter = [outer](uint8_t mark) { return (mark & outer) == outer; };
+    const int64_t count = block.Data->GetNumberOfCells();
+    int64_t first = marks ? std::find_if_not(marks, marks + count, isOuter) - marks : count,
+            last = count - 1;
+    hblock_box inside = block.Points;
+    if (first == count)
+        return inside;
+    while (isOuter(marks[last]))
+        last--;
+    for (int a = 0; a < 3; a++) {
+        const int64_t cells = std::max<int64_t>(block.Points.hi[a] - block.Points.lo[a] - 1, 1);
+        inside.lo[a] += first % cells;
+        inside.hi[a] -= cells - 1 - last % cells;
+        first /= cells;
+        last /= cells;
+    }
+    return inside;
+}
+
 hblock_status SpreadGrid::Collect(vtkDataObject *input, hblock_error *error)
 {
+    vtkDataArray *period = input ? input->GetFieldData()->GetArray("HaloBlockPeriod") : nullptr;
+    for (int a = 0; period && period->GetNumberOfTuples() == 3 && a < 3; a++)
+        Period[a] = static_cast<int64_t>(period->GetComponent(a, 0));
     for (vtkDataSet *data : vtkCompositeDataSet::GetDataSets(input)) {
         if (data->GetNumberOfPoints() == 0)
             continue;
         auto *image = vtkImageData::SafeDownCast(data);
         auto *rectilinear = vtkRectilinearGrid::SafeDownCast(data);
-        if (!image && !rectilinear)
+        auto *curved = vtkStructuredGrid::SafeDownCast(data);
+        if (!image && !rectilinear && !curved)
             return Fail(error, HBLOCK_ERROR_ARGUMENT,
                         std::string("a ") + data->GetClassName() + " has no planes to average");
-        const int *e = image ? image->GetExtent() : rectilinear->GetExtent();
+        const int *e = image         ? image->GetExtent()
+                       : rectilinear ? rectilinear->GetExtent()
+                                     : curved->GetExtent();
         Blocks.push_back({data, {{e[0], e[2], e[4]}, {e[1] + 1, e[3] + 1, e[5] + 1}}, {}});
     }
     return HBLOCK_OK;
@@ -56,11 +88,13 @@ hblock_status SpreadGrid::Collect(vtkDataObject *input, hblock_error *error)
 void SpreadGrid::Measure(vtkMultiProcessController *ranks)
 {
     std::vector<double> ends(6, -HUGE_VAL); // The lower ones negated, so that one maximum serves.
-    for (const Block &block : Blocks)
+    for (const Block &block : Blocks) {
+        const hblock_box inside = WithoutOuterGhosts(block);
         for (size_t a = 0; a < 3; a++) {
-            ends[a] = std::max(ends[a], static_cast<double>(-block.Points.lo[a]));
-            ends[3 + a] = std::max(ends[3 + a], static_cast<double>(block.Points.hi[a]));
+            ends[a] = std::max(ends[a], static_cast<double>(-inside.lo[a]));
+            ends[3 + a] = std::max(ends[3 + a], static_cast<double>(inside.hi[a]));
         }
+    }
     ends = Reduced(ranks, ends, vtkCommunicator::MAX_OP);
     for (size_t a = 0; a < 3 && std::isfinite(ends[a]); a++) {
         Points.hi[a] = static_cast<int64_t>(ends[a] + ends[3 + a]);
@@ -106,15 +140,58 @@ static double PositionOf(vtkDataSet *data, int axis, int64_t index)
     return position;
 }
 
-void SpreadGrid::Locate(vtkMultiProcessController *ranks)
+// The least and the greatest position in a plane. Only on a curved grid do they differ.
+static std::pair<double, double> PositionsOf(const SpreadGrid::Block &block, int axis,
+                                             int64_t index)
 {
-    for (int a = 0; a < 3; a++) {
-        std::vector<double> known(Points.hi[a], -HUGE_VAL);
-        for (const Block &block : Blocks)
-            for (int64_t i = block.Points.lo[a]; i < block.Points.hi[a]; i++)
-                known[i] = PositionOf(block.Data, a, i - block.Points.lo[a]);
-        Positions[a] = Reduced(ranks, known, vtkCommunicator::MAX_OP);
+    auto *curved = vtkStructuredGrid::SafeDownCast(block.Data);
+    if (!curved)
+        return {PositionOf(block.Data, axis, index), PositionOf(block.Data, axis, index)};
+    const auto width = [&block](int a) { return block.Points.hi[a % 3] - block.Points.lo[a % 3]; };
+    const int64_t strides[] = {1, width(0), width(0) * width(1)};
+    std::pair<double, double> ends(HUGE_VAL, -HUGE_VAL);
+    for (int64_t i = 0; i < width(axis + 1) * width(axis + 2); i++) {
+        const vtkIdType point = index * strides[axis] +
+                                i % width(axis + 1) * strides[(axis + 1) % 3] +
+                                i / width(axis + 1) * strides[(axis + 2) % 3];
+        const double position = curved->GetPoint(point)[axis];
+        if (curved->IsPointVisible(point))
+            ends = {std::min(ends.first, position), std::max(ends.second, position)};
     }
+    return ends;
+}
+
+// Where the planes are not flat, their indices stand in. Blocks of several levels make them so too.
+bool SpreadGrid::Locate(vtkMultiProcessController *ranks)
+{
+    bool agrees = true;
+    for (int a = 0; a < 3; a++) {
+        const int64_t count = Points.hi[a];
+        std::vector<double> ends(
+            2 * count + 1, -HUGE_VAL); // The least negated, the greatest, and whether it is curved.
+        for (const Block &block : Blocks) {
+            ends.back() = std::max<double>(ends.back(), block.Data->IsA("vtkStructuredGrid"));
+            for (int64_t i = std::max<int64_t>(block.Points.lo[a], 0);
+                 i < std::min(block.Points.hi[a], count); i++) {
+                const auto own = PositionsOf(block, a, i - block.Points.lo[a]);
+                ends[i] = std::max(ends[i], -own.first);
+                ends[count + i] = std::max(ends[count + i], own.second);
+            }
+        }
+        ends = Reduced(ranks, ends, vtkCommunicator::MAX_OP);
+        Positions[a].assign(ends.begin() + count, ends.end() - 1);
+        const double tolerance = count > 1
+                                     ? 1e-3 * std::abs(Positions[a].back() - Positions[a].front()) /
+                                           static_cast<double>(count)
+                                     : HUGE_VAL;
+        bool isFlat = true;
+        for (int64_t i = 0; i < count; i++)
+            isFlat &= !(ends[i] + ends[count + i] > tolerance);
+        if (!isFlat)
+            std::iota(Positions[a].begin(), Positions[a].end(), 0);
+        agrees &= isFlat || ends.back() > 0;
+    }
+    return agrees;
 }
 
 static hblock_type TypeOf(vtkDataArray *array)
@@ -160,21 +237,34 @@ hblock_status SpreadGrid::Survey(const hblock_comm *comm, vtkDataObject *input, 
     vtkMultiProcessController *ranks =
         comm ? vtkMultiProcessController::GetGlobalController() : nullptr;
     Measure(ranks);
-    if (HasOverlaps(ranks))
-        return Fail(error, HBLOCK_ERROR_ARGUMENT,
-                    "the blocks are not parts of one grid: their extents overlap in cells that are "
-                    "not marked as ghosts");
-    Locate(ranks);
+    if (HasOverlaps(ranks) || !Locate(ranks))
+        return Fail(
+            error, HBLOCK_ERROR_ARGUMENT,
+            "the blocks are not parts of one grid: they differ in their spacing, or their extents "
+            "overlap in cells that are not marked as ghosts. For a refined mesh, choose a Level");
     ListArrays(ranks);
     return HBLOCK_OK;
 }
 
-hblock_box SpreadGrid::CountedBox(const Block &block, bool onCells) const
+// On an uneven axis the two ends weigh half each, so there both count.
+bool SpreadGrid::RepeatsFirstPlane(int axis) const
+{
+    const std::vector<double> &at = Positions[axis];
+    bool repeats = Period[axis] == Cells.hi[axis] && at.size() > 1;
+    for (size_t i = 2; repeats && i < at.size(); i++)
+        repeats = std::abs((at[i] - at[i - 1]) / (at[1] - at[0]) - 1) < 1e-9;
+    return repeats;
+}
+
+hblock_box SpreadGrid::CountedBox(const Block &block, bool onCells, int normal) const
 {
     hblock_box counted = block.Cells;
-    for (int a = 0; !onCells && a < 3; a++)
-        if (counted.hi[a] == Cells.hi[a])
-            counted.hi[a] = Points.hi[a];
+    for (int a = 0; a < 3; a++) {
+        counted.lo[a] = std::max<int64_t>(counted.lo[a], 0);
+        if (counted.hi[a] >= Cells.hi[a])
+            counted.hi[a] =
+                onCells || (a != normal && RepeatsFirstPlane(a)) ? Cells.hi[a] : Points.hi[a];
+    }
     return counted;
 }
 
@@ -185,8 +275,8 @@ std::vector<uint8_t> SpreadGrid::SkippedSamples(const Block &block, bool onCells
         return {};
     const hblock_box &box = onCells ? block.Cells : block.Points, &cells = block.Cells;
     const uint8_t hidden = onCells ? uint8_t{Marks::HIDDENCELL} : uint8_t{Marks::HIDDENPOINT};
-    const auto cellAt = [&cells](int a, int64_t i) {
-        return std::min(i, cells.hi[a] - 1) - cells.lo[a];
+    const auto cellAt = [&cells, this](int a, int64_t i) {
+        return std::min({i, cells.hi[a] - 1, Cells.hi[a] - 1}) - cells.lo[a];
     };
     std::vector<uint8_t> skipped(hblock_box_volume(box));
     size_t sample = 0;

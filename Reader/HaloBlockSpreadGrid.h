@@ -1,4 +1,4 @@
-// One image or rectilinear grid whose blocks lie on several ranks, whatever made them.
+// One structured grid whose blocks lie on several ranks, whatever made them.
 #ifndef HaloBlockSpreadGrid_h
 #define HaloBlockSpreadGrid_h
 
@@ -33,7 +33,7 @@ public:
     hblock_status Survey(const hblock_comm *comm, vtkDataObject *input, hblock_error *error);
 
     /** Each sample counts in one block: a point goes with the cell above it, or else below it. */
-    hblock_box CountedBox(const Block &block, bool onCells) const;
+    hblock_box CountedBox(const Block &block, bool onCells, int normal) const;
     /** Marks the ghosts and the blanked samples in that box. It is empty if there are none. */
     std::vector<uint8_t> SkippedSamples(const Block &block, bool onCells) const;
 
@@ -46,8 +46,11 @@ private:
     hblock_status Collect(vtkDataObject *input, hblock_error *error);
     void Measure(vtkMultiProcessController *ranks);
     bool HasOverlaps(vtkMultiProcessController *ranks) const;
-    void Locate(vtkMultiProcessController *ranks);
+    bool Locate(vtkMultiProcessController *ranks);
+    bool RepeatsFirstPlane(int axis) const;
     void ListArrays(vtkMultiProcessController *ranks);
+
+    int64_t Period[3] = {};
 };
 
 } // namespace haloblock

@@ -64,7 +64,7 @@ void AddStatistics(vtkTable *table, const SpreadGrid::Array &array, const hblock
 }
 
 hblock_status AddBlocks(hblock_profile *profile, const SpreadGrid &grid,
-                        const SpreadGrid::Array &array, hblock_error *error)
+                        const SpreadGrid::Array &array, int axis, hblock_error *error)
 {
     for (const SpreadGrid::Block &block : grid.Blocks) {
         vtkSmartPointer<vtkDataArray> values =
@@ -81,7 +81,7 @@ hblock_status AddBlocks(hblock_profile *profile, const SpreadGrid &grid,
         }
         const std::vector<uint8_t> skipped = grid.SkippedSamples(block, array.OnCells);
         hblock_profile_add(profile, values->GetVoidPointer(0), box,
-                           grid.CountedBox(block, array.OnCells),
+                           grid.CountedBox(block, array.OnCells, axis),
                            skipped.empty() ? nullptr : skipped.data());
     }
     return HBLOCK_OK;
@@ -98,7 +98,7 @@ hblock_status AddArray(vtkTable *table, const hblock_comm *comm, const SpreadGri
     hblock_profile *profile = nullptr;
     hblock_status status = hblock_profile_create(&spec, &profile, error);
     if (status == HBLOCK_OK)
-        status = AddBlocks(profile, grid, array, error);
+        status = AddBlocks(profile, grid, array, axis, error);
     status = hblock_comm_agree(comm, status, error);
     const hblock_plane *planes = nullptr;
     if (status == HBLOCK_OK)
@@ -142,7 +142,8 @@ void vtkHaloBlockPlaneAverage::PrintSelf(ostream &os, vtkIndent indent)
 int vtkHaloBlockPlaneAverage::FillInputPortInformation(int, vtkInformation *port)
 {
     port->Remove(INPUT_REQUIRED_DATA_TYPE());
-    for (const char *type : {"vtkImageData", "vtkRectilinearGrid", "vtkCompositeDataSet"})
+    for (const char *type :
+         {"vtkImageData", "vtkRectilinearGrid", "vtkStructuredGrid", "vtkCompositeDataSet"})
         port->Append(INPUT_REQUIRED_DATA_TYPE(), type);
     return 1;
 }

@@ -1,6 +1,6 @@
 /**
  * @class vtkHaloBlockPlaneAverage
- * @brief Statistics of each plane of a distributed image or rectilinear grid.
+ * @brief Statistics of each plane of a distributed structured grid.
  *
  * The input may be composite, if its blocks are parts of one grid. Rank 0 gets a table with a row
  * for each plane normal to the axis. docs/properties.md describes the columns.

@@ -88,6 +88,9 @@ void vtkHaloBlockReader::vtkInternals::CopyProperties(const vtkHaloBlockReader &
     SetNumber("Collocate", from.Collocate);
     SetNumber("ExtraIndex", from.ExtraIndex);
     SetNumber("VerticalScale", from.VerticalScale);
+    SetNumber("Level", from.Level);
+    SetNumber("CoordinateSystem", from.CoordinateSystem);
+    SetNumbers("Periodic", from.Periodic);
     SetNumber("Distribution", from.Distribution);
     SetNumbers("BlockSize", from.BlockSize);
     SetNumber("ExchangeGhosts", from.ExchangeGhosts);

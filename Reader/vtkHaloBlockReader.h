@@ -117,7 +117,7 @@ public:
     ///@}
 
     ///@{
-    /** Paths of 1D datasets, for x, y and z in turn. An empty one leaves its axis as it is. */
+    /** Paths of datasets, for x, y and z in turn. An empty one leaves its axis as it is. */
     void AddCoordinates(const char *path);
     void RemoveAllCoordinates();
     const char *GetCoordinates(int axis);
@@ -151,6 +151,25 @@ public:
     /** Multiplies z. A negative scale turns the mesh over. */
     vtkSetMacro(VerticalScale, double);
     vtkGetMacro(VerticalScale, double);
+    ///@}
+
+    ///@{
+    /** For a refined mesh: -1 gives its blocks, and 0, 1, ... one uniform mesh at that level. */
+    vtkSetClampMacro(Level, int, -1, VTK_INT_MAX);
+    vtkGetMacro(Level, int);
+    ///@}
+
+    enum { SYSTEM_AUTO, SYSTEM_STORED, SYSTEM_CYLINDRICAL, SYSTEM_SPHERICAL, SYSTEM_GLOBE };
+    ///@{
+    /** What the coordinates mean. Any but the stored system may give a vtkStructuredGrid. */
+    vtkSetClampMacro(CoordinateSystem, int, SYSTEM_AUTO, SYSTEM_GLOBE);
+    vtkGetMacro(CoordinateSystem, int);
+    ///@}
+
+    ///@{
+    /** For x, y and z. 1: the first sample follows the last. 2: the last is the first again. */
+    vtkSetVector3Macro(Periodic, int);
+    vtkGetVector3Macro(Periodic, int);
     ///@}
 
     enum { DISTRIBUTION_BLOCK, DISTRIBUTION_CYCLIC };
@@ -224,6 +243,9 @@ private:
     bool Collocate = false;
     int ExtraIndex = 0;
     double VerticalScale = 1;
+    int Level = -1;
+    int CoordinateSystem = SYSTEM_AUTO;
+    int Periodic[3] = {0, 0, 0};
     int Distribution = DISTRIBUTION_BLOCK;
     int BlockSize[3] = {0, 0, 0};
     bool ExchangeGhosts = true;
