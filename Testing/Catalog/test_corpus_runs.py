@@ -60,6 +60,42 @@ class Runs(Case):
             reader = read(samples(folder)[0][0], Collocate=True, Arrays=sorted(names))
             self.assertEqual(set(Whole(reader).points), names)
 
+    def test_refined_blocks(self):
+        for path, facts in samples("blocks/athena", "blocks/flash", "blocks/chombo", "blocks/pluto"):
+            wanted, name = facts["field"], facts["field"]["name"]
+            is_round = facts.get("coordinates") in ("polar", "cylindrical")
+
+            def owned(block):
+                lo, hi = (block["owned_cells"] - np.tile(block["cells"][:3], 2)).reshape(2, 3)
+                x, y, z = (block[axis][lo[a]:hi[a] + 1] for a, axis in enumerate("xyz"))
+                sizes = np.diff(x * x / 2 if is_round else x) * np.diff(y)[:, None] * (np.ptp(z) or 1)
+                values = block["arrays"][name].reshape(-1, block["cells"][3] - block["cells"][0])
+                return values[lo[1]:hi[1], lo[0]:hi[0]].ravel(), sizes.ravel()
+
+            with self.subTest(path):
+                self.close(times(read(path)), facts["times"], 1e-12)
+                for level in -1, 0, facts["levels"] - 1:
+                    blocks = Whole(read(path, Arrays=[name], Level=level)).blocks
+                    values, sizes = map(np.concatenate, zip(*map(owned, blocks)))
+                    self.close([values @ sizes, sizes.sum()],
+                               [wanted["volume_integral"], wanted["volume"]])
+                    if level < 0:
+                        self.check_values(values, wanted)
+
+    def test_levels_that_hdf5_cannot_show(self):
+        self.warned(read(samples("blocks/warpx")[0][0]), "_lvl", "written")
+
+    def test_curved_grids(self):
+        for path, facts in samples("curved/nemo", "curved/roms"):
+            positions = Whole(read(path, Arrays=[facts["field"]["name"]])).positions.reshape(-1, 3)
+            self.close(np.transpose([positions.min(0), positions.max(0)])[:2],
+                       list(facts["bounds"].values()), 1e-7)
+        (path, _), = samples("curved/wrf")
+        with netCDF4.Dataset(path) as file:
+            faces = (file["PH"][2].astype(float) + file["PHB"][2]) / 9.81
+        self.close(Whole(read(path), step=2).positions[..., 2], (faces[1:] + faces[:-1]) / 2, 1e-12)
+        self.assertEqual(Whole(read(samples("curved/pluto")[0][0])).cells["rho"].shape, (1, 128, 128))
+
     def test_grids_of_two_spacings(self):
         (path, facts), = samples("xdmf/viscid")
         self.check_values(np.concatenate([arrays_of(path, name).ravel()
