@@ -96,7 +96,8 @@ def flash(path, tree, time=1.5, geometry="cartesian", kind="f8"):
         "bounding box": np.array([[f[[0, -1]] for f in tree.faces(block)] for block in blocks], kind),
         "refine level": np.array([block[0] + 1 for block in blocks], "i4"), "gid": family,
         "node type": np.array([1 if block in tree.leaves else 2 for block in blocks], "i4"),
-        "integer scalars": table("i4", **sizes, dimensionality=axes, globalnumblocks=len(blocks)),
+        "integer scalars": table("i4", **sizes, dimensionality=axes, globalnumblocks=len(blocks),
+                                 iprocs=1, jprocs=1, kprocs=1),
         "integer runtime parameters": table(
             "i4", **dict(zip(("nblockx", "nblocky", "nblockz"), tree.roots)), lrefine_min=1),
         "real scalars": table("f8", time=time), "real runtime parameters": table("f8", **limits),

@@ -1,10 +1,12 @@
 """Measures HaloBlock against ParaView's readers and the machine's limit."""
 import argparse
+import importlib.util
 import json
 import os
 import pathlib
 import resource
 import subprocess
+import sys
 import tempfile
 
 import numpy as np
@@ -226,6 +228,30 @@ def tiles(bench):
     report.table("Opening tiles with 256 descriptors", ["Tiles", "Seconds", "ms for each"], rows)
 
 
+def refined(bench):
+    path = bench.folder / "blocks.athdf"
+    fields.blocks(path, bench.edge)
+    by_yt = float("nan")
+    if importlib.util.find_spec("yt"):
+        by_yt = float(subprocess.check_output([sys.executable, HERE / "covering_grid.py", path]))
+    rows, ours = [], dict(readers=["haloblock"], repeats=3 * bench.repeats)
+    for ranks in 1, 2:
+        one, level, blocks = (r["haloblock"] for r in bench.load(ranks, [
+            dict(path=bench.layout_file("contiguous"), **ours), dict(path=str(path), level=1, **ours),
+            dict(path=str(path), readers=["haloblock"])]))
+        rows.append([ranks, one, level, level / one, by_yt, by_yt / level, blocks])
+    report.table(f"Opening and loading {(bench.edge // 16) ** 3:,} blocks of 16³",
+                 ["Ranks", "One array, s", "At their level, s", "Time / one array", "yt, s",
+                  "Speed-up over yt", "As blocks with ghosts, s"], rows)
+    rows = []
+    for count in 22, 46, 100:
+        count = max(count * bench.edge // 1024 * 2, 2)
+        path = bench.file(f"{count} blocks", fields.blocks, 2 * count, width=2)
+        r, = bench.load(1, [dict(path=path, readers=["open"])])
+        rows.append([f"{count ** 3:,}", r["open"], 1e6 * r["open"] / count ** 3])
+    report.table("Opening a refined file", ["Blocks", "Seconds", "µs for each"], rows)
+
+
 def ahead(bench):
     r, = bench.load(2, [dict(path=bench.file("steps", fields.ten_steps), readers=["next", "jump"],
                              cold=True)])
@@ -252,7 +278,7 @@ def bp(bench):
 def main():
     parts = {part.__name__: part
              for part in (headline, pictures, layouts, kinds, growth, transposed, opening,
-                          exchange, writing, cyclic, cluster, tiles, ahead, bp)}
+                          exchange, writing, cyclic, cluster, tiles, refined, ahead, bp)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART",
                         help=f"{', '.join(parts)}, or all; the headline by default")

@@ -157,3 +157,24 @@ def corner(path, edge):
 
 def bp(path, edge, block):
     adios.write(path, {"f": adios.in_blocks(field(edge), *block)})
+
+
+def blocks(path, edge, width=16):
+    """The field as Athena++ stores it: blocks of level 1, in Z order."""
+    count = edge // width
+    places = np.indices((count,) * 3).reshape(3, -1)[::-1].T
+    bits = np.arange(20)
+    places = places[np.argsort(((places[:, :, None] >> bits & 1)
+                                << 3 * bits + np.arange(3)[:, None]).sum((1, 2)))]
+    cubes = field(edge).reshape((count, width) * 3).transpose(0, 2, 4, 1, 3, 5)
+    with h5py.File(path, "w") as file:
+        file.update(prim=cubes[tuple(places.T[::-1])][None], LogicalLocations=places,
+                    Levels=np.ones(len(places), "i4"))
+        for a in range(3):
+            faces = file[f"x{a + 1}f"] = width * places[:, a, None] + np.arange(width + 1.0)
+            file[f"x{a + 1}v"] = faces[:, 1:] - 0.5
+            file.attrs[f"RootGridX{a + 1}"] = [0.0, edge, 1]
+        file.attrs.update(MeshBlockSize=[width] * 3, RootGridSize=[edge // 2] * 3, Time=0.0,
+                          NumMeshBlocks=len(places), DatasetNames=np.array([b"prim"]), MaxLevel=1,
+                          VariableNames=np.array([b"f"]), NumVariables=[1],
+                          Coordinates=np.bytes_("cartesian"))

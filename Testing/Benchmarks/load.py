@@ -53,6 +53,8 @@ def load(name, case):
         proxy.GetProperty("FileNames").SetElement(0, str(path.with_suffix(".xmf")))
     else:
         proxy.GetProperty("FileName").SetElement(0, str(path))
+    if "level" in case:
+        proxy.GetProperty("Level").SetElement(0, case["level"])
     proxy.UpdateVTKObjects()
     algorithm = proxy.GetClientSideObject()
     if case.get("is_open"):
@@ -68,7 +70,11 @@ def load(name, case):
     seconds, _ = timed(update)
     image = algorithm.GetOutputDataObject(0)
     peak = WORLD.allreduce(resident("VmHWM") - before)
-    case["extent"], values = image.GetExtent(), vtk_to_numpy(image.GetPointData().GetArray("f"))
+    if image.IsA("vtkPartitionedDataSet"):
+        return seconds, image.GetNumberOfPartitions(), 0
+    on_cells = image.GetCellData().HasArray("f")
+    case["extent"] = tuple(np.subtract(image.GetExtent(), (0, on_cells) * 3))
+    values = vtk_to_numpy(image.GetAttributes(on_cells).GetArray("f"))
     return seconds, fingerprint(case["extent"], values), peak / WORLD.allreduce(values.nbytes)
 
 

@@ -13,7 +13,11 @@ endif()
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
 foreach(script IN LISTS scripts)
   string(REGEX REPLACE ".*/test_(.*)\\.py" "\\1" name "${script}")
-  foreach(ranks IN LISTS rank_counts)
+  set(own_counts ${rank_counts})
+  if(HALOBLOCK_USE_MPI AND name MATCHES "refined|curved|periodic")
+    list(APPEND own_counts 7)
+  endif()
+  foreach(ranks IN LISTS own_counts)
     haloblock_add_test(catalog-${name}-p${ranks} TIMEOUT 300
       ENVIRONMENT RANKS=${ranks} HDF5_PLUGIN_PRELOAD=::
       COMMAND "${HALOBLOCK_TEST_PYTHON}" "${script}")

@@ -47,6 +47,9 @@ function(add_script_test name)
 endfunction()
 
 add_script_test(written)
+if(HALOBLOCK_FRONT_END STREQUAL "ParaView") # It runs none of our code, so one build is enough.
+  add_script_test(generators)
+endif()
 if(HALOBLOCK_BUILD_TOOL)
   add_script_test(command)
   add_script_test(corpus)

@@ -12,6 +12,7 @@ import h5py
 import numpy as np
 
 import adios
+import refined
 from cases import Case, main
 from programs import command_line, run
 
@@ -101,6 +102,29 @@ class Command(Case):
             self.same(file["Step#1/Block/rho/0"], RHO + 1)
             self.same(file["Step#1/Local/Arrays/ids"], [0, 1, 0, 1, 2])
             self.assertEqual(file["Step#1"].attrs["TIME"], 0.25)
+
+    def test_a_refined_file_needs_a_level(self):
+        tree = refined.Tree()
+        refined.flash("plt", tree)
+        grid, = json.loads(haloblock("info", "plt", "--json").stdout)["grids"]
+        self.assertEqual((grid["levels"], grid["blocks"]), (3, len(tree.leaves)))
+        for words in ["convert", "plt", "out.h5"], ["profile", "plt", "--array=dens", "--axis=z"]:
+            self.assertIn("--level from 0 to 2", haloblock(*words, status=1).stderr)
+        self.close(table("plt", "--array=dens", "--axis=z", "--level=1", ranks=3)["dens_mean"],
+                   tree.uniform(1).mean((1, 2)), 1e-12)
+        haloblock("convert", "plt", "out.h5", "--level", 2, ranks=2)
+        with h5py.File("out.h5") as file:
+            self.same(file["Step#0/Block/dens/0"], tree.uniform(2))
+
+    def test_curved_and_periodic_meshes(self):
+        bent = "in.h5", "--coordinate-system", "Cylindrical", "--periodic", "0,0,1"
+        grid, = json.loads(haloblock("info", *bent, "--json").stdout)["grids"]
+        self.assertEqual([grid[key] for key in ("kind", "coordinate_system", "periodic", "points")],
+                         ["curved", "cylindrical", [0, 0, 1], [11, 10, 10]])
+        self.assertIn("cannot keep a curved", haloblock("convert", *bent, "out.h5").stderr)
+        box = "in.h5", "--array=rho", "--axis=x", "--periodic=1,1,1"
+        self.close(table(*box, "--region=-2,1,0,-1,3,12")["rho_sum"],
+                   RHO.sum((0, 1), "f8")[[-2, -1, 0, 1]], 1e-12)
 
     def test_names_stay_text(self):
         with h5py.File("odd.h5", "w") as file:

@@ -176,8 +176,10 @@ static hblock_status warn_of_open_seams(reader_contents *contents, const selecte
     return HBLOCK_OK;
 }
 
-/* The whole extent covers every step, or the pipeline would crop a field that grows. */
-static hblock_status measure(reader_contents *contents, const char *path, hblock_error *error)
+/* The whole extent covers every step and the ghosts beyond a periodic mesh, because the pipeline
+ * crops what lies outside it. */
+static hblock_status measure(reader_contents *contents, int ghost_levels, const char *path,
+                             hblock_error *error)
 {
     hblock_selection selection = contents->selection;
     bool is_first = true; /* No earlier step has a point in the region. */
@@ -192,7 +194,11 @@ static hblock_status measure(reader_contents *contents, const char *path, hblock
             TRY(warn_of_open_seams(contents, &selected, error));
         }
         for (size_t a = 0; a < 3 && mesh.points[a] > 0; a++) {
-            const int64_t first = mesh.first_index[a], last = first + mesh.points[a] - 1;
+            const int64_t beyond =
+                selected.wraps[a] ? min64(ghost_levels < 0 ? 1 : ghost_levels, mesh.points[a] - 1)
+                                  : 0;
+            const int64_t first = mesh.first_index[a] - beyond,
+                          last = mesh.first_index[a] + mesh.points[a] - 1 + beyond;
             if (first < INT_MIN || last >= INT_MAX || mesh.points[a] > INT_MAX)
                 return FAIL(error, HBLOCK_ERROR_ARGUMENT,
                             "%s: %" PRId64
@@ -216,7 +222,7 @@ static hblock_status update(reader_contents *contents, const reader_settings *se
     TRY(choose_fields(contents, settings, error));
     contents->form = *hblock_file_form(contents->file, contents->selection.grid);
     TRY(settings_selection(settings, &contents->form, &contents->selection, error));
-    return measure(contents, text_list_at(&settings->paths, 0), error);
+    return measure(contents, settings->ghost_levels, text_list_at(&settings->paths, 0), error);
 }
 
 static void show(reader_contents *contents, const reader_settings *settings)

@@ -42,7 +42,7 @@ static const setting known_settings[] = {
     {"Distribution", MEMBER(distribution), INTEGERS, REDO_CHOICE, 0, DISTRIBUTION_CYCLIC},
     {"ExchangeGhosts", MEMBER(exchange_ghosts), INTEGERS, REDO_CHOICE, 0, 1},
     {"ShareScan", MEMBER(share_scan), INTEGERS, REDO_NOTHING, 0, SHARE_SCAN_OFF},
-    {"GhostLevels", MEMBER(ghost_levels), INTEGERS, REDO_NOTHING, -1, INT_MAX},
+    {"GhostLevels", MEMBER(ghost_levels), INTEGERS, REDO_CHOICE, -1, INT_MAX},
     {"BlockSize", MEMBER(block_size), INTEGERS, REDO_NOTHING, INT_MIN, INT_MAX},
     {"CacheSize", MEMBER(cache_size), INTEGERS, REDO_NOTHING, 0, INT_MAX},
     {"Threads", MEMBER(threads), INTEGERS, REDO_NOTHING, 0, INT_MAX},

@@ -213,7 +213,8 @@ static hblock_status load(hblock_piece *piece, const hblock_comm *comm, reading 
     }
     next->cells = held->cells;
     if (selected.whole->levels)
-        TRY(agree(comm, take_dealt_blocks(&selected, dealt, next, error), error));
+        TRY(agree(comm, take_dealt_blocks(file->scanned.items->path, &selected, dealt, next, error),
+                  error));
     else if (is_new)
         TRY(cut_anew(comm, shared, request, &selected, next, error));
     if (!next->refined)

@@ -1,5 +1,6 @@
 #include "injection.h"
 
+#include "base/comm.h"
 #include "base/numbers.h"
 #include "base/types.h"
 
@@ -84,4 +85,37 @@ TEST(a_piece_is_right_or_refused)
     hblock_piece_destroy(&piece);
 }
 
-RUN_TESTS(cmocka_unit_test(a_piece_is_right_or_refused))
+/* These hold 7 in every cell. */
+static hblock_status read_sevens(const void *context)
+{
+    const hblock_run_options options = {sizeof options, .periodic = {HBLOCK_PERIODIC_OPEN}};
+    hblock_file *file;
+    hblock_status status =
+        AT_RISK(hblock_run_open(world, (const char *[]){context}, 1, &options, &file, &error));
+    const int array = status == HBLOCK_OK ? hblock_file_find_array(file, "dens") : -1;
+    if (status == HBLOCK_OK && comm_all(world, !warns(file))) {
+        const hblock_piece_request request = {
+            {.grid = hblock_file_find_grid(file, "dens")}, &array, 1, .ghost_levels = 1};
+        status = AT_RISK(hblock_piece_read(piece, world, file, &request, &error));
+        hblock_piece_block boxes;
+        for (int64_t block = 0; hblock_piece_boxes(piece, block, &boxes); block++)
+            for (int64_t i = 0; i < hblock_box_volume(boxes.cells); i++)
+                REQUIRE(((const double *)hblock_piece_values(piece, array, block))[i] == 7,
+                        "%s has a wrong value", (const char *)context);
+    }
+    hblock_file_close(&file);
+    return status;
+}
+
+TEST(refined_and_curved_pieces_are_right_or_refused)
+{
+    static const char *const paths[] = {"../fault-samples/refined.h5", "../fault-samples/boxes.h5",
+                                        "../fault-samples/curved.h5"};
+    OK(hblock_piece_create(&piece, &error));
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        try_each_fault(paths[i], (int)i, read_sevens, paths[i]);
+    hblock_piece_destroy(&piece);
+}
+
+RUN_TESTS(cmocka_unit_test(a_piece_is_right_or_refused),
+          cmocka_unit_test(refined_and_curved_pieces_are_right_or_refused))

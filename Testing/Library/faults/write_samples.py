@@ -5,6 +5,7 @@ import h5py
 import numpy as np
 
 import adios
+import refined
 from netcdf import write_netcdf
 
 F = np.fromfunction(lambda k, j, i: i + 10 * j + 100 * k, (5, 5, 5))
@@ -81,6 +82,16 @@ for name, item in ("hdf", 'Format="HDF">chunked.h5:/f'), ("binary", 'Format="Bin
             '<DataItem Dimensions="3">2 0.25 0.5</DataItem></Geometry><Attribute Name="f">'
             f'<DataItem Dimensions="5 5 5" Precision="8" {item}</DataItem></Attribute></Grid>'
             '</Domain></Xdmf>')
+
+tree = refined.Tree((2, 1, 1), (2, 2, 2), (0, 0, 0), (4, 2, 2),
+                    lambda level, low, high: level == 0 and low[0] < 1)
+tree.formula = lambda x, y, z: 7
+refined.athena("refined.h5", tree)
+refined.chombo("boxes.h5", tree)
+
+with h5py.File("curved.h5", "w") as file:
+    k, j, i = np.indices((4, 4, 4), float)
+    file.update(dens=7 + 0 * k[1:, 1:, 1:], x=i + np.sin(j), y=j, z=k)
 
 with h5py.File("five.h5", "w") as file:
     for name in "abcde":

@@ -6,10 +6,13 @@
 
 #include <stdlib.h>
 
-hblock_status take_dealt_blocks(const selected_mesh *selected, deal *dealt, held_values *held,
-                                hblock_error *error)
+hblock_status take_dealt_blocks(const char *path, const selected_mesh *selected, deal *dealt,
+                                held_values *held, hblock_error *error)
 {
-    TRY(deal_blocks(selected, held->rank, held->pieces, dealt, error));
+    const hblock_status status = deal_blocks(selected, held->rank, held->pieces, dealt, error);
+    if (status != HBLOCK_OK)
+        error_name_file(error, path);
+    TRY(status);
     held->refined = calloc((size_t)dealt->own_count + 1, sizeof *held->refined);
     if (!held->refined)
         return FAIL_MEMORY(error);

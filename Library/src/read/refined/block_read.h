@@ -6,8 +6,8 @@
 #include "read/refined/deal.h"
 
 /* Deals the blocks, and gives `held` its own. */
-hblock_status take_dealt_blocks(const selected_mesh *selected, deal *dealt, held_values *held,
-                                hblock_error *error);
+hblock_status take_dealt_blocks(const char *path, const selected_mesh *selected, deal *dealt,
+                                held_values *held, hblock_error *error);
 /* Collective. The blocks' own cells are copied from `earlier` if that has the array, and else read.
  * If `comm` lacks some of the ranks of the deal, everything comes from the file. */
 hblock_status fill_blocks(const hblock_comm *comm, reading *shared, const deal *dealt,
