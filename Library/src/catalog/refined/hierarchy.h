@@ -32,6 +32,7 @@ typedef struct hierarchy {
     block_list
         leaves; /* A leaf has only a box and a level, and in `start[0]` its patch's number. */
     bool has_gaps;
+    bool splits_cells; /* Some leaf covers a cell of level 0 only in part. */
     uint64_t fingerprint;
 } hierarchy;
 

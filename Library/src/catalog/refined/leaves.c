@@ -204,6 +204,8 @@ static void survey_leaves(builder *b, hierarchy *levels)
     long double covered[MAX_LEVELS] = {0}, total = 0;
     for (const stored_block *leaf = levels->leaves.items;
          leaf < levels->leaves.items + levels->leaves.count; leaf++) {
+        levels->splits_cells |=
+            !box_fits_scale(leaf->box, levels->scale[leaf->level], levels->scale[0]);
         covered[leaf->level] += (long double)hblock_box_volume(leaf->box);
         levels->fingerprint = hash_numbers(
             hash_numbers(hash_number(levels->fingerprint, leaf->level), leaf->box.lo, 3),

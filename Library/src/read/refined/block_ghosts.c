@@ -187,7 +187,8 @@ hblock_status exchange_block_ghosts(const hblock_comm *comm, const deal *dealt,
     const int64_t blocks = status == HBLOCK_OK ? dealt->own_count : 0;
 #pragma omp parallel for num_threads(threads) schedule(guided)
     for (int64_t slot = 0; slot < blocks; slot++) {
-        visit_holders(dealt, widths, dealt->own[slot], clear_shared_ghosts, &run);
+        if (dealt->levels->splits_cells)
+            visit_holders(dealt, widths, dealt->own[slot], clear_shared_ghosts, &run);
         visit_holders(dealt, widths, dealt->own[slot], paint_ghosts, &run);
     }
     for (size_t i = 0; i < run.sends.message_count; i++)

@@ -6,6 +6,7 @@
  */
 #include "read/refined/canvas.h"
 
+#include "base/buffer.h"
 #include "read/refined/paint.h"
 #include "read/refined/portions.h"
 #include "read/seams.h"
@@ -15,6 +16,7 @@
 #include <stdlib.h>
 
 #define STROKE_BYTES MIB
+#define LARGE_CANVAS_BYTES (16 * MIB)
 
 typedef struct {
     const component_read *read;
@@ -105,17 +107,34 @@ static hblock_status add_leaf(const stored_block *leaf, void *context)
     return hblock_box_volume(samples) ? add_stroke(context, leaf, samples) : HBLOCK_OK;
 }
 
+/* Neighbouring strokes share their pages. Threads that met on a fresh one would each clear it. */
+static void fault_in(const painting *work, box_memory place)
+{
+    const int64_t height = place.box.hi[1] - place.box.lo[1],
+                  rows = height * (place.box.hi[2] - place.box.lo[2]);
+    const int64_t step = max64(HUGE_PAGE_BYTES / 2 / place.stride[1], 1);
+#pragma omp parallel for num_threads(work->read->shared->job.options.threads)
+    for (int64_t row = 0; row < rows; row += step)
+        place.data[row / height * place.stride[2] + row % height * place.stride[1]] = 0;
+}
+
 static hblock_status add_canvas(painting *work, const canvas *own)
 {
     const hierarchy *levels = work->measure.levels;
+    const bool is_large =
+        hblock_box_volume(own->place.box) * own->place.stride[0] > LARGE_CANVAS_BYTES;
+    if (is_large)
+        fault_in(work, own->place);
     if (levels->has_gaps)
         fill_with_missing(work->read->from, work->read->type, own->place);
     for (seam_walk walk = {own->samples, .box = own->place.box}; seam_walk_next(&walk);) {
         work->canvas = (stroke){.target = seam_walk_place(&walk, own->place),
                                 .target_scale = own->scale,
-                                .samples = walk.samples};
+                                .samples = walk.samples,
+                                .is_past_cache = is_large};
         const hblock_box cells = stored_box_of(&walk.samples, work->canvas.target.box);
-        leaves_meeting(levels, cells, own->scale, clear_shared_cells, work);
+        if (levels->splits_cells)
+            leaves_meeting(levels, cells, own->scale, clear_shared_cells, work);
         TRY(leaves_meeting(levels, cells, own->scale, add_leaf, work));
     }
     return HBLOCK_OK;

@@ -27,30 +27,18 @@ static int64_t cell_of(const stroke *move, int a, int64_t sample)
     return move->samples.axes[a].first + sample * move->samples.axes[a].step;
 }
 
-/* Rows are short, so pieces of a fixed size, which need no call, are far faster than memcpy. */
-static void copy_row(char *to, const char *from, size_t bytes)
-{
-    enum { PIECE = 32 };
-    size_t done = 0;
-    for (; done + PIECE <= bytes; done += PIECE)
-        memcpy(to + done, from + done, PIECE);
-    if (done < bytes)
-        memcpy(to + done, from + done, bytes - done);
-}
-
-static void copy_rows(const stroke *move, size_t element)
+static void copy_cells(const stroke *move, size_t element)
 {
     const hblock_box box = move->target.box;
-    const size_t bytes = (size_t)(box.hi[0] - box.lo[0]) * element;
-    const ptrdiff_t from_pitch = move->source.stride[1] * move->samples.axes[1].step,
-                    to_pitch = move->target.stride[1];
-    for (int64_t z = box.lo[2]; z < box.hi[2]; z++) {
-        const char *from = sample_at(&move->source, cell_of(move, 0, box.lo[0]),
-                                     cell_of(move, 1, box.lo[1]), cell_of(move, 2, z));
-        char *to = sample_at(&move->target, box.lo[0], box.lo[1], z);
-        for (int64_t row = 0; row < box.hi[1] - box.lo[1]; row++)
-            copy_row(to + row * to_pitch, from + row * from_pitch, bytes);
-    }
+    strided_copy copy = {.axis_count = 3, .element = element, .past_cache = move->is_past_cache};
+    for (int a = 0; a < 3; a++)
+        copy.axes[2 - a] =
+            (copy_axis){box.hi[a] - box.lo[a], move->source.stride[a] * move->samples.axes[a].step,
+                        move->target.stride[a]};
+    copy_strided(copy,
+                 sample_at(&move->source, cell_of(move, 0, box.lo[0]), cell_of(move, 1, box.lo[1]),
+                           cell_of(move, 2, box.lo[2])),
+                 move->target.data);
 }
 
 static int64_t coarse_cell_of(const stroke *move, int a, int64_t sample)
@@ -157,10 +145,8 @@ void paint(const cell_measure *measure, hblock_type type, const stroke *move)
         is_finer |= move->source_scale[a] > move->target_scale[a];
         is_coarser |= move->source_scale[a] < move->target_scale[a];
     }
-    const ptrdiff_t element = (ptrdiff_t)hblock_type_size(type);
-    if (!is_finer && !is_coarser && move->samples.axes[0].step == 1 &&
-        move->source.stride[0] == element && move->target.stride[0] == element) {
-        copy_rows(move, (size_t)element);
+    if (!is_finer && !is_coarser) {
+        copy_cells(move, hblock_type_size(type));
         return;
     }
     for (int64_t x = move->target.box.lo[0]; x < move->target.box.hi[0]; x += STRIP) {

@@ -10,8 +10,9 @@
 typedef struct {
     box_memory source, target;
     const int64_t *source_scale, *target_scale;
-    sampling samples; /* The cell, at the target's scale, of each of the target's samples. */
-    bool adds;        /* Other strokes have the rest of some target cells, which start as 0. */
+    sampling samples;   /* The cell, at the target's scale, of each of the target's samples. */
+    bool is_past_cache; /* The whole target is too large to stay in the cache. */
+    bool adds;          /* Other strokes have the rest of some target cells, which start as 0. */
 } stroke;
 
 /* `type` is a floating-point one. */
