@@ -54,7 +54,9 @@ static hblock_status add_file(const scanned_file *scanned, open_file **added, hb
                     "%s: the file has been replaced since it was opened; reload it", scanned->path);
     if (!(*added = calloc(1, sizeof **added)))
         return FAIL_MEMORY(error);
-    **added = (open_file){scanned, now.version && now.version == scanned->stamp.version,
+    **added = (open_file){scanned,
+                          now.version && now.version == scanned->stamp.version &&
+                              !has_unseen_changes(scanned),
                           .plain.descriptor = -1};
     return HBLOCK_OK;
 }

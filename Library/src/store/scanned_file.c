@@ -67,8 +67,9 @@ hblock_status scan_file(scanned_file *file, steps_are_flushes *rule, trial *tria
 
 bool scan_is_current(const scanned_file *file)
 {
-    return file->root && !file->root->refers_elsewhere && !file->root->may_grow &&
-           file->stamp.version && file->stamp.version == version_of(file, stamp_of(file->path));
+    return file->root && !has_unseen_changes(file) && !file->root->refers_elsewhere &&
+           !file->root->may_grow && file->stamp.version &&
+           file->stamp.version == version_of(file, stamp_of(file->path));
 }
 
 /* A store with steps of its own may have the same path in each. */

@@ -60,4 +60,9 @@ const hblock_attribute *recall_values(const scan_results *results, const char *k
 /* The values must lie in the results' memory. False if that runs out. */
 bool remember_values(scan_results *results, const char *key, hblock_attribute values);
 
+static inline bool has_unseen_changes(const scanned_file *file)
+{
+    return file->driver->has_writer_here && file->driver->has_writer_here();
+}
+
 #endif

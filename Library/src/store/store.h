@@ -93,6 +93,8 @@ struct store_driver {
     /* It may leave tasks with the workers. `wanted` is not empty, and outlives them. */
     hblock_status (*read)(store_dataset *dataset, const hyperslab_read *wanted,
                           chunk_workers *workers, hblock_error *error);
+    /* NULL, or whether this process may hold changes to a file that its stamp does not show. */
+    bool (*has_writer_here)(void);
 };
 
 #endif

@@ -5,6 +5,17 @@
 h5_silence h5_silence_begin(void)
 {
     h5_silence silence = {0};
+#ifndef H5_NO_DEPRECATED_SYMBOLS
+    unsigned is_new_kind = true;
+    H5Eauto_is_v2(H5E_DEFAULT, &is_new_kind);
+    H5E_auto1_t old_printer;
+    if (!is_new_kind && H5Eget_auto1(&old_printer, &silence.context) >= 0) {
+        silence.printer = (H5E_auto2_t)(void (*)(void))old_printer;
+        silence.is_old_kind = true;
+        H5Eset_auto1(NULL, NULL);
+        return silence;
+    }
+#endif
     silence.saved = H5Eget_auto2(H5E_DEFAULT, &silence.printer, &silence.context) >= 0;
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
     return silence;
@@ -12,6 +23,10 @@ h5_silence h5_silence_begin(void)
 
 void h5_silence_end(h5_silence silence)
 {
+#ifndef H5_NO_DEPRECATED_SYMBOLS
+    if (silence.is_old_kind)
+        H5Eset_auto1((H5E_auto1_t)(void (*)(void))silence.printer, silence.context);
+#endif
     if (silence.saved)
         H5Eset_auto2(H5E_DEFAULT, silence.printer, silence.context);
 }

@@ -16,7 +16,7 @@
 typedef struct {
     H5E_auto2_t printer;
     void *context;
-    bool saved;
+    bool saved, is_old_kind;
 } h5_silence;
 
 h5_silence h5_silence_begin(void);

@@ -5,10 +5,11 @@
 #include <unistd.h>
 
 /* The driver is named, or HDF5_DRIVER could replace it: the direct path uses its descriptor. */
-static hblock_status try_open(h5_file *self, unsigned flags, bool unlocked, hblock_error *cause)
+static hblock_status try_open(h5_file *self, unsigned flags, bool unlocked,
+                              H5F_close_degree_t closing, hblock_error *cause)
 {
     SCOPED_ID access = H5Pcreate(H5P_FILE_ACCESS);
-    if (access < 0 || H5Pset_fapl_sec2(access) < 0 ||
+    if (access < 0 || H5Pset_fapl_sec2(access) < 0 || H5Pset_fclose_degree(access, closing) < 0 ||
         (unlocked && H5Pset_file_locking(access, false, true) < 0))
         return H5_FAIL(cause, "cannot set up HDF5");
     h5_release(&self->id);
@@ -58,14 +59,18 @@ hblock_status h5_open(store *file, hblock_error *error)
     h5_file *self = (h5_file *)file;
     self->id = H5I_INVALID_HID;
     hblock_error cause;
-    if (try_open(self, H5F_ACC_RDONLY, true, &cause) == HBLOCK_OK)
+    if (try_open(self, H5F_ACC_RDONLY, true, H5F_CLOSE_DEFAULT, &cause) == HBLOCK_OK)
         return HBLOCK_OK;
-    /* Another reader in this process has it open, and HDF5 insists on that one's settings. */
-    if (strstr(cause.message, "locking") &&
-        try_open(self, H5F_ACC_RDONLY, false, NULL) == HBLOCK_OK)
-        return HBLOCK_OK;
+    /* Another user of HDF5 in this process has it open, and HDF5 insists on that one's settings. */
+    static const H5F_close_degree_t degrees[] = {H5F_CLOSE_DEFAULT, H5F_CLOSE_SEMI,
+                                                 H5F_CLOSE_STRONG};
+    for (int i = 1;
+         i < 6 && (strstr(cause.message, "locking") || strstr(cause.message, "close degree")); i++)
+        if (try_open(self, H5F_ACC_RDONLY, i % 2 == 0, degrees[i / 2], NULL) == HBLOCK_OK)
+            return HBLOCK_OK;
     if (strstr(cause.message, "already open for write") &&
-        try_open(self, H5F_ACC_RDONLY | H5F_ACC_SWMR_READ, true, NULL) == HBLOCK_OK)
+        try_open(self, H5F_ACC_RDONLY | H5F_ACC_SWMR_READ, true, H5F_CLOSE_DEFAULT, NULL) ==
+            HBLOCK_OK)
         return HBLOCK_OK;
     const char *driver = driver_of_parts(file->path);
     if (driver)
@@ -88,4 +93,15 @@ bool h5_has_plain_addresses(const h5_file *file)
     SCOPED_ID creation = H5Fget_create_plist(file->id);
     hsize_t user_block;
     return !file->has_writer && H5Pget_userblock(creation, &user_block) >= 0 && user_block == 0;
+}
+
+bool h5_has_writer_here(void)
+{
+    SCOPED_SILENCE;
+    hid_t files[64];
+    const ssize_t count = H5Fget_obj_ids((hid_t)H5F_OBJ_ALL, H5F_OBJ_FILE, COUNT_OF(files), files);
+    unsigned intent = 0;
+    for (ssize_t i = 0; i < count && !(intent & H5F_ACC_RDWR); i++)
+        H5Fget_intent(files[i], &intent);
+    return intent & H5F_ACC_RDWR || count == (ssize_t)COUNT_OF(files);
 }

@@ -17,4 +17,7 @@ void h5_close(store *file);
 /* Whether the addresses that HDF5 gives are offsets in the file, at which the values lie now. */
 bool h5_has_plain_addresses(const h5_file *file);
 
+/* Whether this process may have a file open for writing, with changes that only HDF5 knows yet. */
+bool h5_has_writer_here(void);
+
 #endif
