@@ -1,5 +1,6 @@
 #include "base/comm.h"
 
+#include "base/memory.h"
 #include "base/numbers.h"
 
 #include <sched.h>
@@ -28,7 +29,8 @@ static cpu_set_t usable_cores(void)
 int thread_count(int asked, int sharers)
 {
     const cpu_set_t cores = usable_cores();
-    return (int)clamp64(asked > 0 ? asked : CPU_COUNT(&cores) / sharers, 1, MAX_THREADS);
+    const int64_t wanted = clamp64(asked > 0 ? asked : CPU_COUNT(&cores) / sharers, 1, MAX_THREADS);
+    return (int)(wanted > 1 ? min64(wanted, threads_that_fit()) : 1);
 }
 
 hblock_status hblock_comm_limit_file_ranks(hblock_comm *comm, int most, hblock_error *error)

@@ -1,10 +1,13 @@
 #include "base/memory.h"
 
+#include "base/numbers.h"
+
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* A group without a limit has no such file, or the word "max" in it. */
@@ -57,4 +60,25 @@ double memory_limit(void)
 {
     return fmin((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
                 cgroup_memory_limit(""));
+}
+
+/* OpenMP ends the process if it cannot start a thread. Each takes a stack and a heap of its own. */
+int64_t threads_that_fit(void)
+{
+    struct rlimit space, stack = {.rlim_cur = 8 * MIB};
+    if (getrlimit(RLIMIT_AS, &space) != 0 || space.rlim_cur == RLIM_INFINITY)
+        return INT32_MAX;
+    getrlimit(RLIMIT_STACK, &stack);
+    char pages[32] = "";
+    FILE *usage = fopen("/proc/self/statm", "re");
+    if (usage) {
+        if (!fgets(pages, sizeof pages, usage))
+            pages[0] = '\0';
+        fclose(usage);
+    }
+    const double left =
+        (double)space.rlim_cur - strtod(pages, NULL) * (double)sysconf(_SC_PAGESIZE);
+    const double each =
+        64.0 * MIB + (stack.rlim_cur == RLIM_INFINITY ? 8.0 * MIB : (double)stack.rlim_cur);
+    return (int64_t)fmax(left / 2 / each, 1);
 }
