@@ -2,7 +2,7 @@
 # lists those calls in calls.h. They are taken from the symbols, so a new call is not overlooked.
 cmake_minimum_required(VERSION 3.21)
 set(can_fail "H5[A-DF-Z].*|adios2_.*|malloc|calloc|realloc|mmap|getcwd|fstat|open|opendir"
-  "close|pread|pwrite|rename|posix_fallocate|libdeflate_alloc_.*|ZSTD_create.*")
+  "close|pread|pwrite|rename|fallocate|fsync|libdeflate_alloc_.*|ZSTD_create.*")
 set(spared ".*_g|H5FD.*|H5Idec_ref|adios2_(close|finalize|free_.*)")
 set(fails_with_zero "malloc|calloc|realloc|getcwd|opendir|libdeflate_.*|ZSTD_.*"
   "H5Tget_(size|ebias|member_offset|member_name)"
@@ -21,8 +21,6 @@ foreach(name IN LISTS names)
   set(failure -1)
   if(name MATCHES "^(${fails_with_zero})$")
     set(failure 0)
-  elseif(name STREQUAL "posix_fallocate")
-    set(failure ENOSPC)
   endif()
   string(APPEND calls "FAULTY(${name}, ${failure})\n")
   list(APPEND redirections --redefine-sym ${name}=faulty_${name})

@@ -18,6 +18,15 @@
 
 #define H5_WRITE_FAIL(error, what) (h5_explain(error, HBLOCK_ERROR_FILE, what), HBLOCK_ERROR_FILE)
 
+/* Where the file system cannot reserve space, posix_fallocate would write to every block. */
+static int allocate_space(int descriptor, int64_t start, int64_t bytes)
+{
+    while (fallocate(descriptor, 0, start, bytes) != 0)
+        if (errno != EINTR)
+            return errno == EOPNOTSUPP || errno == ENOSYS ? 0 : errno;
+    return 0;
+}
+
 /* HDF5 cuts the file back to what it has used when it closes it. */
 static hblock_status reserve(const char *path, int flags, int64_t bytes, hblock_error *error)
 {
@@ -31,7 +40,7 @@ static hblock_status reserve(const char *path, int flags, int64_t bytes, hblock_
     int fault = fstat(descriptor, &found) != 0 ? errno : 0;
     if (!fault && (rlim_t)(found.st_size + bytes) > limit.rlim_cur)
         fault = EFBIG;
-    if (!fault && (fault = posix_fallocate(descriptor, found.st_size, bytes)) != 0 &&
+    if (!fault && (fault = allocate_space(descriptor, found.st_size, bytes)) != 0 &&
         ftruncate(descriptor, found.st_size) != 0)
         fault = errno;
     close(descriptor);
