@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(HaloBlock VERSION 0.1.0 LANGUAGES C
+project(HaloBlock VERSION 0.2.0 LANGUAGES C
   DESCRIPTION "Parallel reads and halo exchange for large structured fields")
 
 set(HALOBLOCK_FRONT_END "None" CACHE STRING
@@ -9,6 +9,7 @@ option(HALOBLOCK_USE_MPI "Exchange halos over MPI" ON)
 option(HALOBLOCK_USE_ADIOS2 "Read BP files, if ADIOS2 is found" ON)
 option(HALOBLOCK_BUILD_TOOL "Build the haloblock command" ${PROJECT_IS_TOP_LEVEL})
 option(HALOBLOCK_BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(HALOBLOCK_BUILD_HELP "Give the plugin its pages in ParaView's help, which needs Qt's tools" OFF)
 option(HALOBLOCK_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 
 include(GNUInstallDirs)

@@ -19,6 +19,9 @@ endif()
 # Inside VTK the library must use VTK's HDF5, whose symbols may be renamed.
 add_library(haloblock_hdf5 INTERFACE)
 if(HALOBLOCK_FRONT_END STREQUAL "None")
+  if(NOT TARGET hdf5::hdf5) # CMake 4 fails to make this unused target from Debian's libhdf5_serial.
+    add_library(hdf5::hdf5 INTERFACE IMPORTED)
+  endif()
   find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
   target_link_libraries(haloblock_hdf5 INTERFACE HDF5::HDF5)
 else()
@@ -51,6 +54,7 @@ list(FILTER adios2_sources INCLUDE REGEX "${calls_adios2}")
 list(FILTER core_sources EXCLUDE REGEX "${calls_adios2}")
 add_part(haloblock_core "${core_sources}" haloblock_hdf5 OpenMP::OpenMP_C PkgConfig::haloblock_codecs m
   Threads::Threads ${CMAKE_DL_LIBS})
+set_source_files_properties(src/base/about.c PROPERTIES COMPILE_DEFINITIONS "HBLOCK_VERSION=\"${PROJECT_VERSION}\"")
 if(HALOBLOCK_USE_ADIOS2)
   # A target of its own: ADIOS2's include folder may hold the headers of another HDF5.
   add_part(haloblock_bp "${adios2_sources}" adios2::c)

@@ -28,6 +28,9 @@ if(HALOBLOCK_BUILD_TOOL)
   file(RELATIVE_PATH libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
   set_target_properties(haloblock_tool PROPERTIES INSTALL_RPATH "$ORIGIN/${libraries}")
   install(TARGETS haloblock_tool)
+  install(FILES tool/haloblock.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+  install(FILES tool/haloblock.bash RENAME haloblock
+    DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
 endif()
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/HaloBlock")

@@ -29,6 +29,28 @@
         <Documentation>Why the last update failed; empty if it succeeded.</Documentation>
       </StringVectorProperty>
 
+      <StringVectorProperty name="Summary" command="GetSummary" information_only="1"
+                            number_of_elements="1" panel_visibility="never">
+        <SimpleStringInformationHelper/>
+        <Documentation>
+          The memory that the applied settings need, the steps, and each mesh with its arrays.
+        </Documentation>
+      </StringVectorProperty>
+
+      <StringVectorProperty name="Notes" command="GetNotes" information_only="1"
+                            number_of_elements="1" panel_visibility="never">
+        <SimpleStringInformationHelper/>
+        <Documentation>What the reader guessed, and what it left out.</Documentation>
+      </StringVectorProperty>
+
+      <!-- Only a text with no label gets the panel's whole width, and scripts need the label. -->
+      <StringVectorProperty name="SummaryInPanel" label="" command="GetSummary" information_only="1"
+                            number_of_elements="1" panel_visibility="default">
+        <SimpleStringInformationHelper/>
+        <Hints><Widget type="one_liner_wrapped"/></Hints>
+      </StringVectorProperty>
+      <PropertyGroup label="Summary"><Property name="SummaryInPanel"/></PropertyGroup>
+
       <StringVectorProperty name="GridInfo" command="GetGridNames" information_only="1">
         <StringArrayHelper/>
       </StringVectorProperty>
@@ -46,7 +68,8 @@
       <StringVectorProperty name="ArraysInfo" information_only="1">
         <ArraySelectionInformationHelper attribute_name="Field"/>
       </StringVectorProperty>
-      <StringVectorProperty name="Arrays" command="SetFieldArrayStatus" repeat_command="1"
+      <StringVectorProperty name="Arrays" command="SetFieldArrayStatus"
+                            clean_command="ForgetNamedArrays" repeat_command="1"
                             number_of_elements="0" number_of_elements_per_command="2"
                             element_types="2 0" information_property="ArraysInfo">
         <ArraySelectionDomain name="array_list">
@@ -56,6 +79,14 @@
           Which arrays to load. Those that lie on another grid are passed over.
         </Documentation>
       </StringVectorProperty>
+
+      <IntVectorProperty name="Preview" command="SetPreview" number_of_elements="1" default_values="0">
+        <IntRangeDomain name="range" min="0"/>
+        <Documentation>
+          For a quick look at a large field: one stride leaves at most this many samples on the
+          longest axis. 0 is off.
+        </Documentation>
+      </IntVectorProperty>
 
       <IntVectorProperty name="Centering" command="SetCentering" number_of_elements="1"
                          default_values="0">
@@ -88,6 +119,12 @@
             <ComponentLabel component="1" label="Last"/>
           </ShowComponentLabels>
         </Hints>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="RegionBounds" command="GetRegionBounds" information_only="1"
+                         number_of_elements="6" default_values="0 0 0 0 0 0" panel_visibility="default">
+        <SimpleIntInformationHelper/>
+        <Documentation>The first and last sample that the mesh has on x, y and z.</Documentation>
       </IntVectorProperty>
 
       <IntVectorProperty name="Stride" command="SetStride" number_of_elements="3"
@@ -281,12 +318,26 @@
         </Documentation>
       </IntVectorProperty>
 
-      <StringVectorProperty name="Notes" command="GetNotes" information_only="1"
+      <StringVectorProperty name="Vectors" command="AddVector" clean_command="RemoveAllVectors"
+                            repeat_command="1" number_of_elements="0"
+                            number_of_elements_per_command="1">
+        <Documentation>
+          Each text, such as wind=u,v,w, adds an array of three components. Its parts need not be
+          loaded. With two parts, the third is 0.
+        </Documentation>
+      </StringVectorProperty>
+
+      <PropertyGroup label="Vectors, such as wind=u,v,w"><Property name="Vectors"/></PropertyGroup>
+      <PropertyGroup label="Coordinates: a row each for x, y, z" panel_visibility="advanced">
+        <Property name="Coordinates"/>
+      </PropertyGroup>
+
+      <StringVectorProperty name="NotesInPanel" label="" command="GetNotes" information_only="1"
                             number_of_elements="1" panel_visibility="default">
         <SimpleStringInformationHelper/>
-        <Documentation>What the reader guessed, and what it left out.</Documentation>
-        <Hints><Widget type="multi_line"/></Hints>
+        <Hints><Widget type="one_liner_wrapped"/></Hints>
       </StringVectorProperty>
+      <PropertyGroup label="Notes"><Property name="NotesInPanel"/></PropertyGroup>
 
       <Hints>
         <ReloadFiles property="Reload"/>
@@ -332,11 +383,40 @@
         <Documentation>The axis to which the planes are normal.</Documentation>
       </IntVectorProperty>
 
+      <StringVectorProperty name="Covariances" command="AddCovariance"
+                            clean_command="RemoveAllCovariances" repeat_command="1"
+                            number_of_elements="0" number_of_elements_per_command="1">
+        <Documentation>
+          Each text, such as u,w, adds a column such as u_w_cov. Write v:0 for a component of v.
+        </Documentation>
+      </StringVectorProperty>
+
+      <IntVectorProperty name="Weights" command="SetWeights" number_of_elements="1" default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Cartesian"/>
+          <Entry value="1" text="Sphere"/>
+        </EnumerationDomain>
+        <Documentation>
+          Sphere weighs each sample by its area on a globe, where y is the latitude in degrees.
+        </Documentation>
+      </IntVectorProperty>
+
+      <PropertyGroup label="Covariances, such as u,w"><Property name="Covariances"/></PropertyGroup>
+
       <Hints>
         <View type="XYChartView"/>
+        <Representation view="XYChartView" type="HaloBlockChart"/>
         <Plotable/>
         <PipelineIcon name="XYChartView"/>
       </Hints>
     </SourceProxy>
+  </ProxyGroup>
+
+  <ProxyGroup name="representations">
+    <ChartRepresentationProxy name="HaloBlockChart" class="vtkXYChartRepresentation"
+                              processes="client|dataserver|renderserver" post_creation="SetChartTypeToLine"
+                              base_proxygroup="representations" base_proxyname="XYChartRepresentation">
+      <Hints><InitializationHelper class="vtkSMHaloBlockChartHelper"/></Hints>
+    </ChartRepresentationProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

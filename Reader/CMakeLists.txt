@@ -1,7 +1,11 @@
+set(classes vtkHaloBlockPlaneAverage vtkHaloBlockReader)
+if(TARGET ParaView::RemotingServerManager)
+  list(APPEND classes vtkSMHaloBlockChartHelper)
+endif()
 vtk_module_add_module(HaloBlock::Reader
-  CLASSES vtkHaloBlockPlaneAverage vtkHaloBlockReader
+  CLASSES ${classes}
   SOURCES HaloBlockArrays.cxx HaloBlockBlocks.cxx HaloBlockExtent.cxx HaloBlockRanges.cxx
-    HaloBlockRanks.cxx HaloBlockSpreadGrid.cxx)
+    HaloBlockRanks.cxx HaloBlockInput.cxx)
 vtk_module_link(HaloBlock::Reader PRIVATE "$<BUILD_INTERFACE:haloblock_static>")
 vtk_module_link_options(HaloBlock::Reader PRIVATE "LINKER:--exclude-libs,ALL")
 vtk_module_compile_options(HaloBlock::Reader PRIVATE ${haloblock_warnings})

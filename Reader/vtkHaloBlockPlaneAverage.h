@@ -12,6 +12,9 @@
 
 #include <vtkTableAlgorithm.h>
 
+#include <string>
+#include <vector>
+
 class VTKHALOBLOCKREADER_EXPORT vtkHaloBlockPlaneAverage : public vtkTableAlgorithm
 {
 public:
@@ -23,6 +26,19 @@ public:
     /** 0, 1 or 2 for x, y or z. */
     vtkSetClampMacro(Axis, int, 0, 2);
     vtkGetMacro(Axis, int);
+    ///@}
+
+    ///@{
+    /** Texts such as "u,w", each of which adds a column such as u_w_cov. */
+    void AddCovariance(const char *pair);
+    void RemoveAllCovariances();
+    ///@}
+
+    enum { WEIGHTS_CARTESIAN, WEIGHTS_SPHERE };
+    ///@{
+    /** On a sphere, y is the latitude in degrees. */
+    vtkSetClampMacro(Weights, int, WEIGHTS_CARTESIAN, WEIGHTS_SPHERE);
+    vtkGetMacro(Weights, int);
     ///@}
 
     vtkHaloBlockPlaneAverage(const vtkHaloBlockPlaneAverage &) = delete;
@@ -40,6 +56,8 @@ protected:
 
 private:
     int Axis = 2;
+    int Weights = WEIGHTS_CARTESIAN;
+    std::vector<std::string> Covariances;
 };
 
 #endif

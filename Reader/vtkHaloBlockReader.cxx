@@ -88,6 +88,8 @@ void vtkHaloBlockReader::vtkInternals::CopyProperties(const vtkHaloBlockReader &
     SetNumber("Collocate", from.Collocate);
     SetNumber("ExtraIndex", from.ExtraIndex);
     SetNumber("VerticalScale", from.VerticalScale);
+    SetTexts("Vectors", from.Vectors);
+    SetNumber("Preview", from.Preview);
     SetNumber("Level", from.Level);
     SetNumber("CoordinateSystem", from.CoordinateSystem);
     SetNumbers("Periodic", from.Periodic);
@@ -238,6 +240,34 @@ const char *vtkHaloBlockReader::GetCoordinates(int axis)
 {
     return axis >= 0 && axis < static_cast<int>(Coordinates.size()) ? Coordinates[axis].c_str()
                                                                     : "";
+}
+
+void vtkHaloBlockReader::ForgetNamedArrays()
+{
+    if (hblock_reader_forget_named_fields(Internals->Reader))
+        Modified();
+}
+
+void vtkHaloBlockReader::AddVector(const char *recipe)
+{
+    Vectors.emplace_back(recipe ? recipe : "");
+    Modified();
+}
+
+void vtkHaloBlockReader::RemoveAllVectors()
+{
+    Vectors.clear();
+    Modified();
+}
+
+const char *vtkHaloBlockReader::GetSummary()
+{
+    return Internals->Contents().summary;
+}
+
+const int *vtkHaloBlockReader::GetRegionBounds()
+{
+    return Internals->Contents().region_bounds;
 }
 
 const char *vtkHaloBlockReader::GetNotes()

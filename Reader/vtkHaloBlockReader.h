@@ -79,6 +79,26 @@ public:
     void SetFieldArrayStatus(const char *name, int status);
     ///@}
 
+    /** Turning on a name that the run lacks makes updates fail. This forgets such names. */
+    void ForgetNamedArrays();
+
+    ///@{
+    /** Texts such as "wind=u,v,w", each of which adds an array. */
+    void AddVector(const char *recipe);
+    void RemoveAllVectors();
+    ///@}
+
+    ///@{
+    /** Unless it is 0, one stride leaves at most this many samples on the longest axis. */
+    vtkSetClampMacro(Preview, int, 0, VTK_INT_MAX);
+    vtkGetMacro(Preview, int);
+    ///@}
+
+    /** Lines on the meshes, the steps, and the memory that an update needs. */
+    const char *GetSummary();
+    /** The Region that is all of the chosen mesh. */
+    const int *GetRegionBounds() VTK_SIZEHINT(6);
+
     ///@{
     /** The least number supplied. -1 gives 1 if cell data is loaded, and else 0. */
     vtkSetClampMacro(GhostLevels, int, -1, VTK_INT_MAX);
@@ -243,6 +263,8 @@ private:
     bool Collocate = false;
     int ExtraIndex = 0;
     double VerticalScale = 1;
+    std::vector<std::string> Vectors;
+    int Preview = 0;
     int Level = -1;
     int CoordinateSystem = SYSTEM_AUTO;
     int Periodic[3] = {0, 0, 0};

@@ -61,6 +61,15 @@ typedef enum {
 HBLOCK_API size_t hblock_type_size(hblock_type type);
 HBLOCK_API const char *hblock_type_name(hblock_type type);
 
+/** As in "0.2.0". */
+HBLOCK_API const char *hblock_version(void);
+
+/** A number of bytes for people to read, as in "1.5 GiB". */
+typedef struct {
+    char text[24];
+} hblock_short_text;
+HBLOCK_API hblock_short_text hblock_size_text(double bytes);
+
 /** The samples with lo[a] <= index < hi[a] on each axis a. */
 typedef struct {
     int64_t lo[3], hi[3];
@@ -216,6 +225,24 @@ HBLOCK_API hblock_status hblock_profile_create(const hblock_profile_spec *spec,
  */
 HBLOCK_API void hblock_profile_add(hblock_profile *profile, const void *values, hblock_box box,
                                    hblock_box owned, const uint8_t skip[]);
+/** One component of an array. */
+typedef struct {
+    const void *values;
+    hblock_type type;
+    int components, component;
+} hblock_component;
+
+/** As hblock_profile_add, for a profile of one component that is to give the covariance of two. A
+ * sample counts only if neither is NaN. The planes then describe the first. */
+HBLOCK_API void hblock_profile_add_pair(hblock_profile *profile, const hblock_component pair[2],
+                                        hblock_box box, hblock_box owned, const uint8_t skip[]);
+/** After hblock_profile_finish: the weighted covariance in each plane, or without pairs the
+ * variance. */
+HBLOCK_API const double *hblock_profile_covariances(const hblock_profile *profile);
+/** Call it before adding samples. It weighs them by their area on a sphere. `latitudes` are the
+ * positions on y in degrees, counted as the spec's coordinates are. */
+HBLOCK_API hblock_status hblock_profile_weigh_sphere(hblock_profile *profile,
+                                                     const double latitudes[], hblock_error *error);
 /** Collective. Gives all ranks size[axis] * components planes, which last as long as `profile`. */
 HBLOCK_API hblock_status hblock_profile_finish(hblock_profile *profile, const hblock_comm *comm,
                                                const hblock_plane **planes, hblock_error *error);
@@ -423,6 +450,9 @@ typedef struct {
     /** On such an axis a selection may start below 0, and may end past the end or before it starts.
      */
     hblock_periodic periodic[3];
+    /** Texts such as "wind=u,v,w", each of which adds an array. Two parts get a third of zeros. */
+    const char *const *vectors;
+    size_t vector_count;
 } hblock_run_options;
 
 /**
@@ -499,6 +529,14 @@ HBLOCK_API hblock_status hblock_profile_read(hblock_profile *profile, const hblo
                                              const hblock_read_options *options,
                                              hblock_error *error);
 
+/** The same for hblock_profile_add_pair, with a component of each of two arrays. */
+HBLOCK_API hblock_status hblock_profile_read_pair(hblock_profile *profile, const hblock_comm *comm,
+                                                  const hblock_file *file,
+                                                  const hblock_selection *selection,
+                                                  const int arrays[2], const int components[2],
+                                                  const hblock_read_options *options,
+                                                  hblock_error *error);
+
 /* ---- Streams: steps in order, as a writer finishes them -------------------------------------- */
 
 typedef enum { HBLOCK_STEP_READY, HBLOCK_STEP_NOT_YET, HBLOCK_STEP_ENDED } hblock_step_state;
@@ -570,6 +608,8 @@ typedef struct hblock_writer hblock_writer;
 HBLOCK_API hblock_status hblock_writer_open(const hblock_comm *comm, const char *path,
                                             const hblock_writer_options *options,
                                             hblock_writer **writer, hblock_error *error);
+/** From now on, a step is on the disk before readers see it, so a power cut cannot damage it. */
+HBLOCK_API void hblock_writer_set_sync(hblock_writer *writer, bool syncs);
 /** A time of NAN is not stored. */
 HBLOCK_API hblock_status hblock_writer_begin_step(hblock_writer *writer, double time,
                                                   hblock_error *error);
@@ -611,6 +651,10 @@ typedef struct {
 HBLOCK_API hblock_status hblock_convert(const hblock_comm *comm, const hblock_file *file,
                                         const char *path, const hblock_convert_options *options,
                                         hblock_error *error);
+
+/** The file that hblock_convert on this process, as rank 0, writes first and then renames. A
+ * program that is interrupted can remove it. False if `size` bytes are too few. */
+HBLOCK_API bool hblock_convert_draft(const char *path, char draft[], size_t size);
 
 /* ---- Pieces: a rank's share of a mesh, cut by cells, as visualisation pipelines want it ------ */
 
@@ -699,7 +743,9 @@ HBLOCK_API bool hblock_reader_set_numbers(hblock_reader *reader, const char *nam
                                           const double values[], size_t count);
 HBLOCK_API bool hblock_reader_set_texts(hblock_reader *reader, const char *name,
                                         const char *const values[], size_t count);
-/** Every field is on until it is turned off. Its name need not be in the run yet. */
+/** Every field is on until it is turned off. It is an error to read while a name that the run lacks
+ * is turned on, unless it is turned off or forgotten first. */
+HBLOCK_API bool hblock_reader_forget_named_fields(hblock_reader *reader);
 HBLOCK_API bool hblock_reader_set_field_status(hblock_reader *reader, const char *name, bool on);
 HBLOCK_API bool hblock_reader_field_status(const hblock_reader *reader, const char *name);
 /** Makes the next hblock_reader_prepare scan the files that have changed, to find new steps. */
@@ -724,6 +770,8 @@ typedef struct {
     int whole_extent[6]; /**< The first and last point on x, y and z. It covers every step. */
     double origin[3], spacing[3], direction[9];
     bool may_communicate; /**< If false, a read needs no `comm` and ignores one. */
+    const char *summary;  /**< Lines on the meshes, the steps, and the memory that a read needs. */
+    int region_bounds[6]; /**< The first and last sample of the chosen mesh, as "Region" counts. */
 } hblock_contents;
 
 /**
@@ -782,7 +830,7 @@ typedef struct {
     bool has_time;
     double time;
     int ghost_levels;
-    /** Unless the output has partitions, it is one block, which is empty on a spare rank. */
+    /** Unless the output has partitions, it is one block. A spare rank has one that is empty. */
     int64_t block_count;
     hblock_attributes field_data; /**< The attributes of the step, file and fields; the notes. */
     hblock_texts warnings;        /**< To show now. Each is given once, and only to piece 0. */
@@ -827,8 +875,39 @@ HBLOCK_API const hblock_output_block *hblock_reader_block(const hblock_reader *r
 HBLOCK_API const hblock_output_array *hblock_reader_array(const hblock_reader *reader,
                                                           int64_t block, int index);
 
+/* ---- Plane averages: everything that the ParaView filter decides ----------------------------- */
+
+/** A block of any structured grid. Its values need not be buffers; they must last until the end. */
+typedef struct {
+    const hblock_output_block *shape;
+    const hblock_output_array *arrays; /**< `array_count` of them, with any vtkGhostType. */
+} hblock_average_block;
+
+typedef struct {
+    size_t struct_size;                 /**< Set it to sizeof(hblock_average_request). */
+    const hblock_average_block *blocks; /**< This rank's. Those of all ranks make one grid. */
+    int64_t block_count;
+    int axis;
+    bool on_sphere;              /**< y is the latitude. */
+    hblock_texts covariances;    /**< Such as "u,w", or "v:0,v:2" for components. */
+    int64_t period[3];           /**< The field data HaloBlockPeriod, or zeros. */
+    const hblock_error *failure; /**< NULL, or a failure of the caller's to report. */
+} hblock_average_request;
+
+typedef struct hblock_average hblock_average;
+
+/** Collective. Every rank gets the whole table. */
+HBLOCK_API hblock_status hblock_average_create(const hblock_comm *comm,
+                                               const hblock_average_request *request,
+                                               hblock_average **average, hblock_error *error);
+/** A column of float64, whose values are a buffer. NULL for an index out of range. */
+HBLOCK_API const hblock_output_array *hblock_average_column(const hblock_average *average,
+                                                            int index);
+HBLOCK_API void hblock_average_destroy(hblock_average **average);
+/** Whether a chart shows that column, or that component of one, at first. */
+HBLOCK_API bool hblock_average_shows(const char *series);
+
 #ifdef __cplusplus
 }
 #endif
-
 #endif

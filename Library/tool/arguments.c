@@ -11,11 +11,16 @@ const char usage[] =
     "Usage: haloblock info FILE... [--json]\n"
     "       haloblock profile FILE... --array NAME --axis x|y|z\n"
     "       haloblock convert IN... OUT\n"
-    "Run it alone or under mpirun. Several files are one series.\n"
+    "       haloblock --version\n"
+    "Run it alone or under mpirun. Several files are one run.\n"
     "\n"
     "info lists grids, arrays, steps, chunks, filters, and what was guessed or left out.\n"
     "profile prints each plane's mean, sum, min, max and standard deviation as CSV.\n"
-    "  --step N              counted from 0; by default the first that has the array\n"
+    "  --array NAME         may be repeated\n"
+    "  --covariance A,B     a column for that too; A:0 is a component; may be repeated\n"
+    "  --step N             counted from 0; by default the first that has the array\n"
+    "  --steps FIRST,LAST   over all these steps; a last one of -1 is the end\n"
+    "  --weights W          cartesian, or sphere where y is the latitude\n"
     "convert writes one H5MultiBlock file, which appears whole or not at all.\n"
     "  --array NAME          only this array; may be repeated\n"
     "  --chunks X,Y,Z        by default 128,128,128\n"
@@ -25,13 +30,14 @@ const char usage[] =
     "For profile and convert:\n"
     "  --region X0,X1,Y0,Y1,Z0,Z1   first and last samples; a last one of -1 is the end\n"
     "  --stride X,Y,Z        every n-th sample\n"
+    "  --preview N          one stride that leaves at most N samples on any axis\n"
     "  --threads N           for each rank\n"
     "  --file-ranks N        at most N ranks read or write values at once\n"
     "How to read the file, as the reader's properties of these names say:\n"
     "  --axis-order LETTERS  --centering points|cells  --coordinates X,Y,Z  --origin X,Y,Z\n"
     "  --spacing X,Y,Z  --stored-ghost-layers X,Y,Z  --no-scaling  --collocate\n"
     "  --extra-index N  --vertical-scale S  --level N  --periodic X,Y,Z\n"
-    "  --coordinate-system auto|stored|cylindrical|spherical|globe\n"
+    "  --coordinate-system auto|stored|cylindrical|spherical|globe  --vector NAME=U,V,W\n"
     "\n"
     "Exit status: 0 on success, 1 on failure, 2 if the arguments are wrong.\n";
 
@@ -106,6 +112,16 @@ static bool parse_periodic(const char *text, hblock_periodic periodic[3])
     return is_valid;
 }
 
+static bool parse_steps(const char *text, arguments *parsed)
+{
+    int64_t ends[2];
+    if (!parse_integers(text, 2, -1, ends) || ends[0] < 0 || ends[0] > INT_MAX || ends[1] > INT_MAX)
+        return false;
+    parsed->step = (int)ends[0];
+    parsed->last_step = (int)ends[1];
+    return ends[1] == -1 || ends[1] >= ends[0];
+}
+
 static bool parse_compression(const char *text, hblock_convert_options *options)
 {
     const size_t length = strcspn(text, ":");
@@ -134,6 +150,11 @@ static const struct option options[] = {OPTION("help", false, 'h', ANY),
                                         OPTION("array", true, 'a', PROFILE | CONVERT),
                                         OPTION("axis", true, 'x', PROFILE),
                                         OPTION("step", true, 'n', PROFILE),
+                                        OPTION("steps", true, 'T', PROFILE),
+                                        OPTION("covariance", true, 'c', PROFILE),
+                                        OPTION("weights", true, 'w', PROFILE),
+                                        OPTION("vector", true, 'U', ANY),
+                                        OPTION("preview", true, 'p', PROFILE | CONVERT),
                                         OPTION("chunks", true, 'k', CONVERT),
                                         OPTION("compression", true, 'z', CONVERT),
                                         OPTION("cache-size", true, 'm', CONVERT),
@@ -173,7 +194,18 @@ static bool take_option(char letter, char *value, arguments *parsed)
         parsed->axis = choice(value, strlen(value), (const char *[]){"x", "y", "z", NULL});
         return parsed->axis >= 0;
     case 'n':
-        return parse_int(value, &parsed->step);
+        return parse_int(value, &parsed->step) && parse_int(value, &parsed->last_step);
+    case 'T':
+        return parse_steps(value, parsed);
+    case 'c':
+        return strchr(parsed->covariances[parsed->covariance_count++] = value, ',') != NULL;
+    case 'w':
+        parsed->on_sphere = strcasecmp(value, "sphere") == 0;
+        return parsed->on_sphere || strcasecmp(value, "cartesian") == 0;
+    case 'U':
+        return (parsed->vectors[parsed->reading.vector_count++] = value) != NULL;
+    case 'p':
+        return parse_int(value, &parsed->preview);
     case 'k':
         return parse_integers(value, 3, 1, converting->chunk);
     case 'z':
@@ -234,23 +266,31 @@ static hblock_status take_files(int count, char *names[], arguments *parsed, hbl
     parsed->input_count = (size_t)count;
     if (count == 0)
         return fail(error, HBLOCK_ERROR_ARGUMENT, "a file name is missing");
-    if (parsed->command == COMMAND_PROFILE && (parsed->array_count != 1 || parsed->axis < 0))
-        return fail(error, HBLOCK_ERROR_ARGUMENT, "profile needs one --array and an --axis");
+    if (parsed->command == COMMAND_PROFILE &&
+        (parsed->array_count + parsed->covariance_count == 0 || parsed->axis < 0))
+        return fail(error, HBLOCK_ERROR_ARGUMENT, "profile needs an --array and an --axis");
     return HBLOCK_OK;
 }
 
 hblock_status parse_arguments(int count, char *words[], arguments *parsed, hblock_error *error)
 {
-    *parsed = (arguments){.arrays = parsed->arrays, .axis = -1, .step = -1};
+    *parsed = (arguments){.arrays = parsed->arrays,
+                          .covariances = parsed->covariances,
+                          .vectors = parsed->vectors,
+                          .axis = -1,
+                          .step = -1};
     parsed->reading = (hblock_run_options){sizeof parsed->reading,
-                                           .file = {.spacing = {1, 1, 1}, .fields_optional = true}};
+                                           .file = {.spacing = {1, 1, 1}, .fields_optional = true},
+                                           .vectors = parsed->vectors};
     const char *name = count > 1 ? words[1] : "";
-    const int chosen = choice(name, strlen(name),
-                              (const char *[]){"info", "profile", "convert", "--help", "-h", NULL});
+    const int chosen =
+        choice(name, strlen(name),
+               (const char *[]){"info", "profile", "convert", "--help", "-h", "--version", NULL});
     if (chosen < 0)
         return fail(error, HBLOCK_ERROR_ARGUMENT, "the commands are info, profile and convert");
     parsed->command = (command)chosen;
     parsed->wants_help = chosen > COMMAND_CONVERT;
+    parsed->wants_version = strcasecmp(name, "--version") == 0;
     count--, words++;
     opterr = 0;
     for (int found, index;

@@ -1,11 +1,8 @@
-/* The description is built once, as JSON, and printed as that or as an outline. */
+/* The description is built once, as JSON, and printed as that or as tables. */
 #include "tool.h"
 
 #include <cJSON.h>
 #include <stdlib.h>
-
-/* For an outline; JSON has them all. */
-#define LISTED_STEPS 10
 
 static bool ran_out;
 
@@ -61,6 +58,9 @@ static void describe_array(cJSON *list, const hblock_file *file, int index)
     put_text(array, "type", hblock_type_name(info.type));
     put_number(array, "components", info.components);
     put_size(array, "size", info.size);
+    put_number(array, "bytes",
+               (double)info.size[0] * (double)info.size[1] * (double)info.size[2] *
+                   info.components * (double)hblock_type_size(info.type));
     put_number(array, "first_step", first_step);
     put_number(array, "steps", steps);
     hblock_storage stored;
@@ -80,9 +80,9 @@ static void describe_array(cJSON *list, const hblock_file *file, int index)
 static void describe_grid(cJSON *list, const hblock_file *file, int index)
 {
     hblock_mesh mesh = {0};
-    for (hblock_selection whole = {.grid = index};
-         !mesh.points[0] && hblock_file_mesh(file, &whole, &mesh, NULL) == HBLOCK_OK; whole.step++)
-        ;
+    hblock_selection whole = {.grid = index};
+    while (hblock_file_mesh(file, &whole, &mesh, NULL) == HBLOCK_OK && !mesh.points[0])
+        whole.step++;
     cJSON *grid = put(list, NULL, cJSON_CreateObject());
     put_text(grid, "name", hblock_file_grid_name(file, index));
     const hblock_mesh_form *form = hblock_file_form(file, index);
@@ -97,6 +97,12 @@ static void describe_grid(cJSON *list, const hblock_file *file, int index)
     if (form->periodic[0] || form->periodic[1] || form->periodic[2])
         put_size(grid, "periodic",
                  (int64_t[]){form->periodic[0], form->periodic[1], form->periodic[2]});
+    double ends[6];
+    for (int i = 0; i < 6 && mesh.points[0] && !form->is_curved; i++)
+        hblock_file_coordinates(file, &whole, i / 2, i % 2 * (mesh.points[i / 2] - 1), 1, &ends[i],
+                                NULL);
+    if (mesh.points[0] && !form->is_curved)
+        put(grid, "bounds", cJSON_CreateDoubleArray(ends, 6));
     if (mesh.uneven || form->is_curved)
         return;
     put_size(grid, "first_index", mesh.first_index);
@@ -127,7 +133,7 @@ static void describe_step(cJSON *list, const hblock_file *file, int index)
     }
 }
 
-static cJSON *describe(const hblock_file *file, bool lists_all_steps)
+static cJSON *describe(const hblock_file *file)
 {
     cJSON *root = cJSON_CreateObject(), *list = put(root, "grids", cJSON_CreateArray());
     for (int i = 0; i < hblock_file_grid_count(file); i++)
@@ -137,10 +143,7 @@ static cJSON *describe(const hblock_file *file, bool lists_all_steps)
         describe_array(list, file, i);
     list = put(root, "steps", cJSON_CreateArray());
     for (int i = 0, count = hblock_file_step_count(file); i < count; i++)
-        if (lists_all_steps || i < LISTED_STEPS || i == count - 1)
-            describe_step(list, file, i);
-        else if (i == LISTED_STEPS)
-            put_text(list, NULL, "...");
+        describe_step(list, file, i);
     cJSON *lists[] = {put(root, "notes", cJSON_CreateArray()),
                       put(root, "warnings", cJSON_CreateArray())};
     hblock_note note;
@@ -149,54 +152,18 @@ static cJSON *describe(const hblock_file *file, bool lists_all_steps)
     return root;
 }
 
-static bool says_nothing(const cJSON *item)
-{
-    return cJSON_IsNull(item) || (cJSON_IsArray(item) && !item->child) ||
-           (cJSON_IsString(item) && !item->valuestring[0]);
-}
-
-static void print_item(const cJSON *item)
-{
-    if (cJSON_IsString(item))
-        print_text(stdout, item->valuestring);
-    if (cJSON_IsNumber(item))
-        printf("%.15g", item->valuedouble);
-    for (const cJSON *part = item->child; part; part = part->next) {
-        if (says_nothing(part))
-            continue;
-        if (part != item->child)
-            fputs(part->string || cJSON_IsObject(part) ? "; " : " ", stdout);
-        if (part->string && (part != item->child || !cJSON_IsString(part)))
-            printf("%s ", part->string);
-        print_item(part);
-    }
-}
-
-static void print_outline(const cJSON *root)
-{
-    for (const cJSON *section = root->child; section; section = section->next) {
-        if (section->child)
-            printf("%s:\n", section->string);
-        for (const cJSON *line = section->child; line; line = line->next) {
-            fputs("  ", stdout);
-            print_item(line);
-            putchar('\n');
-        }
-    }
-}
-
 hblock_status run_info(const hblock_comm *comm, const hblock_file *file, const arguments *given,
                        hblock_error *error)
 {
     if (hblock_comm_rank(comm) > 0)
         return HBLOCK_OK;
     cJSON_InitHooks(&(cJSON_Hooks){allocate, free});
-    cJSON *root = describe(file, given->json);
+    cJSON *root = describe(file);
     char *json = given->json ? cJSON_Print(root) : NULL;
     if (!ran_out && json)
         puts(json);
     else if (!ran_out)
-        print_outline(root);
+        print_tables(root);
     free(json);
     cJSON_Delete(root);
     return ran_out ? fail(error, HBLOCK_ERROR_MEMORY, "out of memory") : HBLOCK_OK;

@@ -16,26 +16,6 @@ hblock_status find_array(const hblock_file *file, const char *name, int *index, 
                       "%s: there is no array %s; haloblock info lists them", first.path, name);
 }
 
-hblock_status run_convert(const hblock_comm *comm, const hblock_file *file, const arguments *given,
-                          hblock_error *error)
-{
-    int *arrays = calloc((size_t)given->array_count + 1, sizeof *arrays);
-    hblock_status status = arrays ? HBLOCK_OK : fail(error, HBLOCK_ERROR_MEMORY, "out of memory");
-    for (int i = 0; arrays && status == HBLOCK_OK && i < given->array_count; i++)
-        status = find_array(file, given->arrays[i], &arrays[i], error);
-    hblock_convert_options options = given->converting;
-    options.arrays = given->array_count ? arrays : NULL;
-    options.array_count = given->array_count;
-    options.options.progress = hblock_comm_rank(comm) == 0 ? show_progress : NULL;
-    status = hblock_comm_agree(comm, status, error);
-    if (status == HBLOCK_OK)
-        status = hblock_convert(comm, file, given->output, &options, error);
-    if (options.options.progress)
-        show_progress(1, NULL);
-    free(arrays);
-    return status;
-}
-
 static void complain(const char *kind, const char *text)
 {
     fprintf(stderr, "haloblock: %s", kind);
@@ -43,25 +23,57 @@ static void complain(const char *kind, const char *text)
     fputc('\n', stderr);
 }
 
-static void warn_of_curves(const hblock_file *file, const arguments *given)
+static bool chosen_array(const hblock_file *file, const arguments *given, int place,
+                         hblock_array_info *info)
 {
-    bool is_curved = false;
+    const int index = !given->array_count ? place
+                      : place < given->array_count
+                          ? hblock_file_find_array(file, given->arrays[place])
+                          : -1;
+    return hblock_file_array(file, index, -1, info);
+}
+
+static void choose_preview(const hblock_file *file, arguments *given)
+{
+    hblock_convert_options *options = &given->converting;
+    int64_t longest = 1;
     hblock_array_info info;
-    for (int i = 0; i < (given->array_count ? given->array_count : hblock_file_array_count(file));
-         i++)
-        if (hblock_file_array(
-                file, given->array_count ? hblock_file_find_array(file, given->arrays[i]) : i, -1,
-                &info))
-            is_curved |= hblock_file_form(file, info.grid)->is_curved;
+    for (int i = 0; chosen_array(file, given, i, &info); i++)
+        for (int a = 0; a < 3; a++) {
+            const int64_t end = options->end[a] > 0 && options->end[a] < info.size[a]
+                                    ? options->end[a]
+                                    : info.size[a];
+            longest = end - options->first[a] > longest ? end - options->first[a] : longest;
+        }
+    for (int a = 0; a < 3; a++)
+        if (options->stride[a] * given->preview < longest)
+            options->stride[a] = (longest - 1) / given->preview + 1;
+}
+
+static void tell_of_losses(const hblock_file *file, const arguments *given)
+{
+    const bool converts = given->command == COMMAND_CONVERT;
+    bool is_curved = false, has_slash = false;
+    hblock_array_info info;
+    for (int i = 0; chosen_array(file, given, i, &info); i++) {
+        is_curved |= hblock_file_form(file, info.grid)->is_curved;
+        has_slash |= strchr(info.name, '/') != NULL;
+    }
     if (is_curved)
-        complain("warning: ", given->command == COMMAND_CONVERT
+        complain("warning: ", converts
                                   ? "the copy cannot keep a curved mesh. It has the indices or 1D "
                                     "coordinates as x, y and z, and vectors as they are stored"
                                   : "the mesh is curved. The planes are those of its indices or 1D "
                                     "coordinates, with no weights for the curvature");
+    if (converts && has_slash)
+        complain("note: ", "a / in a name becomes _, and a name that is then taken gets a number");
+    if (converts && given->reading.file.skip_scaling)
+        complain("note: ",
+                 "the copy is read with its scale_factor, add_offset and missing values. Other "
+                 "units, such as openPMD's unitSI, and netCDF's default fill value are left out");
 }
 
-static hblock_status run(hblock_comm *comm, const arguments *given, hblock_error *error)
+static hblock_status run(hblock_comm *comm, arguments *given, hblock_error *error)
 {
     static subcommand *const commands[] = {run_info, run_profile, run_convert};
     hblock_file *file = NULL;
@@ -78,7 +90,9 @@ static hblock_status run(hblock_comm *comm, const arguments *given, hblock_error
         else if (given->command == COMMAND_CONVERT) /* The copy will not tell of these. */
             complain("note: ", note.text);
     if (warns)
-        warn_of_curves(file, given);
+        tell_of_losses(file, given);
+    if (status == HBLOCK_OK && given->preview)
+        choose_preview(file, given);
     if (status == HBLOCK_OK)
         status = commands[given->command](comm, file, given, error);
     if (status == HBLOCK_OK && (fflush(stdout) != 0 || ferror(stdout)))
@@ -90,8 +104,8 @@ static hblock_status run(hblock_comm *comm, const arguments *given, hblock_error
 static int run_command_line(hblock_comm *comm, int count, char *words[])
 {
     const bool speaks = hblock_comm_rank(comm) == 0;
-    const char *arrays[count];
-    arguments given = {.arrays = arrays};
+    const char *arrays[count], *covariances[count], *vectors[count];
+    arguments given = {.arrays = arrays, .covariances = covariances, .vectors = vectors};
     hblock_error error;
     if (parse_arguments(count, words, &given, &error) != HBLOCK_OK) {
         if (speaks) {
@@ -100,7 +114,9 @@ static int run_command_line(hblock_comm *comm, int count, char *words[])
         }
         return EXIT_USAGE;
     }
-    if (given.wants_help && speaks)
+    if (given.wants_version && speaks)
+        printf("haloblock %s\n", hblock_version());
+    else if (given.wants_help && speaks)
         fputs(usage, stdout);
     if (given.wants_help || run(comm, &given, &error) == HBLOCK_OK)
         return EXIT_SUCCESS;

@@ -8,6 +8,8 @@
 
 enum { EXIT_USAGE = 2 };
 
+struct cJSON;
+
 typedef enum { COMMAND_INFO, COMMAND_PROFILE, COMMAND_CONVERT } command;
 
 typedef struct {
@@ -17,15 +19,17 @@ typedef struct {
     const char *output, *region;
     const char **arrays;
     int array_count;
-    int axis, step, file_ranks;
-    bool json, wants_help;
+    const char **covariances, **vectors;
+    int covariance_count;
+    int axis, step, last_step, file_ranks, preview;
+    bool json, wants_help, wants_version, on_sphere;
     hblock_run_options reading;
     hblock_convert_options converting; /* Its region and stride serve a profile too. */
 } arguments;
 
 extern const char usage[];
 extern const char *const system_names[];
-/* `parsed->arrays` comes with room for `count` names. */
+/* The lists in `parsed` come with room for `count` texts each. */
 hblock_status parse_arguments(int count, char *words[], arguments *parsed, hblock_error *error);
 
 typedef hblock_status subcommand(const hblock_comm *comm, const hblock_file *file,
@@ -36,6 +40,9 @@ __attribute__((format(printf, 3, 4))) hblock_status fail(hblock_error *error, hb
                                                          const char *format, ...);
 hblock_status find_array(const hblock_file *file, const char *name, int *index,
                          hblock_error *error);
+
+/* Prints what run_info has found, for people. */
+void print_tables(const struct cJSON *run);
 
 /* Text from a file, with what is not UTF-8, and control characters if asked, as \xNN. Free it. */
 char *escape_text(const char *text, bool escapes_controls);

@@ -1,6 +1,7 @@
 #include "catalog/attributes.h"
 
 #include "base/ascii.h"
+#include "base/numbers.h"
 #include "base/types.h"
 
 #include <locale.h>
@@ -102,4 +103,15 @@ hblock_texts attribute_texts(const hblock_attribute *attribute)
 {
     return attribute_text(attribute) ? (hblock_texts){attribute->values, attribute->count}
                                      : (hblock_texts){0};
+}
+
+bool is_bookkeeping(const hblock_attribute *attribute)
+{
+    static const char *const starts[] = {"_Netcdf4",       "_NCProperties",      "_nc3_strict",
+                                         "_IsNetcdf4",     "_SuperblockVersion", "_Quantize",
+                                         "DIMENSION_LIST", "REFERENCE_LIST"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (strncmp(attribute->name, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return false;
 }

@@ -7,44 +7,11 @@
 #include <math.h>
 #include <stdio.h>
 
-/* Each kind has its own allowance, so that trivia cannot crowd out a warning. */
-#define MAX_NOTES 500
-
 void *or_abandon(builder *b, void *allocated)
 {
     if (!allocated)
         longjmp(b->abandon, 1);
     return allocated;
-}
-
-static void keep_note(builder *b, bool is_warning, const char *format, va_list arguments)
-{
-    char text[sizeof b->error->message];
-    vsnprintf(text, sizeof text, format, arguments);
-    if (table_find(&b->noted, text))
-        return;
-    char *kept = copy_text(b, text, strlen(text));
-    *slot_in(b, &b->noted, kept) = kept;
-    if (b->catalog->notes.count < (is_warning ? 2 * MAX_NOTES : MAX_NOTES))
-        *APPEND(b, b->catalog->notes) = (hblock_note){kept, is_warning};
-    else
-        b->notes_dropped++;
-}
-
-void add_note(builder *b, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    keep_note(b, false, format, arguments);
-    va_end(arguments);
-}
-
-void add_warning(builder *b, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    keep_note(b, true, format, arguments);
-    va_end(arguments);
 }
 
 step *add_step(builder *b)

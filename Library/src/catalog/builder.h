@@ -23,7 +23,15 @@ typedef struct {
     const hblock_run_options *run_options; /* They hold `options`, and more. */
     hblock_error *error;
     jmp_buf abandon;
-    table noted;
+    table noted, note_kinds;
+    struct {
+        struct note_kind **items;
+        size_t count;
+    } kinds; /* The notes that are no warnings. */
+    struct {
+        struct passed_dataset *items;
+        size_t count;
+    } passed;
     int64_t notes_dropped, field_step_count;
 
     char axis_order[MAX_AXES]; /* The user's, in lower case. */
@@ -76,9 +84,13 @@ static inline void **slot_in(builder *b, table *map, const char *key)
     return or_abandon(b, table_slot(b->memory, map, key));
 }
 
-/* Each text is kept once. */
+/* Each text is kept once. Notes of one format become one line. */
 __attribute__((format(printf, 2, 3))) void add_note(builder *b, const char *format, ...);
 __attribute__((format(printf, 2, 3))) void add_warning(builder *b, const char *format, ...);
+/* Notes that a dataset is no field, unless it turns out to describe one. */
+void pass_over(builder *b, const node *dataset, const char *key, const char *reason);
+/* Gives the catalog its notes, after the warnings: first those that name a setting. */
+void finish_notes(builder *b);
 
 /* The pointer lasts until the next step is added. */
 step *add_step(builder *b);

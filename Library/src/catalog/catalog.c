@@ -172,6 +172,7 @@ static void drop_empty_files(builder *b, file_list *lists)
 static hblock_status build(builder *b, const scanned_file files[], size_t file_count)
 {
     TRY(take_options(b, files->path));
+    b->catalog->skips_scaling = b->options->skip_scaling;
     b->run_files.items = files;
     b->run_files.count = file_count;
     for (size_t f = 0; f < file_count; f++)
@@ -189,6 +190,7 @@ static hblock_status build(builder *b, const scanned_file files[], size_t file_c
         return refuse_fieldless(b, b->file);
     choose_levels(b);
     form_meshes(b);
+    TRY(join_vectors(b));
     TRY(settle_forms(b));
     if (files->sidecar)
         add_note(b,
@@ -201,9 +203,7 @@ static hblock_status build(builder *b, const scanned_file files[], size_t file_c
     if (b->run_options->extra_index && !b->extra_index_was_used)
         add_warning(
             b, "ExtraIndex was not used: no field has an axis beside space, time and components");
-    if (b->notes_dropped)
-        *APPEND(b, b->catalog->notes) = (hblock_note){
-            text_of(b, "There are %lld more notes", (long long)b->notes_dropped), false};
+    finish_notes(b);
     return HBLOCK_OK;
 }
 

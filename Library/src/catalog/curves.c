@@ -165,7 +165,7 @@ hblock_status take_term(builder *b, const stored_field *field, stored_dataset fr
         *slot_in(b, &b->terms, text_of(b, "%s", key)) = known;
     }
     set_term(field, known->values, bent, term);
-    if (term <= TERM_Y)
+    if (term <= TERM_Y || from.dataset->axis_count == 1)
         mark_used(b, from.dataset);
     bent->fingerprint ^= known->fingerprint << (term == TERM_Y);
     if (term == TERM_X) {

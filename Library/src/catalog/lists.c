@@ -32,6 +32,7 @@ hblock_status read_small(builder *b, const node *dataset, hblock_attribute *valu
 
 hblock_status read_small_from(builder *b, stored_dataset from, hblock_attribute *values)
 {
+    mark_used(b, from.dataset);
     const char *key = memory_key(b, from.dataset, WHOLE_DATASET);
     if (recall(from, key, values))
         return HBLOCK_OK;

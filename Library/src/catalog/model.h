@@ -20,6 +20,7 @@ typedef struct stored_component {
     const char *name; /* It may be NULL. */
     bool is_constant; /* Then the dataset only gives the shape and type. */
     double constant;
+    bool is_padding;    /* It is a constant 0, and `blocks` means nothing. */
     bool has_gaps;      /* Samples that no block holds are missing values, and no error. */
     double position[3]; /* Of its samples within a cell. */
     double shift[3];    /* Sample i is interpolated at the stored index i + shift. */
@@ -195,7 +196,8 @@ typedef struct {
     step_list steps;
     bool has_time;
     const time_units *units; /* Of the times, or NULL. */
-    double vertical_scale;   /* For curved meshes. The others have it in their geometry. */
+    bool skips_scaling;
+    double vertical_scale; /* For curved meshes. The others have it in their geometry. */
     struct {
         run_field *items;
         size_t count;

@@ -2,6 +2,7 @@
 #include "base/ascii.h"
 #include "base/numbers.h"
 #include "convert/convert_array.h"
+#include "convert/convert_attributes.h"
 #include "read/local.h"
 #include "store/hdf5/chunk_output.h"
 #include "write/checks.h"
@@ -9,6 +10,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define BATCH_VALUES MIB
@@ -57,20 +59,13 @@ static hblock_status measure(conversion *c, const char *path, hblock_error *erro
     TRY(check_step(c->file, 0, error));
     if (!c->options->overwrite && path_exists(path))
         return FAIL(error, HBLOCK_ERROR_FILE, "%s: the file exists; ask to overwrite it", path);
+    struct stat found;
+    if (stat(path, &found) == 0 && !S_ISREG(found.st_mode))
+        return FAIL(error, HBLOCK_ERROR_FILE,
+                    "%s: it is not a regular file, and cannot be replaced", path);
     for (int s = 0; s < hblock_file_step_count(c->file); s++)
         TRY(visit_arrays(c, s, count_samples, error));
     return HBLOCK_OK;
-}
-
-/* Values that are neither numbers nor text have a count of 0. The time is written anew. */
-static hblock_status keep_attributes(arena *memory, hblock_attributes all, bool drops_time,
-                                     hblock_attributes *kept, hblock_error *error)
-{
-    *kept = (hblock_attributes){ARENA_NEW(memory, hblock_attribute, all.count + 1), 0};
-    for (size_t i = 0; kept->items && i < all.count; i++)
-        if (all.items[i].count && !(drops_time && is_alike(all.items[i].name, TIME_ATTRIBUTE)))
-            kept->items[kept->count++] = all.items[i];
-    return kept->items ? HBLOCK_OK : FAIL_MEMORY(error);
 }
 
 typedef struct {
@@ -125,7 +120,9 @@ static hblock_status convert_step(conversion *c, int step_index, hblock_error *e
     const bool has_time = hblock_file_has_time(c->file);
     hblock_attributes values;
     TRY(agree(c->writer->comm,
-              keep_attributes(&c->memory, moment->attributes, has_time, &values, error), error));
+              attributes_of_step(c->file, step_index, c->writer->options.attributes, &c->memory,
+                                 &values, error),
+              error));
     TRY(hblock_writer_begin_step(c->writer, has_time ? moment->time : NAN, error));
     TRY(write_values(c->writer, values, error));
     TRY(visit_arrays(c, step_index, convert_array, error));
@@ -146,6 +143,28 @@ static uint64_t outline(const conversion *c)
     return hash;
 }
 
+/* A link stays, even one that leads nowhere yet, and the file that it names is written. */
+static file_name link_target(const char *path)
+{
+    enum { MOST_LINKS = 40 };
+    file_name name, next;
+    snprintf(name.text, sizeof name.text, "%s", path);
+    ssize_t length;
+    for (int i = 0; i < MOST_LINKS && (length = readlink(name.text, next.text, PATH_MAX)) > 0;
+         i++) {
+        const char *slash = strrchr(name.text, '/');
+        const size_t kept = slash && next.text[0] != '/' ? (size_t)(slash + 1 - name.text) : 0;
+        snprintf(name.text + kept, sizeof name.text - kept, "%.*s", (int)length, next.text);
+    }
+    return name;
+}
+
+bool hblock_convert_draft(const char *path, char draft[], size_t size)
+{
+    return (size_t)snprintf(draft, size, "%s.%d.part", link_target(path).text, (int)getpid()) <
+           size;
+}
+
 static hblock_status open_draft(const hblock_comm *comm, conversion *c, const char *path,
                                 file_name *draft, hblock_error *error)
 {
@@ -153,13 +172,13 @@ static hblock_status open_draft(const hblock_comm *comm, conversion *c, const ch
     TRY(comm_require_same(comm, outline(c),
                           "the ranks see different files, or ask for different parts", error));
     c->input.job.samples_wanted /= hblock_comm_size(comm);
-    snprintf(draft->text, sizeof draft->text, "%s.%d.part", path, (int)getpid());
+    hblock_convert_draft(path, draft->text, sizeof draft->text);
     TRY(comm_broadcast(comm, draft, sizeof *draft, error));
     hblock_writer_options options = {.compression = c->options->compression,
                                      .level = c->options->level};
     memcpy(options.chunk, c->options->chunk, sizeof options.chunk);
-    const hblock_attributes all = c->file->catalog->steps.items->file->root->attributes;
-    TRY(agree(comm, keep_attributes(&c->memory, all, false, &options.attributes, error), error));
+    TRY(agree(comm, attributes_of_copy(c->file, &c->lasting_memory, &options.attributes, error),
+              error));
     return hblock_writer_open(comm, draft->text, &options, &c->writer, error);
 }
 
@@ -171,19 +190,27 @@ hblock_status hblock_convert(const hblock_comm *comm, const hblock_file *file, c
     c.input = reading_begin(&c.options->options, comm ? comm->core_sharers : 1);
     file_name draft;
     hblock_status status = open_draft(comm, &c, path, &draft, error);
-    arena_free(&c.memory);
-    TRY(status);
+    if (status != HBLOCK_OK) {
+        arena_free(&c.lasting_memory);
+        return status;
+    }
+    /* Otherwise a power cut could leave neither the old file nor the new. */
+    const bool replaces = !comm_all(comm, !path_exists(path));
     for (int s = 0; status == HBLOCK_OK && s < hblock_file_step_count(file); s++) {
         reading_use_cache(&c.input, &c.cache, file, file->cache_size, node_ranks(comm));
+        hblock_writer_set_sync(c.writer, replaces && s + 1 == hblock_file_step_count(file));
         status = convert_step(&c, s, error);
         reading_end(&c.input);
         arena_free(&c.memory);
     }
     cache_clear(&c.cache);
     hblock_writer_close(&c.writer, NULL); /* With one file, that has nothing left to fail at. */
+    arena_free(&c.lasting_memory);
+    const file_name target = link_target(path);
     const bool leads = hblock_comm_rank(comm) == 0;
     if (status == HBLOCK_OK)
-        status = agree(comm, leads ? rename_file(draft.text, path, error) : HBLOCK_OK, error);
+        status =
+            agree(comm, leads ? rename_file(draft.text, target.text, error) : HBLOCK_OK, error);
     if (status != HBLOCK_OK && leads)
         unlink(draft.text);
     return status;

@@ -1,6 +1,7 @@
 #include "convert/convert_array.h"
 
 #include "base/numbers.h"
+#include "catalog/attributes.h"
 #include "catalog/words.h"
 #include "read/maps.h"
 #include "write/checks.h"
@@ -74,17 +75,19 @@ static void shape_tiles(tile_reader *tiles, const int64_t chunk[3], int ranks)
 /* The values no longer have the packing or the place that these describe. */
 static bool is_outdated(const hblock_attribute *attribute, const stored_field *v)
 {
-    return attribute->count == 0 || strncmp(attribute->name, "__", 2) == 0 ||
+    return attribute->count == 0 || is_bookkeeping(attribute) ||
+           strncmp(attribute->name, "__", 2) == 0 ||
            (!packing_is_trivial(&first_block(v)->form->packing) &&
             word_in(word_of(attribute->name), "scalefactor addoffset fillvalue missingvalue "
                                               "validmin validmax validrange unsigned unitsi"));
 }
 
-static hblock_status list_attributes(arena *memory, const stored_field *v, const hblock_mesh *mesh,
+static hblock_status list_attributes(conversion *c, const stored_field *v, const hblock_mesh *mesh,
                                      hblock_field *field, hblock_error *error)
 {
+    arena *memory = &c->memory;
     hblock_attributes *list = &field->attributes;
-    list->items = ARENA_NEW(memory, hblock_attribute, v->attributes.count + 3);
+    list->items = ARENA_NEW(memory, hblock_attribute, v->attributes.count + 5);
     const char **flat = ARENA_NEW(memory, const char *, 1);
     if (!list->items || !flat ||
         !(*flat = arena_format(memory, "%s%s%s", mesh->points[0] == 1 ? "x" : "",
@@ -95,6 +98,14 @@ static hblock_status list_attributes(arena *memory, const stored_field *v, const
             list->items[list->count++] = v->attributes.items[i];
     if (field->on_cells && **flat)
         list->items[list->count++] = (hblock_attribute){FLAT_AXES_ATTRIBUTE, HBLOCK_TEXT, 1, flat};
+    /* Beside another mesh, points could pass for its cells. */
+    static const char *const points = "points";
+    static const int32_t yes = 1;
+    if (!field->on_cells && (v->centering || c->file->catalog->meshes.count > 1))
+        list->items[list->count++] =
+            (hblock_attribute){CENTERING_ATTRIBUTE, HBLOCK_TEXT, 1, &points};
+    if (c->file->catalog->skips_scaling)
+        list->items[list->count++] = (hblock_attribute){PACKED_ATTRIBUTE, HBLOCK_INT32, 1, &yes};
     if (v->component_names)
         list->items[list->count++] = (hblock_attribute){
             COMPONENTS_ATTRIBUTE, HBLOCK_TEXT, (size_t)v->component_count, v->component_names};
@@ -129,17 +140,37 @@ static hblock_status place_field(conversion *c, const hblock_selection *selectio
     return HBLOCK_OK;
 }
 
+/* A name that had a slash yields to one that had none, and to those before it, by a number. */
+static const char *distinct_name(conversion *c, const char *name)
+{
+    const char *flat = flat_name(&c->memory, name);
+    if (!flat || !strchr(name, '/'))
+        return flat;
+    int place = hblock_file_find_array(c->file, flat) >= 0 ? 2 : 1;
+    for (const run_field *other = c->file->catalog->fields.items; strcmp(other->name, name) != 0;
+         other++) {
+        size_t i = 0;
+        while (flat[i] && flat[i] == (other->name[i] == '/' ? '_' : other->name[i]))
+            i++;
+        place += !flat[i] && !other->name[i] && strchr(other->name, '/');
+    }
+    const char *numbered = place > 1 ? arena_format(&c->memory, "%s_%d", flat, place) : flat;
+    while (numbered && place > 1 && hblock_file_find_array(c->file, numbered) >= 0)
+        numbered = arena_format(&c->memory, "%s_", numbered);
+    return numbered;
+}
+
 static hblock_status describe(conversion *c, const hblock_selection *selection,
                               const sampled_field *from, hblock_mesh *mesh, hblock_field *field,
                               hblock_error *error)
 {
-    field->name = flat_name(&c->memory, from->name);
+    field->name = distinct_name(c, from->name);
     if (!field->name)
         return FAIL_MEMORY(error);
     TRY(check_variable(field->name, field->type, error));
     TRY(hblock_file_mesh(c->file, selection, mesh, error));
     TRY(place_field(c, selection, mesh, field, error));
-    TRY(list_attributes(&c->memory, from->at.stored, mesh, field, error));
+    TRY(list_attributes(c, from->at.stored, mesh, field, error));
     return check_attributes(field->attributes, error);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     const hblock_convert_options *options;
     hblock_writer *writer;
     arena memory; /* Of the step under way. */
+    arena lasting_memory;
     reading input;
     chunk_cache cache;
 } conversion;

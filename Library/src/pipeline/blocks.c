@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "pipeline/ghost_marks.h"
+#include "pipeline/valid_text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -70,7 +71,10 @@ static void add_fields(output_block *block, const loaded_piece *loaded, int64_t 
             .on_cells = field.on_cells,
             .type = field.type,
             .components = field.components,
-            .component_names = field.component_names,
+            .component_names =
+                field.component_names
+                    ? valid_texts(loaded->memory, field.component_names, (size_t)field.components)
+                    : NULL,
             .samples = hblock_box_volume(field.on_cells ? block->boxes.cells : block->boxes.points),
             .values = hblock_piece_values(loaded->piece, index, number)};
         hblock_output_array **holder = &active[field.on_cells][role_of(field.components)];
@@ -167,10 +171,9 @@ static hblock_status describe_block(output_block *block, const output_block *bef
 hblock_status blocks_describe(output_blocks *blocks, const loaded_piece *loaded,
                               hblock_error *error)
 {
-    /* A spare rank still gives an image or a grid, with arrays of no length. */
-    const int64_t count = loaded->request.cyclic || loaded->form->has_blocks
-                              ? hblock_piece_block_count(loaded->piece)
-                              : 1;
+    /* A spare rank still gives an empty block, with arrays of no length. Without one, it would take
+     * no part in filters such as Outline, and the others would wait. */
+    const int64_t count = max64(hblock_piece_block_count(loaded->piece), 1);
     output_blocks before = *blocks;
     blocks->items = calloc((size_t)count + 1, sizeof *blocks->items);
     blocks->count = blocks->items ? count : 0;

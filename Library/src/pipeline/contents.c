@@ -1,15 +1,18 @@
 /*
  * An update of the contents has four steps, of which only a scan may communicate:
  *   1. Scan the files, or only configure them again, if the settings call for it.
- *   2. After either, list the run's fields, meshes, notes and times.
+ *   2. After either, list the run's fields, meshes and times.
  *   3. Choose the region, the mesh and its fields.
- *   4. Measure the whole extent, over all steps.
+ *   4. Measure the whole extent, over all steps, and write the notes and the summary.
  */
 #include "pipeline/contents.h"
 
 #include "base/comm.h"
+#include "pipeline/choice.h"
 #include "pipeline/ghost_marks.h"
 #include "pipeline/loaded_piece.h"
+#include "pipeline/summary.h"
+#include "pipeline/valid_text.h"
 #include "read/mesh.h"
 #include "read/open.h"
 #include "read/sampling.h"
@@ -20,48 +23,32 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define AUTOMATIC_MESH "Auto"
 /* A time that has been through text or float32 may fall short of its step by this much of a gap. */
 #define TIME_TOLERANCE 1e-3
 
 static hblock_status list_names(reader_contents *contents, hblock_error *error)
 {
-    text_list_clear(&contents->fields);
+    text_list *fields = &contents->fields;
+    text_list_clear(fields);
+    text_set_clear(&contents->field_names);
     text_list_clear(&contents->mesh_choices);
     hblock_array_info field;
-    for (int i = 0; hblock_file_array(contents->file, i, -1, &field); i++)
-        TRY(text_list_add(&contents->fields, error, "%s", field.name));
+    for (int i = 0; hblock_file_array(contents->file, i, -1, &field); i++) {
+        TRY(text_list_add_valid(fields, field.name, error));
+        while (text_set_has(&contents->field_names,
+                            fields->items[i])) { /* Two encodings of one name. */
+            TRY(text_list_add(fields, error, "%s_", fields->items[i]));
+            free(fields->items[i]);
+            fields->items[i] = fields->items[--fields->count];
+        }
+        TRY(text_set_add(&contents->field_names, fields->items[i], error));
+    }
     TRY(text_list_add(&contents->mesh_choices, error, AUTOMATIC_MESH));
     for (int i = 0; i < hblock_file_grid_count(contents->file); i++)
         TRY(text_list_add(&contents->mesh_choices, error, "%s",
-                          hblock_file_grid_name(contents->file, i)));
+                          fields->items[hblock_file_find_array(
+                              contents->file, hblock_file_grid_name(contents->file, i))]));
     return HBLOCK_OK;
-}
-
-static hblock_status warn_once(reader_contents *contents, const char *text, hblock_error *error)
-{
-    if (text_set_has(&contents->warned, text))
-        return HBLOCK_OK;
-    TRY(text_list_add(&contents->new_warnings, error, "%s", text));
-    return text_set_add(&contents->warned, text, error);
-}
-
-static hblock_status list_notes(reader_contents *contents, hblock_error *error)
-{
-    /* Warnings that no read has shown may not hold any longer. Those that do are found again. */
-    for (size_t i = 0; i < contents->new_warnings.count; i++)
-        text_set_remove(&contents->warned, contents->new_warnings.items[i]);
-    text_list_clear(&contents->new_warnings);
-    text_list_clear(&contents->notes);
-    hblock_note note;
-    for (int i = 0; hblock_file_note(contents->file, i, &note); i++) {
-        TRY(text_list_add(&contents->notes, error, "%s", note.text));
-        if (note.is_warning)
-            TRY(warn_once(contents, note.text, error));
-    }
-    free(contents->joined_notes);
-    contents->joined_notes = text_list_join(&contents->notes, "\n");
-    return contents->joined_notes ? HBLOCK_OK : FAIL_MEMORY(error);
 }
 
 static hblock_status list_times(reader_contents *contents, hblock_error *error)
@@ -87,7 +74,7 @@ static hblock_status open_run(reader_contents *contents, const reader_settings *
     contents->is_listed = false;
     contents->shown.time_count = 0;
     if (settings->pending == REDO_SCAN) /* These are other files, so their warnings are new. */
-        text_set_clear(&contents->warned);
+        text_set_clear(&contents->notes.warned);
     contents->needs_scan |= settings->pending >= REDO_RELOAD;
     hblock_run_options options;
     TRY(agree(comm, settings_file_options(settings, &options, error), error));
@@ -96,49 +83,9 @@ static hblock_status open_run(reader_contents *contents, const reader_settings *
     contents->needs_scan = false;
     TRY(hblock_run_configure(contents->file, &options, error));
     TRY(list_names(contents, error));
-    TRY(list_notes(contents, error));
+
     TRY(list_times(contents, error));
     contents->is_listed = true;
-    return HBLOCK_OK;
-}
-
-static hblock_status refuse_mesh(const reader_contents *contents, const reader_settings *settings,
-                                 hblock_error *error)
-{
-    char *choices = text_list_join(&contents->mesh_choices, ", ");
-    if (!choices)
-        return FAIL_MEMORY(error);
-    error_set(error, HBLOCK_ERROR_ARGUMENT, "%s: there is no grid %s; choose from %.*s",
-              text_list_at(&settings->paths, 0), text_list_at(&settings->mesh, 0),
-              (int)(strlen(choices) - strlen(", ")), choices);
-    free(choices);
-    return HBLOCK_ERROR_ARGUMENT;
-}
-
-static hblock_status choose_fields(reader_contents *contents, const reader_settings *settings,
-                                   hblock_error *error)
-{
-    free(contents->chosen);
-    int *fields = contents->chosen = calloc(contents->fields.count + 1, sizeof *fields);
-    if (!fields)
-        return FAIL_MEMORY(error);
-    int on_count = 0;
-    for (size_t i = 0; i < contents->fields.count; i++)
-        if (!text_set_has(&settings->fields_off, contents->fields.items[i]))
-            fields[on_count++] = (int)i;
-
-    const char *name = text_list_at(&settings->mesh, 0);
-    const int mesh = !*name || strcmp(name, AUTOMATIC_MESH) == 0
-                         ? hblock_file_main_grid(contents->file, fields, on_count)
-                         : hblock_file_find_grid(contents->file, name);
-    if (mesh < 0)
-        return refuse_mesh(contents, settings, error);
-    contents->selection.grid = mesh;
-    hblock_array_info field;
-    for (int i = 0; hblock_file_array(contents->file, i, -1, &field); i++)
-        if (field.grid == mesh &&
-            (holds_ghost_marks(&field) || !text_set_has(&settings->fields_off, field.name)))
-            fields[contents->chosen_count++] = i;
     return HBLOCK_OK;
 }
 
@@ -158,24 +105,6 @@ static void show_one_point(hblock_contents *shown)
                   false);
 }
 
-static hblock_status warn_of_open_seams(reader_contents *contents, const selected_mesh *selected,
-                                        hblock_error *error)
-{
-    for (int a = 0; a < 3; a++) {
-        const axis_sampling *cells = &selected->cells.axes[a];
-        if (!cells->period || cells->period % cells->step == 0 ||
-            (cells->count + 1) * llabs(cells->step) < cells->period)
-            continue;
-        char text[200];
-        snprintf(text, sizeof text,
-                 "On %c, the Stride does not divide the period of %" PRId64
-                 " samples, so the mesh is not closed and its ghosts do not wrap",
-                 axis_letter(a), cells->period);
-        TRY(warn_once(contents, text, error));
-    }
-    return HBLOCK_OK;
-}
-
 /* The whole extent covers every step and the ghosts beyond a periodic mesh, because the pipeline
  * crops what lies outside it. */
 static hblock_status measure(reader_contents *contents, int ghost_levels, const char *path,
@@ -191,7 +120,7 @@ static hblock_status measure(reader_contents *contents, int ghost_levels, const 
             show_geometry(&contents->shown, &mesh, contents->form.is_curved);
             for (int a = 0; a < 3; a++)
                 contents->period[a] = selected.wraps[a] ? selected.cells.axes[a].count : 0;
-            TRY(warn_of_open_seams(contents, &selected, error));
+            TRY(warn_of_open_seams(&contents->notes, &selected, error));
         }
         for (size_t a = 0; a < 3 && mesh.points[a] > 0; a++) {
             const int64_t beyond =
@@ -215,14 +144,18 @@ static hblock_status measure(reader_contents *contents, int ghost_levels, const 
     return HBLOCK_OK;
 }
 
-static hblock_status update(reader_contents *contents, const reader_settings *settings,
+static hblock_status update(reader_contents *contents, reader_settings *settings,
                             const hblock_comm *comm, hblock_error *error)
 {
     TRY(open_run(contents, settings, comm, error));
+    notes_begin(&contents->notes);
     TRY(choose_fields(contents, settings, error));
     contents->form = *hblock_file_form(contents->file, contents->selection.grid);
     TRY(settings_selection(settings, &contents->form, &contents->selection, error));
-    return measure(contents, settings->ghost_levels, text_list_at(&settings->paths, 0), error);
+    if (settings->preview)
+        TRY(choose_preview(contents, settings->preview, error));
+    TRY(measure(contents, settings->ghost_levels, text_list_at(&settings->paths, 0), error));
+    return notes_finish(&contents->notes, contents->file, error);
 }
 
 static void show(reader_contents *contents, const reader_settings *settings)
@@ -230,9 +163,10 @@ static void show(reader_contents *contents, const reader_settings *settings)
     hblock_contents *shown = &contents->shown;
     shown->fields = text_list_items(&contents->fields);
     shown->mesh_choices = text_list_items(&contents->mesh_choices);
-    shown->notes = contents->failure.status != HBLOCK_OK || !contents->joined_notes
+    shown->notes = contents->failure.status != HBLOCK_OK || !contents->notes.joined
                        ? contents->failure.message
-                       : contents->joined_notes;
+                       : contents->notes.joined;
+    shown->summary = contents->summary ? contents->summary : "";
     shown->times = contents->times;
     shown->may_communicate = settings->exchange_ghosts;
     /* Partitions have no whole extent, because filters would crop each block to a part of it. */
@@ -251,9 +185,13 @@ void contents_update(reader_contents *contents, reader_settings *settings, const
     show_one_point(&contents->shown);
     hblock_error cause;
     if (update(contents, settings, comm, &cause) != HBLOCK_OK) {
-        contents->failure = cause;
+        arena memory = {0};
+        const char *message = valid_text(&memory, cause.message);
+        error_set(&contents->failure, cause.status, "%s", message ? message : "out of memory");
+        arena_free(&memory);
         show_one_point(&contents->shown);
     }
+    summarise(contents);
     settings->pending = REDO_NOTHING;
     show(contents, settings);
 }
@@ -272,10 +210,9 @@ void contents_clear(reader_contents *contents)
     hblock_file_close(&contents->file);
     text_list_clear(&contents->fields);
     text_list_clear(&contents->mesh_choices);
-    text_list_clear(&contents->notes);
-    text_list_clear(&contents->new_warnings);
-    text_set_clear(&contents->warned);
-    free(contents->joined_notes);
+    text_set_clear(&contents->field_names);
+    notes_clear(&contents->notes);
+    free(contents->summary);
     free(contents->times);
     free(contents->chosen);
 }

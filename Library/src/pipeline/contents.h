@@ -2,7 +2,10 @@
 #ifndef HBLOCK_PIPELINE_CONTENTS_H
 #define HBLOCK_PIPELINE_CONTENTS_H
 
+#include "pipeline/notes.h"
 #include "pipeline/settings.h"
+
+#define AUTOMATIC_MESH "Auto"
 
 typedef struct {
     hblock_contents shown;
@@ -12,12 +15,12 @@ typedef struct {
     bool is_listed; /* The file has the present settings, and the lists below describe it. */
 
     /* These are copies, so that the user still sees the lists after a reload or a failure. */
-    text_list fields, mesh_choices, notes;
-    char *joined_notes;
+    text_list fields, mesh_choices;
+    text_set field_names;
+    reader_notes notes;
+    char *summary;
+    double memory_limit; /* 0 until it has been read. */
     double *times;
-
-    text_set warned;        /* The warnings that have been shown, or are in `new_warnings`. */
-    text_list new_warnings; /* Those that no read has shown yet. */
 
     hblock_selection selection; /* Each read chooses its own step. */
     hblock_mesh_form form;      /* Of the chosen mesh. */

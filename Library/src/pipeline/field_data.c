@@ -1,5 +1,8 @@
 #include "pipeline/field_data.h"
 
+#include "catalog/attributes.h"
+#include "pipeline/valid_text.h"
+
 #include <stdlib.h>
 
 #define NOTES_NAME "HaloBlockNotes"
@@ -9,14 +12,18 @@
  * A field's attribute is named after the field, as in "f/units". If a name is taken, `scope` goes
  * before it: where the step and the file both have a "title", the file's becomes "file/title".
  */
-static hblock_status add_attributes(field_data *data, hblock_attributes attributes,
+static hblock_status add_attributes(field_data *data, arena *memory, hblock_attributes attributes,
                                     const char *field, const char *scope, hblock_error *error)
 {
     text_list *names = &data->names;
     for (size_t i = 0; i < attributes.count; i++) {
         hblock_attribute attribute = attributes.items[i];
-        if (attribute.count == 0)
+        if (attribute.count == 0 || is_bookkeeping(&attribute))
             continue;
+        if (attribute.type == HBLOCK_TEXT)
+            attribute.values = valid_texts(memory, attribute.values, attribute.count);
+        if (!attribute.values || !(attribute.name = valid_text(memory, attribute.name)))
+            return FAIL_MEMORY(error);
         TRY(text_list_add(names, error, "%s%s%s", field, *field ? "/" : "", attribute.name));
         if (text_set_has(&data->taken, names->items[names->count - 1]))
             TRY(text_list_add(names, error, "%s/%s", scope, names->items[names->count - 1]));
@@ -52,12 +59,12 @@ hblock_status field_data_collect(field_data *data, const loaded_piece *loaded, h
     if (!data->shown.items || !data->widths)
         return FAIL_MEMORY(error);
 
-    TRY(add_attributes(data, step.attributes, "", "step", error));
+    TRY(add_attributes(data, loaded->memory, step.attributes, "", "step", error));
     set_widths(data, &loaded->file->catalog->steps.items[loaded->request.selection.step]);
-    TRY(add_attributes(data, step.file_attributes, "", "file", error));
+    TRY(add_attributes(data, loaded->memory, step.file_attributes, "", "file", error));
     for (int i = 0; i < loaded->request.array_count; i++)
         if (loaded_field(loaded, i, &field))
-            TRY(add_attributes(data, field.attributes, field.name, "array", error));
+            TRY(add_attributes(data, loaded->memory, field.attributes, field.name, "array", error));
     if (loaded->period[0] || loaded->period[1] || loaded->period[2])
         data->shown.items[data->shown.count++] =
             (hblock_attribute){PERIOD_NAME, HBLOCK_INT64, 3, loaded->period};

@@ -10,6 +10,7 @@
 #include "pipeline/blocks.h"
 #include "pipeline/contents.h"
 #include "pipeline/field_data.h"
+#include "pipeline/valid_text.h"
 #include "read/piece.h"
 #include "read/request.h"
 
@@ -29,6 +30,7 @@ struct hblock_reader {
     output_blocks blocks;
     field_data field_data;
     text_list warnings, costs;
+    arena memory;
 };
 
 hblock_status hblock_reader_create(hblock_reader **reader, hblock_error *error)
@@ -52,6 +54,7 @@ static void clear_output(hblock_reader *reader)
     field_data_clear(&reader->field_data);
     text_list_clear(&reader->warnings);
     text_list_clear(&reader->costs);
+    arena_free(&reader->memory);
 }
 
 void hblock_reader_destroy(hblock_reader **reader)
@@ -81,7 +84,17 @@ bool hblock_reader_set_texts(hblock_reader *reader, const char *name, const char
 
 bool hblock_reader_set_field_status(hblock_reader *reader, const char *name, bool on)
 {
-    return name && settings_set_field_status(&reader->settings, name, on, &reader->bad_setting);
+    return name && settings_set_field_status(&reader->settings, name, on,
+                                             text_set_has(&reader->contents.field_names, name),
+                                             &reader->bad_setting);
+}
+
+bool hblock_reader_forget_named_fields(hblock_reader *reader)
+{
+    const bool had_any = text_set_any(&reader->settings.fields_named);
+    text_set_clear(&reader->settings.fields_named);
+    settings_ask_for(&reader->settings, had_any ? REDO_CHOICE : REDO_NOTHING);
+    return had_any;
 }
 
 bool hblock_reader_field_status(const hblock_reader *reader, const char *name)
@@ -230,8 +243,8 @@ static hblock_status describe(hblock_reader *reader, const loaded_piece *loaded,
                               hblock_error *error)
 {
     TRY(blocks_describe(&reader->blocks, loaded, error));
-    TRY(field_data_collect(&reader->field_data, loaded, text_list_items(&reader->contents.notes),
-                           error));
+    TRY(field_data_collect(&reader->field_data, loaded,
+                           text_list_items(&reader->contents.notes.lines), error));
     return list_costs(&reader->costs, loaded, error);
 }
 
@@ -264,8 +277,8 @@ static hblock_status read_output(hblock_reader *reader, const hblock_comm *comm,
     TRY(piece_read(reader->piece, comm, loaded->file, &loaded->request, &extras, error));
     TRY(agree(comm, describe(reader, loaded, error), error));
     if (update->piece == 0) {
-        reader->warnings = reader->contents.new_warnings;
-        reader->contents.new_warnings = (text_list){0};
+        reader->warnings = reader->contents.notes.new_warnings;
+        reader->contents.notes.new_warnings = (text_list){0};
     }
     reader->output = (hblock_output){
         .ghost_levels = loaded->request.ghost_levels,
@@ -288,12 +301,20 @@ hblock_status hblock_reader_read(hblock_reader *reader, const hblock_comm *comm,
         contents_update(&reader->contents, &reader->settings, NULL);
 
     const hblock_contents *contents = &reader->contents.shown;
-    loaded_piece loaded = {reader->contents.file, request_for(reader, &known),
-                           .piece = reader->piece, .form = &reader->contents.form,
+    loaded_piece loaded = {reader->contents.file,
+                           request_for(reader, &known),
+                           .piece = reader->piece,
+                           .form = &reader->contents.form,
+                           .names = contents->fields,
+                           .memory = &reader->memory,
                            .period = reader->contents.period};
     const hblock_status status =
         read_output(reader, contents->may_communicate ? comm : NULL, &known, &loaded, error);
     reader->bad_setting = (hblock_error){0};
+    const char *message =
+        status != HBLOCK_OK && error ? valid_text(&reader->memory, error->message) : NULL;
+    if (message && message != error->message)
+        error_set(error, status, "%s", message);
     if (status != HBLOCK_OK) {
         clear_output(reader);
         blocks_clear(&reader->blocks);

@@ -36,6 +36,8 @@ static const setting known_settings[] = {
     {"Level", MEMBER(level), INTEGERS, REDO_CONFIGURE, -1, INT_MAX},
     {"CoordinateSystem", MEMBER(system), INTEGERS, REDO_CONFIGURE, 0, HBLOCK_SYSTEM_GLOBE},
     {"Periodic", MEMBER(periodic), INTEGERS, REDO_CONFIGURE, INT_MIN, INT_MAX},
+    {"Vectors", MEMBER(vectors), TEXTS, REDO_CONFIGURE, 0, 0},
+    {"Preview", MEMBER(preview), INTEGERS, REDO_CONFIGURE, 0, INT_MAX},
     {"Grid", MEMBER(mesh), ONE_TEXT, REDO_CHOICE, 0, 0},
     {"Region", MEMBER(region), INTEGERS, REDO_CHOICE, INT_MIN, INT_MAX},
     {"Stride", MEMBER(stride), INTEGERS, REDO_CHOICE, INT_MIN, INT_MAX},
@@ -78,6 +80,7 @@ void settings_clear(reader_settings *settings)
         if (holds_texts(&known_settings[i]))
             text_list_clear(member_of(settings, &known_settings[i]));
     text_set_clear(&settings->fields_off);
+    text_set_clear(&settings->fields_named);
 }
 
 void settings_ask_for(reader_settings *settings, redo work)
@@ -162,16 +165,18 @@ bool settings_set_texts(reader_settings *settings, const char *name, const char 
     return true;
 }
 
-bool settings_set_field_status(reader_settings *settings, const char *name, bool on,
+bool settings_set_field_status(reader_settings *settings, const char *name, bool on, bool is_listed,
                                hblock_error *error)
 {
-    if (on != text_set_has(&settings->fields_off, name))
+    const bool names_anew = on && !is_listed;
+    if (on != text_set_has(&settings->fields_off, name) &&
+        names_anew == text_set_has(&settings->fields_named, name))
         return false;
-    if (on)
-        text_set_remove(&settings->fields_off, name);
-    else if (text_set_add(&settings->fields_off, name, error) != HBLOCK_OK)
-        return false;
+    text_set_remove(&settings->fields_off, name);
+    text_set_remove(&settings->fields_named, name);
     settings_ask_for(settings, REDO_CHOICE);
+    if (!on || names_anew)
+        text_set_add(on ? &settings->fields_named : &settings->fields_off, name, error);
     return true;
 }
 
@@ -185,8 +190,10 @@ hblock_status settings_file_options(const reader_settings *settings, hblock_run_
     *all = (hblock_run_options){.struct_size = sizeof *all,
                                 .extra_index = settings->extra_index,
                                 .vertical_scale = settings->vertical_scale,
-                                .has_level = settings->level >= 0,
-                                .level = settings->level,
+                                .has_level = settings->level >= 0 || settings->preview,
+                                .level = settings->level < 0 ? 0 : settings->level,
+                                .vectors = text_list_items(&settings->vectors).items,
+                                .vector_count = settings->vectors.count,
                                 .system = (hblock_system)settings->system};
     hblock_file_options *options = &all->file;
     *options = (hblock_file_options){.centering = (hblock_centering)settings->centering,

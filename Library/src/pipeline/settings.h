@@ -14,7 +14,7 @@ typedef struct {
     text_list paths;
 
     /* How the files are understood. */
-    text_list axis_order, coordinates;
+    text_list axis_order, coordinates, vectors;
     int centering, override_geometry, apply_scaling, collocate, stored_ghosts[3], extra_index;
     int level, system, periodic[3];
     double origin[3], spacing[3], vertical_scale;
@@ -22,7 +22,8 @@ typedef struct {
     /* What is read, and how. */
     text_list mesh;
     text_set fields_off;
-    int region[6], stride[3];
+    text_set fields_named; /* They have been turned on, and not yet found in the run. */
+    int region[6], stride[3], preview;
     int ghost_levels, distribution, block_size[3], exchange_ghosts, share_scan, threads, cache_size;
 
     redo pending; /* The most work that a change has asked for since the reader was prepared. */
@@ -37,7 +38,7 @@ bool settings_set_numbers(reader_settings *settings, const char *name, const dou
                           size_t count, hblock_error *error);
 bool settings_set_texts(reader_settings *settings, const char *name, const char *const values[],
                         size_t count, hblock_error *error);
-bool settings_set_field_status(reader_settings *settings, const char *name, bool on,
+bool settings_set_field_status(reader_settings *settings, const char *name, bool on, bool is_listed,
                                hblock_error *error);
 
 /* The options point into the settings. */

@@ -1,5 +1,8 @@
 #include "pipeline/texts.h"
 
+#include "base/arena.h"
+#include "pipeline/valid_text.h"
+
 #include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -24,6 +27,24 @@ hblock_status text_list_add(text_list *list, hblock_error *error, const char *fo
         return FAIL_MEMORY(error);
     list->count++;
     return HBLOCK_OK;
+}
+
+hblock_status text_list_add_valid(text_list *list, const char *text, hblock_error *error)
+{
+    arena memory = {0};
+    const char *valid = valid_text(&memory, text);
+    const hblock_status status =
+        valid ? text_list_add(list, error, "%s", valid) : FAIL_MEMORY(error);
+    arena_free(&memory);
+    return status;
+}
+
+int text_list_find(const text_list *list, const char *text)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i], text) == 0)
+            return (int)i;
+    return -1;
 }
 
 const char *text_list_at(const text_list *list, size_t index)
@@ -90,4 +111,10 @@ void text_set_clear(text_set *set)
 {
     tdestroy(set->tree, free);
     set->tree = NULL;
+}
+
+/* A node of the tree starts with its key. */
+const char *text_set_any(const text_set *set)
+{
+    return set->tree ? *(const char *const *)set->tree : NULL;
 }

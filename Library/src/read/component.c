@@ -13,6 +13,7 @@
 #include "read/unpack.h"
 #include "store/reshaped.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -79,7 +80,7 @@ static hblock_status plan_and_read(read_plan *plan)
                        add_block, plan));
     const bool has_gap = plan->covered != hblock_box_volume(plan->box);
     for (size_t i = 0; has_gap && read->from->has_gaps && i < plan->place_count; i++)
-        fill_with_missing(read->from, read->type, plan->places[i]);
+        fill_with(NAN, read->from->component_count, read->type, plan->places[i]);
     if (has_gap && !read->from->has_gaps)
         return FAIL(plan->error, HBLOCK_ERROR_FORMAT, "%s: the blocks of array %s leave a gap",
                     read->field.file->path, read->field.name);

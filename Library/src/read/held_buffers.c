@@ -2,10 +2,27 @@
 
 #include "base/memory.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 /* Below this it is not worth reading the limits. */
 #define SURE_TO_FIT (64 * MIB)
+
+/* It leaves most of the memory to the filters. */
+static int64_t preview_that_fits(hblock_box cells, double bytes, double memory)
+{
+    for (int64_t stride = 2;; stride += stride / 4 + 1) {
+        double left = bytes;
+        int64_t longest = 1;
+        for (int a = 0; a < 3; a++) {
+            const int64_t size = cells.hi[a] - cells.lo[a];
+            left *= (double)ceil_div(size, stride) / (double)size;
+            longest = max64(longest, ceil_div(size, stride));
+        }
+        if (left <= memory / 4 || longest == 1)
+            return min64(longest, INT32_MAX);
+    }
+}
 
 /* Linux overcommits: malloc would succeed, and the process be killed later. So check first. */
 hblock_status check_memory(const hblock_comm *comm, const held_values *next, bool is_curved,
@@ -25,10 +42,11 @@ hblock_status check_memory(const hblock_comm *comm, const held_values *next, boo
     if (bytes <= memory)
         return HBLOCK_OK;
     return FAIL(error, HBLOCK_ERROR_MEMORY,
-                "%s: the arrays need %.1f GiB on a machine that has %.1f GiB for this job. Choose "
-                "a Region, a "
-                "Stride or fewer arrays, or run more ranks on more machines",
-                next->array_count ? next->arrays->field.file->path : "", bytes / GIB, memory / GIB);
+                "%s: the arrays need %.1f GiB on a machine that has %.1f GiB for this job. A "
+                "Preview of %" PRId64 " would fit. Otherwise choose a Region, a Stride or fewer "
+                "arrays, or run more ranks on more machines",
+                next->array_count ? next->arrays->field.file->path : "", bytes / GIB, memory / GIB,
+                preview_that_fits(next->crop, bytes, memory));
 }
 
 /* Spare buffers that do not fit are freed before any new one is touched. */

@@ -6,6 +6,7 @@
 #include "read/maps.h"
 #include "read/refined/canvas.h"
 #include "read/slicing.h"
+#include "read/unpack.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -67,10 +68,12 @@ static hblock_status read_box(reading *shared, const sampled_field *field, hbloc
         const stored_component *from = &v->components.items[s];
         const component_read read = {shared, *field, from, v->type};
         const bool is_shifted = from->shift[0] != 0 || from->shift[1] != 0 || from->shift[2] != 0;
-        if (!is_shifted && !from->patches)
+        if (!is_shifted && !from->patches && !from->is_padding)
             TRY(read_component(&read, box, places, count, error));
         for (size_t i = 0; i < count; i++) {
-            if (from->patches)
+            if (from->is_padding)
+                fill_with(0, 1, v->type, places[i]);
+            else if (from->patches)
                 TRY(fill_canvases(&read, &(canvas){v->scale, &field->samples, places[i]}, 1,
                                   error));
             else if (is_shifted)

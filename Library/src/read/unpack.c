@@ -88,15 +88,15 @@ void unpack_values(const stored_component *from, const stored_block *block, hblo
     }
 }
 
-void fill_with_missing(const stored_component *from, hblock_type type, box_memory place)
+void fill_with(double value, int components, hblock_type type, box_memory place)
 {
     const size_t bytes = hblock_type_size(type);
-    double missing;
-    store_doubles(type, &(double){NAN}, 1, &missing, 0);
+    double pattern;
+    store_doubles(type, &value, 1, &pattern, 0);
     strided_copy fill = {
-        .axis_count = 4, .axes[3] = {from->component_count, 0, (ptrdiff_t)bytes}, .element = bytes};
+        .axis_count = 4, .axes[3] = {components, 0, (ptrdiff_t)bytes}, .element = bytes};
     for (int a = 0; a < 3; a++)
         fill.axes[2 - a] = (copy_axis){place.box.hi[a] - place.box.lo[a], 0, place.stride[a]};
     if (hblock_box_volume(place.box))
-        copy_strided(fill, (const char *)&missing, place.data);
+        copy_strided(fill, (const char *)&pattern, place.data);
 }

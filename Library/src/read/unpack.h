@@ -12,7 +12,7 @@
 void unpack_values(const stored_component *from, const stored_block *block, hblock_type type,
                    box_memory place, int threads);
 
-/* Sets the component's values to NaN. `type` is a floating-point one. */
-void fill_with_missing(const stored_component *from, hblock_type type, box_memory place);
+/* Sets that many components of each sample. The value must fit the type. */
+void fill_with(double value, int components, hblock_type type, box_memory place);
 
 #endif

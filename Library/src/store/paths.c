@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -154,4 +155,22 @@ bool differ_in_file_number(const char *a, const char *b)
     return find_file_number(a, &in_a) && find_file_number(b, &in_b) && in_a.start == in_b.start &&
            memcmp(a, b, in_a.start) == 0 &&
            strcmp(a + in_a.start + in_a.length, b + in_b.start + in_b.length) == 0;
+}
+
+hblock_status sync_file(const char *path, hblock_error *error)
+{
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    /* Some file systems cannot sync a folder. */
+    const bool has_failed = descriptor < 0 || (fsync(descriptor) != 0 && errno != EINVAL);
+    const hblock_status status = has_failed ? FAIL_ERRNO(error, path, "sync") : HBLOCK_OK;
+    if (descriptor >= 0)
+        close(descriptor);
+    return status;
+}
+
+hblock_status sync_folder_of(const char *path, hblock_error *error)
+{
+    file_name copy;
+    snprintf(copy.text, sizeof copy.text, "%s", path);
+    return sync_file(dirname(copy.text), error);
 }

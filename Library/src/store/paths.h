@@ -31,6 +31,10 @@ void explain_errno(hblock_error *error, const char *path, const char *action);
 hblock_status remove_file(const char *path, hblock_error *error);
 hblock_status rename_file(const char *from, const char *to, hblock_error *error);
 
+/* Waits until a file, or the list of names in its folder, is on the disk. */
+hblock_status sync_file(const char *path, hblock_error *error);
+hblock_status sync_folder_of(const char *path, hblock_error *error);
+
 /* Longer than any that the system accepts, so a name that is cut short opens nothing. */
 typedef struct {
     char text[PATH_MAX + 64];

@@ -247,17 +247,37 @@ static hblock_status name_step(const h5_output *file, void *context, hblock_erro
     return HBLOCK_OK;
 }
 
+/* Each rank does so, since the pages that it has written are on its own machine. */
+static hblock_status sync_target(void *writer, hblock_error *error)
+{
+    return sync_file(((const hblock_writer *)writer)->target.text, error);
+}
+
+static hblock_status publish(hblock_writer *writer, hblock_error *error)
+{
+    if (writer->syncs)
+        TRY(sync_target(writer, error));
+    const file_name name = run_step_file(writer->path, writer->naming.number);
+    if (writer->options.file_per_step)
+        TRY(rename_file(writer->target.text, name.text, error));
+    return writer->syncs ? sync_folder_of(writer->path, error) : HBLOCK_OK;
+}
+
+void hblock_writer_set_sync(hblock_writer *writer, bool syncs)
+{
+    writer->syncs = syncs;
+}
+
 static hblock_status show_step(hblock_writer *writer, hblock_error *error)
 {
     TRY(check_in_step(writer, error));
+    if (writer->syncs)
+        TRY(comm_use_file(writer->comm, sync_target, writer, error));
     /* The root's table of links doubles when it is full. */
     const int64_t links =
         writer->options.file_per_step ? 0 : clamp64(writer->naming.number, 0, MIB);
     TRY(change_file(writer, 64 * links, name_step, writer, error));
-    const file_name name = run_step_file(writer->path, writer->naming.number);
-    const bool renames = leads(writer) && writer->options.file_per_step;
-    return agree(writer->comm,
-                 renames ? rename_file(writer->target.text, name.text, error) : HBLOCK_OK, error);
+    return agree(writer->comm, leads(writer) ? publish(writer, error) : HBLOCK_OK, error);
 }
 
 hblock_status hblock_writer_end_step(hblock_writer *writer, hblock_error *error)

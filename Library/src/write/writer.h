@@ -21,7 +21,7 @@ struct hblock_writer {
         int digits;
     } naming;
     file_name target; /* The file that takes the step under way. */
-    bool in_step;
+    bool in_step, syncs;
     bool is_named;        /* The step has its name, though closing the file may still fail. */
     hblock_error failure; /* Of the step under way. */
 };

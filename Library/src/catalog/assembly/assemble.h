@@ -26,7 +26,9 @@ void form_meshes(builder *b);
 void find_centres(builder *b);
 /* Before form_meshes: gives each refined field the size and geometry of the chosen level. */
 void choose_levels(builder *b);
-/* After it: finds which meshes are curved or periodic, and applies VerticalScale. */
+/* After it: adds the vectors that the user asks for, and suggests others. */
+hblock_status join_vectors(builder *b);
+/* Then: finds which meshes are curved or periodic, and applies VerticalScale. */
 hblock_status settle_forms(builder *b);
 
 #endif

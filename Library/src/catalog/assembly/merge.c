@@ -7,6 +7,7 @@
 #include "catalog/locals.h"
 #include "catalog/tiles/join.h"
 #include "catalog/tiles/tile.h"
+#include "store/multiblock.h"
 
 typedef struct {
     const step *moment;
@@ -188,10 +189,15 @@ static void merge_values(builder *b, const file_step group[], size_t count, step
 static void add_units(builder *b, step *merged)
 {
     const time_units *units = b->catalog->units;
-    hblock_attribute own[] = {{"time_units", HBLOCK_TEXT, 1, &units->text},
-                              {"time_calendar", HBLOCK_TEXT, 1, &units->calendar_text}};
+    hblock_attribute own[] = {{TIME_UNITS_ATTRIBUTE, HBLOCK_TEXT, 1, &units->text},
+                              {CALENDAR_ATTRIBUTE, HBLOCK_TEXT, 1, &units->calendar_text}};
+    const hblock_attributes stored = merged->attributes;
     merged->attributes = join_attributes(b, (hblock_attributes){own, units->calendar_text ? 2 : 1},
-                                         merged->attributes);
+                                         (hblock_attributes){0});
+    for (size_t i = 0; i < stored.count; i++)
+        if (strcmp(stored.items[i].name, own[0].name) != 0 &&
+            strcmp(stored.items[i].name, own[1].name) != 0)
+            *APPEND(b, merged->attributes) = stored.items[i];
 }
 
 static bool has_tiles(const step *moment)

@@ -3,6 +3,7 @@
 #include "catalog/dialect.h"
 #include "catalog/locals.h"
 #include "catalog/placement.h"
+#include "catalog/plain/cf_packing.h"
 #include "catalog/plain/plain.h"
 #include "catalog/words.h"
 #include "store/multiblock.h"
@@ -66,6 +67,8 @@ static void read_extensions(builder *b, stored_field *field, const node *group)
     const char *centering = attribute_text(node_attribute(group, CENTERING_ATTRIBUTE));
     if (centering && word_in(word_of(centering), "cells"))
         field->centering = HBLOCK_CENTERING_CELLS;
+    if (centering && word_in(word_of(centering), "points"))
+        field->centering = HBLOCK_CENTERING_POINTS;
     const char *flat = attribute_text(node_attribute(group, FLAT_AXES_ATTRIBUTE));
     for (int a = 0; flat && a < 3; a++)
         field->lacks_axis[a] = field->size[a] == 1 && strchr(flat, axis_letter(a));
@@ -106,7 +109,11 @@ static stored_field *read_field(builder *b, const node *group, const node *step_
         const node *component = node_child(group, name);
         if (!component || why_no_field(b, component) || component->axis_count != 3)
             return NULL;
-        add_component(b, field, component, "zyx", packing_scaled(1));
+        node described = *component;
+        described.attributes = group->attributes;
+        add_component(b, field, component, "zyx",
+                      node_attribute(group, PACKED_ATTRIBUTE) ? cf_packing(b, &described)
+                                                              : packing_scaled(1));
     }
     read_extensions(b, field, group);
     read_geometry(b, field, group);
@@ -156,6 +163,12 @@ static hblock_status read_step(builder *b, const node *group, int64_t number)
     moment->number = (double)number;
     moment->has_time = time_attribute(group, &moment->time);
     moment->attributes = group->attributes;
+    const char *units = attribute_text(node_attribute(group, TIME_UNITS_ATTRIBUTE));
+    if (units && moment->has_time) {
+        time_units *stated = NEW(b, time_units, 1);
+        *stated = time_units_of(units, attribute_text(node_attribute(group, CALENDAR_ATTRIBUTE)));
+        moment->units = stated;
+    }
     if (local)
         read_locals(b, moment, local);
     return add_fields(b, moment, fields);

@@ -247,8 +247,10 @@ bool find_axes(builder *b, const node *dataset, const char *key, char axes[MAX_A
     letters_from_file(b, dataset, axes);
     if (cf_is_bounds(dataset) || (is_table(dataset) && count_of(axes, "?") == 2) ||
         count_of(axes, "xyz?") < 2) {
-        add_note(b, "Left out %s: its shape %s is that of a table; see AxisOrder", key,
-                 shape_text(b, dataset));
+        if (!cf_is_bounds(dataset))
+            pass_over(b, dataset, key,
+                      text_of(b, "its shape %s is that of a table; see AxisOrder",
+                              shape_text(b, dataset)));
         return false;
     }
     if (!strchr(axes, UNKNOWN))

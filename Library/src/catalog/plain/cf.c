@@ -93,7 +93,7 @@ static int time_rank(const node *variable)
 
 static void survey_dataset(builder *b, cf_survey *survey, const node *dataset)
 {
-    static const char *const naming[] = {"coordinates", "bounds", "climatology"};
+    static const char *const naming[] = {"coordinates", "bounds", "climatology", "grid_mapping"};
     for (size_t i = 0; i < COUNT_OF(naming); i++)
         for (const char *names = cf_text(dataset, naming[i]); *names;) {
             const node *named = cf_next_named(b, dataset, &names);

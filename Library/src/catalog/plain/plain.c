@@ -98,14 +98,17 @@ static stored_field *describe(builder *b, const node *dataset, const char *key)
         dataset = with_scales_in_order(b, dataset);
     else if (dataset->kind == NODE_UNREADABLE)
         add_warning(b, "Left out %s: %s", key, reason);
-    else if (!cf_is_bare_dimension(dataset))
-        add_note(b, "Not a field: %s, as %s", key, reason);
+    else if (!cf_is_bare_dimension(dataset) && !cf_is_auxiliary(b, dataset))
+        pass_over(b, dataset, key, reason);
     if (reason || !find_axes(b, dataset, key, axes))
         return NULL;
     stored_field *field = new_field(b, without_marker(b, key));
     const dataset_part taken = pick_extra_index(b, field, dataset, axes);
     add_part(b, field, (stored_dataset){b->file, dataset}, &taken, axes, cf_packing(b, dataset));
     field->attributes = dataset->attributes;
+    for (int d = 0; dataset->scales && d < dataset->axis_count; d++)
+        if (dataset->scales[d])
+            mark_used(b, dataset->scales[d]);
     field->is_auxiliary = cf_is_auxiliary(b, dataset);
     if (cf_is_variable(b, dataset))
         pad_to_dimensions(b, field);

@@ -4,6 +4,7 @@
 #include "read/refined/canvas.h"
 #include "read/unpack.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 hblock_status take_dealt_blocks(const char *path, const selected_mesh *selected, deal *dealt,
@@ -54,7 +55,7 @@ static hblock_status fill(const hblock_comm *comm, block_read *read, const held_
     const deal *dealt = read->dealt;
     const held_array *old = held_find(earlier, values->index);
     const bool exchanges = hblock_comm_size(comm) == held->pieces && held->ghost_levels > 0;
-    const stored_component all = {.component_count = values->field.at.stored->component_count};
+
     for (int64_t slot = 0; slot < dealt->own_count; slot++) {
         const stored_block *own = dealt->own[slot];
         const box_memory array = read->arrays[slot] = held_memory(held, values, slot);
@@ -62,7 +63,8 @@ static hblock_status fill(const hblock_comm *comm, block_read *read, const held_
             (canvas){dealt->levels->scale[own->level], &dealt->selected[own->level].cells,
                      exchanges ? box_memory_part(array, own->box) : array};
         if (exchanges && dealt->levels->has_gaps)
-            fill_with_missing(&all, values->field.at.stored->type, array);
+            fill_with(NAN, values->field.at.stored->component_count, values->field.at.stored->type,
+                      array);
         if (old)
             box_copy(box_memory_part(held_memory(earlier, old, slot), own->box),
                      box_memory_part(array, own->box));

@@ -13,6 +13,7 @@
 #include "read/slicing.h"
 #include "read/unpack.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define STROKE_BYTES MIB
@@ -96,8 +97,8 @@ static hblock_status clear_shared_cells(const stored_block *leaf, void *context)
 {
     const painting *work = context;
     if (covers_cells_in_part(work, leaf) && hblock_box_volume(samples_meeting(work, leaf)))
-        paint_zeros(work->read->type,
-                    box_memory_part(work->canvas.target, samples_meeting(work, leaf)));
+        fill_with(0, 1, work->read->type,
+                  box_memory_part(work->canvas.target, samples_meeting(work, leaf)));
     return HBLOCK_OK;
 }
 
@@ -126,7 +127,7 @@ static hblock_status add_canvas(painting *work, const canvas *own)
     if (is_large)
         fault_in(work, own->place);
     if (levels->has_gaps)
-        fill_with_missing(work->read->from, work->read->type, own->place);
+        fill_with(NAN, 1, work->read->type, own->place);
     for (seam_walk walk = {own->samples, .box = own->place.box}; seam_walk_next(&walk);) {
         work->canvas = (stroke){.target = seam_walk_place(&walk, own->place),
                                 .target_scale = own->scale,
@@ -143,6 +144,10 @@ static hblock_status add_canvas(painting *work, const canvas *own)
 hblock_status fill_canvases(const component_read *read, const canvas canvases[], size_t count,
                             hblock_error *error)
 {
+    for (size_t i = 0; read->from->is_padding && i < count; i++)
+        fill_with(0, 1, read->type, canvases[i].place);
+    if (read->from->is_padding)
+        return HBLOCK_OK;
     painting *work = calloc(1, sizeof *work);
     if (!work)
         return FAIL_MEMORY(error);

@@ -157,11 +157,3 @@ void paint(const cell_measure *measure, hblock_type type, const stroke *move)
             repeat_strip(type, move, x, count);
     }
 }
-
-void paint_zeros(hblock_type type, box_memory target)
-{
-    for (int64_t z = target.box.lo[2]; z < target.box.hi[2]; z++)
-        for (int64_t y = target.box.lo[1]; y < target.box.hi[1]; y++)
-            for (int64_t x = target.box.lo[0]; x < target.box.hi[0]; x++)
-                write_value(type, sample_at(&target, x, y, z), 0);
-}

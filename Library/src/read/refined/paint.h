@@ -17,6 +17,5 @@ typedef struct {
 
 /* `type` is a floating-point one. */
 void paint(const cell_measure *measure, hblock_type type, const stroke *move);
-void paint_zeros(hblock_type type, box_memory target);
 
 #endif

@@ -1,0 +1,145 @@
+/* What the builder tells the user. */
+#include "catalog/builder.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#define MAX_WARNINGS 1000
+/* A line names so many of its kind, and counts the rest. */
+#define MAX_LISTED 12
+
+typedef struct note_kind {
+    const char *texts[MAX_LISTED];
+    size_t count;
+} note_kind;
+
+typedef struct passed_dataset {
+    const node *dataset;
+    const char *key, *reason;
+} passed_dataset;
+
+/* NULL if it has been said before. */
+static const char *new_text(builder *b, const char *format, va_list arguments)
+{
+    char text[sizeof b->error->message];
+    vsnprintf(text, sizeof text, format, arguments);
+    if (table_find(&b->noted, text))
+        return NULL;
+    char *kept = copy_text(b, text, strlen(text));
+    return *slot_in(b, &b->noted, kept) = kept;
+}
+
+static void add_to_kind(builder *b, const char *kind_name, const char *text)
+{
+    void **slot = slot_in(b, &b->note_kinds, kind_name);
+    note_kind *kind = *slot = *slot ? *slot : (*APPEND(b, b->kinds) = NEW(b, note_kind, 1));
+    if (kind->count < MAX_LISTED)
+        kind->texts[kind->count] = text;
+    kind->count++;
+}
+
+void add_note(builder *b, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = new_text(b, format, arguments);
+    va_end(arguments);
+    if (text)
+        add_to_kind(b, format, text);
+}
+
+void add_warning(builder *b, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = new_text(b, format, arguments);
+    va_end(arguments);
+    if (text && b->catalog->notes.count < MAX_WARNINGS)
+        *APPEND(b, b->catalog->notes) = (hblock_note){text, true};
+    else if (text)
+        b->notes_dropped++;
+}
+
+void pass_over(builder *b, const node *dataset, const char *key, const char *reason)
+{
+    *APPEND(b, b->passed) = (passed_dataset){dataset, key, reason};
+}
+
+static void note_unused(builder *b)
+{
+    for (size_t i = 0; i < b->passed.count; i++) {
+        const passed_dataset *passed = &b->passed.items[i];
+        if (is_used(b, passed->dataset))
+            continue;
+        const char *text = text_of(b, "Not a field: %s, as %s", passed->key, passed->reason);
+        void **said = slot_in(b, &b->noted, text);
+        if (!*said) {
+            *said = b;
+            add_to_kind(b, passed->reason, text);
+        }
+    }
+}
+
+static bool ends_word(char letter)
+{
+    return strchr(" ,;:", letter);
+}
+
+/* The words that all texts start and end with are said once. */
+static const char *one_line(builder *b, const note_kind *kind)
+{
+    const char *first = kind->texts[0];
+    const size_t listed = kind->count < MAX_LISTED ? kind->count : MAX_LISTED,
+                 length = strlen(first);
+    size_t head = length, tail = length, shortest = length;
+    for (size_t i = 1; i < listed; i++) {
+        const char *other = kind->texts[i];
+        const size_t own = strlen(other);
+        size_t same_start = 0, same_end = 0;
+        while (same_start < head && other[same_start] == first[same_start])
+            same_start++;
+        while (same_end < tail && same_end < own &&
+               other[own - 1 - same_end] == first[length - 1 - same_end])
+            same_end++;
+        head = same_start;
+        tail = same_end;
+        shortest = own < shortest ? own : shortest;
+    }
+    while (head > 0 && first[head - 1] != ' ')
+        head--;
+    while (tail > 0 && (head + tail >= shortest || !ends_word(first[length - tail])))
+        tail--;
+    const char *line = copy_text(b, first, head);
+    for (size_t i = 0; i < listed; i++) {
+        const char *middle = kind->texts[i] + head;
+        const int size = (int)(strlen(middle) - tail);
+        line = text_of(b, "%s%s%.*s", line,
+                       i == 0                              ? ""
+                       : memchr(middle, ' ', (size_t)size) ? " | "
+                                                           : ", ",
+                       size, middle);
+    }
+    if (kind->count > listed)
+        line = text_of(b, "%s and %zu more", line, kind->count - listed);
+    return text_of(b, "%s%s", line, first + length - tail);
+}
+
+static bool names_a_setting(const char *text)
+{
+    return strstr(text, "; see ") || strstr(text, ". Set ") || strstr(text, ". Turn on ");
+}
+
+void finish_notes(builder *b)
+{
+    note_unused(b);
+    if (b->notes_dropped)
+        *APPEND(b, b->catalog->notes) = (hblock_note){
+            text_of(b, "There are %lld more warnings", (long long)b->notes_dropped), false};
+    for (int is_late = 0; is_late <= 1; is_late++)
+        for (size_t i = 0; i < b->kinds.count; i++) {
+            const note_kind *kind = b->kinds.items[i];
+            if (names_a_setting(kind->texts[0]) != is_late)
+                *APPEND(b, b->catalog->notes) =
+                    (hblock_note){kind->count == 1 ? kind->texts[0] : one_line(b, kind), false};
+        }
+}

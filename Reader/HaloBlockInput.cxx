@@ -1,0 +1,85 @@
+#include "HaloBlockInput.h"
+
+#include "HaloBlockBlocks.h"
+#include "HaloBlockRanges.h"
+
+#include <vtkCompositeDataSet.h>
+#include <vtkDataSetAttributes.h>
+#include <vtkImageData.h>
+#include <vtkMatrix3x3.h>
+#include <vtkPoints.h>
+#include <vtkRectilinearGrid.h>
+#include <vtkStructuredGrid.h>
+
+#include <algorithm>
+
+namespace haloblock
+{
+
+static hblock_type TypeOf(vtkDataArray *array)
+{
+    for (int type = 0; type < HBLOCK_FLOAT64; type++)
+        if (NewArray(static_cast<hblock_type>(type))->GetDataType() == array->GetDataType())
+            return static_cast<hblock_type>(type);
+    return HBLOCK_FLOAT64;
+}
+
+void *InputBlocks::ValuesOf(vtkDataArray *array, hblock_type type)
+{
+    const vtkSmartPointer<vtkDataArray> plain = NewArray(type);
+    if (array->GetDataType() == plain->GetDataType() && array->HasStandardMemoryLayout())
+        return array->GetVoidPointer(0);
+    plain->DeepCopy(array);
+    Copies.push_back(plain);
+    return plain->GetVoidPointer(0);
+}
+
+void InputBlocks::Add(vtkDataSet *data)
+{
+    hblock_output_block shape = {};
+    const auto doubles = [this](vtkDataArray *array) {
+        return static_cast<double *>(ValuesOf(array, HBLOCK_FLOAT64));
+    };
+    if (auto *image = vtkImageData::SafeDownCast(data)) {
+        image->GetExtent(shape.extent);
+        image->GetOrigin(shape.origin);
+        image->GetSpacing(shape.spacing);
+        std::copy_n(image->GetDirectionMatrix()->GetData(), 9, shape.direction);
+    } else if (auto *rectilinear = vtkRectilinearGrid::SafeDownCast(data)) {
+        shape.kind = HBLOCK_OUTPUT_RECTILINEAR;
+        rectilinear->GetExtent(shape.extent);
+        shape.coordinates[0] = doubles(rectilinear->GetXCoordinates());
+        shape.coordinates[1] = doubles(rectilinear->GetYCoordinates());
+        shape.coordinates[2] = doubles(rectilinear->GetZCoordinates());
+    } else if (auto *curved = vtkStructuredGrid::SafeDownCast(data)) {
+        shape.kind = HBLOCK_OUTPUT_CURVED;
+        curved->GetExtent(shape.extent);
+        shape.positions = doubles(curved->GetPoints()->GetData());
+    } else {
+        Fail(&Error, HBLOCK_ERROR_ARGUMENT,
+             std::string("a ") + data->GetClassName() + " has no planes to average");
+        return;
+    }
+    Arrays.emplace_back();
+    for (const bool onCells : {false, true})
+        for (int i = 0; i < data->GetAttributes(onCells)->GetNumberOfArrays(); i++) {
+            vtkDataArray *array = data->GetAttributes(onCells)->GetArray(i);
+            if (array && array->GetName() && *array->GetName())
+                Arrays.back().push_back({array->GetName(), onCells, TypeOf(array),
+                                         array->GetNumberOfComponents(), nullptr, HBLOCK_ROLE_NONE,
+                                         array->GetNumberOfTuples(),
+                                         ValuesOf(array, TypeOf(array))});
+        }
+    shape.array_count = static_cast<int>(Arrays.back().size());
+    Shapes.push_back(shape);
+    Blocks.push_back({&Shapes.back(), Arrays.back().data()});
+}
+
+InputBlocks::InputBlocks(vtkDataObject *input)
+{
+    for (vtkDataSet *data : vtkCompositeDataSet::GetDataSets(input))
+        if (data->GetNumberOfPoints() > 0)
+            Add(data);
+}
+
+} // namespace haloblock

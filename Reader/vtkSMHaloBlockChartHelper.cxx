@@ -1,0 +1,19 @@
+#include "vtkSMHaloBlockChartHelper.h"
+
+#include "haloblock.h"
+
+#include <vtkObjectFactory.h>
+#include <vtkSMPropertyHelper.h>
+#include <vtkSMProxy.h>
+
+vtkStandardNewMacro(vtkSMHaloBlockChartHelper);
+
+void vtkSMHaloBlockChartHelper::PostInitializeProxy(vtkSMProxy *chart, vtkPVXMLElement *,
+                                                    vtkMTimeType)
+{
+    vtkSMPropertyHelper(chart, "UseIndexForXAxis").Set(0);
+    vtkSMPropertyHelper(chart, "XArrayName").Set("position");
+    vtkSMPropertyHelper series(chart, "SeriesVisibility");
+    for (unsigned i = 0; i + 1 < series.GetNumberOfElements(); i += 2)
+        series.Set(i + 1, hblock_average_shows(series.GetAsString(i)) ? "1" : "0");
+}
