@@ -4,8 +4,11 @@ import io
 import json
 import os
 import pty
+import re
 import resource
+import signal
 import subprocess
+import time
 import unittest
 
 import h5py
@@ -14,7 +17,9 @@ import numpy as np
 import adios
 import refined
 from cases import Case, main
+from netcdf import write_netcdf
 from programs import command_line, run
+from samples import dataset, write
 
 RHO = np.random.default_rng(1).normal(size=(9, 10, 11)).astype("f4")
 AWKWARD = '=cmd|"a",b\n\x1b[2J'
@@ -73,7 +78,82 @@ class Command(Case):
         self.assertEqual([step["time"] for step in info["steps"]], [0, 0.25])
         self.assertEqual(info["grids"][0]["spacing"], [0.5, 1, 2])
         self.assertIn("/remark", "".join(info["notes"]))
-        self.assertIn("chunks 4 5 3", haloblock("info", "in.h5").stdout)
+        text = haloblock("info", "in.h5").stdout
+        self.assertRegex(text, r"rho +rho +points +float32 +3.87 KiB +2 +4 x 5 x 3, gzip\n")
+        self.assertRegex(text, r"image +11 x 10 x 9 +1 to 6 +2 to 11 +3 to 19\n")
+        self.assertIn("2 steps, from time 0 to 0.25.", text)
+
+    def test_version_manual_page_and_completion(self):
+        self.assertRegex(haloblock("--version").stdout, r"^haloblock \d+\.\d+\.\d+\n$")
+        tool = os.path.join(os.environ["HALOBLOCK_DATA"], "../Library/tool/")
+        with open(tool + "haloblock.1") as page:
+            options = re.findall(r"--[a-z-]+", page.read().replace("\\-", "-"))
+        offered = subprocess.check_output(
+            ["bash", "-c", f'. {tool}haloblock.bash; COMP_WORDS=("$0" info --); COMP_CWORD=2; '
+             '_haloblock; echo "${COMPREPLY[@]}"', *command_line("haloblock")], text=True).split()
+        self.assertEqual(set(options) - set(offered), {"--help"})
+
+    def test_profile_of_several_arrays_and_steps(self):
+        got = table("in.h5", "--array=rho", "--array=v", "--covariance=rho,v:2", "--axis=z",
+                    "--steps=0,-1", ranks=3)
+        self.close(got["rho_mean"], RHO.mean((1, 2), "f8") + 0.5)
+        self.close(got["v_sum:1"], 2 * RHO.sum((1, 2), "f8"))
+        self.close(got["rho_v:2_cov"], 3 * RHO.var((1, 2), "f8"))
+        weights = np.cos(np.radians(2 + np.arange(10)))
+        self.close(table("in.h5", "--array=rho", "--axis=z", "--weights=sphere")["rho_mean"],
+                   np.average(RHO.mean(2, "f8"), 1, weights))
+        self.assertEqual(len(table("in.h5", "--array=w", "--vector=w=rho,rho", "--axis=x",
+                                   "--preview=4")["w_mean:1"]), 4)
+
+    def test_a_copy_reads_as_its_original(self):
+        for n in 0, 1:
+            write_netcdf(f"day{n}.nc", {
+                "time(time)": ([6], dict(units=f"hours since 2000-01-0{n + 1}")),
+                "t(time z y x)": (np.int16([RHO * 100]), dict(scale_factor=0.5)),
+                "small(time k j i)": np.ones((1, 7, 8, 9))}, model="m", day=n)
+        haloblock("convert", "day0.nc", "day1.nc", "out.h5", "--no-scaling", "--stride=2,2,2")
+        info = json.loads(haloblock("info", "out.h5", "--json").stdout)
+        self.assertEqual([array["centering"] for array in info["arrays"]], ["points"] * 2)
+        self.assertEqual([step["time"] for step in info["steps"]], [6, 30])
+        self.assertIn("Times are in hours since 2000-01-01", info["notes"])
+        self.same(table("out.h5", "--array=t", "--axis=x")["t_max"],
+                  np.int16(RHO * 100)[::2, ::2, ::2].max((0, 1)) / 2)
+        with h5py.File("out.h5") as file:
+            self.assertEqual((list(file.attrs), file["Step#1"].attrs["day"]), (["model"], 1))
+
+    def test_names_that_would_clash(self):
+        write("clash.h5", {"e/n": RHO, "i/n": -RHO, "e_n": 2 * RHO})
+        self.assertIn("gets a number", haloblock("convert", "clash.h5", "out.h5").stderr)
+        with h5py.File("out.h5") as file:
+            for name, factor in ("e_n", 2), ("e_n_2", 1), ("i_n", -1):
+                self.same(file[f"Step#0/Block/{name}/0"], factor * RHO)
+
+    def test_convert_follows_a_link_and_refuses_a_fifo(self):
+        os.mkdir("far")
+        write("far/old.h5", {"old": RHO})
+        os.symlink("far/old.h5", "link.h5")
+        haloblock("convert", "in.h5", "link.h5", "--overwrite", ranks=2)
+        with h5py.File("far/old.h5") as file:
+            self.assertEqual((os.readlink("link.h5"), list(file)), ("far/old.h5", ["Step#0", "Step#1"]))
+        os.mkfifo("pipe")
+        self.assertIn("not a regular file",
+                      haloblock("convert", "in.h5", "pipe", "--overwrite", status=1).stderr)
+
+    def test_an_interrupt_removes_the_draft(self):
+        write("large.h5", {"f": dataset(shape=(4096, 1024, 1024), dtype="f4", chunks=(64,) * 3)})
+        job = subprocess.Popen(command_line("haloblock", "convert", "large.h5", "out.h5",
+                                            "--compression=gzip"),
+                               preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+        while job.poll() is None and not os.path.exists(f"out.h5.{job.pid}.part"):
+            time.sleep(0.01)
+        job.send_signal(signal.SIGINT)
+        self.assertEqual((job.wait(60), sorted(os.listdir())), (-signal.SIGINT, ["in.h5", "large.h5"]))
+
+    @unittest.skipIf("ASAN_OPTIONS" in os.environ, "the sanitizer needs far more address space")
+    def test_more_threads_than_there_is_room_for(self):
+        got = table("in.h5", "--array=rho", "--axis=z", "--threads=128", preexec_fn=lambda:
+                    resource.setrlimit(resource.RLIMIT_AS, (1200000 << 10,) * 2))
+        self.same(got["rho_max"], RHO.max((1, 2)))
 
     def test_profile(self):
         for ranks, axis, others, start, spacing in ((1, "x", (0, 1), 1, 0.5),

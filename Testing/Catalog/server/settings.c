@@ -109,6 +109,11 @@ settings parse_settings(cJSON *given)
     integers(given, "Periodic", 3, periodic);
     for (int a = 0; a < 3; a++)
         s.run.periodic[a] = (hblock_periodic)periodic[a];
+    static const char *vectors[4];
+    for (const cJSON *list = take(given, "Vectors"), *item = list ? list->child : NULL;
+         item && s.run.vector_count < 4; item = item->next)
+        vectors[s.run.vector_count++] = item->valuestring;
+    s.run.vectors = vectors;
     s.grid = text(given, "Grid", "Auto");
     s.arrays = take(given, "Arrays");
     region(given, "Region", &s.piece.selection);
