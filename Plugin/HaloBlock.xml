@@ -43,9 +43,10 @@
         <Documentation>What the reader guessed, and what it left out.</Documentation>
       </StringVectorProperty>
 
-      <!-- Only a text with no label gets the panel's whole width, and scripts need the label. -->
-      <StringVectorProperty name="SummaryInPanel" label="" command="GetSummary" information_only="1"
-                            number_of_elements="1" panel_visibility="default">
+      <!-- Only a text with no label gets the panel's whole width, and scripts need the label. Python
+           takes a property with an empty label for the input; a byte order mark is empty only to Qt. -->
+      <StringVectorProperty name="SummaryInPanel" label="&#xFEFF;" command="GetSummary"
+                            information_only="1" number_of_elements="1" panel_visibility="default">
         <SimpleStringInformationHelper/>
         <Hints><Widget type="one_liner_wrapped"/></Hints>
       </StringVectorProperty>
@@ -332,8 +333,8 @@
         <Property name="Coordinates"/>
       </PropertyGroup>
 
-      <StringVectorProperty name="NotesInPanel" label="" command="GetNotes" information_only="1"
-                            number_of_elements="1" panel_visibility="default">
+      <StringVectorProperty name="NotesInPanel" label="&#xFEFF;" command="GetNotes"
+                            information_only="1" number_of_elements="1" panel_visibility="default">
         <SimpleStringInformationHelper/>
         <Hints><Widget type="one_liner_wrapped"/></Hints>
       </StringVectorProperty>
