@@ -2,11 +2,26 @@
 
 #include "haloblock.h"
 
+#include <vtkClientServerInterpreter.h>
+#include <vtkClientServerInterpreterInitializer.h>
 #include <vtkObjectFactory.h>
 #include <vtkSMPropertyHelper.h>
 #include <vtkSMProxy.h>
 
 vtkStandardNewMacro(vtkSMHaloBlockChartHelper);
+
+// ParaView makes helpers by name, but does not wrap a class whose base is an optional dependency.
+static void AddToInterpreter(vtkClientServerInterpreter *interpreter)
+{
+    interpreter->AddNewInstanceFunction("vtkSMHaloBlockChartHelper", [](void *) -> vtkObjectBase * {
+        return vtkSMHaloBlockChartHelper::New();
+    });
+}
+
+__attribute__((constructor)) static void Announce()
+{
+    vtkClientServerInterpreterInitializer::GetInitializer()->RegisterCallback(AddToInterpreter);
+}
 
 void vtkSMHaloBlockChartHelper::PostInitializeProxy(vtkSMProxy *chart, vtkPVXMLElement *,
                                                     vtkMTimeType)
