@@ -87,10 +87,37 @@ HBLOCK_API void hblock_buffer_release(void *buffer);
 
 typedef struct hblock_comm hblock_comm;
 
+typedef enum {
+    HBLOCK_REDUCE_SUM, /**< This and the next two combine doubles. */
+    HBLOCK_REDUCE_MIN,
+    HBLOCK_REDUCE_MAX,
+    HBLOCK_REDUCE_OR /**< The bits of bytes. */
+} hblock_reduction;
+
+/**
+ * The communication that a program lends to a library that was built without MPI. Each call is
+ * made on the caller's thread, and returns 0 if it succeeds. No other messages may meet these.
+ */
+typedef struct {
+    size_t struct_size; /**< Set it to sizeof(hblock_host), so that the struct can grow. */
+    void *context;
+    int rank, size;
+    /** In place, over all ranks, or over those that share this one's memory. */
+    int (*reduce)(void *context, bool within_node, hblock_reduction how, void *values, int count);
+    int (*broadcast)(void *context, int root, void *data, int bytes);
+    /** Starts to send or to receive. Messages with the same peer and tag keep their order. */
+    int (*start)(void *context, bool sending, int peer, int tag, void *data, int bytes,
+                 int64_t *ticket);
+    int (*wait)(void *context, int64_t ticket);
+} hblock_host;
+
 #ifdef HBLOCK_WITH_MPI
 /** Collective. Works on a duplicate of `mpi`, so its messages never meet the caller's. */
 HBLOCK_API hblock_status hblock_comm_create(MPI_Comm mpi, hblock_comm **comm, hblock_error *error);
 #endif
+/** Collective. The host's context must outlive `comm`. A library with MPI refuses this call. */
+HBLOCK_API hblock_status hblock_comm_borrow(const hblock_host *host, hblock_comm **comm,
+                                            hblock_error *error);
 /** Collective. Call it before MPI_Finalize, and after destroying what was made with `comm`. */
 HBLOCK_API void hblock_comm_destroy(hblock_comm **comm);
 HBLOCK_API int hblock_comm_rank(const hblock_comm *comm);
@@ -506,14 +533,36 @@ typedef struct {
 } hblock_cost;
 
 /**
- * Collective. Reads an array into the caller's memory, ghosts included. The layout's size is the
- * array's, and `blocks` is as for hblock_halo_begin. `ghosts`, `options` and `cost` may be NULL.
+ * Collective. Reads an array into the caller's memory, in the array's own type, ghosts included.
+ * The layout's size is the array's, and `blocks` is as for hblock_halo_begin. `ghosts`, `options`
+ * and `cost` may be NULL.
  */
 HBLOCK_API hblock_status hblock_read(const hblock_comm *comm, const hblock_file *file, int step,
                                      const char *name, const hblock_layout *layout,
                                      const hblock_ghosts *ghosts, void *const blocks[],
                                      const hblock_read_options *options, hblock_cost *cost,
                                      hblock_error *error);
+
+/**
+ * Collective. As hblock_read, into memory of the given type. Floating-point values are rounded to
+ * it. It is an error if a value is out of its range, or is not whole where the type is an integer.
+ */
+HBLOCK_API hblock_status hblock_read_as(const hblock_comm *comm, const hblock_file *file, int step,
+                                        const char *name, hblock_type type,
+                                        const hblock_layout *layout, const hblock_ghosts *ghosts,
+                                        void *const blocks[], const hblock_read_options *options,
+                                        hblock_error *error);
+
+/** On each axis, `count` samples of an array, from `first` on and `stride` apart. */
+typedef struct {
+    int64_t first[3], count[3];
+    int64_t stride[3]; /**< 0 is 1. */
+} hblock_slice;
+
+/** Reads a slice, in the array's own type. It does not communicate. `options` may be NULL. */
+HBLOCK_API hblock_status hblock_read_slice(const hblock_file *file, int step, const char *name,
+                                           const hblock_slice *slice, void *values,
+                                           const hblock_read_options *options, hblock_error *error);
 
 /** Reads one block of a local array. It does not communicate. */
 HBLOCK_API hblock_status hblock_read_block(const hblock_file *file, int step, const char *name,
@@ -561,6 +610,10 @@ HBLOCK_API void hblock_stream_get(hblock_stream *stream, const char *name,
                                   void *const blocks[]);
 HBLOCK_API void hblock_stream_get_block(hblock_stream *stream, const char *name, int64_t block,
                                         void *values);
+/** As hblock_stream_get, and converts as hblock_read_as does. */
+HBLOCK_API void hblock_stream_get_as(hblock_stream *stream, const char *name, hblock_type type,
+                                     const hblock_layout *layout, const hblock_ghosts *ghosts,
+                                     void *const blocks[]);
 /** Collective. Carries out the requests. Even if that fails, the step is over. */
 HBLOCK_API hblock_status hblock_stream_end_step(hblock_stream *stream, hblock_error *error);
 HBLOCK_API void hblock_stream_close(hblock_stream **stream);

@@ -4,11 +4,9 @@
 
 #include "base/comm.h"
 
-typedef enum { REDUCE_SUM, REDUCE_MIN, REDUCE_MAX } reduction;
-
 /* In place, with the result on all ranks. */
-hblock_status comm_reduce(const hblock_comm *comm, reduction how, double values[], int64_t count,
-                          hblock_error *error);
+hblock_status comm_reduce(const hblock_comm *comm, hblock_reduction how, double values[],
+                          int64_t count, hblock_error *error);
 /* From rank 0. */
 hblock_status comm_broadcast(const hblock_comm *comm, void *data, size_t bytes,
                              hblock_error *error);

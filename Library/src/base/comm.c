@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "base/transport.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -55,61 +56,34 @@ hblock_status comm_use_file(const hblock_comm *comm,
     return HBLOCK_OK;
 }
 
-#ifdef HBLOCK_WITH_MPI
-
-hblock_status check_mpi(int code, hblock_error *error)
-{
-    if (code == MPI_SUCCESS)
-        return HBLOCK_OK;
-    char text[MPI_MAX_ERROR_STRING] = "";
-    int length;
-    MPI_Error_string(code, text, &length);
-    return FAIL(error, HBLOCK_ERROR_MPI, "MPI failed: %s", text);
-}
-
-static int count_core_sharers(hblock_comm *comm)
+static hblock_status count_sharers(hblock_comm *comm, hblock_error *error)
 {
     const cpu_set_t cores = usable_cores();
-    int users[CPU_SETSIZE];
-    for (int core = 0; core < CPU_SETSIZE; core++)
-        users[core] = CPU_ISSET(core, &cores) != 0;
-    const int code = MPI_Allreduce(MPI_IN_PLACE, users, CPU_SETSIZE, MPI_INT, MPI_SUM, comm->node);
+    double users[CPU_SETSIZE + 1]; /* The last entry counts the ranks. */
+    for (int core = 0; core <= CPU_SETSIZE; core++)
+        users[core] = core == CPU_SETSIZE || CPU_ISSET(core, &cores);
+    TRY(transport_reduce(comm, true, HBLOCK_REDUCE_SUM, users, CPU_SETSIZE + 1, error));
+    comm->node_ranks = (int)users[CPU_SETSIZE];
     comm->core_sharers = 1;
-    MPI_Comm_size(comm->node, &comm->node_ranks);
     for (int core = 0; core < CPU_SETSIZE; core++)
         if (CPU_ISSET(core, &cores) && users[core] > comm->core_sharers)
-            comm->core_sharers = users[core];
-    return code;
+            comm->core_sharers = (int)users[core];
+    return HBLOCK_OK;
 }
 
-static void disconnect(hblock_comm *comm)
+hblock_status comm_finish(hblock_comm *made, hblock_status status, hblock_comm **comm,
+                          hblock_error *error)
 {
-    if (comm->node != MPI_COMM_NULL)
-        MPI_Comm_free(&comm->node);
-    MPI_Comm_free(&comm->mpi);
-}
-
-hblock_status hblock_comm_create(MPI_Comm mpi, hblock_comm **comm, hblock_error *error)
-{
-    *comm = NULL;
-    hblock_comm made = {.node = MPI_COMM_NULL};
-    TRY(check_mpi(MPI_Comm_dup(mpi, &made.mpi), error));
-    MPI_Comm_set_errhandler(made.mpi, MPI_ERRORS_RETURN);
-    MPI_Comm_rank(made.mpi, &made.rank);
-    MPI_Comm_size(made.mpi, &made.size);
-    int code = MPI_Comm_split_type(made.mpi, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &made.node);
-    if (code == MPI_SUCCESS)
-        code = count_core_sharers(&made);
-
+    if (status == HBLOCK_OK)
+        status = count_sharers(made, error);
     hblock_comm *kept = malloc(sizeof *kept);
-    const hblock_status status =
-        agree(&made, kept ? check_mpi(code, error) : FAIL_MEMORY(error), error);
+    status = agree(made, kept ? status : FAIL_MEMORY(error), error);
     if (status != HBLOCK_OK) {
-        disconnect(&made);
+        transport_close(made);
         free(kept);
         return status;
     }
-    *kept = made;
+    *kept = *made;
     *comm = kept;
     return HBLOCK_OK;
 }
@@ -117,7 +91,7 @@ hblock_status hblock_comm_create(MPI_Comm mpi, hblock_comm **comm, hblock_error 
 void hblock_comm_destroy(hblock_comm **comm)
 {
     if (*comm)
-        disconnect(*comm);
+        transport_close(*comm);
     free(*comm);
     *comm = NULL;
 }
@@ -127,16 +101,16 @@ hblock_status hblock_comm_agree(const hblock_comm *comm, hblock_status status, h
     if (hblock_comm_size(comm) == 1)
         return status;
     /* The second entry finds out whether any rank succeeded. */
-    int lowest[2] = {status != HBLOCK_OK ? comm->rank : comm->size, status != HBLOCK_OK};
-    TRY(check_mpi(MPI_Allreduce(MPI_IN_PLACE, lowest, 2, MPI_INT, MPI_MIN, comm->mpi), error));
-    if (lowest[0] == comm->size)
+    double lowest[2] = {status != HBLOCK_OK ? comm->rank : comm->size, status != HBLOCK_OK};
+    TRY(transport_reduce(comm, false, HBLOCK_REDUCE_MIN, lowest, 2, error));
+    const int first = (int)lowest[0];
+    if (first == comm->size)
         return HBLOCK_OK;
 
     hblock_error shared = {status, "the call failed"};
-    if (error && comm->rank == lowest[0])
-        error_set(&shared, status, lowest[1] ? "%s" : "%s (on rank %d)", error->message,
-                  comm->rank);
-    TRY(check_mpi(MPI_Bcast(&shared, sizeof shared, MPI_BYTE, lowest[0], comm->mpi), error));
+    if (error && comm->rank == first)
+        error_set(&shared, status, lowest[1] > 0 ? "%s" : "%s (on rank %d)", error->message, first);
+    TRY(transport_broadcast(comm, first, &shared, sizeof shared, error));
     if (error)
         *error = shared;
     return shared.status;
@@ -148,56 +122,21 @@ hblock_status comm_require_same(const hblock_comm *comm, uint64_t fingerprint,
     if (hblock_comm_size(comm) == 1)
         return HBLOCK_OK;
     uint64_t bits[2] = {fingerprint, ~fingerprint};
-    TRY(check_mpi(MPI_Allreduce(MPI_IN_PLACE, bits, 2, MPI_UINT64_T, MPI_BOR, comm->mpi), error));
+    TRY(transport_reduce(comm, false, HBLOCK_REDUCE_OR, bits, sizeof bits, error));
     return bits[0] & bits[1] ? FAIL(error, HBLOCK_ERROR_MISMATCH, "%s", complaint) : HBLOCK_OK;
 }
 
 bool comm_all(const hblock_comm *comm, bool condition)
 {
-    int all = condition;
-    if (hblock_comm_size(comm) > 1 &&
-        MPI_Allreduce(MPI_IN_PLACE, &all, 1, MPI_INT, MPI_LAND, comm->mpi) != MPI_SUCCESS)
-        return false;
-    return all;
+    double all = condition;
+    return (hblock_comm_size(comm) == 1 ||
+            transport_reduce(comm, false, HBLOCK_REDUCE_MIN, &all, 1, NULL) == HBLOCK_OK) &&
+           all > 0;
 }
 
 double comm_node_sum(const hblock_comm *comm, double value)
 {
     if (hblock_comm_size(comm) > 1)
-        MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_SUM, comm->node);
+        transport_reduce(comm, true, HBLOCK_REDUCE_SUM, &value, 1, NULL);
     return value;
 }
-
-#else /* Without MPI no communicator can be made, so the caller is the only rank. */
-
-void hblock_comm_destroy(hblock_comm **comm)
-{
-    *comm = NULL;
-}
-
-hblock_status hblock_comm_agree(const hblock_comm *comm, hblock_status status, hblock_error *error)
-{
-    (void)comm, (void)error;
-    return status;
-}
-
-hblock_status comm_require_same(const hblock_comm *comm, uint64_t fingerprint,
-                                const char *complaint, hblock_error *error)
-{
-    (void)comm, (void)fingerprint, (void)complaint, (void)error;
-    return HBLOCK_OK;
-}
-
-bool comm_all(const hblock_comm *comm, bool condition)
-{
-    (void)comm;
-    return condition;
-}
-
-double comm_node_sum(const hblock_comm *comm, double value)
-{
-    (void)comm;
-    return value;
-}
-
-#endif

@@ -8,6 +8,7 @@ struct hblock_comm {
     MPI_Comm mpi;
     MPI_Comm node; /* The ranks that share this one's memory. */
 #endif
+    hblock_host host; /* Without MPI. */
     int rank, size;
     int core_sharers; /* Ranks that may run on a core of this one's, itself included. */
     int node_ranks;
@@ -40,8 +41,9 @@ static inline int node_ranks(const hblock_comm *comm)
 /* The threads to use. If none are `asked` for, `sharers` ranks share this process's cores. */
 int thread_count(int asked, int sharers);
 
-#ifdef HBLOCK_WITH_MPI
-hblock_status check_mpi(int code, hblock_error *error);
-#endif
+/* Collective. Completes a communicator whose ranks can already talk, and moves it to the heap. A
+ * failure, the caller's `status` included, closes it. */
+hblock_status comm_finish(hblock_comm *made, hblock_status status, hblock_comm **comm,
+                          hblock_error *error);
 
 #endif

@@ -28,4 +28,9 @@ void load_doubles(hblock_type type, const void *from, ptrdiff_t stride, int64_t 
 /* The reverse; the values must fit the type. */
 void store_doubles(hblock_type type, const double *from, int64_t count, void *to, ptrdiff_t stride);
 
+/* Copies numbers to another type. False if one is out of its range, or is not whole where it must
+ * be. */
+bool change_type(hblock_type from_type, const void *from, int64_t count, hblock_type to_type,
+                 void *to);
+
 #endif

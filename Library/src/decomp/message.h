@@ -4,6 +4,8 @@
 
 #include "decomp/exchange.h"
 
+#define PART_BYTES GIB
+
 typedef struct {
     int peer;
     int64_t bytes;
@@ -15,7 +17,17 @@ typedef struct {
     bool has_type;
     MPI_Request *requests; /* One for each part that fits MPI's int. */
 #endif
+    const hblock_host *host; /* Without MPI: who moves it, and its ticket for each part. */
+    int64_t *tickets;
 } message;
+
+static inline bool is_contiguous(box_memory part, int64_t bytes)
+{
+    int64_t widths = part.stride[0];
+    for (int a = 0; a < 3; a++)
+        widths += (part.box.hi[a] - part.box.lo[a] - 1) * part.stride[a];
+    return widths == bytes;
+}
 
 /* `part` gives only the shape. A zeroed or half-made message can be freed. */
 hblock_status message_init(message *made, int peer, box_memory part, move_method method,

@@ -1,6 +1,7 @@
 /* Cartesian grids of ranks. MPI's last axis varies fastest, so it is given ours in reverse. */
 #include "base/collective.h"
 #include "base/numbers.h"
+#include "base/transport.h"
 
 #include <stdlib.h>
 
@@ -22,7 +23,7 @@ static void reverse(int axes, const int from[], int to[])
 static hblock_status adopt(int code, MPI_Comm *made, const hblock_comm *parent, hblock_comm **comm,
                            hblock_error *error)
 {
-    hblock_status status = check_mpi(code, error);
+    hblock_status status = check_transport(code, error);
     if (status == HBLOCK_OK) {
         status = hblock_comm_create(*made, comm, error); /* A duplicate keeps the topology. */
         MPI_Comm_free(made);
@@ -38,7 +39,7 @@ static hblock_status connect_all(const hblock_comm *comm, hblock_grid *grid, hbl
 {
     int shape[HBLOCK_MAX_GRID_AXES];
     reverse(grid->axes, grid->shape, shape);
-    TRY(check_mpi(MPI_Dims_create(comm->size, grid->axes, shape), error));
+    TRY(check_transport(MPI_Dims_create(comm->size, grid->axes, shape), error));
     reverse(grid->axes, shape, grid->shape);
     MPI_Comm made;
     const int code =
@@ -56,9 +57,10 @@ static hblock_status connect_part(const hblock_grid *grid, const int keep[], hbl
     return adopt(code, &made, grid->all, part, error);
 }
 
-#else /* One rank needs no connection, so neither is called. */
+#else /* One rank needs no connection, and a host cannot make one. */
 
-#define connect_all(...) HBLOCK_OK
+#define connect_all(comm, grid, error) \
+    FAIL(error, HBLOCK_ERROR_MPI, "a process grid of several ranks needs a build with MPI")
 #define connect_part(grid, keep, ...) ((void)(keep), HBLOCK_OK)
 
 #endif
@@ -190,5 +192,5 @@ hblock_status hblock_grid_plane_sum(const hblock_grid *grid, int axis, double va
     if (status == HBLOCK_OK && count < 0)
         status = FAIL(error, HBLOCK_ERROR_ARGUMENT, "the count is negative");
     TRY(agree(grid->all, status, error));
-    return agree(grid->all, comm_reduce(plane, REDUCE_SUM, values, count, error), error);
+    return agree(grid->all, comm_reduce(plane, HBLOCK_REDUCE_SUM, values, count, error), error);
 }

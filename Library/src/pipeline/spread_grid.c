@@ -71,7 +71,7 @@ static hblock_status measure(const hblock_comm *comm, spread_grid *grid, hblock_
             ends[3 + a] = fmax(ends[3 + a], (double)inside.hi[a]);
         }
     }
-    TRY(comm_reduce(comm, REDUCE_MAX, ends, 6, error));
+    TRY(comm_reduce(comm, HBLOCK_REDUCE_MAX, ends, 6, error));
     for (int a = 0; a < 3 && isfinite(ends[a]); a++) {
         grid->size[0][a] = (int64_t)(ends[a] + ends[3 + a]);
         const bool has_depth = grid->size[0][a] > 1;
@@ -110,7 +110,7 @@ static hblock_status check_overlaps(const hblock_comm *comm, const spread_grid *
             count -= block->marks[1][i] & MARK_DUPLICATE;
         owned += (double)count;
     }
-    TRY(comm_reduce(comm, REDUCE_SUM, &owned, 1, error));
+    TRY(comm_reduce(comm, HBLOCK_REDUCE_SUM, &owned, 1, error));
     return owned > (double)grid->size[1][0] * (double)grid->size[1][1] * (double)grid->size[1][2]
                ? refuse_blocks(error)
                : HBLOCK_OK;
@@ -161,7 +161,7 @@ static hblock_status locate(const hblock_comm *comm, int a, arena *memory, sprea
             negated_least[i] = fmax(negated_least[i], -own.least);
         }
     }
-    TRY(comm_reduce(comm, REDUCE_MAX, most, 2 * count + 1, error));
+    TRY(comm_reduce(comm, HBLOCK_REDUCE_MAX, most, 2 * count + 1, error));
     const double tolerance =
         count > 1 ? 1e-3 * fabs(most[count - 1] - most[0]) / (double)count : INFINITY;
     grid->is_flat[a] = true;
@@ -189,7 +189,7 @@ static hblock_status list_arrays(const hblock_comm *comm, arena *memory, spread_
                                  hblock_error *error)
 {
     double lister = grid->block_count ? (double)hblock_comm_rank(comm) : INFINITY;
-    TRY(comm_reduce(comm, REDUCE_MIN, &lister, 1, error));
+    TRY(comm_reduce(comm, HBLOCK_REDUCE_MIN, &lister, 1, error));
     const hblock_average_block *first =
         lister == hblock_comm_rank(comm) ? &grid->blocks->given : NULL;
     const int count = first ? first->shape->array_count : 0;
@@ -218,7 +218,7 @@ static hblock_status find_repeats(const hblock_comm *comm, const int64_t own_per
                                   spread_grid *grid, hblock_error *error)
 {
     double period[3] = {(double)own_period[0], (double)own_period[1], (double)own_period[2]};
-    TRY(comm_reduce(comm, REDUCE_MAX, period, 3, error));
+    TRY(comm_reduce(comm, HBLOCK_REDUCE_MAX, period, 3, error));
     for (int a = 0; a < 3; a++) {
         const double *at = grid->positions[a];
         grid->repeats[a] = period[a] == (double)grid->size[1][a] && grid->size[0][a] > 1;

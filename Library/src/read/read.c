@@ -205,8 +205,8 @@ hblock_status read_array(const hblock_comm *comm, const array_read *read, readin
     return HBLOCK_OK;
 }
 
-static hblock_status find_whole_array(const hblock_file *file, int step, const char *name,
-                                      sampled_field *field, hblock_error *error)
+hblock_status find_whole_array(const hblock_file *file, int step, const char *name,
+                               sampled_field *field, hblock_error *error)
 {
     TRY(check_step(file, step, error));
     const char *path = file->catalog->steps.items[step].file->path;

@@ -20,6 +20,9 @@ typedef struct {
     plan_cache *plan;
 } array_read;
 
+/* All samples of the array with that name. */
+hblock_status find_whole_array(const hblock_file *file, int step, const char *name,
+                               sampled_field *field, hblock_error *error);
 /* Fails if the catalog has found a problem with the field. */
 hblock_status check_readable(const sampled_field *field, hblock_error *error);
 /* Where the borders of the field's chunks fall among its samples. */

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "read/local.h"
 #include "read/read.h"
+#include "read/typed.h"
 #include "store/drivers.h"
 #include "store/paths.h"
 
@@ -12,7 +13,8 @@
 
 typedef struct {
     const char *name;
-    bool is_local;
+    bool is_local, has_type;
+    hblock_type type;
     const hblock_layout *layout;
     const hblock_ghosts *ghosts;
     void *const *blocks;
@@ -216,6 +218,14 @@ void hblock_stream_get(hblock_stream *stream, const char *name, const hblock_lay
     add_request(stream, (request){name, .layout = layout, .ghosts = ghosts, .blocks = blocks});
 }
 
+void hblock_stream_get_as(hblock_stream *stream, const char *name, hblock_type type,
+                          const hblock_layout *layout, const hblock_ghosts *ghosts,
+                          void *const blocks[])
+{
+    add_request(stream, (request){name, .has_type = true, .type = type, .layout = layout,
+                                  .ghosts = ghosts, .blocks = blocks});
+}
+
 void hblock_stream_get_block(hblock_stream *stream, const char *name, int64_t block, void *values)
 {
     add_request(stream, (request){name, true, .block = block, .values = values});
@@ -241,11 +251,15 @@ static hblock_status read_requests(hblock_stream *stream, hblock_error *error)
     uint64_t names = 0;
     for (size_t i = 0; i < stream->request_count; i++)
         if (!stream->requests[i].is_local)
-            names = hash_text(names, stream->requests[i].name);
+            names = hash_text(hash_number(names, stream->requests[i].has_type),
+                              stream->requests[i].name);
     TRY(comm_require_same(stream->comm, names, "the ranks asked for different arrays", error));
     for (size_t i = 0; i < stream->request_count; i++) {
         const request *r = &stream->requests[i];
-        if (!r->is_local)
+        if (r->has_type)
+            TRY(read_as(stream->comm, &stream->shared, stream->file, stream->step, r->name, r->type,
+                        r->layout, r->ghosts, r->blocks, error));
+        else if (!r->is_local)
             TRY(read_by_name(stream->comm, &stream->shared, stream->file, stream->step, r->name,
                              r->layout, r->ghosts, r->blocks, error));
     }

@@ -252,8 +252,8 @@ hblock_status hblock_profile_finish(hblock_profile *profile, const hblock_comm *
         all[OTHER_PIVOT][r] = own[r].count ? own[r].pivot[1] : INFINITY;
         all[MAX][r] = own[r].count ? own[r].max : -INFINITY;
     }
-    TRY(comm_reduce(comm, REDUCE_MIN, all[MIN], 2 * rows, error));
-    TRY(comm_reduce(comm, REDUCE_MAX, all[MAX], rows, error));
+    TRY(comm_reduce(comm, HBLOCK_REDUCE_MIN, all[MIN], 2 * rows, error));
+    TRY(comm_reduce(comm, HBLOCK_REDUCE_MAX, all[MAX], rows, error));
 
     for (int64_t r = 0; r < rows; r++) {
         all[COUNT][r] = own[r].count;
@@ -264,7 +264,7 @@ hblock_status hblock_profile_finish(hblock_profile *profile, const hblock_comm *
         all[OTHER_MOMENT][r] = own[r].first_moment[1] +
                                own[r].weight * (own[r].pivot[1] - base_of(all[OTHER_PIVOT][r]));
     }
-    TRY(comm_reduce(comm, REDUCE_SUM, all[COUNT], SQUARES * rows, error));
+    TRY(comm_reduce(comm, HBLOCK_REDUCE_SUM, all[COUNT], SQUARES * rows, error));
 
     for (int64_t r = 0; r < rows; r++) {
         const double to_mean =
@@ -276,7 +276,7 @@ hblock_status hblock_profile_finish(hblock_profile *profile, const hblock_comm *
         all[PRODUCTS][r] = own[r].cross_moment + to_other * own[r].first_moment[0] +
                            to_mean * (own[r].first_moment[1] + to_other * own[r].weight);
     }
-    TRY(comm_reduce(comm, REDUCE_SUM, all[SQUARES], 2 * rows, error));
+    TRY(comm_reduce(comm, HBLOCK_REDUCE_SUM, all[SQUARES], 2 * rows, error));
 
     for (int64_t r = 0; r < rows; r++) {
         const bool has_values = all[COUNT][r] > 0;

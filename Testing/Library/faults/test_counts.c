@@ -48,7 +48,7 @@ TEST(a_request_opens_each_file_and_dataset_once)
 static long job_count(const char *name)
 {
     double count = (double)take_call_count(name);
-    OK(comm_reduce(world, REDUCE_SUM, &count, 1, &error));
+    OK(comm_reduce(world, HBLOCK_REDUCE_SUM, &count, 1, &error));
     return (long)count;
 }
 

@@ -8,8 +8,8 @@ static hblock_status refuse(store *file, hblock_error *error)
     int version;
     TRY(bp_version(file->path, &version, error));
     return FAIL(error, HBLOCK_ERROR_ARGUMENT,
-                "this is a BP%d file, and HaloBlock was built without ADIOS2; install ADIOS2 and "
-                "build it again",
+                "this is a BP%d file, and this HaloBlock was built without ADIOS2, as the portable "
+                "plugin and the Python package are; install ADIOS2 and build it from source",
                 version);
 }
 

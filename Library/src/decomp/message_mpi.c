@@ -1,22 +1,12 @@
 #include "decomp/message.h"
 
 #include "base/numbers.h"
+#include "base/transport.h"
 
 #include <stdlib.h>
 
-#ifdef HBLOCK_WITH_MPI
-
-#define PART_BYTES GIB
 /* A smaller part is not worth a datatype. For a larger, which is faster depends on the machine. */
 #define TYPED_PART_BYTES (4 * KIB)
-
-static bool is_contiguous(box_memory part, int64_t bytes)
-{
-    int64_t widths = part.stride[0];
-    for (int a = 0; a < 3; a++)
-        widths += (part.box.hi[a] - part.box.lo[a] - 1) * part.stride[a];
-    return widths == bytes;
-}
 
 static int64_t row_bytes(box_memory part)
 {
@@ -52,12 +42,12 @@ hblock_status message_init(message *made, int peer, box_memory part, move_method
     if (method == MOVE_FASTEST && is_contiguous(part, made->bytes))
         return HBLOCK_OK;
     if (method == MOVE_DATATYPE && parts == 1)
-        return check_mpi(describe_box(made, part), error);
+        return check_transport(describe_box(made, part), error);
     made->is_packed = true;
     if (!(made->staging = hblock_buffer_create((size_t)made->bytes)))
         return FAIL_MEMORY(error);
     made->can_switch = method == MOVE_FASTEST && parts == 1 && made->bytes >= TYPED_PART_BYTES;
-    return made->can_switch ? check_mpi(describe_box(made, part), error) : HBLOCK_OK;
+    return made->can_switch ? check_transport(describe_box(made, part), error) : HBLOCK_OK;
 }
 
 void message_free(message *doomed)
@@ -79,9 +69,10 @@ hblock_status message_start(message *moving, const hblock_comm *comm, char *data
     for (int64_t done = 0; done < moving->bytes; done += PART_BYTES, request++) {
         char *start = (moving->is_packed ? moving->staging : data) + done;
         const int count = uses_type ? 1 : (int)min64(moving->bytes - done, PART_BYTES);
-        TRY(check_mpi(sending ? MPI_Isend(start, count, type, moving->peer, 0, comm->mpi, request)
-                              : MPI_Irecv(start, count, type, moving->peer, 0, comm->mpi, request),
-                      error));
+        TRY(check_transport(
+            sending ? MPI_Isend(start, count, type, moving->peer, 0, comm->mpi, request)
+                    : MPI_Irecv(start, count, type, moving->peer, 0, comm->mpi, request),
+            error));
     }
     return HBLOCK_OK;
 }
@@ -89,40 +80,6 @@ hblock_status message_start(message *moving, const hblock_comm *comm, char *data
 hblock_status message_wait(message *moving, hblock_error *error)
 {
     for (int64_t i = 0; i < ceil_div(moving->bytes, PART_BYTES); i++)
-        TRY(check_mpi(MPI_Wait(&moving->requests[i], MPI_STATUS_IGNORE), error));
+        TRY(check_transport(MPI_Wait(&moving->requests[i], MPI_STATUS_IGNORE), error));
     return HBLOCK_OK;
 }
-
-#else /* With one rank, a plan has no messages. */
-
-static hblock_status refuse(hblock_error *error)
-{
-    return FAIL(error, HBLOCK_ERROR_MPI, "this build of HaloBlock has no MPI");
-}
-
-hblock_status message_init(message *made, int peer, box_memory part, move_method method,
-                           hblock_error *error)
-{
-    (void)made, (void)peer, (void)part, (void)method;
-    return refuse(error);
-}
-
-void message_free(message *doomed)
-{
-    (void)doomed;
-}
-
-hblock_status message_start(message *moving, const hblock_comm *comm, char *data, bool sending,
-                            hblock_error *error)
-{
-    (void)moving, (void)comm, (void)data, (void)sending;
-    return refuse(error);
-}
-
-hblock_status message_wait(message *moving, hblock_error *error)
-{
-    (void)moving;
-    return refuse(error);
-}
-
-#endif
