@@ -92,3 +92,6 @@ if(HALOBLOCK_BUILD_TOOL)
 endif()
 
 include(install.cmake)
+if(HALOBLOCK_BUILD_FORTRAN)
+  add_subdirectory(fortran)
+endif()

@@ -1,6 +1,10 @@
 # A project of your own. It uses an installed HaloBlock or, given -DHALOBLOCK_URL=<git URL>, builds one.
 cmake_minimum_required(VERSION 3.21)
 project(Heat LANGUAGES C)
+option(HALOBLOCK_BUILD_FORTRAN "Build the Fortran example too" OFF)
+if(HALOBLOCK_BUILD_FORTRAN)
+  enable_language(Fortran)
+endif()
 
 if(HALOBLOCK_URL)
   include(FetchContent)
@@ -12,3 +16,7 @@ endif()
 
 add_executable(heat heat.c)
 target_link_libraries(heat PRIVATE HaloBlock::haloblock m)
+if(HALOBLOCK_BUILD_FORTRAN)
+  add_executable(heat_fortran heat.f90)
+  target_link_libraries(heat_fortran PRIVATE HaloBlock::fortran)
+endif()
