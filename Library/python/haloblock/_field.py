@@ -1,0 +1,95 @@
+"""A field at one step, which is read by slicing it."""
+import operator
+from ctypes import byref, c_void_p
+from typing import Any, Dict, List, Sequence, Tuple, Union
+
+import numpy as np
+
+from ._block import Block
+from ._library import ArgumentError, ArrayInfo, Index, Slice, call, decoded, library
+from ._mesh import Mesh
+from ._scan import Scan, attributes_of, numpy_type
+
+
+def _one_for_each_axis(key: Any, axes: int) -> List[Any]:
+    parts = list(key) if isinstance(key, tuple) else [key]
+    gaps = [place for place, part in enumerate(parts) if part is Ellipsis]
+    if len(gaps) > 1 or len(parts) - len(gaps) > axes:
+        raise IndexError(f"too many indices for a field of {axes} axes")
+    gap = gaps[0] if gaps else len(parts)
+    parts[gap:gap + 1] = [slice(None)] * (axes - len(parts) + len(gaps))
+    if any(isinstance(part, (bool, np.bool_)) for part in parts):
+        raise TypeError("a field takes integers and slices, not masks")
+    return [part if isinstance(part, slice) else operator.index(part) for part in parts]
+
+
+class Field:
+    """A field at one step. Slicing it, as in `field[0, 10:20, ::2]`, reads only that part.
+
+    Attributes:
+        name, step, dtype, attributes: As the run has them.
+        shape: The samples on z, y and x, and then the components if there are several.
+        on_cells: Whether the values fill cells, or else lie on points.
+        mesh: Where they lie.
+    """
+
+    def __init__(self, scan: Scan, number: int, step: int) -> None:
+        self._scan, self._number = scan, number
+        info = ArrayInfo()
+        if not library.hblock_file_array(scan.handle, number, step, byref(info)):
+            library.hblock_file_array(scan.handle, number, -1, byref(info))
+            raise ArgumentError(f"step {step} has no field {decoded(info.name)}")
+        self._c_name: bytes = info.name
+        self.name: str = decoded(info.name)
+        self.step: int = step
+        self.dtype: np.dtype = numpy_type(info.type)
+        self.shape: Tuple[int, ...] = (*info.size[::-1], *[info.components][:info.components > 1])
+        self.on_cells: bool = info.on_cells
+        self.attributes: Dict[str, Any] = attributes_of(info.attributes)
+        self.mesh: Mesh = Mesh(scan, info.grid, step)
+
+    def at(self, step: int) -> "Field":
+        """The same field at another step. The last is -1."""
+        return Field(self._scan, self._number, self._scan.step_number(step))
+
+    def __getitem__(self, key: Any) -> Any:
+        parts = _one_for_each_axis(key, len(self.shape))
+        rising, afterwards = [], list(parts)
+        for axis, (part, size) in enumerate(zip(parts[:3], self.shape)):
+            if isinstance(part, slice):
+                taken = range(size)[part]
+                order = 1 if taken.step > 0 else -1
+                rising.append(taken[::order])
+                afterwards[axis] = slice(None, None, order)
+            elif -size <= part < size:
+                rising.append(range(part % size, part % size + 1))
+                afterwards[axis] = 0
+            else:
+                raise IndexError(f"index {part} is outside the {size} samples on {'zyx'[axis]}")
+        values = np.empty((*map(len, rising), *self.shape[3:]), self.dtype)
+        if values.size:
+            wanted = Slice(*(Index(*map(member, rising[::-1])) for member in
+                             (operator.attrgetter("start"), len, operator.attrgetter("step"))))
+            call("read_slice", self._scan.handle, self.step, self._c_name, byref(wanted),
+                 c_void_p(values.ctypes.data), self._scan.options)
+        return values[tuple(afterwards)]
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:
+        return np.asarray(self[...], dtype)
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def block(self, comm: Any = None, ghosts: Union[int, Sequence[int]] = 0,
+              periodic: Union[bool, Sequence[bool]] = False) -> Block:
+        """Reads this rank's block. All ranks of the mpi4py communicator `comm` must call it.
+
+        `ghosts` is the number of layers, and `periodic` whether they wrap round the field's edge,
+        where they otherwise stop. Each is one value, or one for each of z, y and x.
+        """
+        block = Block(comm, self.shape, self.dtype, ghosts, periodic)
+        block._read(self._scan, self.step, self._c_name)
+        return block
+
+    def __repr__(self) -> str:
+        return f"<haloblock.Field {self.name!r} at step {self.step}: {self.shape} {self.dtype}>"

@@ -1,0 +1,159 @@
+"""The C library, through ctypes. The structs and calls are those of haloblock.h."""
+import ctypes
+import os
+from ctypes import (CFUNCTYPE, POINTER, c_bool, c_char, c_char_p, c_double, c_int, c_int64,
+                    c_size_t, c_void_p)
+from typing import Any, Iterable, List
+
+# It keeps Python's lock during a call, as the library must be called from one thread at a time.
+library = ctypes.PyDLL(os.path.join(os.path.dirname(__file__), "libhaloblock.so"))
+
+TEXT = 10  # The type that follows the numbers.
+Index = c_int64 * 3
+Vector = c_double * 3
+Progress = CFUNCTYPE(None, c_double, c_void_p)
+Reduce = CFUNCTYPE(c_int, c_void_p, c_bool, c_int, c_void_p, c_int)
+Broadcast = CFUNCTYPE(c_int, c_void_p, c_int, c_void_p, c_int)
+Start = CFUNCTYPE(c_int, c_void_p, c_bool, c_int, c_int, c_void_p, c_int, POINTER(c_int64))
+Wait = CFUNCTYPE(c_int, c_void_p, c_int64)
+STRUCTS = {}
+
+
+def struct(c_name: str, /, **members: Any) -> Any:
+    made = type(c_name, (ctypes.Structure,), {"_fields_": list(members.items())})
+    STRUCTS["hblock_" + c_name] = made
+    return made
+
+
+Failure = struct("error", status=c_int, message=c_char * 1024)
+Box = struct("box", lo=Index, hi=Index)
+Host = struct("host", struct_size=c_size_t, context=c_void_p, rank=c_int, size=c_int,
+              reduce=Reduce, broadcast=Broadcast, start=Start, wait=Wait)
+LayoutSpec = struct("layout_spec", size=Index, ranks=c_int, grid=c_int * 3, chunk=Index,
+                    rule=c_int * 3, block_size=Index, shift=c_int, z_fastest_ranks=c_bool)
+Ghosts = struct("ghosts", radius=Index, boundary=c_int * 3)
+Texts = struct("texts", items=POINTER(c_char_p), count=c_size_t)
+Attribute = struct("attribute", name=c_char_p, type=c_int, count=c_size_t, values=c_void_p)
+Attributes = struct("attributes", items=POINTER(Attribute), count=c_size_t)
+
+FileOptions = struct("file_options", centering=c_int, axis_order=c_char_p,
+                     coordinates=c_char_p * 3, override_geometry=c_bool, origin=Vector,
+                     spacing=Vector, stored_ghosts=Index, skip_scaling=c_bool, collocate=c_bool,
+                     fields_optional=c_bool)
+RunOptions = struct("run_options", struct_size=c_size_t, file=FileOptions, cache_size=c_int,
+                    extra_index=c_int64, vertical_scale=c_double, only_named_files=c_bool,
+                    has_level=c_bool, level=c_int, system=c_int, periodic=c_int * 3,
+                    vectors=POINTER(c_char_p), vector_count=c_size_t)
+StepInfo = struct("step_info", time=c_double, path=c_char_p, attributes=Attributes,
+                  file_attributes=Attributes)
+ArrayInfo = struct("array_info", name=c_char_p, grid=c_int, on_cells=c_bool, type=c_int,
+                   components=c_int, component_names=POINTER(c_char_p), size=Index,
+                   attributes=Attributes)
+Note = struct("note", text=c_char_p, is_warning=c_bool)
+Selection = struct("selection", step=c_int, grid=c_int, first=Index, end=Index, stride=Index)
+MeshInfo = struct("mesh", points=Index, first_index=Index, origin=Vector, spacing=Vector,
+                  direction=c_double * 9, uneven=c_bool)
+MeshForm = struct("mesh_form", is_curved=c_bool, system=c_int, has_blocks=c_bool,
+                  level_count=c_int)
+ReadOptions = struct("read_options", threads=c_int, reference_path=c_bool, progress=Progress,
+                     progress_context=c_void_p)
+Slice = struct("slice", first=Index, count=Index, stride=Index)
+
+Contents = struct("contents", fields=Texts, mesh_choices=Texts, notes=c_char_p,
+                  times=POINTER(c_double), time_count=c_int, kind=c_int, has_whole_extent=c_bool,
+                  whole_extent=c_int * 6, origin=Vector, spacing=Vector, direction=c_double * 9,
+                  may_communicate=c_bool, summary=c_char_p, region_bounds=c_int * 6)
+Update = struct("update", struct_size=c_size_t, piece=c_int, pieces=c_int, ghost_levels=c_int,
+                has_time=c_bool, time=c_double, progress=Progress, progress_context=c_void_p,
+                failure=POINTER(Failure), has_extent=c_bool, extent=c_int * 6)
+Output = struct("output", has_time=c_bool, time=c_double, ghost_levels=c_int, block_count=c_int64,
+                field_data=Attributes, warnings=Texts, costs=Texts, threads=c_int,
+                field_data_widths=POINTER(c_int))
+OutputBlock = struct("output_block", kind=c_int, extent=c_int * 6, origin=Vector, spacing=Vector,
+                     direction=c_double * 9, coordinates=c_void_p * 3, points=Index,
+                     array_count=c_int, positions=c_void_p)
+OutputArray = struct("output_array", name=c_char_p, on_cells=c_bool, type=c_int, components=c_int,
+                     component_names=POINTER(c_char_p), role=c_int, samples=c_int64,
+                     values=c_void_p)
+AverageBlock = struct("average_block", shape=POINTER(OutputBlock), arrays=POINTER(OutputArray))
+AverageRequest = struct("average_request", struct_size=c_size_t, blocks=POINTER(AverageBlock),
+                        block_count=c_int64, axis=c_int, on_sphere=c_bool, covariances=Texts,
+                        period=Index, failure=POINTER(Failure))
+
+# The other calls return an int or nothing. Callers wrap what is not an int, as in c_int64(block).
+for _name, _result in dict(
+        version=c_char_p, type_name=c_char_p, type_size=c_size_t, layout_box=Box,
+        file_has_time=c_bool, file_step=c_bool, file_array=c_bool, file_note=c_bool,
+        file_grid_name=c_char_p, file_form=POINTER(MeshForm), reader_offers=c_bool,
+        reader_forget_named_fields=c_bool, reader_set_field_status=c_bool,
+        reader_field_status=c_bool, reader_shares_scan=c_bool, reader_repeats=c_bool,
+        reader_contents=POINTER(Contents), reader_output=POINTER(Output),
+        reader_block=POINTER(OutputBlock), reader_array=POINTER(OutputArray),
+        pieces_match_ranks=c_bool, average_column=POINTER(OutputArray),
+        average_shows=c_bool).items():
+    getattr(library, "hblock_" + _name).restype = _result
+
+
+class Error(Exception):
+    """A call of the library has failed. The subclasses are also Python's usual exceptions."""
+
+
+class ArgumentError(Error, ValueError):
+    """The request makes no sense, or not for this run."""
+
+
+class FileError(Error, OSError):
+    """A file cannot be opened or read."""
+
+
+class FormatError(Error):
+    """A file's contents are damaged, ambiguous or not supported."""
+
+
+class OutOfMemoryError(Error, MemoryError):
+    """There is too little memory."""
+
+
+def call(name: str, *arguments: Any) -> None:
+    """Makes a call whose last argument is an hblock_error, and raises that."""
+    failure = Failure()
+    status = getattr(library, "hblock_" + name)(*arguments, ctypes.byref(failure))
+    if status:
+        kinds = {1: ArgumentError, 2: FileError, 3: FormatError, 4: OutOfMemoryError}
+        raise kinds.get(status, Error)(decoded(failure.message))
+
+
+class Handle(c_void_p):
+    """An object of the library, which is destroyed with this one."""
+
+    def __init__(self, destroyer: str) -> None:
+        super().__init__()
+        self._destroy, self._address = getattr(library, "hblock_" + destroyer), ctypes.byref
+
+    def close(self) -> None:
+        self._destroy(self._address(self))
+
+    __del__ = close
+
+
+def encoded(text: str) -> bytes:
+    if "\0" in text:
+        raise ArgumentError(f"{text!r} has a null character")
+    return text.encode(errors="surrogateescape")
+
+
+def decoded(text: bytes) -> str:
+    return text.decode(errors="replace")
+
+
+def c_texts(texts: Iterable[str]) -> Any:
+    items = [encoded(text) for text in texts]
+    return Texts((c_char_p * len(items))(*items), len(items))
+
+
+def python_texts(texts: Any) -> List[str]:
+    return [decoded(text) for text in texts.items[:texts.count]]
+
+
+def memory_at(address: int, size: int) -> Any:
+    return (c_char * size).from_address(address or 0)

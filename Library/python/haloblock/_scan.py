@@ -1,0 +1,41 @@
+"""What the objects of one run share."""
+import ctypes
+import operator
+from typing import Any, Dict
+
+import numpy as np
+
+from ._library import (TEXT, ArgumentError, Handle, ReadOptions, Texts, decoded, library,
+                       memory_at, python_texts)
+
+
+class Scan:
+    """The library's hblock_file. It holds no descriptor, so it need not be closed."""
+
+    def __init__(self, threads: int) -> None:
+        self.handle = Handle("file_close")
+        self.options = ctypes.byref(ReadOptions(threads))
+
+    def step_number(self, step: int) -> int:
+        count = library.hblock_file_step_count(self.handle)
+        if not -count <= operator.index(step) < count:
+            raise ArgumentError(f"there is no step {step} among the run's {count}")
+        return int(step % count)
+
+
+def numpy_type(number: int) -> np.dtype:
+    return np.dtype(decoded(library.hblock_type_name(number)))
+
+
+def attributes_of(attributes: Any) -> Dict[str, Any]:
+    found = {}
+    for item in attributes.items[:attributes.count]:
+        values: Any
+        if item.type == TEXT:
+            values = python_texts(
+                Texts(ctypes.cast(item.values, ctypes.POINTER(ctypes.c_char_p)), item.count))
+        else:
+            kind = numpy_type(item.type)
+            values = np.frombuffer(memory_at(item.values, item.count * kind.itemsize), kind).copy()
+        found[decoded(item.name)] = values[0] if item.count == 1 else values
+    return found
