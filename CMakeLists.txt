@@ -5,12 +5,21 @@ project(HaloBlock VERSION 0.2.0 LANGUAGES C
 set(HALOBLOCK_FRONT_END "None" CACHE STRING
   "What to build on top of the library: ParaView (plugin and reader), VTK (reader) or None")
 set_property(CACHE HALOBLOCK_FRONT_END PROPERTY STRINGS ParaView VTK None)
+set(HALOBLOCK_OLD_RUNTIME "" CACHE PATH "Make the portable plugin and the wheel, with this C runtime")
+set(HALOBLOCK_DOWNLOADS "" CACHE PATH "Build nothing, but test the archive and the wheel in this folder")
 option(HALOBLOCK_USE_MPI "Exchange halos over MPI" ON)
 option(HALOBLOCK_USE_ADIOS2 "Read BP files, if ADIOS2 is found" ON)
 option(HALOBLOCK_BUILD_TOOL "Build the haloblock command" ${PROJECT_IS_TOP_LEVEL})
+option(HALOBLOCK_BUILD_FORTRAN "Build the Fortran module, which needs MPI" OFF)
 option(HALOBLOCK_BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HALOBLOCK_BUILD_HELP "Give the plugin its pages in ParaView's help, which needs Qt's tools" OFF)
 option(HALOBLOCK_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
+
+if(HALOBLOCK_DOWNLOADS)
+  enable_testing()
+  add_subdirectory(Testing)
+  return()
+endif()
 
 include(GNUInstallDirs)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -48,7 +57,15 @@ if(HALOBLOCK_USE_ADIOS2)
   endif()
 endif()
 
+if(HALOBLOCK_BUILD_FORTRAN)
+  enable_language(Fortran)
+endif()
+
 add_subdirectory(Library)
+if(HALOBLOCK_OLD_RUNTIME)
+  add_subdirectory(Library/python/portable)
+  add_subdirectory(Plugin/python)
+endif()
 if(HALOBLOCK_FRONT_END STREQUAL "ParaView")
   set(CMAKE_INSTALL_RPATH "$ORIGIN" "$ORIGIN/../../../haloblock" ${haloblock_foreign_folders})
   paraview_plugin_scan(PLUGIN_FILES "${PROJECT_SOURCE_DIR}/Plugin/paraview.plugin"

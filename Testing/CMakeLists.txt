@@ -15,6 +15,11 @@ if(CMAKE_C_FLAGS MATCHES "-fsanitize=.*address")
   list(APPEND test_environment ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1
     "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/Library/leaks.supp:print_suppressions=0")
 endif()
+if(HALOBLOCK_DOWNLOADS) # They have no ADIOS2, and borrow the MPI of ParaView or mpi4py.
+  set(HALOBLOCK_USE_ADIOS2 OFF)
+  find_program(MPIEXEC_EXECUTABLE mpiexec REQUIRED)
+  set(MPIEXEC_NUMPROC_FLAG -n)
+endif()
 if(HALOBLOCK_USE_MPI)
   list(APPEND test_environment "MPIEXEC=${MPIEXEC_EXECUTABLE}")
 endif()
@@ -52,17 +57,28 @@ function(haloblock_add_test name)
     set_tests_properties("${test}" PROPERTIES TIMEOUT ${arg_TIMEOUT}
       FIXTURES_SETUP "${arg_PROVIDES}" FIXTURES_REQUIRED "${arg_NEEDS}"
       ENVIRONMENT "${test_environment};${arg_ENVIRONMENT}"
-      FAIL_REGULAR_EXPRESSION "ERR\\|;HDF5-DIAG" SKIP_RETURN_CODE 77)
+      FAIL_REGULAR_EXPRESSION "ERR\\|;Error in HaloBlock;HDF5-DIAG" SKIP_RETURN_CODE 77)
   endforeach()
 endfunction()
 
+set(display xvfb-run -a -s "-screen 0 1280x1024x24 -noreset")
+if(HALOBLOCK_DOWNLOADS)
+  add_subdirectory(Downloads)
+  return()
+endif()
+
 add_subdirectory(Library)
 add_subdirectory(Catalog)
+if(HALOBLOCK_BUILD_FORTRAN)
+  add_subdirectory(Fortran)
+endif()
 if(HALOBLOCK_FRONT_END STREQUAL "ParaView")
   set(plugin_environment
     "PV_PLUGIN_PATH=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${PARAVIEW_PLUGIN_SUBDIR}"
     "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/Plugin:${CMAKE_CURRENT_SOURCE_DIR}" HDF5_PLUGIN_PRELOAD=::)
-  set(display xvfb-run -a -s "-screen 0 1280x1024x24 -noreset")
+  foreach(program paraview pvbatch pvpython pvserver)
+    set(${program} $<TARGET_FILE:ParaView::${program}>)
+  endforeach()
   add_subdirectory(Plugin)
   add_subdirectory(Install)
   if(HALOBLOCK_USE_MPI)

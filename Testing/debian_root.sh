@@ -26,9 +26,10 @@ enter() {
     mount -t proc proc "$root/proc"
     mount --rbind /dev "$root/dev"
     mount --rbind /sys "$root/sys"
-    mkdir -p "$checkout/build"
+    mkdir -p {"$checkout","$root"}/build/portable/downloads
     mount --bind "$checkout" "$root/checkout"
     mount --bind "$root/build" "$root/checkout/build"
+    mount --bind -o ro "$checkout/build/portable/downloads" "$root/checkout/build/portable/downloads"
     [[ -z ${HALOBLOCK_CORPUS:-} ]] || mount --bind -o ro "$HALOBLOCK_CORPUS" "$root/corpus"
     exec chroot "$root" env -i -C /checkout PATH=/usr/sbin:/usr/bin HOME=/root LANG=C.UTF-8 \
         ${CI:+"CI=$CI"} ${HALOBLOCK_CORPUS:+HALOBLOCK_CORPUS=/corpus} "$@"

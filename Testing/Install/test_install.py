@@ -3,7 +3,6 @@ import glob
 import os
 import pathlib
 import re
-import shutil
 import subprocess
 import tempfile
 
@@ -12,7 +11,7 @@ import numpy as np
 
 import adios
 from cases import Case, main
-from programs import formula
+from programs import call, commit_all, formula
 
 SOURCE, BUILD = pathlib.Path(os.environ["SOURCE"]), os.environ["BUILD"]
 
@@ -32,12 +31,6 @@ for path in sys.argv[1:]:
 """
 
 
-def call(*command, **options):
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
 def exported(library):
     return set(call("nm", "--dynamic", "--defined-only", "--format=just-symbols", library).split())
 
@@ -50,9 +43,11 @@ class Install(Case):
         os.remove("heat.h5")
 
     def build_example(self, setting):
-        call("cmake", "-S", SOURCE / "docs/examples", "-B", "example", "-G", "Ninja", setting)
+        call("cmake", "-S", SOURCE / "docs/examples", "-B", "example", "-G", "Ninja", setting,
+             "-DHALOBLOCK_BUILD_FORTRAN=ON")
         call("cmake", "--build", "example")
         self.check_example("example/heat")
+        self.check_example("example/heat_fortran")
 
     def test_an_installed_tree_can_be_moved(self):
         call("cmake", "--install", BUILD, "--prefix", "first")
@@ -74,12 +69,7 @@ class Install(Case):
                           if not re.match("_Z|vtk|__bss_start|_edata|_end", name)], [])
 
     def test_fetch_content(self):
-        shutil.copytree(SOURCE / "Library", "repository/Library")
-        shutil.copy(SOURCE / "CMakeLists.txt", "repository")
-        git = "git", "-C", "repository", "-c", "user.name=test", "-c", "user.email=test@localhost"
-        for command in "init -b main", "add .", "commit -m all":
-            call(*git, *command.split())
-        self.build_example("-DHALOBLOCK_URL=" + pathlib.Path("repository").resolve().as_uri())
+        self.build_example("-DHALOBLOCK_URL=" + commit_all(SOURCE))
 
     def test_the_package_needs_no_setting_and_no_tree(self):
         in_namespace = "unshare", "--map-root-user", "--mount"

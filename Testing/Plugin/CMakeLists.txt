@@ -1,4 +1,4 @@
-set(pvbatch $<TARGET_FILE:ParaView::pvbatch> --dr)
+set(pvbatch ${pvbatch} --dr)
 
 # The script runs on every rank, and so can look at each rank's block.
 function(add_symmetric_test name)
@@ -16,8 +16,8 @@ endfunction()
 function(add_client_test name)
   haloblock_add_test(plugin-${name} ${ARGN} WRAPPER ${display} ENVIRONMENT ${plugin_environment}
     COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/with_server.py"
-      "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:ParaView::pvserver> --
-      $<TARGET_FILE:ParaView::pvpython> --dr --no-mpi --force-offscreen-rendering
+      "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} 3 ${pvserver} --
+      ${pvpython} --dr --no-mpi --force-offscreen-rendering
       "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
 endfunction()
 
@@ -33,7 +33,7 @@ if(HALOBLOCK_USE_ADIOS2)
   haloblock_add_test(write-bp PROVIDES bp
     COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/write_bp.py")
   haloblock_add_test(plugin-gui-bp NEEDS bp WRAPPER ${display} ENVIRONMENT ${plugin_environment}
-    COMMAND $<TARGET_FILE:ParaView::paraview> --dr "--data-directory=${PROJECT_BINARY_DIR}/Testing/Output/write-bp"
+    COMMAND ${paraview} --dr "--data-directory=${PROJECT_BINARY_DIR}/Testing/Output/write-bp"
       --test-directory=. "--test-script=${CMAKE_CURRENT_SOURCE_DIR}/open_bp.xml" --exit)
 endif()
 add_batch_test(filters RANKS 3 4)
@@ -51,7 +51,7 @@ add_client_test(client_server)
 add_client_test(long_session TIMEOUT 400)
 
 haloblock_add_test(plugin-gui WRAPPER ${display} ENVIRONMENT ${plugin_environment}
-  COMMAND $<TARGET_FILE:ParaView::paraview> --dr "--data-directory=${PROJECT_SOURCE_DIR}/Data"
+  COMMAND ${paraview} --dr "--data-directory=${PROJECT_SOURCE_DIR}/Data"
     --test-directory=. "--test-script=${CMAKE_CURRENT_SOURCE_DIR}/open_file.xml"
     "--test-baseline=${PROJECT_SOURCE_DIR}/Data/Baseline/gui.png" --exit)
 
@@ -59,6 +59,9 @@ haloblock_add_test(demo ENVIRONMENT ${plugin_environment} RANKS 4 WRAPPER ${disp
   COMMAND ${pvbatch} "${PROJECT_SOURCE_DIR}/docs/examples/demo.py"
     "${PROJECT_SOURCE_DIR}/Data/vortex.h5" demo.png)
 
+if(HALOBLOCK_DOWNLOADS)
+  return()
+endif()
 add_executable(heat "${PROJECT_SOURCE_DIR}/docs/examples/heat.c")
 target_compile_options(heat PRIVATE ${haloblock_warnings})
 target_link_libraries(heat PRIVATE HaloBlock::haloblock m)

@@ -1,0 +1,6 @@
+"""The VTK glue of the portable plugin. The library decides everything, as for the compiled one."""
+from . import proxies
+from .plane_average import PlaneAverage
+from .reader import Reader
+
+__all__ = ["PlaneAverage", "Reader", "proxies"]

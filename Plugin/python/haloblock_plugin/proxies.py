@@ -1,0 +1,65 @@
+"""The compiled plugin's XML, with Python's classes in place of those in C++."""
+import os
+import types
+from typing import Any, Callable, Dict, List
+from xml.etree import ElementTree
+
+from paraview.modules.vtkRemotingCore import vtkPVPluginTracker
+
+from . import chart
+from ._library import decoded, library
+
+VERSION = decoded(library.hblock_version())
+_XML = os.path.join(os.path.dirname(__file__), "HaloBlock.xml")
+
+
+def _compiled_plugin_is_loaded() -> bool:
+    tracker = vtkPVPluginTracker.GetInstance()
+    return any(tracker.GetPluginName(i) == "HaloBlock" and tracker.GetPluginLoaded(i)
+               for i in range(tracker.GetNumberOfPlugins()))
+
+
+def offer(module: str) -> Any:
+    """An object in which ParaView finds the proxies. The compiled plugin has precedence."""
+    if _compiled_plugin_is_loaded():
+        return None
+    root = ElementTree.parse(_XML).getroot()
+    for proxy in root.iter("SourceProxy"):
+        proxy.set("class", f"{module}.{proxy.attrib['name'][len('HaloBlock'):]}")
+        proxy.set("si_class", "vtkSIPythonSourceProxy")
+    for proxy in root.iter("ChartRepresentationProxy"):
+        del proxy[:]  # Its one hint names a helper in C++.
+    chart.watch()
+    return types.SimpleNamespace(_pvsm_proxy_xml=ElementTree.tostring(root, "unicode"))
+
+
+Settings = Dict[str, List[Any]]
+
+
+def _add_setters(algorithm: Any, element: ElementTree.Element) -> None:
+    name = element.attrib["name"]
+
+    def assign(self: Any, *values: Any) -> None:
+        if self.settings.get(name) != list(values):
+            self.settings[name] = list(values)
+            self.Modified()
+
+    def append(self: Any, value: Any) -> None:
+        self.settings.setdefault(name, []).append(value)
+        self.Modified()
+
+    setters = {"command": append if element.get("repeat_command") else assign,
+               "clean_command": assign}
+    for role, setter in setters.items():
+        if role in element.attrib and element.attrib[role] not in vars(algorithm):
+            setattr(algorithm, element.attrib[role], setter)
+
+
+def with_setters(proxy_name: str) -> Callable[[Any], Any]:
+    """Gives a class each command that the XML names and it lacks. They fill its `settings`."""
+    def decorate(algorithm: Any) -> Any:
+        for element in ElementTree.parse(_XML).iterfind(f"*/*[@name='{proxy_name}']/*[@command]"):
+            if element.tag.endswith("VectorProperty") and not element.get("information_only"):
+                _add_setters(algorithm, element)
+        return algorithm
+    return decorate

@@ -1,0 +1,172 @@
+"""What vtkHaloBlockReader is to the compiled plugin."""
+import ctypes
+from ctypes import byref
+from typing import Any, List, Optional
+
+from paraview.modules.vtkRemotingCore import vtkProcessModule
+from vtkmodules.util.vtkAlgorithm import VTKPythonAlgorithmBase
+from vtkmodules.vtkCommonCore import vtkLogger, vtkStringArray
+from vtkmodules.vtkCommonDataModel import vtkDataObject
+from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
+from vtkmodules.vtkCommonMisc import vtkErrorCode
+
+from . import ranks
+from ._library import (Failure, Handle, Progress, Update, c_texts, call, decoded, encoded, library,
+                       python_texts)
+from .blocks import KINDS, OutputArrays
+from .messages import report
+from .proxies import Settings, with_setters
+
+
+@with_setters("HaloBlockReader")
+class Reader(VTKPythonAlgorithmBase):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__(nInputPorts=0, nOutputPorts=1, outputType="vtkDataObject")
+        self.settings: Settings = {}
+        self._reader = Handle("reader_destroy")
+        call("reader_create", byref(self._reader))
+        self._arrays, self._outcome, self._is_scan_due = OutputArrays(), Failure(), False
+        self._grid_names = vtkStringArray()
+        # VTK may keep the attributes of a Python object long after it has deleted it.
+        for release in self._arrays.release_fields, self._reader.close:
+            self.AddObserver("DeleteEvent", lambda *_, release=release: release())
+
+    def _contents(self) -> Any:
+        return library.hblock_reader_contents(self._reader)[0]
+
+    def _pass_settings_on(self) -> None:
+        for name, values in self.settings.items():
+            count = ctypes.c_size_t(len(values))
+            if all(value is None or isinstance(value, str) for value in values):
+                texts = c_texts(value or "" for value in values)
+                library.hblock_reader_set_texts(self._reader, encoded(name), texts.items, count)
+            else:
+                library.hblock_reader_set_numbers(self._reader, encoded(name),
+                                                  (ctypes.c_double * len(values))(*values), count)
+
+    def CanReadFile(self, path: Optional[str]) -> int:
+        return int(bool(path and library.hblock_reader_offers(encoded(path))))
+
+    def AddFileName(self, path: Optional[str]) -> None:
+        self.settings.setdefault("FileName", []).extend([path] if path else [])
+        self.Modified()
+
+    def RemoveAllFileNamesOnAllRanks(self) -> None:
+        self.settings["FileName"], self._is_scan_due = [], True
+        self.Modified()
+
+    def ReloadOnAllRanks(self) -> None:
+        library.hblock_reader_reload(self._reader)
+        self._is_scan_due = True
+        self.Modified()
+
+    def SetShareScan(self, mode: int) -> None:
+        self.settings["ShareScan"] = [mode]
+
+    def ScanOnAllRanks(self) -> None:
+        """A failure is reported by the next update."""
+        if not self._is_scan_due:
+            return
+        self._pass_settings_on()
+        if library.hblock_reader_shares_scan(self._reader, vtkProcessModule.GetSymmetricMPIMode()):
+            self._is_scan_due = False
+            joined = ranks.join(ranks.are_several())
+            if joined.size > 1:
+                library.hblock_reader_prepare_together(self._reader, joined.handle, None)
+            self.Modified()
+
+    def GetGridNames(self) -> Any:
+        self._grid_names.Reset()
+        for name in python_texts(self._contents().mesh_choices):
+            self._grid_names.InsertNextValue(name)
+        return self._grid_names
+
+    def GetNumberOfFieldArrays(self) -> int:
+        return int(self._contents().fields.count)
+
+    def GetFieldArrayName(self, index: int) -> Optional[str]:
+        fields = self._contents().fields
+        return decoded(fields.items[index]) if 0 <= index < fields.count else None
+
+    def GetFieldArrayStatus(self, name: str) -> int:
+        return int(library.hblock_reader_field_status(self._reader, encoded(name)))
+
+    def SetFieldArrayStatus(self, name: str, status: int) -> None:
+        if library.hblock_reader_set_field_status(self._reader, encoded(name), bool(status)):
+            self.Modified()
+
+    def ForgetNamedArrays(self) -> None:
+        if library.hblock_reader_forget_named_fields(self._reader):
+            self.Modified()
+
+    def GetSummary(self) -> str:
+        return decoded(self._contents().summary or b"")
+
+    def GetNotes(self) -> str:
+        return decoded(self._contents().notes or b"")
+
+    def GetRegionBounds(self) -> List[int]:
+        return list(self._contents().region_bounds)
+
+    def GetErrorMessage(self) -> str:
+        return decoded(self._outcome.message)
+
+    def GetErrorCode(self) -> int:
+        return int(vtkErrorCode.FileFormatError if self._outcome.status else vtkErrorCode.NoError)
+
+    # This pass and the next never fail: a rank that stopped here would leave the others waiting.
+    def RequestDataObject(self, _request: Any, _inputs: Any, outputs: Any) -> int:
+        self._pass_settings_on()
+        library.hblock_reader_prepare(self._reader, None)
+        port = outputs.GetInformationObject(0)
+        wanted, present = KINDS[self._contents().kind](), vtkDataObject.GetData(port)
+        if present is None or present.GetDataObjectType() != wanted.GetDataObjectType():
+            port.Set(vtkDataObject.DATA_OBJECT(), wanted)
+        return 1
+
+    def RequestInformation(self, _request: Any, _inputs: Any, outputs: Any) -> int:
+        port, contents = outputs.GetInformationObject(0), self._contents()
+        port.Set(self.CAN_HANDLE_PIECE_REQUEST(), 1)
+        for key in Pipeline.WHOLE_EXTENT(), Pipeline.UPDATE_EXTENT():
+            port.Remove(key)
+            if contents.has_whole_extent:
+                port.Set(key, contents.whole_extent[:], 6)
+        port.Set(vtkDataObject.ORIGIN(), contents.origin[:], 3)
+        port.Set(vtkDataObject.SPACING(), contents.spacing[:], 3)
+        port.Set(vtkDataObject.DIRECTION(), contents.direction[:], 9)
+        port.Remove(Pipeline.TIME_STEPS())
+        port.Remove(Pipeline.TIME_RANGE())
+        if contents.time_count:
+            times = contents.times[:contents.time_count]
+            port.Set(Pipeline.TIME_STEPS(), times, len(times))
+            port.Set(Pipeline.TIME_RANGE(), [times[0], times[-1]], 2)
+        return 1
+
+    # It asks for no smaller extent: only C++ can make the pipeline forget one afterwards.
+    def RequestData(self, _request: Any, _inputs: Any, outputs: Any) -> int:
+        port = outputs.GetInformationObject(0)
+        output = vtkDataObject.GetData(port)
+        output.Initialize()
+        update = Update(ctypes.sizeof(Update), port.Get(Pipeline.UPDATE_PIECE_NUMBER()),
+                        port.Get(Pipeline.UPDATE_NUMBER_OF_PIECES()),
+                        port.Get(Pipeline.UPDATE_NUMBER_OF_GHOST_LEVELS()),
+                        port.Has(Pipeline.UPDATE_TIME_STEP()),
+                        port.Get(Pipeline.UPDATE_TIME_STEP()),
+                        Progress(lambda fraction, _: self.UpdateProgress(fraction)))
+        joined = ranks.join(self._contents().may_communicate
+                            and ranks.match(update.piece, update.pieces))
+        self._outcome = Failure()
+        if not library.hblock_reader_repeats(self._reader, byref(update)):
+            self._arrays.release_fields()
+        failed = library.hblock_reader_read(self._reader, joined.handle, byref(update),
+                                            byref(self._outcome))
+        self._arrays.fill(self._reader, output)
+
+        result = library.hblock_reader_output(self._reader)[0]
+        for cost in python_texts(result.costs):
+            vtkLogger.Log(vtkLogger.VERBOSITY_1, __file__, 0, cost)
+        for warning in python_texts(result.warnings):
+            report(self, "Warning", warning)
+        if failed and (joined.rank == 0 or self.HasObserver("ErrorEvent")):
+            report(self, "Error", self.GetErrorMessage())
+        return 1

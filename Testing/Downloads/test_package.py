@@ -1,0 +1,69 @@
+"""What the downloads hold, and how pip installs them."""
+import ctypes
+import os
+import pathlib
+import re
+import tempfile
+import venv
+
+from cases import DATA, Case, main
+from haloblock import _library
+from programs import call, commit_all
+
+SOURCE, PLUGIN = pathlib.Path(os.environ["SOURCE"]), pathlib.Path(os.environ["PLUGIN"])
+LIBRARY = PLUGIN / "haloblock_plugin/libhaloblock.so"
+COMPARE = f"""
+import h5py, haloblock
+assert haloblock.__file__.startswith(__import__("sys").prefix)
+path = "{DATA}/vortex.h5"
+print((haloblock.open(path)["density"][:] == h5py.File(path)["Step#0/Block/density/0"][:]).all())
+"""
+
+
+class Contents(Case):
+    def test_the_library_shows_only_its_own_names(self):
+        names = call("nm", "--dynamic", "--defined-only", "--format=just-symbols", LIBRARY).split()
+        self.assertEqual([name for name in names if not name.startswith("hblock_")], [])
+
+    def test_it_needs_only_an_old_glibc(self):
+        for library in LIBRARY, LIBRARY.with_name("libgomp.so.1"):
+            headers = call("objdump", "--private-headers", library)
+            self.assertLessEqual(set(re.findall(r"NEEDED +(\w+)", headers)),
+                                 {"libc", "libm", "libdl", "librt", "libpthread", "libgomp", "ld"})
+            self.assertLessEqual(max(map(int, re.findall(r"GLIBC_2\.(\d+)", headers))), 17)
+
+    def test_the_licences_travel(self):
+        for package in LIBRARY.parent, pathlib.Path(_library.__file__).parent:
+            self.assertIn("The HDF Group", (package / "licences/libhdf5.txt").read_text())
+
+    def test_the_structs_are_those_of_the_header(self):
+        claims = ["#include <haloblock.h>"]
+        for name, struct in _library.STRUCTS.items():
+            if name != "hblock_mesh_form":  # The library owns it, so its start is enough.
+                claims.append(f'_Static_assert(sizeof({name}) == {ctypes.sizeof(struct)}, "");')
+            for member, kind in struct._fields_:
+                claims.append(f"_Static_assert(offsetof({name}, {member}) == "
+                              f"{getattr(struct, member).offset} && sizeof(({name}){{0}}.{member})"
+                              f' == {ctypes.sizeof(kind)}, "");')
+        call("cc", "-fsyntax-only", "-I", SOURCE / "Library/include", "-xc", "-",
+             input="\n".join(claims))
+
+
+class Pip(Case):
+    def check_installing(self, requirement):
+        bare = {name: os.environ[name] for name in ("PATH", "HOME")}
+        with tempfile.TemporaryDirectory() as folder:
+            venv.create(folder, system_site_packages=True, symlinks=True)
+            python = folder + "/bin/python"
+            call(python, "-m", "pip", "install", "--no-index", "--no-build-isolation",
+                 "--no-cache-dir", requirement, cwd=folder, env=bare)
+            self.assertEqual(call(python, "-c", COMPARE, cwd=folder, env=bare), "True\n")
+
+    def test_from_the_wheel(self):
+        self.check_installing(os.environ["WHEEL"])
+
+    def test_from_git(self):
+        self.check_installing(f"git+{commit_all(SOURCE)}#subdirectory=Library/python")
+
+
+main()
