@@ -5,6 +5,7 @@
 #include <vtkClientServerInterpreter.h>
 #include <vtkClientServerInterpreterInitializer.h>
 #include <vtkObjectFactory.h>
+
 #include <vtkSMPropertyHelper.h>
 #include <vtkSMProxy.h>
 
@@ -26,8 +27,10 @@ __attribute__((constructor)) static void Announce()
 void vtkSMHaloBlockChartHelper::PostInitializeProxy(vtkSMProxy *chart, vtkPVXMLElement *,
                                                     vtkMTimeType)
 {
+    chart->ResetPropertiesToDomainDefaults(); // Until then it lists no series.
     vtkSMPropertyHelper(chart, "UseIndexForXAxis").Set(0);
     vtkSMPropertyHelper(chart, "XArrayName").Set("position");
+
     vtkSMPropertyHelper series(chart, "SeriesVisibility");
     for (unsigned i = 0; i + 1 < series.GetNumberOfElements(); i += 2)
         series.Set(i + 1, hblock_average_shows(series.GetAsString(i)) ? "1" : "0");

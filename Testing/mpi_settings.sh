@@ -3,6 +3,7 @@
 # this machine. With --crowded, ranks also share their cores politely. Versions 5 and 6 each renamed
 # some, and complain of the old names.
 settings=(OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1)
+settings+=(HYDRA_IFACE=lo "UCX_TLS=self,sm") # The same for MPICH.
 crowded=(OMPI_MCA_mpi_yield_when_idle=1)
 case $(ompi_info --version 2>/dev/null) in
 *" v"[1-4].*)

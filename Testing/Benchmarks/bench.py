@@ -5,14 +5,17 @@ import json
 import os
 import pathlib
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
+import unittest.mock
 
 import numpy as np
 
 import fields
 import report
+import slicing
 
 HERE = pathlib.Path(__file__).parent
 PEERS = ["xdmf", "vtkhdf"]
@@ -275,10 +278,52 @@ def bp(bench):
                                  "Time / ADIOS2"], rows)
 
 
+def unpack(bench, pattern, kind):
+    """The folder into which that download is unpacked, or None if there is no such download."""
+    for download in (bench.build / "portable/downloads").glob(pattern):
+        shutil.unpack_archive(download, bench.folder / kind, kind)
+        return bench.folder / kind
+    return print(f"\nThere is no {pattern} to measure: ./run package makes it.")
+
+
+def portable(bench):
+    folder = unpack(bench, "*.tar.gz", "gztar")
+    if not folder:
+        return
+    settings = dict(PV_PLUGIN_PATH=str(next(folder.iterdir())),
+                    PYTHONPATH=f"{HERE.parent}:{HERE.parent}/Downloads/old_paraview")
+    cases = [dict(path=bench.layout_file(name), ghosts=1, readers=["haloblock"],
+                  repeats=bench.repeats + 2) for name in bench.layouts]
+    compiled, ours = [], []
+    for _ in range(bench.repeats):  # A process holds one of the two, so the processes take turns.
+        compiled.append([r["haloblock"] for r in bench.load(2, cases)])
+        with unittest.mock.patch.dict(os.environ, settings):
+            ours.append([r["haloblock"] for r in bench.load(2, cases)])
+    report.table("The portable plugin's update, on 2 ranks with 1 ghost level",
+                 ["Layout", "Compiled, s", "Portable, s", "Time / compiled"],
+                 [[name, a, b, b / a] for name, a, b in
+                  zip(bench.layouts, np.median(compiled, 0), np.median(ours, 0))])
+    with unittest.mock.patch.dict(os.environ, settings):
+        time_pictures(bench, {"portable": {}})
+
+
+def python(bench):
+    folder = unpack(bench, "*.whl", "zip")
+    if not folder:
+        return
+    sys.path.insert(0, str(folder))
+    rows = [[name, *slicing.measure(bench.layout_file(name), 3 * bench.repeats)]
+            for name in bench.layouts]
+    report.table("Opening a file and reading a field into numpy",
+                 ["Layout", "haloblock, s", "h5py, s", "Speed-up"],
+                 [[*row, row[2] / row[1]] for row in rows])
+
+
 def main():
     parts = {part.__name__: part
              for part in (headline, pictures, layouts, kinds, growth, transposed, opening,
-                          exchange, writing, cyclic, cluster, tiles, refined, ahead, bp)}
+                          exchange, writing, cyclic, cluster, tiles, refined, ahead, bp,
+                          portable, python)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART",
                         help=f"{', '.join(parts)}, or all; the headline by default")

@@ -15,6 +15,7 @@ from cases import Comparisons, clear_folder
 PROCESS = servermanager.vtkProcessModule.GetProcessModule()
 RANK, RANKS = PROCESS.GetPartitionId(), PROCESS.GetNumberOfLocalPartitions()
 SYMMETRIC = PROCESS.GetSymmetricMPIMode() and RANKS > 1
+IS_PORTABLE = "HALOBLOCK_IS_PORTABLE" in os.environ
 if SYMMETRIC:
     from mpi4py import MPI
 

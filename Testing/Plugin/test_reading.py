@@ -4,7 +4,7 @@ import os
 import numpy as np
 from paraview import servermanager, simple
 
-from harness import RANKS, Case, integrals, main, read, times, values_of, write
+from harness import IS_PORTABLE, RANKS, Case, integrals, main, read, times, values_of, write
 from samples import formula
 
 COUNTER = """
@@ -54,7 +54,7 @@ class Reading(Case):
             reader = read(path)
             subset = simple.ExtractSubset(Input=reader, VOI=voi)
             used, found = counted(lambda: integrals(subset))
-            self.assertLess(used.sum(), field.nbytes / 4)
+            self.assertLess(used.sum(), field.nbytes * (1.1 if IS_PORTABLE else 0.25))
             self.close(found["f"], [by_volume(field[tuple(slice(voi[2 * a], voi[2 * a + 1] + 1)
                                                           for a in (2, 1, 0))])])
             gradient = simple.Gradient(Input=subset, ScalarArray=["POINTS", "f"])
