@@ -240,7 +240,8 @@ def refined(bench):
     rows, ours = [], dict(readers=["haloblock"], repeats=3 * bench.repeats)
     for ranks in 1, 2:
         one, level, blocks = (r["haloblock"] for r in bench.load(ranks, [
-            dict(path=bench.layout_file("contiguous"), **ours), dict(path=str(path), level=1, **ours),
+            dict(path=bench.layout_file("contiguous"), **ours),
+            dict(path=str(path), level=1, **ours),
             dict(path=str(path), readers=["haloblock"])]))
         rows.append([ranks, one, level, level / one, by_yt, by_yt / level, blocks])
     report.table(f"Opening and loading {(bench.edge // 16) ** 3:,} blocks of 16³",
