@@ -42,7 +42,8 @@ class Tree:
     def faces(self, block, ghosts=0):
         steps = (self.high - self.low) / self.size(block[0])
         return [self.low[a] + steps[a] * (block[1 + a] * self.cells[a] + np.arange(
-            -width, self.cells[a] + 1 + width)) for a, width in enumerate(ghosts * (self.ratio - 1))]
+            -width, self.cells[a] + 1 + width)) for a,
+                width in enumerate(ghosts * (self.ratio - 1))]
 
     def values(self, block, ghosts=0):
         """Covered blocks and stored ghosts get a value that no reader may show."""
@@ -93,7 +94,8 @@ def flash(path, tree, time=1.5, geometry="cartesian", kind="f8"):
     return samples.write(path, {
         "unknown names": np.array([[b"dens"]]), "file format version": np.array([9], "i4"),
         "dens": np.array([tree.values(block) for block in blocks], kind),
-        "bounding box": np.array([[f[[0, -1]] for f in tree.faces(block)] for block in blocks], kind),
+        "bounding box": np.array([[f[[0, -1]] for f in tree.faces(block)] for block in blocks],
+                                 kind),
         "refine level": np.array([block[0] + 1 for block in blocks], "i4"), "gid": family,
         "node type": np.array([1 if block in tree.leaves else 2 for block in blocks], "i4"),
         "integer scalars": table("i4", **sizes, dimensionality=axes, globalnumblocks=len(blocks),
@@ -157,7 +159,8 @@ def chombo(path, tree, time=1.5, ghosts=0, is_amrex=False):
         group, steps = f"level_{level}", ((tree.high - tree.low) / tree.size(level))[:axes]
         values = np.array([[tree.values(block, ghosts) * n for n in (1, 2)] for block in blocks])
         contents.update({
-            f"{group}/boxes": np.array([(*lo[:axes], *hi[:axes]) for lo, hi in zip(first, last)], box),
+            f"{group}/boxes": np.array([(*lo[:axes], *hi[:axes]) for lo, hi in zip(first, last)],
+                                       box),
             f"{group}/data:datatype=0": values.ravel(), f"{group}@dx": steps[0],
             f"{group}/data:offsets=0": np.arange(len(blocks) + 1) * values[0].size,
             f"{group}@ref_ratio": 2, f"{group}/data_attributes@comps": 2,

@@ -61,14 +61,16 @@ class Runs(Case):
             self.assertEqual(set(Whole(reader).points), names)
 
     def test_refined_blocks(self):
-        for path, facts in samples("blocks/athena", "blocks/flash", "blocks/chombo", "blocks/pluto"):
+        for path, facts in samples("blocks/athena", "blocks/flash", "blocks/chombo",
+                                   "blocks/pluto"):
             wanted, name = facts["field"], facts["field"]["name"]
             is_round = facts.get("coordinates") in ("polar", "cylindrical")
 
             def owned(block):
                 lo, hi = (block["owned_cells"] - np.tile(block["cells"][:3], 2)).reshape(2, 3)
                 x, y, z = (block[axis][lo[a]:hi[a] + 1] for a, axis in enumerate("xyz"))
-                sizes = np.diff(x * x / 2 if is_round else x) * np.diff(y)[:, None] * (np.ptp(z) or 1)
+                sizes = (np.diff(x * x / 2 if is_round else x) * np.diff(y)[:, None]
+                         * (np.ptp(z) or 1))
                 values = block["arrays"][name].reshape(-1, block["cells"][3] - block["cells"][0])
                 return values[lo[1]:hi[1], lo[0]:hi[0]].ravel(), sizes.ravel()
 
@@ -94,7 +96,8 @@ class Runs(Case):
         with netCDF4.Dataset(path) as file:
             faces = (file["PH"][2].astype(float) + file["PHB"][2]) / 9.81
         self.close(Whole(read(path), step=2).positions[..., 2], (faces[1:] + faces[:-1]) / 2, 1e-12)
-        self.assertEqual(Whole(read(samples("curved/pluto")[0][0])).cells["rho"].shape, (1, 128, 128))
+        self.assertEqual(Whole(read(samples("curved/pluto")[0][0])).cells["rho"].shape,
+                         (1, 128, 128))
 
     def test_grids_of_two_spacings(self):
         (path, facts), = samples("xdmf/viscid")

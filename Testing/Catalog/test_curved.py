@@ -89,7 +89,8 @@ class Arrays(Curved):
         for kind, items in (("XYZ", item("120 3", "all")),
                             ("X_Y_Z", "".join(item("4 5 6", name) for name in "abc"))):
             with open(kind + ".xmf", "w") as file:
-                file.write('<Xdmf><Domain><Grid><Topology TopologyType="3DSMesh" Dimensions="4 5 6"/>'
+                file.write('<Xdmf><Domain><Grid>'
+                           '<Topology TopologyType="3DSMesh" Dimensions="4 5 6"/>'
                            f'<Geometry GeometryType="{kind}">{items}</Geometry><Attribute Name="f">'
                            f'{item("4 5 6", "f")}</Attribute></Grid></Domain></Xdmf>')
             self.lies_at(Whole(read(kind + ".xmf")), positions)
@@ -99,7 +100,8 @@ class Arrays(Curved):
             return np.stack([i + 0.0, j + 0.2 * np.sin(i * np.pi / 3), k + 0.0], -1)
 
         def ring(i, j, k):
-            return np.stack([(2 + j) * np.sin(i * np.pi / 3), (2 + j) * np.cos(i * np.pi / 3), k], -1)
+            return np.stack([(2 + j) * np.sin(i * np.pi / 3), (2 + j) * np.cos(i * np.pi / 3), k],
+                            -1)
 
         k, j, i = np.indices((4, 5, 9))
         for shape in channel, ring:
@@ -173,14 +175,16 @@ class Conventions(Curved):
     def test_roms_with_a_grid_file(self):
         s, plane = (np.arange(4) - 3.5) / 4, "eta_rho xi_rho"
         grid = write_netcdf("grid.nc", {f"h({plane})": 100.0 + 10 * I[0],
-                                        f"lon_rho({plane})": I[0] + 0.1 * J[0], f"lat_rho({plane})": J[0]})
+                                        f"lon_rho({plane})": I[0] + 0.1 * J[0],
+                                        f"lat_rho({plane})": J[0]})
         history = write_netcdf("his.nc", {
             "ocean_time(ocean_time)": ([0.0], dict(units="seconds since 2001-01-01")),
             "s_rho(s_rho)": s, "Cs_r(s_rho)": s, "hc()": 5.0, "Vtransform()": 2,
             f"temp(ocean_time s_rho {plane})": [F], f"zeta(ocean_time {plane})": [0.0 * I[0]],
             "u(ocean_time s_rho eta_u xi_u)": [F[..., 1:]]})
         self.assertIn("grid file", Whole(read(history)).notes)
-        self.lies_at(Whole(read([grid, history])), np.stack([I + 0.1 * J, J, s[K] * (100 + 10 * I)], -1))
+        self.lies_at(Whole(read([grid, history])),
+                     np.stack([I + 0.1 * J, J, s[K] * (100 + 10 * I)], -1))
         self.lies_at(Whole(read([grid, history], Grid="u")),
                      np.stack([I + 0.5 + 0.1 * J, J, s[K] * (105 + 10 * I)], -1)[:, :, :5])
 
@@ -196,19 +200,23 @@ class Conventions(Curved):
             f"XLAT({plane})": [40.0 + J[0]] * 2}, DX=1000.0, DY=500.0)
         middles = (heights[:, 1:] + heights[:, :-1]) / 2
         for step in 0, 1:
-            self.lies_at(Whole(read(path), step=step), np.stack([1000 * I, 500 * J, middles[step]], -1))
+            self.lies_at(Whole(read(path), step=step),
+                         np.stack([1000 * I, 500 * J, middles[step]], -1))
         self.close(Whole(read(path, Grid="PH")).positions[..., 2], heights[0], 1e-12)
         self.close(Whole(read(path, Grid="U")).positions[0, 0, :, 2], 45 + 10 * np.arange(7), 1e-12)
-        self.lies_at(Whole(read(path, Collocate=True)), np.stack([1000 * I, 500 * J, middles[0]], -1))
+        self.lies_at(Whole(read(path, Collocate=True)),
+                     np.stack([1000 * I, 500 * J, middles[0]], -1))
         self.lies_at(Whole(read(path, CoordinateSystem="Globe", VerticalScale=20)),
-                     on_sphere(RADIUS + 20 * middles[0], np.radians(50 - J), np.radians(I + 0.1 * J)))
+                     on_sphere(RADIUS + 20 * middles[0], np.radians(50 - J),
+                               np.radians(I + 0.1 * J)))
 
 
 class Systems(Curved):
     r, theta, phi = 2.0 ** np.arange(6), np.pi / 6 * np.arange(1, 6), np.pi / 2 * np.arange(4)
 
     def test_names_get_a_note(self):
-        whole = Whole(read(write("f.h5", {"f": F, "r": self.r, "theta": self.theta, "phi": self.phi})))
+        whole = Whole(read(write("f.h5",
+                                 {"f": F, "r": self.r, "theta": self.theta, "phi": self.phi})))
         self.assertEqual(whole.kind, "rectilinear")
         self.assertIn("CoordinateSystem", whole.notes)
 
@@ -237,7 +245,8 @@ class Systems(Curved):
         mesh, turn = "data/0/meshes/B", np.pi / 8
         whole = Whole(read(write("f.h5", {
             "@openPMD": "1.1.0", "@basePath": "/data/%T/", "@meshesPath": "meshes/",
-            mesh + "/r": F + 1, mesh + "/t": 0 * F, mesh + "/p": 0 * F, mesh + "@geometry": "spherical",
+            mesh + "/r": F + 1, mesh + "/t": 0 * F, mesh + "/p": 0 * F,
+            mesh + "@geometry": "spherical",
             mesh + "@axisLabels": ["p", "t", "r"], mesh + "@gridSpacing": [turn, turn, 1],
             mesh + "@gridGlobalOffset": [0, turn, 1]})))
         self.lies_at(whole, on_sphere(1 + I, turn * (1 + J), turn * K))
@@ -250,12 +259,15 @@ class Systems(Curved):
         k, j, i = np.indices((5, 6, 7))
         self.lies_at(whole, np.stack([(1 + i) * np.cos(j / 2), (1 + i) * np.sin(j / 2), 2 * k], -1))
         angle = (J + 0.5) / 2
-        self.close(whole.cells["v"], np.stack([-np.sin(angle), np.cos(angle), 5 + 0 * J], -1), 1e-12)
+        self.close(whole.cells["v"], np.stack([-np.sin(angle), np.cos(angle), 5 + 0 * J], -1),
+                   1e-12)
 
     def test_one_cell_round_the_axis_is_a_plane(self):
-        tree = refined.Tree((2, 1, 1), (4, 4, 1), (1, 0, 0), (2, np.pi, 2 * np.pi), lambda *_: False)
+        tree = refined.Tree((2, 1, 1), (4, 4, 1), (1, 0, 0), (2, np.pi, 2 * np.pi),
+                            lambda *_: False)
         whole = Whole(read(refined.athena("plane", tree, system="spherical_polar")))
-        self.lies_at(whole, on_sphere(np.linspace(1, 2, 9), np.linspace(0, np.pi, 5)[:, None], 0)[None])
+        self.lies_at(whole,
+                     on_sphere(np.linspace(1, 2, 9), np.linspace(0, np.pi, 5)[:, None], 0)[None])
 
     def globe(self, name, z, **attributes):
         return write_netcdf(name, {
@@ -273,7 +285,8 @@ class Systems(Curved):
         self.same(whole.points["f"], F[:, ::-1, [0, 1, 2, 3, 4, 5, 0]])
 
     def test_up_is_upwards_on_a_globe(self):
-        for name, z, attributes in (("sea.nc", [5, 20, 60, 200.0], dict(units="m", positive="down")),
+        for name, z, attributes in (("sea.nc", [5, 20, 60, 200.0],
+                                     dict(units="m", positive="down")),
                                     ("air.nc", [200, 500, 850, 1000.0], dict(units="hPa"))):
             whole = Whole(read(self.globe(name, z, **attributes), CoordinateSystem="Globe"))
             heights = np.linalg.norm(whole.positions[:, 0, 0], axis=1) - RADIUS

@@ -18,14 +18,16 @@ def picked(values, *indices):
 class Periodic(Case):
     def test_points_gain_the_repeated_plane(self):
         for storage, exchanges, distribution in itertools.product(
-                ({}, dict(chunks=(2, 4, 3), compression="gzip")), (True, False), ("Block", "Cyclic")):
+                ({}, dict(chunks=(2, 4, 3), compression="gzip")), (True, False),
+                ("Block", "Cyclic")):
             reader = read(write(f"f{len(storage)}.h5", {"f": dataset(F, **storage)}),
                           Periodic=[1, 0, 1], ExchangeGhosts=exchanges, Distribution=distribution)
             for n in 0, 1, 3:
                 reader.GhostLevels = n
                 whole = Whole(reader)
                 self.assertEqual(whole.dimensions, (9, 6, 6))
-                self.same(whole.padded["f"], picked(F, range(-n, 9 + n), range(6), range(-n, 6 + n)))
+                self.same(whole.padded["f"],
+                          picked(F, range(-n, 9 + n), range(6), range(-n, 6 + n)))
                 self.same(whole.axes[0], np.arange(9))
 
     def test_cells(self):
@@ -37,7 +39,7 @@ class Periodic(Case):
         path = write("f.h5", {"f": np.pad(F, (0, 1), "wrap")})
         self.same(Whole(read(path, Periodic=[2, 2, 2])).padded["f"], np.pad(F, (1, 2), "wrap"))
         self.same(Whole(read(path, Periodic=[2, 2, 2], Centering="Cells")).padded["f"],
-                   np.pad(F, 1, "wrap"))
+                  np.pad(F, 1, "wrap"))
 
     def test_a_region_may_cross_the_seam(self):
         reader = read(write("f.h5", {"f": F}), Periodic=[1, 1, 0])
@@ -49,7 +51,8 @@ class Periodic(Case):
 
     def test_uneven_and_falling_axes(self):
         x = np.array([0, 1, 3, 4, 7, 8, 10, 12.0])
-        whole = Whole(read(write("f.h5", {"f": F, "x": x, "y": -np.arange(6.0)}), Periodic=[1, 1, 0],
+        whole = Whole(read(write("f.h5", {"f": F, "x": x, "y": -np.arange(6.0)}),
+                           Periodic=[1, 1, 0],
                            Region=[-2, 6, 0, -1, 0, -1]))
         self.same(whole.axes[0], [-4, -2, 0, 1, 3, 4, 7, 8, 10])
         self.same(whole.axes[1], np.arange(-6, 1))

@@ -10,7 +10,7 @@ from refined import Tree
 SOLID, FLAT = Tree(), Tree(roots=(3, 2, 1), cells=(4, 6, 1), low=(-1, 0, 0), high=(2, 1, 1))
 # Its finest blocks are smaller than a cell of level 0, and lie next to blocks of that level.
 DEEP = Tree(roots=(2, 2, 1), cells=(2, 2, 2), low=(0, 0, 0), high=(2, 2, 1),
-            refines=lambda level, low, high: level < 3 and (low < 0.99).all() and (high > 0.99).all())
+            refines=lambda level, low, high: level < 3 and low.max() < 0.99 < high.min())
 WRITERS = refined.flash, refined.athena, refined.parthenon, refined.amrex, refined.vtkhdf
 
 
@@ -42,7 +42,8 @@ class Layouts(Refined):
                     for level in range(3):
                         whole = Whole(read(path, Level=level))
                         self.close(whole.cells["dens"], tree.uniform(level), 1e-12)
-                        self.close(whole.axes[0], np.linspace(-1, 2, tree.size(level)[0] + 1), 1e-12)
+                        self.close(whole.axes[0], np.linspace(-1, 2, tree.size(level)[0] + 1),
+                                   1e-12)
 
     def test_stored_ghosts_are_left_out(self):
         for writer in refined.athena, refined.parthenon, refined.chombo:
@@ -167,7 +168,8 @@ class Levels(Refined):
     def test_stride(self):
         reader = read(refined.flash("plt", SOLID), Stride=[3, 2, 4])
         for reader.Level in range(3):
-            self.close(Whole(reader).cells["dens"], SOLID.uniform(reader.Level)[::4, ::2, ::3], 1e-12)
+            self.close(Whole(reader).cells["dens"], SOLID.uniform(reader.Level)[::4, ::2, ::3],
+                       1e-12)
 
     def test_a_shell_is_averaged_by_volume(self):
         tree = Tree(low=(1, 0.25, 0), high=(4, 2.5, 3),
@@ -178,7 +180,8 @@ class Levels(Refined):
         self.close(Whole(read(path, Level=0)).cells["dens"], tree.uniform(0, volumes), 1e-12)
         blocks = self.check_blocks(read(path), tree, lambda level: tree.uniform(level, volumes))
         for block in blocks:
-            self.close(np.linalg.norm(block["positions"].reshape(-1, 3), axis=1)[:5], block["x"][:5],
+            self.close(np.linalg.norm(block["positions"].reshape(-1, 3), axis=1)[:5],
+                       block["x"][:5],
                        1e-12)
             self.close(np.linalg.norm(block["arrays"]["vel"].reshape(-1, 3), axis=1),
                        np.ones(len(block["arrays"]["dens"])), 1e-12)

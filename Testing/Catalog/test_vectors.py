@@ -50,7 +50,8 @@ class Notes(Case):
             "time(time)": ([0], dict(units="days since 2000-01-01", bounds="time_bnds")),
             "lat(lat)": (np.arange(5.0), dict(units="degrees_north", bounds="lat_bnds")),
             "lon(lon)": (np.arange(6.0), dict(units="degrees_east")),
-            "plev(plev)": ([1000, 850, 500, 200], dict(units="hPa")), "crs()": 0, "p0()": 1, "g()": 2,
+            "plev(plev)": ([1000, 850, 500, 200], dict(units="hPa")), "crs()": 0, "p0()": 1,
+            "g()": 2,
             "time_bnds(time nv)": [[0, 1]], "lat_bnds(lat nv)": np.zeros((5, 2)),
             "ta(time plev lat lon)": ([F], dict(grid_mapping="crs")), "orog(lat lon)": F[0]})
         lines = Whole(read(path)).notes.split("\n")

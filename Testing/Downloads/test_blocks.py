@@ -10,7 +10,8 @@ from samples import dataset, formula, write
 WORLD = MPI.COMM_WORLD
 V = np.stack([formula(13, 9, 7) + 1000 * c for c in range(2)], -1)
 if WORLD.rank == 0:
-    write("f.h5", dict(v=dataset(V, chunks=(3, 4, 5, 2), compression="gzip"), tiny=V[:1, :2, :2, 0]))
+    write("f.h5",
+          dict(v=dataset(V, chunks=(3, 4, 5, 2), compression="gzip"), tiny=V[:1, :2, :2, 0]))
 WORLD.Barrier()
 run = haloblock.open("f.h5", WORLD)
 
@@ -22,7 +23,8 @@ def with_ghosts(values, block):
 
 
 for comm, ghosts, periodic in itertools.product(
-        (WORLD, WORLD.Split(WORLD.rank % 2)), (0, 2, (1, 0, 3)), (False, True, (True, False, False))):
+        (WORLD, WORLD.Split(WORLD.rank % 2)), (0, 2, (1, 0, 3)),
+        (False, True, (True, False, False))):
     block = run["v"].block(comm, ghosts, periodic)
     np.testing.assert_array_equal(block.values, with_ghosts(V, block))
     assert comm.allreduce(block.values[block.owned].sum()) == V.sum()

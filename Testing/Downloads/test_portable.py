@@ -52,7 +52,8 @@ class Portable(Case):
         def make():
             shutil.rmtree("f.bp", ignore_errors=True)
             os.mkdir("f.bp")
-            pathlib.Path("f.bp/md.0").write_bytes(b"")
+            for name in "md.0", "mmd.0":
+                pathlib.Path("f.bp", name).touch()
             pathlib.Path("f.bp/md.idx").write_bytes(b"ADIOS-BP v2.10.0".ljust(36, b"\0")
                                                     + bytes([0, 5, 2, 0]).ljust(28, b"\0"))
         on_rank_0(make)

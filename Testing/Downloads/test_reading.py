@@ -103,7 +103,7 @@ class Runs(Case):
                                lambda: haloblock.open(DATA + "/Compressed/bzip2.h5")["f"][:])
         run = haloblock.open(write("f.h5", dict(f=F)))
         self.assertRaisesRegex(KeyError, "no field 'g', but f", run.__getitem__, "g")
-        for key, kind in (4, IndexError), ((0,) * 4, IndexError), ([1], TypeError), (True, TypeError):
+        for key, kind in zip((4, (0,) * 4, [1], True), [IndexError] * 2 + [TypeError] * 2):
             self.assertRaises(kind, run["f"].__getitem__, key)
 
     def test_h5py_may_have_the_file_open(self):

@@ -134,7 +134,8 @@ class Command(Case):
         os.symlink("far/old.h5", "link.h5")
         haloblock("convert", "in.h5", "link.h5", "--overwrite", ranks=2)
         with h5py.File("far/old.h5") as file:
-            self.assertEqual((os.readlink("link.h5"), list(file)), ("far/old.h5", ["Step#0", "Step#1"]))
+            self.assertEqual((os.readlink("link.h5"), list(file)),
+                             ("far/old.h5", ["Step#0", "Step#1"]))
         os.mkfifo("pipe")
         self.assertIn("not a regular file",
                       haloblock("convert", "in.h5", "pipe", "--overwrite", status=1).stderr)
@@ -147,7 +148,8 @@ class Command(Case):
         while job.poll() is None and not os.path.exists(f"out.h5.{job.pid}.part"):
             time.sleep(0.01)
         job.send_signal(signal.SIGINT)
-        self.assertEqual((job.wait(60), sorted(os.listdir())), (-signal.SIGINT, ["in.h5", "large.h5"]))
+        self.assertEqual((job.wait(60), sorted(os.listdir())),
+                         (-signal.SIGINT, ["in.h5", "large.h5"]))
 
     @unittest.skipIf("ASAN_OPTIONS" in os.environ, "the sanitizer needs far more address space")
     def test_more_threads_than_there_is_room_for(self):

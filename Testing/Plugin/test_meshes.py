@@ -38,7 +38,8 @@ def area_on_one_rank(reader, name, value, on_cells=False):
         surface.SetValue(0, value)
         surface.SetInputArrayToProcess(0, 0, 0, 0, name)
         integrator.SetController(None)
-        total = run(integrator, run(surface, run(vtkCellDataToPointData(), data) if on_cells else data))
+        total = run(integrator,
+                    run(surface, run(vtkCellDataToPointData(), data) if on_cells else data))
         area += arrays_of(total.GetCellData()).get("Area", [0])[0]
     return area
 
@@ -105,14 +106,17 @@ class Curved(Case):
         volume = 48 * np.sin(np.pi / 24) / 6 * 7 * 2 * (1 + np.cos(np.pi / 24))
         self.close(integrals(reader)["Volume"], [volume])
         area = integrals(contour(reader, "z_of", 0.3))["Area"]
-        self.close(area, [area_on_one_rank(read(shell(), CoordinateSystem="Spherical"), "z_of", 0.3)])
+        self.close(area,
+                   [area_on_one_rank(read(shell(), CoordinateSystem="Spherical"), "z_of", 0.3)])
         self.close(area, [3 * np.pi], 0.01)
 
     def test_hidden_cells_do_not_count(self):
         j, i = np.indices((9, 12), float)
         path = write_netcdf("land.nc", {
-            "lon(j i)": (np.ma.masked_where((i == 4) & (j == 4), i + j / 2), dict(units="degrees_east")),
-            "lat(j i)": (j, dict(units="degrees_north")), "f(j i)": (j, dict(coordinates="lon lat"))})
+            "lon(j i)": (np.ma.masked_where((i == 4) & (j == 4), i + j / 2),
+                         dict(units="degrees_east")),
+            "lat(j i)": (j, dict(units="degrees_north")),
+            "f(j i)": (j, dict(coordinates="lon lat"))})
         reader = read(path)
         self.close(integrals(reader)["Area"], [88 - 4])
         self.close(reader.GetDataInformation().GetBounds(), (0, 15, 0, 8, 0, 0))
@@ -120,7 +124,8 @@ class Curved(Case):
     def test_plane_averages_follow_the_indices(self):
         k, j, i = np.indices((5, 6, 9), float)
         path = write("bent.h5", dict(f=i * k, x=i + np.sin(j), y=j, z=k * k))
-        for axis, positions, most in ("Z", k[:, 0, 0] ** 2, 8 * k[:, 0, 0]), ("X", i[0, 0], 4 * i[0, 0]):
+        for axis, positions, most in ("Z", k[:, 0, 0] ** 2, 8 * k[:, 0, 0]), ("X", i[0, 0],
+                                                                              4 * i[0, 0]):
             columns = arrays_of(servermanager.Fetch(
                 simple.HaloBlockPlaneAverage(Input=read(path), Axis=axis)).GetRowData())
             self.close(columns["position"], positions)
@@ -168,7 +173,8 @@ class Periodic(Case):
 
     def test_a_stride_that_leaves_it_open(self):
         with vtk_messages() as messages:
-            read(write("box.h5", dict(f=waves())), Periodic=[1, 1, 1], Stride=[3, 1, 1]).UpdatePipeline()
+            read(write("box.h5", dict(f=waves())), Periodic=[1, 1, 1],
+                 Stride=[3, 1, 1]).UpdatePipeline()
         self.assertIn("Stride does not divide", "".join(messages))
 
     def test_picture(self):

@@ -6,7 +6,7 @@ from typing import Any, Dict, List, Sequence, Tuple, Union
 import numpy as np
 
 from ._block import Block
-from ._library import ArgumentError, ArrayInfo, Index, Slice, call, decoded, library
+from ._library import ArgumentError, ArrayInfo, Slice, call, decoded, library
 from ._mesh import Mesh
 from ._scan import Scan, attributes_of, numpy_type
 
@@ -68,8 +68,10 @@ class Field:
                 raise IndexError(f"index {part} is outside the {size} samples on {'zyx'[axis]}")
         values = np.empty((*map(len, rising), *self.shape[3:]), self.dtype)
         if values.size:
-            wanted = Slice(*(Index(*map(member, rising[::-1])) for member in
-                             (operator.attrgetter("start"), len, operator.attrgetter("step"))))
+            wanted = Slice()
+            for axis, taken in enumerate(rising[::-1]):
+                wanted.first[axis], wanted.count[axis] = taken.start, len(taken)
+                wanted.stride[axis] = taken.step
             call("read_slice", self._scan.handle, self.step, self._c_name, byref(wanted),
                  c_void_p(values.ctypes.data), self._scan.options)
         return values[tuple(afterwards)]

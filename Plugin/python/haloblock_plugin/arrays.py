@@ -28,8 +28,9 @@ def share_buffer(name: Optional[bytes], kind: int, components: int, buffer: Opti
     if buffer:
         # Python cannot see a shallow copy outlive the array, so VTK itself must release the
         # buffer. The method for that is not wrapped.
-        set_free_function = getattr(_VTK, f"_ZN23vtkAOSDataArrayTemplateI"
-                                    f"{_LETTERS[array.GetDataType()]}E20SetArrayFreeFunctionEPFvPvE")
+        letter = _LETTERS[array.GetDataType()]
+        set_free_function = getattr(
+            _VTK, f"_ZN23vtkAOSDataArrayTemplateI{letter}E20SetArrayFreeFunctionEPFvPvE")
         library.hblock_buffer_retain(ctypes.c_void_p(buffer))
         array.SetVoidArray(memory_at(buffer, 1), samples * components, 0,
                            array.VTK_DATA_ARRAY_USER_DEFINED)
