@@ -8,7 +8,7 @@ import venv
 
 from cases import DATA, Case, main
 from haloblock import _library
-from programs import call, commit_all
+from programs import MPIEXEC, call, commit_all
 
 SOURCE, PLUGIN = pathlib.Path(os.environ["SOURCE"]), pathlib.Path(os.environ["PLUGIN"])
 LIBRARY = PLUGIN / "haloblock_plugin/libhaloblock.so"
@@ -47,6 +47,15 @@ class Contents(Case):
                               f' == {ctypes.sizeof(kind)}, "");')
         call("cc", "-fsyntax-only", "-I", SOURCE / "Library/include", "-xc", "-",
              input="\n".join(claims))
+
+
+class Manual(Case):
+    def test_its_code_runs(self):
+        blocks = re.findall(r"^```py\n(.*?)^```", (SOURCE / "docs/python.md").read_text(),
+                            re.M | re.S)
+        self.assertEqual(len(blocks), 2)
+        for code in blocks:
+            call(MPIEXEC, "-n", 2, os.environ["PYTHON"], "-m", "mpi4py", "-c", code, cwd=SOURCE)
 
 
 class Pip(Case):
