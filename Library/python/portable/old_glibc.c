@@ -13,10 +13,11 @@ int statx(int folder, const char *path, int flags, unsigned mask, struct statx *
     struct stat plain;
     if (code == 0 || errno != ENOSYS || fstatat(folder, path, &plain, flags) != 0)
         return code;
-    *found = (struct statx){.stx_ino = plain.st_ino,
-                            .stx_size = (uint64_t)plain.st_size,
-                            .stx_mtime = {plain.st_mtim.tv_sec, (uint32_t)plain.st_mtim.tv_nsec},
-                            .stx_ctime = {plain.st_ctim.tv_sec, (uint32_t)plain.st_ctim.tv_nsec}};
+    *found = (struct statx){
+        .stx_ino = plain.st_ino,
+        .stx_size = (uint64_t)plain.st_size,
+        .stx_mtime = {.tv_sec = plain.st_mtim.tv_sec, .tv_nsec = (uint32_t)plain.st_mtim.tv_nsec},
+        .stx_ctime = {.tv_sec = plain.st_ctim.tv_sec, .tv_nsec = (uint32_t)plain.st_ctim.tv_nsec}};
     return 0;
 }
 

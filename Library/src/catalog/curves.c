@@ -30,7 +30,7 @@ static bool match_by_dimensions(const stored_field *field, const node *dataset, 
         const node *scale = dataset->scales && dataset->scales[d] ? dataset->scales[d]
                             : dataset->axis_count == 1            ? dataset
                                                                   : NULL;
-        char letter = scale ? axis_of_label(scale->name) : 0;
+        char letter = (char)(scale ? axis_of_label(scale->name) : 0);
         bool is_shared = false;
         for (int e = 0; scale && e < own->dataset->axis_count; e++)
             if (own->dataset->scales[e] &&

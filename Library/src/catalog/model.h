@@ -17,11 +17,11 @@
 typedef struct stored_component {
     block_list blocks;
     int component_count;
-    const char *name; /* It may be NULL. */
     bool is_constant; /* Then the dataset only gives the shape and type. */
+    bool is_padding;  /* It is a constant 0, and `blocks` means nothing. */
+    bool has_gaps;    /* Samples that no block holds are missing values, and no error. */
     double constant;
-    bool is_padding;    /* It is a constant 0, and `blocks` means nothing. */
-    bool has_gaps;      /* Samples that no block holds are missing values, and no error. */
+    const char *name;   /* It may be NULL. */
     double position[3]; /* Of its samples within a cell. */
     double shift[3];    /* Sample i is interpolated at the stored index i + shift. */
     /* NULL unless it is refined. It is then one component, and `blocks` only names its dataset. */

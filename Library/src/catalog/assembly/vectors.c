@@ -80,7 +80,7 @@ static stored_field *join_step(builder *b, const vector_recipe *recipe,
     vector->components.items = NEW(b, stored_component, vector->components.count = 3);
     vector->components.items[2] = (stored_component){parts[0]->stored->components.items->blocks, 1,
                                                      .is_constant = true, .is_padding = true};
-    for (int c = 0; c < recipe->count; c++) {
+    for (int c = 0; c < 3 && c < recipe->count; c++) {
         const stored_field *part = parts[c]->stored;
         vector->components.items[c] = at_time_index(b, parts[c], parts[0]->time_index);
         vector->type = vector->type == part->type ? part->type : HBLOCK_FLOAT64;

@@ -26,7 +26,7 @@ static hblock_status count_ghosts(builder *b, logical_mesh *mesh, int a)
         faces->shape[1] == mesh->block_cells[a] + 1 && faces->shape[1] <= MAX_LIST_LENGTH)
         TRY(read_first_row(b, faces, &first));
     int64_t *ghosts = &mesh->ghosts[a];
-    while (2 * *ghosts + 3 < first.count &&
+    while (first.values && 2 * *ghosts + 3 < first.count &&
            first.values[*ghosts] + first.values[*ghosts + 1] < 2 * mesh->low[a])
         ++*ghosts;
     mesh->block_cells[a] -= 2 * *ghosts;

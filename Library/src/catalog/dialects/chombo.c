@@ -75,7 +75,7 @@ static hblock_status add_boxes(builder *b, layout *file, int level)
     TRY(read_numbers(b, file->groups[level], "boxes", count * width, &ends));
     for (int64_t i = 0; i < count; i++) {
         double lo[3] = {0}, hi[3] = {1, 1, 1};
-        for (int a = 0; a < file->axis_count; a++) {
+        for (int a = 0; a < 3 && a < file->axis_count; a++) {
             lo[a] = number_at(&ends, i * width + a) - first[a];
             hi[a] = number_at(&ends, i * width + file->axis_count + a) + 1 - first[a];
         }

@@ -107,7 +107,7 @@ static hblock_status try_as_lists(builder *b, stored_field *field, const stored_
         if (planes[a].file == b->file && planes[a].dataset->axis_count == 2)
             TRY(read_list_along(b, planes[a].dataset,
                                 (int)(strchr(axes[a], axis_letter(a)) - axes[a]), &list));
-        *are_lists = list.count == field->size[a] + 2 * field->skipped[a] &&
+        *are_lists = list.values && list.count == field->size[a] + 2 * field->skipped[a] &&
                      !cf_is_unwritten(planes[a].dataset, list.values[0]) &&
                      !cf_is_unwritten(planes[a].dataset, list.values[list.count - 1]) &&
                      place_by_list(b, &placed, a, list) == LIST_FITS;

@@ -51,24 +51,24 @@ static hblock_status try_block(const stored_block *other, void *context)
     return search->visit(&found, search->context);
 }
 
-static hblock_status search_level(contact_search *search, int level)
+/* `known` is the search's holder or its receiver, whichever it has. */
+static hblock_status search_level(contact_search *search, const stored_block *known, int level)
 {
-    const stored_block *holder = search->next.holder, *receiver = search->next.receiver;
     const int64_t(*scale)[3] = search->dealt->levels->scale;
     const hblock_box near =
-        holder
+        known == search->next.holder
             ? moved(search,
-                    ghosted(search, box_at_scale(holder->box, scale[holder->level], scale[level]),
+                    ghosted(search, box_at_scale(known->box, scale[known->level], scale[level]),
                             level),
                     level, 1)
             : moved(search,
-                    box_at_scale(ghosted(search, receiver->box, receiver->level),
-                                 scale[receiver->level], scale[level]),
+                    box_at_scale(ghosted(search, known->box, known->level), scale[known->level],
+                                 scale[level]),
                     level, -1);
     return blocks_meeting(&search->dealt->blocks, level, near, try_block, search);
 }
 
-static hblock_status search_images(contact_search search)
+static hblock_status search_images(contact_search search, const stored_block *known)
 {
     const bool *wraps = search.dealt->selected[0].wraps;
     int *laps = search.next.laps;
@@ -76,20 +76,22 @@ static hblock_status search_images(contact_search search)
         for (laps[1] = -wraps[1]; laps[1] <= wraps[1]; laps[1]++)
             for (laps[0] = -wraps[0]; laps[0] <= wraps[0]; laps[0]++)
                 for (int level = 0; level < search.dealt->levels->level_count; level++)
-                    TRY(search_level(&search, level));
+                    TRY(search_level(&search, known, level));
     return HBLOCK_OK;
 }
 
 hblock_status visit_holders(const deal *dealt, const int64_t widths[3],
                             const stored_block *receiver, contact_visit *visit, void *context)
 {
-    return search_images((contact_search){dealt, widths, {.receiver = receiver}, visit, context});
+    return search_images((contact_search){dealt, widths, {.receiver = receiver}, visit, context},
+                         receiver);
 }
 
 hblock_status visit_receivers(const deal *dealt, const int64_t widths[3],
                               const stored_block *holder, contact_visit *visit, void *context)
 {
-    return search_images((contact_search){dealt, widths, {.holder = holder}, visit, context});
+    return search_images((contact_search){dealt, widths, {.holder = holder}, visit, context},
+                         holder);
 }
 
 int compare_contacts(const contact *a, const contact *b)
