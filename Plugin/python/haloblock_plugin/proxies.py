@@ -22,7 +22,7 @@ def _compiled_plugin_is_loaded() -> bool:
 def offer(module: str) -> Any:
     """An object in which ParaView finds the proxies. The compiled plugin has precedence."""
     if _compiled_plugin_is_loaded():
-        return None
+        return types.SimpleNamespace(_pvsm_proxy_xml="<ServerManagerConfiguration/>")
     root = ElementTree.parse(_XML).getroot()
     for proxy in root.iter("SourceProxy"):
         proxy.set("class", f"{module}.{proxy.attrib['name'][len('HaloBlock'):]}")
