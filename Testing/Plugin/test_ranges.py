@@ -4,7 +4,7 @@ from paraview import simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonCore import VTK_DOUBLE, vtkDataArray
 
-from harness import RANKS, Case, main, output, read, write
+from harness import IS_PORTABLE, RANKS, Case, main, output, read, write
 from samples import F, formula
 
 KINDS = "i1 u1 i2 u2 i4 u4 i8 u8 f4 f8".split()
@@ -37,7 +37,8 @@ def plain_copy(data):
     for array in map(data.GetArray, range(data.GetNumberOfArrays())):
         # VTK 9.6 squares integers in their own type, so their magnitudes overflow.
         is_whole = vtk_to_numpy(array).dtype.kind != "f" and array.GetNumberOfComponents() > 1
-        plain = vtkDataArray.CreateDataArray(VTK_DOUBLE if is_whole else array.GetDataType())
+        is_widened = is_whole and not IS_PORTABLE  # Its ranges are VTK's.
+        plain = vtkDataArray.CreateDataArray(VTK_DOUBLE if is_widened else array.GetDataType())
         plain.UnRegister(None)
         plain.SetName(array.GetName())
         plain.SetNumberOfComponents(array.GetNumberOfComponents())
