@@ -19,9 +19,11 @@ def step_files():
     return sorted(glob.glob("run_*.h5"))
 
 
-def children(process):
-    return [int(child) for path in pathlib.Path(f"/proc/{process.pid}/task").glob("*/children")
-            for child in path.read_text().split()]
+def ranks_under(process):
+    """MPICH puts a proxy between the launcher and its ranks."""
+    children = [int(child) for path in pathlib.Path(f"/proc/{process}/task").glob("*/children")
+                for child in path.read_text().split()]
+    return [rank for child in children for rank in ranks_under(child) or [child]]
 
 
 class Survival(Case):
@@ -46,7 +48,8 @@ class Survival(Case):
                 time.sleep(0.002)
             seen = step_files()
             time.sleep(chance.uniform(0, 0.02))
-            os.kill(chance.choice(children(writer)) if ranks > 1 else writer.pid, signal.SIGKILL)
+            victim = chance.choice(ranks_under(writer.pid)) if ranks > 1 else writer.pid
+            os.kill(victim, signal.SIGKILL)
         after = step_files()
         self.assertEqual(after[:len(seen)], seen)
         self.check_run(after[len(before):], ranks)
