@@ -44,8 +44,8 @@ def area_on_one_rank(reader, name, value, on_cells=False):
     return area
 
 
-def shows(source, name, colour, limits, representation="Surface"):
-    return wrong_pixels(render(source, name, colour, limits, representation), name) == 0
+def shows(source, name, colour, limits):
+    return wrong_pixels(render(source, name, colour, limits, "Surface"), name) == 0
 
 
 def blast():
@@ -89,7 +89,7 @@ class Refined(Case):
 
     def test_picture(self):
         half = read(self.path, Region=[0, -1, 5, -1, 0, -1])
-        self.assertTrue(shows(half, "refined", ("CELLS", "dens"), (0, 2), "Surface With Edges"))
+        self.assertTrue(shows(half, "refined", ("CELLS", "dens"), (0, 2)))
 
 
 def shell():
