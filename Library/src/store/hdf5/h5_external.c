@@ -13,7 +13,9 @@
 static file_name within(const char *folder, const char *name)
 {
     file_name joined;
-    snprintf(joined.text, sizeof joined.text, "%s/%s", name[0] == '/' ? "" : folder, name);
+    if (snprintf(joined.text, sizeof joined.text, "%s/%s", name[0] == '/' ? "" : folder, name) >=
+        (int)sizeof joined.text)
+        joined.text[0] = '\0'; /* A part of the path might name another file. */
     return joined;
 }
 
