@@ -77,7 +77,10 @@ typedef struct {
 
 HBLOCK_API int64_t hblock_box_volume(hblock_box box);
 
-/** Zeroed, reference-counted memory, on huge pages when large. NULL if there is none. */
+/**
+ * Zeroed, reference-counted memory, or NULL if there is none. A large buffer is aligned and on huge
+ * pages, so a read fills it faster than memory from malloc.
+ */
 HBLOCK_API void *hblock_buffer_create(size_t bytes);
 /** Both accept NULL and may be called from any thread. The last release frees the buffer. */
 HBLOCK_API void hblock_buffer_retain(void *buffer);

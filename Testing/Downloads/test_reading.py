@@ -1,6 +1,7 @@
 """haloblock.open, and slices."""
 import concurrent.futures
 import gc
+import mmap
 import pathlib
 
 import h5py
@@ -62,6 +63,25 @@ class Slices(Case):
         gc.collect()
         with concurrent.futures.ThreadPoolExecutor(4) as pool:
             self.same(list(pool.map(field.__getitem__, list(range(5)) * 20)), list(V) * 20)
+
+    def test_memory_lives_as_long_as_a_view_and_no_longer(self):
+        def resident():
+            return int(pathlib.Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
+        large = formula(256, 256, 128).astype("f4")
+        field = haloblock.open(write("f.h5", dict(f=large)))["f"]
+        view = field[:][5].T
+        before = resident()
+        for _ in range(10):
+            field[:].fill(0)
+        self.assertLess(resident() - before, large.nbytes)
+        self.same(view, large[5].T)
+
+    def test_a_slice_larger_than_memory(self):
+        with h5py.File("f.h5", "w") as file:
+            file.create_dataset("f", (2**16,) * 3, "f8", chunks=(8, 8, 8), fillvalue=7)
+        field = haloblock.open("f.h5")["f"]
+        self.assertRaises(MemoryError, field.__getitem__, ...)
+        self.same(field[-1, 9, :2], [7, 7])
 
 
 class Runs(Case):

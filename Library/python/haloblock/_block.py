@@ -5,6 +5,7 @@ from typing import Any, Sequence, Tuple, Union
 
 import numpy as np
 
+from ._buffer import new_array
 from ._library import Ghosts, Handle, Index, LayoutSpec, call, library
 from ._ranks import Ranks
 from ._scan import Scan
@@ -38,7 +39,7 @@ class Block:
         inner, outer = (library.hblock_layout_box(self._layout, self._ranks.rank, c_int64(0), added)
                         for added in (None, byref(self._ghosts)))
         axes = 2, 1, 0
-        self._values = np.empty((*(outer.hi[a] - outer.lo[a] for a in axes), *shape[3:]), dtype)
+        self._values = new_array((*(outer.hi[a] - outer.lo[a] for a in axes), *shape[3:]), dtype)
         self._addresses = (c_void_p * 1)(self._values.ctypes.data)
         self.place: Tuple[slice, ...] = tuple(slice(inner.lo[a], inner.hi[a]) for a in axes)
         self.owned: Tuple[slice, ...] = tuple(

@@ -6,6 +6,7 @@ from typing import Any, Dict, List, Sequence, Tuple, Union
 import numpy as np
 
 from ._block import Block
+from ._buffer import new_array
 from ._library import ArgumentError, ArrayInfo, Slice, call, decoded, library
 from ._mesh import Mesh
 from ._scan import Scan, attributes_of, numpy_type
@@ -66,7 +67,7 @@ class Field:
                 afterwards[axis] = 0
             else:
                 raise IndexError(f"index {part} is outside the {size} samples on {'zyx'[axis]}")
-        values = np.empty((*map(len, rising), *self.shape[3:]), self.dtype)
+        values = new_array((*map(len, rising), *self.shape[3:]), self.dtype)
         if values.size:
             wanted = Slice()
             for axis, taken in enumerate(rising[::-1]):

@@ -90,7 +90,7 @@ for _name, _result in dict(
         reader_contents=POINTER(Contents), reader_output=POINTER(Output),
         reader_block=POINTER(OutputBlock), reader_array=POINTER(OutputArray),
         pieces_match_ranks=c_bool, average_column=POINTER(OutputArray),
-        average_shows=c_bool).items():
+        average_shows=c_bool, buffer_create=c_void_p).items():
     getattr(library, "hblock_" + _name).restype = _result
 
 
