@@ -6,6 +6,13 @@
 
 #include <string.h>
 
+/* With AVX-512, even a memset of no bytes is slow on a page that has not been touched. */
+static void mark_run(uint8_t *first, int mark, size_t count)
+{
+    if (count > 0)
+        memset(first, mark, count);
+}
+
 static void mark_outside(uint8_t *row, hblock_box all, hblock_box inside, int mark)
 {
     const size_t width = (size_t)(all.hi[0] - all.lo[0]);
@@ -14,10 +21,10 @@ static void mark_outside(uint8_t *row, hblock_box all, hblock_box inside, int ma
     for (int64_t z = all.lo[2]; z < all.hi[2]; z++)
         for (int64_t y = all.lo[1]; y < all.hi[1]; y++, row += width) {
             if (z < inside.lo[2] || z >= inside.hi[2] || y < inside.lo[1] || y >= inside.hi[1]) {
-                memset(row, mark, width);
+                mark_run(row, mark, width);
             } else {
-                memset(row, mark, below);
-                memset(row + width - above, mark, above);
+                mark_run(row, mark, below);
+                mark_run(row + width - above, mark, above);
             }
         }
 }
