@@ -44,6 +44,7 @@ public:
     std::vector<std::string> FileNames;
     vtkNew<vtkStringArray> GridNames;
     haloblock::OutputArrays Arrays;
+    vtkNew<haloblock::Consumers> Consumers;
     hblock_error Outcome = {};
     bool IsScanDue = false;
 
@@ -114,6 +115,7 @@ vtkStandardNewMacro(vtkHaloBlockReader);
 vtkHaloBlockReader::vtkHaloBlockReader() : Internals(new vtkInternals)
 {
     SetNumberOfInputPorts(0);
+    Internals->Consumers->Watch(GetOutputInformation(0));
 }
 
 vtkHaloBlockReader::~vtkHaloBlockReader() = default;
@@ -280,12 +282,20 @@ const char *vtkHaloBlockReader::GetErrorMessage()
     return Internals->Outcome.message;
 }
 
+// The output's port belongs to the executive.
+void vtkHaloBlockReader::SetExecutive(vtkExecutive *executive)
+{
+    Superclass::SetExecutive(executive);
+    if (executive)
+        Internals->Consumers->Watch(GetOutputInformation(0));
+}
+
 // This is the one call that reaches the reader at the start of every update.
 int vtkHaloBlockReader::ComputePipelineMTime(vtkInformation *request, vtkInformationVector **inputs,
                                              vtkInformationVector *outputs, int port,
                                              vtkMTimeType *time)
 {
-    haloblock::ForgetUpdateExtent(outputs->GetInformationObject(0));
+    haloblock::ForgetUpdateExtent(*Internals->Consumers, outputs->GetInformationObject(0));
     return Superclass::ComputePipelineMTime(request, inputs, outputs, port, time);
 }
 
@@ -332,7 +342,8 @@ int vtkHaloBlockReader::RequestInformation(vtkInformation *, vtkInformationVecto
     return 1;
 }
 
-static hblock_update UpdateFor(vtkAlgorithm *reader, vtkInformation *port)
+static hblock_update UpdateFor(vtkAlgorithm *reader, haloblock::Consumers &consumers,
+                               vtkInformation *port)
 {
     hblock_update update = {};
     update.struct_size = sizeof update;
@@ -341,7 +352,7 @@ static hblock_update UpdateFor(vtkAlgorithm *reader, vtkInformation *port)
     update.ghost_levels = port->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS());
     update.has_time = port->Has(Pipeline::UPDATE_TIME_STEP());
     update.time = port->Get(Pipeline::UPDATE_TIME_STEP());
-    update.has_extent = haloblock::IsAskedDirectly(port);
+    update.has_extent = haloblock::IsAskedDirectly(consumers, port);
     if (update.has_extent)
         port->Get(Pipeline::UPDATE_EXTENT(), update.extent);
     update.progress_context = reader;
@@ -358,7 +369,7 @@ int vtkHaloBlockReader::RequestData(vtkInformation *, vtkInformationVector **,
     vtkInformation *port = outputs->GetInformationObject(0);
     vtkDataObject *output = vtkDataObject::GetData(port);
     output->Initialize(); // The pipeline leaves an image's old scalars in place.
-    hblock_update update = UpdateFor(this, port);
+    hblock_update update = UpdateFor(this, *Internals->Consumers, port);
     const haloblock::Ranks ranks(update.piece, update.pieces,
                                  Internals->Contents().may_communicate);
     update.failure = &ranks.Error;

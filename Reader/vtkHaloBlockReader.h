@@ -230,6 +230,7 @@ public:
     /** Of the last update; empty if it succeeded. */
     const char *GetErrorMessage();
 
+    void SetExecutive(vtkExecutive *executive) override;
     int ComputePipelineMTime(vtkInformation *request, vtkInformationVector **inputs,
                              vtkInformationVector *outputs, int port, vtkMTimeType *time) override;
 

@@ -75,6 +75,16 @@ class Reading(Case):
         subset = simple.ExtractSubset(Input=excess, VOI=(0, 2, 0, 2, 0, 2))
         self.close(integrals(subset)["g"], [8 * (29 - 1) * 111])
 
+    def test_steps_go_on_after_a_filter_is_gone(self):
+        field = formula(6, 5, 4)
+        reader = read(write("gone.h5", {f"Step#{n}/Block/f/0": field + n for n in range(4)}))
+        for time, use in enumerate([lambda: simple.SaveData("gone.pvd", reader),
+                                    lambda: servermanager.Fetch(reader),
+                                    lambda: simple.Delete(simple.Slice(Input=reader))]):
+            reader.UpdatePipeline(time)
+            use()
+            self.close(integrals(reader, time + 1)["f"], [by_volume(field + time + 1)])
+
     def test_a_wider_region_is_not_cropped_to_the_last(self):
         reader = read(write("region.h5", {"f": formula(30, 30, 30)}), Region=[0, 9, 0, 9, 0, 9])
         reader.UpdatePipeline()
