@@ -45,20 +45,14 @@ add_executable(write_samples write_samples.c)
 target_link_libraries(write_samples PRIVATE test_support)
 
 # These start the programs themselves.
-function(add_script_test name)
-  haloblock_add_test(library-${name} ${ARGN}
-    COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
-endfunction()
-
-add_script_test(written)
-if(HALOBLOCK_FRONT_END STREQUAL "ParaView") # It runs none of our code, so one build is enough.
-  add_script_test(generators)
+file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+if(NOT HALOBLOCK_FRONT_END STREQUAL "ParaView") # It runs none of our code, so one build is enough.
+  list(FILTER scripts EXCLUDE REGEX "test_generators")
 endif()
-if(HALOBLOCK_BUILD_TOOL)
-  add_script_test(command)
-  add_script_test(corpus)
-  add_script_test(survival TIMEOUT 400)
-endif()
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE ".*/test_(.*)\\.py" "\\1" name "${script}")
+  haloblock_add_test(library-${name} TIMEOUT 400 COMMAND "${HALOBLOCK_TEST_PYTHON}" "${script}")
+endforeach()
 
 add_subdirectory(faults)
 add_subdirectory(fuzz)
