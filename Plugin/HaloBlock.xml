@@ -328,6 +328,19 @@
         </Documentation>
       </StringVectorProperty>
 
+      <StringVectorProperty name="DataFolders" command="AddDataFolder"
+                            clean_command="RemoveAllDataFolders" repeat_command="1"
+                            number_of_elements="0" number_of_elements_per_command="1"
+                            panel_visibility="advanced">
+        <Documentation>
+          Further folders from which a header or a sidecar may take raw bytes. Its own folder, and
+          those below it, are always allowed.
+        </Documentation>
+      </StringVectorProperty>
+
+      <PropertyGroup label="Data folders" panel_visibility="advanced">
+        <Property name="DataFolders"/>
+      </PropertyGroup>
       <PropertyGroup label="Vectors, such as wind=u,v,w"><Property name="Vectors"/></PropertyGroup>
       <PropertyGroup label="Coordinates: a row each for x, y, z" panel_visibility="advanced">
         <Property name="Coordinates"/>

@@ -74,6 +74,7 @@ private:
 void vtkHaloBlockReader::vtkInternals::CopyProperties(const vtkHaloBlockReader &from)
 {
     SetTexts("FileName", FileNames);
+    SetTexts("DataFolders", from.DataFolders);
     SetTexts("Grid", {from.Grid});
     SetNumber("GhostLevels", from.GhostLevels);
     SetNumber("Centering", from.Centering);
@@ -259,6 +260,18 @@ void vtkHaloBlockReader::AddVector(const char *recipe)
 void vtkHaloBlockReader::RemoveAllVectors()
 {
     Vectors.clear();
+    Modified();
+}
+
+void vtkHaloBlockReader::AddDataFolder(const char *folder)
+{
+    DataFolders.emplace_back(folder ? folder : "");
+    Modified();
+}
+
+void vtkHaloBlockReader::RemoveAllDataFolders()
+{
+    DataFolders.clear();
     Modified();
 }
 

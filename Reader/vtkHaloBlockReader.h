@@ -79,6 +79,12 @@ public:
     void SetFieldArrayStatus(const char *name, int status);
     ///@}
 
+    ///@{
+    /** Further folders from which a header or a sidecar may take raw bytes. */
+    void AddDataFolder(const char *folder);
+    void RemoveAllDataFolders();
+    ///@}
+
     /** Turning on a name that the run lacks makes updates fail. This forgets such names. */
     void ForgetNamedArrays();
 
@@ -264,7 +270,7 @@ private:
     bool Collocate = false;
     int ExtraIndex = 0;
     double VerticalScale = 1;
-    std::vector<std::string> Vectors;
+    std::vector<std::string> Vectors, DataFolders;
     int Preview = 0;
     int Level = -1;
     int CoordinateSystem = SYSTEM_AUTO;

@@ -483,6 +483,10 @@ typedef struct {
     /** Texts such as "wind=u,v,w", each of which adds an array. Two parts get a third of zeros. */
     const char *const *vectors;
     size_t vector_count;
+    /** Further folders from which a header or a sidecar may take raw bytes. The scan applies them.
+     */
+    const char *const *data_folders;
+    size_t data_folder_count;
 } hblock_run_options;
 
 /**

@@ -38,6 +38,7 @@ const char usage[] =
     "  --spacing X,Y,Z  --stored-ghost-layers X,Y,Z  --no-scaling  --collocate\n"
     "  --extra-index N  --vertical-scale S  --level N  --periodic X,Y,Z\n"
     "  --coordinate-system auto|stored|cylindrical|spherical|globe  --vector NAME=U,V,W\n"
+    "  --data-folder FOLDER\n"
     "\n"
     "Exit status: 0 on success, 1 on failure, 2 if the arguments are wrong.\n";
 
@@ -154,6 +155,7 @@ static const struct option options[] = {OPTION("help", false, 'h', ANY),
                                         OPTION("covariance", true, 'c', PROFILE),
                                         OPTION("weights", true, 'w', PROFILE),
                                         OPTION("vector", true, 'U', ANY),
+                                        OPTION("data-folder", true, 'D', ANY),
                                         OPTION("preview", true, 'p', PROFILE | CONVERT),
                                         OPTION("chunks", true, 'k', CONVERT),
                                         OPTION("compression", true, 'z', CONVERT),
@@ -204,6 +206,8 @@ static bool take_option(char letter, char *value, arguments *parsed)
         return parsed->on_sphere || strcasecmp(value, "cartesian") == 0;
     case 'U':
         return (parsed->vectors[parsed->reading.vector_count++] = value) != NULL;
+    case 'D':
+        return (parsed->data_folders[parsed->reading.data_folder_count++] = value) != NULL;
     case 'p':
         return parse_int(value, &parsed->preview);
     case 'k':
@@ -277,11 +281,12 @@ hblock_status parse_arguments(int count, char *words[], arguments *parsed, hbloc
     *parsed = (arguments){.arrays = parsed->arrays,
                           .covariances = parsed->covariances,
                           .vectors = parsed->vectors,
+                          .data_folders = parsed->data_folders,
                           .axis = -1,
                           .step = -1};
-    parsed->reading = (hblock_run_options){sizeof parsed->reading,
-                                           .file = {.spacing = {1, 1, 1}, .fields_optional = true},
-                                           .vectors = parsed->vectors};
+    parsed->reading = (hblock_run_options){
+        sizeof parsed->reading, .file = {.spacing = {1, 1, 1}, .fields_optional = true},
+        .vectors = parsed->vectors, .data_folders = parsed->data_folders};
     const char *name = count > 1 ? words[1] : "";
     const int chosen =
         choice(name, strlen(name),

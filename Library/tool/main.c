@@ -104,8 +104,11 @@ static hblock_status run(hblock_comm *comm, arguments *given, hblock_error *erro
 static int run_command_line(hblock_comm *comm, int count, char *words[])
 {
     const bool speaks = hblock_comm_rank(comm) == 0;
-    const char *arrays[count], *covariances[count], *vectors[count];
-    arguments given = {.arrays = arrays, .covariances = covariances, .vectors = vectors};
+    const char *arrays[count], *covariances[count], *vectors[count], *data_folders[count];
+    arguments given = {.arrays = arrays,
+                       .covariances = covariances,
+                       .vectors = vectors,
+                       .data_folders = data_folders};
     hblock_error error;
     if (parse_arguments(count, words, &given, &error) != HBLOCK_OK) {
         if (speaks) {

@@ -19,7 +19,7 @@ typedef struct {
     const char *output, *region;
     const char **arrays;
     int array_count;
-    const char **covariances, **vectors;
+    const char **covariances, **vectors, **data_folders;
     int covariance_count;
     int axis, step, last_step, file_ranks, preview;
     bool json, wants_help, wants_version, on_sphere;

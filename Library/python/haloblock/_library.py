@@ -43,7 +43,8 @@ FileOptions = struct("file_options", centering=c_int, axis_order=c_char_p,
 RunOptions = struct("run_options", struct_size=c_size_t, file=FileOptions, cache_size=c_int,
                     extra_index=c_int64, vertical_scale=c_double, only_named_files=c_bool,
                     has_level=c_bool, level=c_int, system=c_int, periodic=c_int * 3,
-                    vectors=POINTER(c_char_p), vector_count=c_size_t)
+                    vectors=POINTER(c_char_p), vector_count=c_size_t,
+                    data_folders=POINTER(c_char_p), data_folder_count=c_size_t)
 StepInfo = struct("step_info", time=c_double, path=c_char_p, attributes=Attributes,
                   file_attributes=Attributes)
 ArrayInfo = struct("array_info", name=c_char_p, grid=c_int, on_cells=c_bool, type=c_int,

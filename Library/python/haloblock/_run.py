@@ -71,7 +71,8 @@ class Run:
 def open(paths: Union[Path, Iterable[Path]], comm: Any = None, *, threads: int = 0,
          axis_order: str = "", centering: str = "auto", level: int = 0, extra_index: int = 0,
          vectors: Sequence[str] = (), collocate: bool = False, apply_scaling: bool = True,
-         stored_ghost_layers: Sequence[int] = (0, 0, 0)) -> Run:
+         stored_ghost_layers: Sequence[int] = (0, 0, 0),
+         data_folders: Iterable[Path] = ()) -> Run:
     """Opens one file, the files of a run, or those that match a pattern such as "u?_*.h5".
 
     With an mpi4py communicator, all its ranks must make the call, and each file is scanned by one
@@ -83,13 +84,15 @@ def open(paths: Union[Path, Iterable[Path]], comm: Any = None, *, threads: int =
     names = c_texts(map(os.fsdecode, [paths] if isinstance(paths, (str, bytes, os.PathLike))
                         else paths))
     recipes = c_texts([vectors] if isinstance(vectors, str) else vectors)
+    folders = c_texts(map(os.fsdecode, data_folders))
     options = RunOptions(
         ctypes.sizeof(RunOptions),
         FileOptions(_CENTERINGS.index(centering.lower()), encoded(axis_order),
                     stored_ghosts=Index(*stored_ghost_layers[::-1]),
                     skip_scaling=not apply_scaling, collocate=collocate),
         extra_index=extra_index, has_level=True, level=level, system=_STORED_SYSTEM,
-        vectors=recipes.items, vector_count=recipes.count)
+        vectors=recipes.items, vector_count=recipes.count, data_folders=folders.items,
+        data_folder_count=folders.count)
     scan, ranks = Scan(threads), Ranks(comm)
     try:
         call("run_open", ranks.handle, names.items, ctypes.c_size_t(names.count), byref(options),

@@ -22,6 +22,7 @@ typedef struct {
 
 static const setting known_settings[] = {
     {"FileName", MEMBER(paths), TEXTS, REDO_SCAN, 0, 0},
+    {"DataFolders", MEMBER(data_folders), TEXTS, REDO_SCAN, 0, 0},
     {"AxisOrder", MEMBER(axis_order), ONE_TEXT, REDO_CONFIGURE, 0, 0},
     {"Coordinates", MEMBER(coordinates), TEXTS, REDO_CONFIGURE, 0, 0},
     {"Centering", MEMBER(centering), INTEGERS, REDO_CONFIGURE, 0, HBLOCK_CENTERING_CELLS},
@@ -194,6 +195,8 @@ hblock_status settings_file_options(const reader_settings *settings, hblock_run_
                                 .level = settings->level < 0 ? 0 : settings->level,
                                 .vectors = text_list_items(&settings->vectors).items,
                                 .vector_count = settings->vectors.count,
+                                .data_folders = text_list_items(&settings->data_folders).items,
+                                .data_folder_count = settings->data_folders.count,
                                 .system = (hblock_system)settings->system};
     hblock_file_options *options = &all->file;
     *options = (hblock_file_options){.centering = (hblock_centering)settings->centering,

@@ -11,7 +11,7 @@ enum { DISTRIBUTION_BLOCK, DISTRIBUTION_CYCLIC };
 enum { SHARE_SCAN_AUTO, SHARE_SCAN_ON, SHARE_SCAN_OFF };
 
 typedef struct {
-    text_list paths;
+    text_list paths, data_folders;
 
     /* How the files are understood. */
     text_list axis_order, coordinates, vectors;

@@ -114,6 +114,11 @@ settings parse_settings(cJSON *given)
          item && s.run.vector_count < 4; item = item->next)
         vectors[s.run.vector_count++] = item->valuestring;
     s.run.vectors = vectors;
+    static const char *folders[4];
+    for (const cJSON *list = take(given, "DataFolders"), *item = list ? list->child : NULL;
+         item && s.run.data_folder_count < 4; item = item->next)
+        folders[s.run.data_folder_count++] = item->valuestring;
+    s.run.data_folders = folders;
     s.grid = text(given, "Grid", "Auto");
     s.arrays = take(given, "Arrays");
     region(given, "Region", &s.piece.selection);
