@@ -1,4 +1,5 @@
 set(pvbatch ${pvbatch} --dr)
+list(APPEND plugin_environment MALLOC_PERTURB_=165) # So that a pointer to freed memory shows.
 
 # The script runs on every rank, and so can look at each rank's block.
 function(add_symmetric_test name)
@@ -46,7 +47,9 @@ else() # Its pvbatch hangs when it loads any state on several ranks.
   add_batch_test(state RANKS 1)
 endif()
 add_batch_test(reading RANKS 1 3)
+add_batch_test(user RANKS 1 3 TIMEOUT 300)
 
+add_client_test(user TIMEOUT 300)
 add_client_test(client_server)
 add_client_test(long_session TIMEOUT 400)
 
