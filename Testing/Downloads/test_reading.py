@@ -2,7 +2,10 @@
 import concurrent.futures
 import gc
 import mmap
+import multiprocessing
 import pathlib
+import sys
+import threading
 
 import h5py
 import numpy as np
@@ -13,6 +16,10 @@ from cases import DATA, Case, main
 from samples import F, dataset, formula, write
 
 V = np.stack([formula(9, 7, 5) + 1000 * c for c in range(3)], -1).astype("f4")
+
+
+def mean_of(path):
+    return haloblock.open(path, threads=2)["f"][...].mean()
 
 
 class Slices(Case):
@@ -63,6 +70,31 @@ class Slices(Case):
         gc.collect()
         with concurrent.futures.ThreadPoolExecutor(4) as pool:
             self.same(list(pool.map(field.__getitem__, list(range(5)) * 20)), list(V) * 20)
+
+    def test_forked_workers_read_after_their_parent(self):
+        path = write("f.h5", dict(f=formula(96, 96, 96)))
+        self.assertEqual(mean_of(path), 47.5 * 111)
+        with multiprocessing.get_context("fork").Pool(2) as pool:
+            self.same(pool.map_async(mean_of, [path] * 2).get(60), [47.5 * 111] * 2)
+        self.assertEqual(mean_of(path), 47.5 * 111)
+
+    def test_other_threads_run_during_a_read(self):
+        """With so long an interval, the watcher runs only where the reader lets go of Python."""
+        path = write("f.h5", dict(f=dataset(formula(200, 200, 100), compression="gzip")))
+        field, reader, seen = haloblock.open(path)["f"], threading.get_ident(), set()
+
+        def watch():
+            while not done.wait(1e-4):
+                seen.add(sys._current_frames()[reader].f_locals.get("name"))
+        done, watcher = threading.Event(), threading.Thread(target=watch)
+        self.addCleanup(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(1000)
+        watcher.start()
+        for _ in range(5):
+            field[...]
+        done.set()
+        watcher.join()
+        self.assertIn("read_slice", seen)
 
     def test_memory_lives_as_long_as_a_view_and_no_longer(self):
         def resident():

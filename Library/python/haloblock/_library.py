@@ -1,12 +1,29 @@
 """The C library, through ctypes. The structs and calls are those of haloblock.h."""
 import ctypes
 import os
+import threading
 from ctypes import (CFUNCTYPE, POINTER, c_bool, c_char, c_char_p, c_double, c_int, c_int64,
                     c_size_t, c_void_p)
 from typing import Any, Iterable, List
 
-# It keeps Python's lock during a call, as the library must be called from one thread at a time.
-library = ctypes.PyDLL(os.path.join(os.path.dirname(__file__), "libhaloblock.so"))
+library = ctypes.CDLL(os.path.join(os.path.dirname(__file__), "libhaloblock.so"))
+_turn = threading.RLock()  # HDF5 serves one thread at a time.
+_PAUSE_SOFT = 1
+
+
+def _before_fork() -> None:
+    """A child has none of OpenMP's threads, and would wait for them for ever."""
+    _turn.acquire()
+    library.omp_pause_resource_all(_PAUSE_SOFT)
+
+
+def _renew_turn() -> None:
+    global _turn
+    _turn = threading.RLock()
+
+
+os.register_at_fork(before=_before_fork, after_in_parent=lambda: _turn.release(),
+                    after_in_child=_renew_turn)
 
 TEXT = 10  # The type that follows the numbers.
 Index = c_int64 * 3
@@ -118,7 +135,8 @@ class OutOfMemoryError(Error, MemoryError):
 def call(name: str, *arguments: Any) -> None:
     """Makes a call whose last argument is an hblock_error, and raises that."""
     failure = Failure()
-    status = getattr(library, "hblock_" + name)(*arguments, ctypes.byref(failure))
+    with _turn:
+        status = getattr(library, "hblock_" + name)(*arguments, ctypes.byref(failure))
     if status:
         kinds = {1: ArgumentError, 2: FileError, 3: FormatError, 4: OutOfMemoryError}
         raise kinds.get(status, Error)(decoded(failure.message))
