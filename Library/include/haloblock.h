@@ -511,6 +511,7 @@ typedef struct {
     int level_count;             /**< The most in any step; 1 if it is not refined. */
     int64_t block_count;         /**< The most stored blocks in any step; 0 if it is not refined. */
     hblock_periodic periodic[3]; /**< As asked for, or because the mesh goes round a full circle. */
+    bool has_latitudes;          /**< Its coordinate on y is the latitude in degrees. */
 } hblock_mesh_form;
 
 /** NULL for an index out of range. */
