@@ -19,7 +19,7 @@ hblock_status h5_find_holder(const h5_dataset *dataset, h5_holder *holder, hbloc
     size_t address_bytes, length_bytes;
     unsigned half_capacity;
     struct stat found;
-    if (H5Pget_driver(access) != H5FD_SEC2 || H5Fget_vfd_handle(file, access, &handle) < 0 ||
+    if (H5Fget_vfd_handle(file, access, &handle) < 0 ||
         H5Pget_userblock(creation, &user_block) < 0 ||
         H5Pget_sizes(creation, &address_bytes, &length_bytes) < 0 ||
         H5Pget_istore_k(creation, &half_capacity) < 0 || fstat(*(int *)handle, &found) != 0)
