@@ -15,6 +15,7 @@ typedef struct {
     /* On a refined axis that is stretched: the faces of the finest level, `fineness` to a cell. */
     const double *fine;
     int64_t fineness;
+    bool is_latitude; /* In degrees. */
 } axis_geometry;
 
 /* What the three coordinates of a point mean. It starts zeroed. */

@@ -2,7 +2,9 @@
 
 #include "base/numbers.h"
 #include "catalog/curves.h"
+#include "catalog/plain/cf.h"
 #include "catalog/plain/cf_packing.h"
+#include "catalog/words.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -74,6 +76,19 @@ bool place_or_warn(builder *b, stored_field *field, int axis, number_list list,
     return verdict == LIST_FITS;
 }
 
+void mark_latitudes(stored_field *field, int axis, const node *list)
+{
+    axis_geometry *placed = &field->geometry.axes[axis];
+    const word units = word_of(cf_text(list, "units"));
+    const bool is_named =
+        word_in(word_of(cf_text(list, "standard_name")), "latitude gridlatitude") ||
+        word_in(word_of(list->name), "lat latitude rlat");
+    placed->is_latitude = (word_in(units, "degreesnorth degreenorth degreesn degreen") ||
+                           (is_named && (!*units.text || word_in(units, "degrees degree")))) &&
+                          fmax(fabs(axis_position(placed, 0)),
+                               fabs(axis_position(placed, placed->count - 1))) <= 90.001;
+}
+
 /* An array that changes along its own axis only is as good as a list. */
 static hblock_status place_by_array(builder *b, stored_field *field, int axis, const node *dataset)
 {
@@ -117,7 +132,9 @@ static hblock_status place_by_user(builder *b, stored_field *field, int axis, co
     number_list list;
     TRY(read_list(b, found, &list));
     const list_verdict verdict = place_by_list(b, field, axis, list);
-    if (verdict != LIST_FITS)
+    if (verdict == LIST_FITS)
+        mark_latitudes(field, axis, found);
+    else
         set_problem(b, field, "%s", complaint(b, field, axis, list, path, verdict));
     return HBLOCK_OK;
 }

@@ -13,6 +13,8 @@ list_verdict place_by_list(builder *b, stored_field *field, int axis, number_lis
 /* As place_by_list, for a list that the file ties to the field; a bad one gets a warning. */
 bool place_or_warn(builder *b, stored_field *field, int axis, number_list list,
                    const char *list_name);
+/* After `list` has placed an axis: notes whether it holds latitudes in degrees. */
+void mark_latitudes(stored_field *field, int axis, const node *list);
 /* Every dialect ends with this: it applies the user's geometry, and checks the outcome. */
 hblock_status finish_placement(builder *b, stored_field *field);
 

@@ -214,8 +214,10 @@ hblock_status settle_forms(builder *b)
         for (size_t i = 0; i < mesh->steps.count; i++)
             mesh->form.is_curved |=
                 mesh->steps.items[i].geometry->curve || mesh->steps.items[i].geometry->system.kind;
-        const hblock_system kind = mesh->steps.items->geometry->system.kind;
-        mesh->form.system = kind ? kind : HBLOCK_SYSTEM_STORED;
+        const geometry *first = mesh->steps.items->geometry;
+        mesh->form.system = first->system.kind ? first->system.kind : HBLOCK_SYSTEM_STORED;
+        mesh->form.has_latitudes =
+            first->axes[1].is_latitude && !(first->curve && first->curve->terms[TERM_Y].values);
         if (!mesh->form.is_curved && c->vertical_scale != 1)
             change_steps(b, mesh, scale_vertically);
         TRY(take_periods(b, mesh));

@@ -130,8 +130,10 @@ static hblock_status place_axis(builder *b, stored_field *field, int axis, bool 
         return HBLOCK_OK;
     if (axis == 2)
         list = cf_vertical(b, found, list);
-    if (place_or_warn(b, field, axis, list, found->path))
+    if (place_or_warn(b, field, axis, list, found->path)) {
         *source = found->name;
+        mark_latitudes(field, axis, found);
+    }
     if (!scale)
         add_note(b, "Guessed geometry: the datasets named like %s hold coordinates", found->name);
 

@@ -213,6 +213,7 @@ bool place_by_geometry(builder *b, tile tiles[], size_t count, geometry *whole)
         if (!whole->axes[a].is_stated || !(place_on_lattice(b, tiles, count, a, &whole->axes[a]) ||
                                            place_by_merging(b, tiles, count, a, &whole->axes[a])))
             return false;
+        whole->axes[a].is_latitude = axis_of(tiles, a)->is_latitude;
     }
     return are_turned_alike(tiles, count);
 }
@@ -268,5 +269,6 @@ geometry geometry_by_index(builder *b, const tile tiles[], size_t count, const i
     geometry whole = *own_geometry(tiles);
     for (int a = 0; a < 3; a++)
         whole.axes[a] = axis_by_index(b, tiles, count, a, size[a]);
+    whole.axes[1].is_latitude = whole.axes[1].is_stated && axis_of(tiles, 1)->is_latitude;
     return whole;
 }
