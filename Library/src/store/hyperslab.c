@@ -1,6 +1,10 @@
 #include "store/hyperslab.h"
 
+#include "base/error.h"
 #include "base/numbers.h"
+#include "base/types.h"
+
+#include <math.h>
 
 #define CACHE_BYTES (8 * MIB)
 
@@ -67,6 +71,31 @@ void hyperslab_scatter(const hyperslab_read *wanted, const hyperslab_memory *sou
             copy_strided(copy, hyperslab_memory_part(wanted, *source, &shared).data,
                          hyperslab_memory_part(wanted, *target, &shared).data);
     }
+}
+
+hblock_status gaps_add(gap_list *gaps, hyperslab part, hblock_error *error)
+{
+    if (!gaps)
+        return HBLOCK_OK;
+    if (!(gaps->items = arena_grow(gaps->memory, gaps->items, gaps->count, sizeof part)))
+        return FAIL_MEMORY(error);
+    gaps->items[gaps->count++] = part;
+    return HBLOCK_OK;
+}
+
+hblock_status gaps_fill(const hyperslab_read *wanted, hblock_type type, hblock_error *error)
+{
+    if (wanted->gaps->count && !type_is_float(type))
+        return FAIL(error, HBLOCK_ERROR_FORMAT,
+                    "some of its integers were never written. If the file has changed since it was "
+                    "opened, reload it");
+    hyperslab_read widened = *wanted;
+    widened.element = hblock_type_size(type);
+    char *missing = type == HBLOCK_FLOAT32 ? (char *)&(float){NAN} : (char *)&(double){NAN};
+    for (size_t i = 0; i < wanted->gaps->count; i++)
+        hyperslab_scatter(&widened, &(hyperslab_memory){wanted->gaps->items[i], .data = missing},
+                          false, 0);
+    return HBLOCK_OK;
 }
 
 tiling tiling_of(const hyperslab_read *wanted, const hyperslab *whole, const int64_t shape[])

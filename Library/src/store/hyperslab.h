@@ -2,6 +2,7 @@
 #ifndef HBLOCK_STORE_HYPERSLAB_H
 #define HBLOCK_STORE_HYPERSLAB_H
 
+#include "base/arena.h"
 #include "base/copy.h"
 
 /* A range of indices on each axis, counted in the steps of a read. */
@@ -15,6 +16,13 @@ typedef struct {
     ptrdiff_t stride[MAX_AXES];
 } hyperslab_memory;
 
+/* The parts of a read that were never written. */
+typedef struct {
+    arena *memory;
+    hyperslab *items;
+    size_t count;
+} gap_list;
+
 /* Index i along axis d is the dataset's first[d] + i * step[d]. */
 typedef struct {
     int axis_count; /* The dataset's axes, and one more if its values have parts. */
@@ -24,6 +32,7 @@ typedef struct {
     const hyperslab_memory *targets; /* Each gets its overlap with `indices`. */
     size_t target_count;
     unsigned time_axes; /* Bit d is set if other steps lie along axis d. */
+    gap_list *gaps;     /* It may be NULL. The targets get a fill value there. */
 } hyperslab_read;
 
 static inline int64_t stored_index(const hyperslab_read *wanted, int d, int64_t index)
@@ -43,6 +52,11 @@ hyperslab_memory hyperslab_memory_part(const hyperslab_read *wanted, hyperslab_m
 /* Copies what `source` holds to every target. `swap` and `byte_plane` are as for copy_strided. */
 void hyperslab_scatter(const hyperslab_read *wanted, const hyperslab_memory *source, bool swap,
                        ptrdiff_t byte_plane);
+
+/* `gaps` may be NULL. Only the thread that leads a read calls this. */
+hblock_status gaps_add(gap_list *gaps, hyperslab part, hblock_error *error);
+/* Puts NaN in the gaps of targets that hold `type`. It fails if there are any in integers. */
+hblock_status gaps_fill(const hyperslab_read *wanted, hblock_type type, hblock_error *error);
 
 /* Walks over a hyperslab in tiles, last axis fastest. */
 typedef struct {
