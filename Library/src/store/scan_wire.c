@@ -43,6 +43,7 @@ static void wire_node(wire *line, node *object)
     WIRE(line, object->shape);
     WIRE(line, object->element);
     WIRE(line, object->raw);
+    WIRE(line, object->has_gaps);
     wire_stepped(line, object);
 
     size_t children = object->children.count;

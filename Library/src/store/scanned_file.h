@@ -38,6 +38,7 @@ typedef struct {
     file_stamp stamp;    /* From before the scan. */
     const char *sidecar; /* Of a run's first file: one that lies beside it, or NULL. */
     scan_results *results;
+    bool keeps_records; /* Its steps stay as they were written, even if a time repeats or falls. */
 } scanned_file;
 
 /* Only names the file. Destroy it even after a failure. */

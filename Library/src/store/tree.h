@@ -59,11 +59,16 @@ struct node {
     const node **scales; /* NULL, or each axis's first dimension scale or NULL. */
     const stepped *stepped;
     raw_place raw;
+    bool has_gaps;        /* It holds integers, of which some were never written. */
     const node *original; /* If set, this only shows that dataset's values in another shape. */
 
     node *next_step;       /* Of a root: the next step's. */
     bool may_grow;         /* Of the first root: the writer has not ended. */
     bool refers_elsewhere; /* Of the first root: the tree shows what other files hold, too. */
+    struct {
+        const char **items;
+        size_t count;
+    } linked; /* Of the first root: the real paths of those files. */
 };
 
 static inline size_t element_bytes(element_kind element)

@@ -1,6 +1,7 @@
 #include "store/hdf5/h5_scan.h"
 
 #include "base/numbers.h"
+#include "store/hdf5/h5_gaps.h"
 #include "store/hdf5/h5_scales.h"
 #include "store/hdf5/h5_table.h"
 #include "store/hdf5/h5_type.h"
@@ -95,6 +96,7 @@ static hblock_status scan_dataset(scan *s, hid_t id, unsigned long file_number, 
 {
     TRY(h5_measure(id, dataset, s->error));
     TRY(find_values(s, id, file_number, dataset));
+    dataset->has_gaps = h5_integers_have_gaps(id, dataset);
     TRY(h5_read_table(id, s->memory, dataset, s->error));
     const hblock_attribute *scales = node_attribute(dataset, "DIMENSION_LIST");
     if (scales && scales->count == 0 && dataset->axis_count > 0 &&
