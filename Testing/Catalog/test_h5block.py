@@ -30,7 +30,7 @@ class Steps(Case):
             self.check(path, [1e-10, 2e-10, 10], [2, 10, 100])
 
     def test_step_numbers_stand_in_for_bad_times(self):
-        for bad in None, [0, 0, 0], [0, 2, 1], [0, 1], [0, np.nan, 2]:
+        for bad in None, [0, 0, 0], [0, 1], [0, np.nan, 2]:
             path = write("t.h5", steps([-1, 9, 10], bad, pattern="Iter#{:05}"))
             self.check(path, [-1, 9, 10], [-1, 9, 10])
 

@@ -144,6 +144,18 @@ class Time(Case):
         reader = read(write("f.h5", {"level_0/f": F, "level_1/f": F, "B1": F, "B2": F}))
         self.assertEqual((times(reader), len(Whole(reader).points)), ([], 4))
 
+    def test_a_movie_of_planes(self):
+        reader = read(write("f.h5", {"f": F, "time": [0.5, 1, 2, 4]}))
+        self.assertEqual(times(reader), [0.5, 1, 2, 4])
+        self.same(Whole(reader, 2).points["f"], F[2:3])
+
+    def test_a_volume_with_as_many_planes_as_there_are_steps(self):
+        stored = [0.5, 1, 2, 4]
+        self.check(write("a.h5", {"f": np.stack([F] * 4), "mask": F + 5, "time": stored}),
+                   stored, [5] * 4, "mask")
+        self.check(write("b.h5", {"time": stored, **{f"step_{n}/f": F + n for n in range(4)}}),
+                   stored, range(4))
+
     def test_a_time_axis_beside_a_static_field(self):
         path = write("f.h5",
                      {"f": np.stack([F, F + 1, F + 2]), "mask": F + 5, "time": [0.5, 0.75, 2]})

@@ -113,7 +113,9 @@ class Variables(Case):
         reader = read([write_timed("run_1.nc", [0, 1, 2, 3], "s"),
                        write_timed("run_2.nc", [2, 2.5, 4], "s", 10)])
         self.assertEqual(times(reader), [0, 1, 2, 2.5, 3, 4])
-        self.same(self.warned(reader, "run_2.nc", "replaces", time=2).points["u"], F + 10000)
+        whole = Whole(reader, 2)
+        self.same(whole.points["u"], F + 10000)
+        self.assertRegex(" ".join(whole.warnings), "run_2.nc replaces .* overlap in time")
 
 
 main()

@@ -52,6 +52,14 @@ class ByGeometry(Tiles):
             self.close(whole.axes[0], 1 + np.arange(9) / 3)
             reader.reload()
 
+    def test_a_note_shows_that_the_first_tile_is_missing(self):
+        whole = Whole(read([write(f"t{n}.h5", {"f": G[n:n + 1], "@origin": [0, 0, 2 * n],
+                                               "@spacing": [1, 1, 2], "@time": 1})
+                            for n in (1, 2, 3)]))
+        self.same(whole.points["f"], G[1:])
+        self.assertIn("joined 3, numbered 1 to 3, which cover 9 x 8 x 3 samples from (0, 0, 2)",
+                      whole.notes)
+
     def test_one_step_with_or_without_a_time(self):
         for time, wanted in (True, [0]), (False, []):
             reader = read(self.write_tiles(time=time), OverrideGeometry=True, Spacing=[5, 5, 5])

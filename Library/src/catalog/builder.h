@@ -87,6 +87,9 @@ static inline void **slot_in(builder *b, table *map, const char *key)
 /* Each text is kept once. Notes of one format become one line. */
 __attribute__((format(printf, 2, 3))) void add_note(builder *b, const char *format, ...);
 __attribute__((format(printf, 2, 3))) void add_warning(builder *b, const char *format, ...);
+/* Only the first of each kind in a file is named. */
+void warn_of_repeated_time(builder *b, const char *path, double time);
+void warn_of_falling_time(builder *b, const char *path, double earlier, double later);
 /* Notes that a dataset is no field, unless it turns out to describe one. */
 void pass_over(builder *b, const node *dataset, const char *key, const char *reason);
 /* Gives the catalog its notes, after the warnings: first those that name a setting. */

@@ -194,7 +194,7 @@ typedef struct {
 typedef struct {
     arena memory;
     step_list steps;
-    bool has_time;
+    bool has_time, has_guessed_times;
     const time_units *units; /* Of the times, or NULL. */
     bool skips_scaling;
     double vertical_scale; /* For curved meshes. The others have it in their geometry. */

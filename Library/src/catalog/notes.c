@@ -60,6 +60,32 @@ void add_warning(builder *b, const char *format, ...)
         b->notes_dropped++;
 }
 
+static bool is_first_in_file(builder *b, const char *kind, const char *path)
+{
+    void **said = slot_in(b, &b->noted, text_of(b, "%s %s", kind, path));
+    const bool is_first = !*said;
+    *said = b;
+    return is_first;
+}
+
+void warn_of_repeated_time(builder *b, const char *path, double time)
+{
+    if (is_first_in_file(b, "repeated", path))
+        add_warning(b,
+                    "%s repeats the time %g, as a restart does. Wherever a time is repeated, the "
+                    "later record is shown",
+                    path, time);
+}
+
+void warn_of_falling_time(builder *b, const char *path, double earlier, double later)
+{
+    if (is_first_in_file(b, "falling", path))
+        add_warning(b,
+                    "The time in %s falls from %g to %g, as at a restart. Its steps are shown in "
+                    "the order of their times, so old and new ones may alternate",
+                    path, earlier, later);
+}
+
 void pass_over(builder *b, const node *dataset, const char *key, const char *reason)
 {
     *APPEND(b, b->passed) = (passed_dataset){dataset, key, reason};

@@ -15,6 +15,9 @@ void unify_units(builder *b, file_list files);
 /* Gives each step a time, and sorts the files so that later ones replace earlier ones. Files that
  * hold for all times move to `lasting`. */
 void settle_times(builder *b, file_list *files, file_list *lasting);
+/* A part of settle_times: sorts a file's records by time, and makes one step of those that share
+ * one. */
+void settle_restarts(builder *b, step_list *file);
 /* Gives the catalog its steps, with strictly rising times. Files at one time make one step. */
 void merge_steps(builder *b, file_list files, file_list lasting);
 /* Follows each field through the steps, and gives it a short, unique name. */

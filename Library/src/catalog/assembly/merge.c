@@ -24,6 +24,7 @@ typedef struct {
     builder *builder;
     table joins; /* Steps along a time axis have the same parts, which are joined once. */
     table warned, records;
+    table sources, left; /* The file that last gave each field, and those that did before. */
 } merger;
 
 static int by_precedence(const void *left, const void *right)
@@ -94,6 +95,47 @@ static void check_tile_count(merger *m, const joined_field *joined, double time)
     *before = now;
 }
 
+/* A field that comes back to a file which it has left mixes two runs. */
+static void follow_source(merger *m, const stored_field *field, const step *from)
+{
+    builder *b = m->builder;
+    void **source = slot_in(b, &m->sources, field->key);
+    const char *before = *source, *path = from->file->path;
+    *source = (void *)path;
+    if (!before || before == path || field->is_auxiliary)
+        return;
+    *slot_in(b, &m->left, text_of(b, "%s %s", field->key, before)) = m;
+    const bool is_ordered = strcmp(before, path) < 0;
+    if (table_find(&m->left, text_of(b, "%s %s", field->key, path)))
+        add_warning(b,
+                    "%s and %s overlap in time, as after a restart. The steps of both are shown, "
+                    "in the order of their times",
+                    is_ordered ? before : path, is_ordered ? path : before);
+}
+
+/* Nothing else can show that a tile is missing at the edge of all steps. */
+static void note_tiles(builder *b, field_parts parts, const joined_field *joined)
+{
+    const stored_field *field = joined->field.stored;
+    if (joined->tile_count < 2 || parts.items->stored->tile.set_size || field->is_auxiliary)
+        return;
+    file_number first, last;
+    const char *first_path = tile_path(parts.items),
+               *last_path = tile_path(&parts.items[parts.count - 1]);
+    const bool has_numbers = differ_in_file_number(first_path, last_path) &&
+                             find_file_number(first_path, &first) &&
+                             find_file_number(last_path, &last);
+    const axis_geometry *axes = field->geometry.axes;
+    add_note(b,
+             "Guessed tiles: joined %zu%s, which cover %" PRId64 " x %" PRId64 " x %" PRId64
+             " samples from (%g, %g, %g). They do not say whether there are more",
+             joined->tile_count,
+             has_numbers ? text_of(b, ", numbered %" PRId64 " to %" PRId64, first.value, last.value)
+                         : "",
+             field->size[0], field->size[1], field->size[2], axis_position(&axes[0], 0),
+             axis_position(&axes[1], 0), axis_position(&axes[2], 0));
+}
+
 static const joined_field *join_once(merger *m, field_parts parts)
 {
     builder *b = m->builder;
@@ -107,8 +149,10 @@ static const joined_field *join_once(merger *m, field_parts parts)
     joined_field *joined = table_find(&m->joins, key);
     if (!joined) {
         *slot_in(b, &m->joins, key) = joined = NEW(b, joined_field, 1);
-        if (join_parts(b, parts, false, joined))
+        if (join_parts(b, parts, false, joined)) {
             joined->field.time_index -= parts.items->time_index;
+            note_tiles(b, parts, joined);
+        }
     }
     return joined->field.stored ? joined : NULL;
 }
@@ -145,7 +189,7 @@ static void add_joined(merger *m, field_parts parts, step *merged)
 static void merge_fields(merger *m, const file_step group[], size_t count, step *merged)
 {
     builder *b = m->builder;
-    table by_key = {0};
+    table by_key = {0}, givers = {0};
     struct {
         field_parts **items;
         size_t count;
@@ -159,9 +203,13 @@ static void merge_fields(merger *m, const file_step group[], size_t count, step 
                 add_note(b, "Left out %s: the steps have a field of that path", at.stored->key);
             else
                 *APPEND(b, *parts) = at;
+            *slot_in(b, &givers, at.stored->key) = (void *)each->moment;
         }
-    for (size_t i = 0; i < all.count; i++)
+    for (size_t i = 0; i < all.count; i++) {
+        const stored_field *field = all.items[i]->items->stored;
         add_joined(m, *all.items[i], merged);
+        follow_source(m, field, table_find(&givers, field->key));
+    }
 }
 
 /* Values and local arrays of the same name are those of the last file. */

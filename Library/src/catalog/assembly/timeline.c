@@ -1,7 +1,7 @@
 /*
- * The stored times are used if they put the files in order. Otherwise the files are sorted into
- * strands, and each strand's steps get the first of these that rises along all strands: their own
- * numbers, the numbers in the files' names, or their places in the order.
+ * The stored times are used if all steps have one and they move on. Otherwise the files are sorted
+ * into strands, and each strand's steps get the first of these that rises along all strands: their
+ * own numbers, the numbers in the files' names, or their places in the order.
  */
 #include "catalog/assembly/assemble.h"
 #include "catalog/assembly/strands.h"
@@ -79,10 +79,23 @@ static bool times_rise(const step_list *file)
     return true;
 }
 
-static bool all_times_rise(file_list files)
+/* Two steps at one time may be a restart. More, and no other time, are a clock that was never set.
+ */
+static bool has_times(const step_list *file)
+{
+    bool moves_on = file->count <= 2;
+    for (const step *moment = file->items; moment < file->items + file->count; moment++) {
+        if (!moment->has_time)
+            return false;
+        moves_on |= moment->time != file->items->time;
+    }
+    return moves_on;
+}
+
+static bool all_have_times(file_list files)
 {
     for (size_t f = 0; f < files.count; f++)
-        if (!times_rise(&files.items[f]))
+        if (!has_times(&files.items[f]))
             return false;
     return true;
 }
@@ -90,8 +103,9 @@ static bool all_times_rise(file_list files)
 static bool times_differ(file_list files)
 {
     for (size_t f = 0; f < files.count; f++)
-        if (files.items[f].count > 1 || files.items[f].items->time != files.items->items->time)
-            return true;
+        for (size_t i = 0; i < files.items[f].count; i++)
+            if (files.items[f].items[i].time != files.items->items->time)
+                return true;
     return false;
 }
 
@@ -195,8 +209,9 @@ static void guess_times(builder *b, strand_list strands, bool is_one_step, size_
     else
         works_for_all(b, strands, take_places);
     b->catalog->units = NULL;
+    b->catalog->has_guessed_times = true;
     if (b->catalog->has_time)
-        add_note(b, "Guessed time: the file's times are absent or do not rise, so it shows %s",
+        add_note(b, "Guessed time: the file's times are absent or do not change, so it shows %s",
                  substitute);
 }
 
@@ -235,27 +250,31 @@ static void take_out_lasting(builder *b, file_list *files, file_list *lasting)
 void settle_times(builder *b, file_list *files, file_list *lasting)
 {
     for (step_list *file = files->items; file < files->items + files->count; file++)
-        if (file->items->has_number)
-            qsort(file->items, file->count, sizeof(step), by_number);
+        for (size_t i = 1; file->items->has_number && i < file->count; i++)
+            if (file->items[i].number < file->items[i - 1].number) /* Else ties keep their order. */
+                qsort(file->items, file->count, sizeof(step), by_number);
     qsort(files->items, files->count, sizeof *files->items, by_file_name);
     unify_units(b, *files);
-    if (!all_times_rise(*files))
+    if (!all_have_times(*files))
         take_out_lasting(b, files, lasting);
 
     b->catalog->has_time = true;
-    if (!all_times_rise(*files) || !times_differ(*files)) {
+    if (!all_have_times(*files) || !times_differ(*files)) {
         const strand_list strands = find_strands(b, *files, true);
         const bool is_one_step = lie_side_by_side(strands);
         b->catalog->has_time =
             !is_one_step || files->items->items->has_time || files->items->items->has_number;
-        if (!is_one_step || !all_times_rise(*files))
+        if (!is_one_step || !all_have_times(*files))
             guess_times(b, strands, is_one_step, files->count);
         return;
     }
     bool is_numbered_series = true;
-    for (size_t f = 0; f < files->count; f++)
+    for (size_t f = 0; f < files->count; f++) {
         is_numbered_series &=
             differ_only_in_numbers(path_of(files->items), path_of(&files->items[f]));
+        if (!times_rise(&files->items[f]))
+            settle_restarts(b, &files->items[f]);
+    }
     if (!is_numbered_series)
         qsort(files->items, files->count, sizeof *files->items, by_first_time);
 }

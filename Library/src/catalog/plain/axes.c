@@ -131,6 +131,26 @@ static int count_of(const char *axes, const char *letters)
     return count;
 }
 
+/* Whether a dataset beside it has one more axis, which comes first. */
+static bool has_longer_sibling(const node *dataset)
+{
+    const node *group = dataset->parent;
+    for (size_t i = 0; i < group->children.count && i < 256; i++)
+        if (group->children.items[i]->axis_count > 3 &&
+            memcmp(group->children.items[i]->shape + 1, dataset->shape, 3 * sizeof(int64_t)) == 0)
+            return true;
+    return false;
+}
+
+/* Of three axes, the first may also be a z that is as long as the list of times by chance. */
+static bool is_movie(builder *b, const node *dataset, const char *key)
+{
+    const bool is_within_step = b->store_has_steps || strcmp(key, dataset->path) != 0;
+    return !nearby_list(b, dataset, 'z', dataset->shape[0]) &&
+           (nearby_list(b, dataset, 'y', dataset->shape[1]) ||
+            (dataset->shape[0] > 1 && !is_within_step && !has_longer_sibling(dataset)));
+}
+
 static bool has_3d_sibling(const node *dataset)
 {
     const node *group = dataset->parent;
@@ -160,13 +180,12 @@ static bool ends_with_the_mesh(const builder *b, const node *dataset)
 }
 
 /* Of more than three unnamed axes, the first may be time, and the first or the last components. */
-static void guess_extra_axes(builder *b, const node *dataset, char axes[])
+static void guess_extra_axes(builder *b, const node *dataset, const char *key, char axes[])
 {
     const int last = dataset->axis_count - 1;
     const bool first_is_free = axes[0] == UNKNOWN && !strchr(axes, 't');
     if (first_is_free && last >= 2 && nearby_list(b, dataset, 't', dataset->shape[0]) &&
-        (last > 2 || (!nearby_list(b, dataset, 'z', dataset->shape[0]) &&
-                      nearby_list(b, dataset, 'y', dataset->shape[1]))))
+        (last > 2 || is_movie(b, dataset, key)))
         axes[0] = 't';
     if (count_of(axes, "?") == 4 && dataset->shape[0] <= MAX_PARTS &&
         ends_with_the_mesh(b, dataset))
@@ -255,7 +274,7 @@ bool find_axes(builder *b, const node *dataset, const char *key, char axes[MAX_A
     }
     if (!strchr(axes, UNKNOWN))
         return true;
-    guess_extra_axes(b, dataset, axes);
+    guess_extra_axes(b, dataset, key, axes);
     place_spare_axes(b, dataset, key, axes);
     if (count_of(axes, "xyz?") > 3) {
         b->ambiguity = text_of(

@@ -47,7 +47,9 @@ static bool takes_steps(void *context, const node *object, const char *parent_ke
 static int by_when(const void *left, const void *right)
 {
     const member *a = left, *b = right;
-    return (a->when > b->when) - (a->when < b->when);
+    const int64_t later = a->field.time_index - b->field.time_index;
+    return a->when != b->when ? (a->when > b->when) - (a->when < b->when)
+                              : (later > 0) - (later < 0);
 }
 
 static hblock_status take_time_from(builder *b, const node *dataset, step *moment)
@@ -150,7 +152,16 @@ static const node *find_axis_times(builder *b, const stored_field *field)
     return list;
 }
 
-/* The list is empty unless the times rise. A running writer may have stored fewer times than
+/* HDF5 gives zeros for the end of a list that was made in advance, and not filled. */
+static int64_t count_written(number_list times)
+{
+    int64_t count = times.count;
+    while (count > 0 && times.values[count - 1] == 0)
+        count--;
+    return count == 0 ? times.count : min64(count + (times.values[count - 1] < 0), times.count);
+}
+
+/* The list is empty if a time is no number. A running writer may have stored fewer times than
  * fields, or more. */
 static hblock_status read_axis_times(builder *b, const stored_field *field, axis_times *times)
 {
@@ -159,15 +170,22 @@ static hblock_status read_axis_times(builder *b, const stored_field *field, axis
     if (dataset)
         TRY(read_list(b, dataset, &stored));
     const int64_t count = min64(stored.count, time_axis_length(field));
+    const int64_t written = count_written(stored);
     double *values = NEW(b, double, (size_t)count), last = -INFINITY;
+    if (written < count)
+        add_warning(b,
+                    "Left out the last steps of %s: their times in %s are 0, as if never written",
+                    field->key, dataset->path);
     *times = (axis_times){{.values = values, .count = count}, cf_time_units(b, dataset)};
     for (int64_t i = 0; i < count; i++) {
-        values[i] = cf_is_unwritten(dataset, stored.values[i]) ? NAN : stored.values[i];
-        if (!isnan(values[i]) || !cf_is_unwritten(dataset, stored.values[i])) {
-            if (!isfinite(values[i]) || values[i] <= last)
-                times->list.count = 0;
-            last = values[i];
-        }
+        values[i] = NAN;
+        if (i >= written || cf_is_unwritten(dataset, stored.values[i]))
+            continue;
+        if (!isfinite(values[i] = stored.values[i]))
+            times->list.count = 0;
+        else if (values[i] < last)
+            warn_of_falling_time(b, b->file->path, last, values[i]);
+        last = values[i];
     }
     return HBLOCK_OK;
 }
@@ -218,6 +236,15 @@ static hblock_status list_time_axes(builder *b, field_list fields, survey *s, bo
     return HBLOCK_OK;
 }
 
+static bool holds(const step *moment, const stored_field *field)
+{
+    for (size_t i = 0; i < moment->fields.count; i++)
+        if (moment->fields.items[i].stored == field)
+            return true;
+    return false;
+}
+
+/* Records that repeat a time stay steps of their own, until the run is assembled. */
 static hblock_status add_axis_steps(builder *b, field_list fields)
 {
     survey s = {0};
@@ -227,7 +254,9 @@ static hblock_status add_axis_steps(builder *b, field_list fields)
         qsort(s.members.items, s.members.count, sizeof(member), by_when);
     for (size_t i = 0; i < s.members.count; i++) {
         const member *at = &s.members.items[i];
-        if (i == 0 || !times_are_equal(at->when, at[-1].when))
+        if (i == 0 || !times_are_equal(at->when, at[-1].when) ||
+            (at->field.time_index != at[-1].field.time_index &&
+             holds(&b->steps.items[b->steps.count - 1], at->field.stored)))
             *add_step(b) = (step){b->file,
                                   has_times,
                                   true,
