@@ -14,6 +14,7 @@ module haloblock
     public :: hblock_halo_create, hblock_halo_begin, hblock_halo_end, hblock_halo_exchange
     public :: hblock_halo_destroy, hblock_writer_open, hblock_writer_begin_step
     public :: hblock_write_field, hblock_write_value, hblock_writer_end_step, hblock_writer_close
+    public :: hblock_writer_set_sync
     public :: hblock_file_open, hblock_file_step_count, hblock_file_time, hblock_field_size
     public :: hblock_read, hblock_file_close
 
@@ -221,6 +222,12 @@ contains
         type(hblock_error), intent(out), optional :: error
         type(c_error) :: failure
         call report(c_write_value(writer%handle, c_text(name), number, failure), failure, error)
+    end subroutine
+
+    subroutine hblock_writer_set_sync(writer, syncs)
+        type(hblock_writer), intent(in) :: writer
+        logical, intent(in) :: syncs
+        call c_writer_set_sync(writer%handle, logical(syncs, c_bool))
     end subroutine
 
     subroutine hblock_writer_end_step(writer, error)

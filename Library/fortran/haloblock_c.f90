@@ -144,6 +144,11 @@ module haloblock_c
             type(*), intent(in) :: array(..)
             type(c_error) :: error
         end function
+        subroutine c_writer_set_sync(writer, syncs) bind(c, name="hblock_writer_set_sync")
+            import
+            type(c_ptr), value :: writer
+            logical(c_bool), value :: syncs
+        end subroutine
         integer(c_int) function c_writer_end_step(writer, error) &
                 bind(c, name="hblock_writer_end_step")
             import

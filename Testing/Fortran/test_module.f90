@@ -38,6 +38,7 @@ program test_module
     call require(all(v == wanted), "the ghosts")
 
     call hblock_writer_open(comm, "f.h5  ", writer, HBLOCK_EXISTING_REPLACE, HBLOCK_COMPRESSION_GZIP)
+    call hblock_writer_set_sync(writer, .false.)
     call hblock_writer_begin_step(writer, 2.5_real64)
     call hblock_write_field(writer, "v", layout, v, spacing=[1d0, 2d0, 3d0], on_cells=.true.)
     call hblock_write_value(writer, "cycle", 7)

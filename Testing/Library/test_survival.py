@@ -1,4 +1,4 @@
-"""The file-per-step writer is killed, or its disk fills. h5py must find each finished step."""
+"""The writer is killed, or its disk fills. test_kills.c tries every moment; these kills are real."""
 import glob
 import json
 import os
@@ -13,6 +13,9 @@ import numpy as np
 
 from cases import Case, main
 from programs import MPIEXEC, command_line, formula, run
+
+QUICK_DEATH = {**os.environ, "OMPI_MCA_odls_base_sigkill_timeout": "0",
+               "OMPI_MCA_ess_singleton_isolated": "1"}
 
 
 def step_files():
@@ -40,9 +43,7 @@ class Survival(Case):
     def kill_at_random(self, ranks, chance):
         before = step_files()
         with subprocess.Popen(command_line("write_samples", "endless", "run.h5", ranks=ranks),
-                              env={**os.environ, "OMPI_MCA_odls_base_sigkill_timeout": "0",
-                                   "OMPI_MCA_ess_singleton_isolated": "1"},
-                              stderr=subprocess.DEVNULL) as writer:
+                              env=QUICK_DEATH, stderr=subprocess.DEVNULL) as writer:
             while step_files() == before:
                 self.assertIsNone(writer.poll())
                 time.sleep(0.002)
@@ -56,14 +57,41 @@ class Survival(Case):
         for path in after[:-1]:
             os.remove(path)
 
-    def test_a_hundred_kills(self):
+    def test_kills_of_a_file_for_each_step(self):
         chance = random.Random(2026)
-        for kill in range(100):
+        for kill in range(10):
             self.kill_at_random(3 if MPIEXEC and kill % 2 else 1, chance)
         self.assertFalse(os.path.exists("run.done"))
         info = json.loads(run("haloblock", "info", "--json", *step_files()).stdout)
         self.assertEqual([(array["name"], array["size"], array["steps"])
                           for array in info["arrays"]], [("f", [40] * 3, len(step_files()))])
+
+    def steps_in_one_file(self):
+        done = run("haloblock", "info", "--json", "one.h5")
+        self.assertNotIn("Left out", done.stdout)
+        return json.loads(done.stdout)["arrays"][0]["steps"]
+
+    def test_one_file_is_read_while_it_grows_and_after_a_kill(self):
+        for ranks in (1, 3) if MPIEXEC else (1,):
+            run("write_samples", "shapes", "one.h5", ranks=ranks)
+            counts = [2]
+            with subprocess.Popen(command_line("write_samples", "growing", "one.h5", ranks=ranks),
+                                  env=QUICK_DEATH, stderr=subprocess.DEVNULL) as writer:
+                try:
+                    while len(set(counts)) < 6:
+                        self.assertIsNone(writer.poll())
+                        counts.append(self.steps_in_one_file())
+                finally:
+                    os.kill(ranks_under(writer.pid)[0] if ranks > 1 else writer.pid, signal.SIGKILL)
+            counts.append(self.steps_in_one_file())
+            self.assertEqual(counts, sorted(counts))
+            run("write_samples", "shapes", "one.h5", ranks=ranks)
+            with h5py.File("one.h5") as file:
+                self.assertGreaterEqual(len(file), counts[-1] + 2)
+                for step in file.values():
+                    self.same(step["Block/f/0"], formula(4, step.attrs["cycle"]))
+            self.assertEqual(os.listdir(), ["one.h5"])
+            os.remove("one.h5")
 
     def test_a_full_disk(self):
         os.mkdir("disk")
@@ -75,7 +103,7 @@ class Survival(Case):
             for kib in range(2000, 2600, 150):
                 command = command_line("write_samples", "endless", "disk/run.h5", ranks=ranks)
                 done = subprocess.run([*on_a_small_disk, str(kib), *command], capture_output=True,
-                                      text=True, timeout=60)
+                                      text=True, timeout=60, env=QUICK_DEATH)
                 self.assertIn("No space left on device", done.stderr)
                 self.assertGreaterEqual(len(step_files()), 2)
                 self.check_run(step_files(), ranks)

@@ -1,4 +1,4 @@
-/* write_samples multiblock|shapes|endless PATH: files for other programs to check. */
+/* write_samples multiblock|shapes|endless|growing PATH: files for other programs to check. */
 #include "samples.h"
 #include "steps.h"
 
@@ -29,13 +29,15 @@ int main(int count, char *words[])
 {
     start_ranks();
     REQUIRE(count == 3, "give a kind and a path");
-    const bool is_endless = strcmp(words[1], "endless") == 0;
+    const bool is_endless = strcmp(words[1], "endless") == 0,
+               grows = strcmp(words[1], "growing") == 0;
     hblock_writer *writer = open_writer(
         words[2], (hblock_writer_options){is_endless, .existing = HBLOCK_EXISTING_APPEND});
+    hblock_writer_set_sync(writer, grows);
     if (strcmp(words[1], "multiblock") == 0)
         write_multiblock(writer);
     else
-        for (int64_t number = 0; is_endless || number < 2; number++)
+        for (int64_t number = 0; is_endless || grows || number < 2; number++)
             OK(write_step(writer, number, is_endless ? 40 : 4));
     OK(hblock_writer_close(&writer, &error));
     return stop_ranks(0);

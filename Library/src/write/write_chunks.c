@@ -9,8 +9,6 @@
 
 /* HDF5 walks its whole index for each address, so beyond this it is faster to let it write. */
 #define MAX_ADDRESSES 4096
-/* A rank hands in its chunks once it has this much of them. */
-#define BATCH_BYTES (16 * MIB)
 #define INDEX_BYTES_PER_CHUNK 256
 
 typedef struct {
@@ -33,7 +31,7 @@ int64_t count_chunks(const int64_t size[3], const int64_t chunk[3])
 
 static bool ranks_write(const hblock_writer *writer, int64_t chunk_count)
 {
-    return writer->options.compression == HBLOCK_COMPRESSION_NONE &&
+    return !writer->funnels && writer->options.compression == HBLOCK_COMPRESSION_NONE &&
            chunk_count <= max64(MAX_ADDRESSES, hblock_comm_size(writer->comm));
 }
 
@@ -185,7 +183,7 @@ static hblock_status store_batches(const batch *b, int64_t bytes, hblock_error *
 {
     const hblock_writer *writer = b->write->writer;
     h5_output file;
-    hblock_status status = output_open(writer->target.text, bytes, &file, error);
+    hblock_status status = output_open(writer->target.text, writer->overlay, bytes, &file, error);
     for (int rank = 0; rank < hblock_comm_size(writer->comm); rank++) {
         const size_t size = (size_t)b->by_rank[rank].bytes;
         if (rank > 0 && size > 0 && comm_hand_in(writer->comm, rank, b->records, size, error))

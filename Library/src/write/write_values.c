@@ -144,6 +144,30 @@ static hblock_status write_own_block(void *context, hblock_error *error)
         &file, raw_output_write(&file, block->values, block->bytes, block->address, error), error);
 }
 
+/* Rank 0 writes each rank's block, a batch at a time. It takes them all even after a failure, since
+ * their senders are waiting. `whole` is the array's place, with this rank's values. */
+static hblock_status funnel_blocks(const hblock_comm *comm, own_block whole,
+                                   const int64_t offsets[], int64_t size, hblock_error *error)
+{
+    const int rank = hblock_comm_rank(comm);
+    char *batch = rank == 0 ? malloc(BATCH_BYTES) : NULL;
+    hblock_status status = agree(comm, batch || rank ? HBLOCK_OK : FAIL_MEMORY(error), error);
+    const int senders = status != HBLOCK_OK ? 0 : rank ? rank + 1 : hblock_comm_size(comm);
+    for (int sender = rank; sender < senders; sender++) {
+        const int64_t first = offsets[sender] * size, end = offsets[sender + 1] * size;
+        for (int64_t at = first; at < end; at += BATCH_BYTES) {
+            char *values = sender == rank ? (char *)whole.values + (at - first) : batch;
+            own_block part = {whole.path, values, min64(BATCH_BYTES, end - at), whole.address + at};
+            if (sender > 0 && comm_hand_in(comm, sender, values, (size_t)part.bytes, error))
+                status = HBLOCK_ERROR_MPI;
+            if (rank == 0 && status == HBLOCK_OK)
+                status = write_own_block(&part, error);
+        }
+    }
+    free(batch);
+    return agree(comm, status, error);
+}
+
 /* `offsets` comes with each rank's length in the entry after its own. */
 static hblock_status write_blocks(const hblock_writer *writer, const char *name, hblock_type type,
                                   const void *values, int64_t offsets[], hblock_error *error)
@@ -156,6 +180,9 @@ static hblock_status write_blocks(const hblock_writer *writer, const char *name,
     int64_t address;
     TRY(create_local_array(writer, name, type, (hblock_attributes){&layout, 1}, &address, error));
     const int64_t size = (int64_t)hblock_type_size(type);
+    if (writer->funnels)
+        return funnel_blocks(writer->comm, (own_block){writer->target.text, values, 0, address},
+                             offsets, size, error);
     own_block block = {writer->target.text, values, (offsets[rank + 1] - offsets[rank]) * size,
                        address + offsets[rank] * size};
     return comm_use_file(writer->comm, write_own_block, &block, error);

@@ -2,20 +2,24 @@
 #include "write/writer.h"
 
 #include "base/numbers.h"
-#include "store/scanned_file.h"
 #include "write/checks.h"
+#include "write/one_file.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <libgen.h>
+#include <linux/magic.h>
 #include <math.h>
 #include <stdio.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
-static hblock_status change_alone(const char *path, int64_t bytes, file_change *change,
+static hblock_status change_alone(const hblock_writer *writer, int64_t bytes, file_change *change,
                                   void *context, hblock_error *error)
 {
     h5_output file;
-    const hblock_status status = output_open(path, bytes, &file, error);
+    const hblock_status status =
+        output_open(writer->target.text, writer->overlay, bytes, &file, error);
     return output_close(&file, status == HBLOCK_OK ? change(&file, context, error) : status, error);
 }
 
@@ -28,8 +32,7 @@ hblock_status change_file(const hblock_writer *writer, int64_t bytes, file_chang
                           void *context, hblock_error *error)
 {
     return agree(writer->comm,
-                 leads(writer) ? change_alone(writer->target.text, bytes, change, context, error)
-                               : HBLOCK_OK,
+                 leads(writer) ? change_alone(writer, bytes, change, context, error) : HBLOCK_OK,
                  error);
 }
 
@@ -56,47 +59,18 @@ static hblock_status refuse_existing(const char *path, hblock_error *error)
                 path);
 }
 
-/* New steps are named as the last one is, or H5Block's readers would not find them. */
-static hblock_status continue_steps(hblock_writer *writer, const node *root, hblock_error *error)
+/* A client of these may write back whole pages, with its old copy of another rank's bytes. */
+static bool keeps_ranks_apart(const char *path)
 {
-    bool has_steps = false, has_others = false;
-    for (size_t i = 0; i < root->children.count; i++) {
-        const char *name = root->children.items[i]->name, *mark = strrchr(name, '#');
-        int64_t number;
-        if (!multiblock_step_number(name, &number)) {
-            has_others |= strcmp(name, UNFINISHED_STEP) != 0;
-        } else if (!has_steps || number >= writer->naming.number) {
-            has_steps = true;
-            writer->naming.number = min64(number, INT64_MAX / 2) + 1;
-            writer->naming.digits = number < 0 ? 0 : (int)strlen(mark + 1);
-            snprintf(writer->naming.prefix, sizeof writer->naming.prefix, "%.*s",
-                     (int)(mark - name), name);
-        }
-    }
-    if (has_others && !has_steps)
-        return FAIL(error, HBLOCK_ERROR_FORMAT, "%s: cannot append, as it is not an H5Block file",
-                    writer->path);
-    return HBLOCK_OK;
-}
-
-static hblock_status prepare_one_file(hblock_writer *writer, hblock_error *error)
-{
-    if (writer->options.existing == HBLOCK_EXISTING_REPLACE)
-        TRY(remove_file(writer->path, error));
-    if (!path_exists(writer->path))
-        return output_create(writer->path, writer->options.attributes, error);
-    if (writer->options.existing != HBLOCK_EXISTING_APPEND)
-        return refuse_existing(writer->path, error);
-    scanned_file file;
-    hblock_status status = scanned_file_create(writer->path, &file, error);
-    trial trials = {0};
-    if (status == HBLOCK_OK)
-        status = scan_file(&file, NULL, &trials, NULL, error);
-    trial_end(&trials);
-    if (status == HBLOCK_OK)
-        status = continue_steps(writer, file.root, error);
-    scanned_file_destroy(&file);
-    return status;
+    static const uint32_t cached[] = {NFS_SUPER_MAGIC, 0xFF534D42 /* CIFS */, 0xFE534D42 /* SMB2 */,
+                                      0x65735546 /* FUSE */};
+    file_name copy;
+    snprintf(copy.text, sizeof copy.text, "%s", path);
+    struct statfs found;
+    bool is_safe = statfs(path, &found) == 0 || statfs(dirname(copy.text), &found) == 0;
+    for (size_t i = 0; is_safe && i < COUNT_OF(cached); i++)
+        is_safe = (uint32_t)found.f_type != cached[i];
+    return is_safe;
 }
 
 static hblock_status prepare_run(hblock_writer *writer, hblock_error *error)
@@ -144,14 +118,22 @@ static hblock_status prepare(hblock_writer *writer, const char *path, hblock_err
                           hash_numbers(hash_text(0, path), settings, COUNT_OF(settings)),
                           "the ranks gave different paths or options", error));
     hblock_status status = HBLOCK_OK;
-    if (leads(writer))
-        status = set->file_per_step ? prepare_run(writer, error) : prepare_one_file(writer, error);
+    if (leads(writer) && set->file_per_step)
+        status = prepare_run(writer, error);
+    else if (leads(writer))
+        status = set->existing == HBLOCK_EXISTING_REFUSE && path_exists(writer->path)
+                     ? refuse_existing(writer->path, error)
+                     : prepare_one_file(writer, error);
     TRY(agree(writer->comm, status, error));
+    writer->funnels = hblock_comm_size(writer->comm) > 1 &&
+                      !comm_all(writer->comm, keeps_ranks_apart(writer->path));
     return comm_broadcast(writer->comm, &writer->naming, sizeof writer->naming, error);
 }
 
 static void destroy(hblock_writer **writer)
 {
+    if (*writer && (*writer)->overlay)
+        patches_clear(&(*writer)->overlay->held);
     if (*writer)
         arena_free(&(*writer)->memory);
     free(*writer);
@@ -165,7 +147,7 @@ hblock_status hblock_writer_open(const hblock_comm *comm, const char *path,
     static const hblock_writer_options defaults = {0};
     hblock_writer *made = malloc(sizeof *made);
     if (made)
-        *made = (hblock_writer){.comm = comm, .naming.prefix = "Step"};
+        *made = (hblock_writer){.comm = comm, .naming.prefix = "Step", .syncs = true};
     hblock_status status = agree(
         comm,
         made ? take_options(made, path, options ? options : &defaults, error) : FAIL_MEMORY(error),
@@ -186,16 +168,9 @@ static file_name step_name(const hblock_writer *writer)
     return name;
 }
 
-static hblock_status clear_step(const h5_output *file, void *context, hblock_error *error)
-{
-    const hblock_writer *writer = context;
-    const file_name name = step_name(writer);
-    return output_remove(file, writer->is_named ? name.text : STEP_GROUP, error);
-}
-
 static hblock_status start_step(const h5_output *file, void *time, hblock_error *error)
 {
-    TRY(output_remove(file, STEP_GROUP, error));
+    TRY(output_remove(file, STEP_GROUP, error)); /* An earlier release may have left one. */
     TRY(output_group(file, STEP_GROUP, error));
     TRY(output_group(file, STEP_GROUP "/Block", error));
     hblock_attribute stamp = {TIME_ATTRIBUTE, HBLOCK_FLOAT64, 1, time};
@@ -209,14 +184,8 @@ static void drop_step(hblock_writer *writer)
     if (leads(writer) && writer->options.file_per_step)
         remove_file(writer->target.text, NULL);
     else if (leads(writer))
-        change_alone(writer->target.text, 0, clear_step, writer, NULL);
+        undo_step(writer, NULL);
     writer->in_step = false;
-}
-
-static hblock_status create_step_file(const hblock_writer *writer, hblock_error *error)
-{
-    TRY(remove_file(writer->target.text, error));
-    return output_create(writer->target.text, writer->options.attributes, error);
 }
 
 hblock_status hblock_writer_begin_step(hblock_writer *writer, double time, hblock_error *error)
@@ -227,10 +196,13 @@ hblock_status hblock_writer_begin_step(hblock_writer *writer, double time, hbloc
     const file_name own = run_step_file(writer->path, writer->naming.number);
     snprintf(writer->target.text, sizeof writer->target.text, "%.*s%s", PATH_MAX,
              has_own_file ? own.text : writer->path, has_own_file ? ".part" : "");
-    if (has_own_file)
-        TRY(agree(writer->comm, leads(writer) ? create_step_file(writer, error) : HBLOCK_OK,
-                  error));
-    const hblock_status status = change_file(writer, 0, start_step, &time, error);
+    hblock_status status = HBLOCK_OK;
+    if (leads(writer))
+        status = has_own_file
+                     ? output_create(writer->target.text, writer->options.attributes, error)
+                     : rewind_file(writer, error);
+    TRY(agree(writer->comm, status, error));
+    status = change_file(writer, 0, start_step, &time, error);
     writer->in_step = true;
     writer->failure = (hblock_error){0};
     if (status != HBLOCK_OK)
@@ -238,28 +210,27 @@ hblock_status hblock_writer_begin_step(hblock_writer *writer, double time, hbloc
     return status;
 }
 
-static hblock_status name_step(const h5_output *file, void *context, hblock_error *error)
+static hblock_status name_step(const h5_output *file, void *writer, hblock_error *error)
 {
-    hblock_writer *writer = context;
     const file_name name = step_name(writer);
-    TRY(output_move(file, STEP_GROUP, name.text, error));
-    writer->is_named = true;
-    return HBLOCK_OK;
+    return output_move(file, STEP_GROUP, name.text, error);
 }
 
-/* Each rank does so, since the pages that it has written are on its own machine. */
-static hblock_status sync_target(void *writer, hblock_error *error)
+/* The pages that a rank has written are on its own machine. Rank 0 syncs as it publishes. */
+static hblock_status sync_values(void *context, hblock_error *error)
 {
-    return sync_file(((const hblock_writer *)writer)->target.text, error);
+    const hblock_writer *writer = context;
+    return leads(writer) ? HBLOCK_OK : sync_file(writer->target.text, error);
 }
 
 static hblock_status publish(hblock_writer *writer, hblock_error *error)
 {
+    if (writer->overlay)
+        return commit_step(writer, error);
     if (writer->syncs)
-        TRY(sync_target(writer, error));
+        TRY(sync_file(writer->target.text, error));
     const file_name name = run_step_file(writer->path, writer->naming.number);
-    if (writer->options.file_per_step)
-        TRY(rename_file(writer->target.text, name.text, error));
+    TRY(rename_file(writer->target.text, name.text, error));
     return writer->syncs ? sync_folder_of(writer->path, error) : HBLOCK_OK;
 }
 
@@ -271,8 +242,8 @@ void hblock_writer_set_sync(hblock_writer *writer, bool syncs)
 static hblock_status show_step(hblock_writer *writer, hblock_error *error)
 {
     TRY(check_in_step(writer, error));
-    if (writer->syncs)
-        TRY(comm_use_file(writer->comm, sync_target, writer, error));
+    if (!writer->funnels && !comm_all(writer->comm, !writer->syncs))
+        TRY(comm_use_file(writer->comm, sync_values, writer, error));
     /* The root's table of links doubles when it is full. */
     const int64_t links =
         writer->options.file_per_step ? 0 : clamp64(writer->naming.number, 0, MIB);
@@ -287,12 +258,14 @@ hblock_status hblock_writer_end_step(hblock_writer *writer, hblock_error *error)
         writer->naming.number++;
     else if (writer->in_step)
         drop_step(writer);
-    writer->in_step = writer->is_named = false;
+    writer->in_step = false;
     return status;
 }
 
 static hblock_status mark_end(const hblock_writer *writer, hblock_error *error)
 {
+    if (writer->overlay)
+        return unmark_file(writer, error);
     const file_name marker = run_marker(writer->path);
     const int descriptor = open(marker.text, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     if (descriptor < 0 || close(descriptor) != 0)
@@ -307,9 +280,8 @@ hblock_status hblock_writer_close(hblock_writer **writer, hblock_error *error)
         return HBLOCK_OK;
     if (self->in_step)
         drop_step(self);
-    const bool marks = leads(self) && self->options.file_per_step;
     const hblock_status status =
-        agree(self->comm, marks ? mark_end(self, error) : HBLOCK_OK, error);
+        agree(self->comm, leads(self) ? mark_end(self, error) : HBLOCK_OK, error);
     destroy(writer);
     return status;
 }

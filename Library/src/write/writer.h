@@ -9,6 +9,8 @@
 
 /* Where a step is built, out of readers' sight. */
 #define STEP_GROUP "/" UNFINISHED_STEP
+/* A rank hands in its values to rank 0 once it has this much of them. */
+#define BATCH_BYTES (16 * MIB)
 
 struct hblock_writer {
     const hblock_comm *comm;
@@ -22,7 +24,10 @@ struct hblock_writer {
     } naming;
     file_name target; /* The file that takes the step under way. */
     bool in_step, syncs;
-    bool is_named;        /* The step has its name, though closing the file may still fail. */
+    bool funnels; /* Rank 0 alone writes, as the file system could mix up several ranks' bytes. */
+    h5_overlay
+        *overlay; /* What the step changes in the one file. NULL with a file for each step. */
+    int64_t marked_size;  /* Of the one file, between steps. */
     hblock_error failure; /* Of the step under way. */
 };
 

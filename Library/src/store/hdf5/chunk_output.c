@@ -4,7 +4,6 @@
 #include "base/numbers.h"
 #include "store/paths.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <libdeflate.h>
 #include <stdlib.h>
@@ -106,14 +105,9 @@ hblock_status raw_output_open(const char *path, raw_output *file, hblock_error *
 hblock_status raw_output_write(const raw_output *file, const void *data, int64_t bytes,
                                int64_t address, hblock_error *error)
 {
-    for (int64_t done = 0; done < bytes;) {
-        const ssize_t written = pwrite(file->descriptor, (const char *)data + done,
-                                       (size_t)(bytes - done), address + done);
-        if (written < 0 && errno != EINTR)
-            return FAIL_ERRNO(error, file->path, "write");
-        done += max64(written, 0);
-    }
-    return HBLOCK_OK;
+    return write_fully(file->descriptor, address, data, (size_t)bytes)
+               ? HBLOCK_OK
+               : FAIL_ERRNO(error, file->path, "write");
 }
 
 hblock_status raw_output_chunk(const raw_output *file, encoder *state, const chunked_form *form,

@@ -1,6 +1,9 @@
 #include "store/hdf5/h5_file.h"
 
+#include "store/paths.h"
+
 #include <fcntl.h>
+#include <libdeflate.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -19,6 +22,74 @@ static hblock_status try_open(h5_file *self, unsigned flags, bool unlocked,
         return H5_FAIL(cause, "HDF5 cannot open the file");
     self->has_writer = intent & (H5F_ACC_SWMR_READ | H5F_ACC_RDWR);
     return HBLOCK_OK;
+}
+
+/* Differs before, during and after each commit, which gives the superblock a new end. */
+static bool commit_state(int descriptor, patches *journal, uint32_t *state)
+{
+    char superblock[2][64];
+    patches_clear(journal);
+    if (!read_fully(descriptor, 0, superblock[0], sizeof *superblock) ||
+        !journal_load(descriptor, journal) ||
+        !read_fully(descriptor, 0, superblock[1], sizeof *superblock))
+        return false;
+    *state =
+        libdeflate_crc32(journal->bytes ? libdeflate_crc32(0, journal->records, journal->bytes) : 0,
+                         superblock, sizeof superblock);
+    return true;
+}
+
+static herr_t pass_link(hid_t group, const char *name, const H5L_info_t *link, void *context)
+{
+    (void)group, (void)name, (void)link, (void)context;
+    return 0;
+}
+
+/* A new step changes only the superblock and the root group, so those are read now, and kept. */
+static hblock_status keep_root(h5_file *self, hblock_error *cause)
+{
+    SCOPED_ID access = H5Pcreate(H5P_FILE_ACCESS);
+    self->snapshot.keeps_reads = true;
+    self->id = h5_overlay_open(&self->snapshot, self->base.path, H5F_ACC_RDONLY, access);
+    if (self->id < 0 ||
+        H5Literate(self->id, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, pass_link, NULL) < 0)
+        return H5_FAIL(cause, "HDF5 cannot open the file");
+    self->snapshot.keeps_reads = false;
+    return HBLOCK_OK;
+}
+
+/* Shows the file as its writer's last whole commit left it, whatever the writer does next. */
+static hblock_status open_snapshot(h5_file *self, hblock_error *cause)
+{
+    enum { MOST_TRIES = 1000 };
+    const int descriptor = open(self->base.path, O_RDONLY | O_CLOEXEC);
+    hblock_status status = HBLOCK_OK;
+    patches later = {0};
+    uint32_t before = 0, after = 1;
+    for (int i = 0; before != after && i < MOST_TRIES; i++) {
+        h5_close(&self->base);
+        if (!commit_state(descriptor, &self->snapshot.held, &before) ||
+            (status = keep_root(self, cause), !commit_state(descriptor, &later, &after))) {
+            status = FAIL_ERRNO(cause, self->base.path, "read the file");
+            after = before;
+        }
+    }
+    patches_clear(&later);
+    if (descriptor >= 0)
+        close(descriptor);
+    return before == after
+               ? status
+               : FAIL(cause, HBLOCK_ERROR_FILE, "its writer never pauses between steps");
+}
+
+/* Our writer leaves bytes after HDF5's until it closes the file. */
+static hblock_status heed_writer(h5_file *self, hblock_error *error)
+{
+    haddr_t end;
+    hsize_t size;
+    if (H5Fget_eoa(self->id, &end) < 0 || H5Fget_filesize(self->id, &size) < 0)
+        return H5_FAIL(error, "cannot tell the file's size");
+    return size > end && !self->has_writer ? open_snapshot(self, error) : HBLOCK_OK;
 }
 
 static hblock_status diagnose(const char *cause, hblock_error *error)
@@ -60,17 +131,20 @@ hblock_status h5_open(store *file, hblock_error *error)
     self->id = H5I_INVALID_HID;
     hblock_error cause;
     if (try_open(self, H5F_ACC_RDONLY, true, H5F_CLOSE_DEFAULT, &cause) == HBLOCK_OK)
-        return HBLOCK_OK;
+        return heed_writer(self, error);
     /* Another user of HDF5 in this process has it open, and HDF5 insists on that one's settings. */
     static const H5F_close_degree_t degrees[] = {H5F_CLOSE_DEFAULT, H5F_CLOSE_SEMI,
                                                  H5F_CLOSE_STRONG};
     for (int i = 1;
          i < 6 && (strstr(cause.message, "locking") || strstr(cause.message, "close degree")); i++)
         if (try_open(self, H5F_ACC_RDONLY, i % 2 == 0, degrees[i / 2], NULL) == HBLOCK_OK)
-            return HBLOCK_OK;
+            return heed_writer(self, error);
     if (strstr(cause.message, "already open for write") &&
         try_open(self, H5F_ACC_RDONLY | H5F_ACC_SWMR_READ, true, H5F_CLOSE_DEFAULT, NULL) ==
             HBLOCK_OK)
+        return HBLOCK_OK;
+    /* It may have been caught in the middle of a commit. */
+    if (!strstr(cause.message, "unable to lock") && open_snapshot(self, NULL) == HBLOCK_OK)
         return HBLOCK_OK;
     const char *driver = driver_of_parts(file->path);
     if (driver)
@@ -84,7 +158,11 @@ hblock_status h5_open(store *file, hblock_error *error)
 void h5_close(store *file)
 {
     SCOPED_SILENCE;
-    h5_release(&((h5_file *)file)->id);
+    h5_file *self = (h5_file *)file;
+    h5_release(&self->id);
+    self->id = H5I_INVALID_HID;
+    h5_overlay_detach(&self->snapshot);
+    patches_clear(&self->snapshot.held);
 }
 
 /* Whether an address counts the user block depends on HDF5's release. */

@@ -2,13 +2,14 @@
 #ifndef HBLOCK_STORE_HDF5_H5_FILE_H
 #define HBLOCK_STORE_HDF5_H5_FILE_H
 
-#include "store/hdf5/h5.h"
+#include "store/hdf5/h5_overlay.h"
 #include "store/store.h"
 
 typedef struct {
     store base;
     hid_t id;
-    bool has_writer; /* It is being written with SWMR, or by this process. */
+    bool has_writer;     /* It is being written with SWMR, or by this process. */
+    h5_overlay snapshot; /* In use if our own writer is at work on it, or was killed. */
 } h5_file;
 
 hblock_status h5_open(store *file, hblock_error *error);

@@ -58,7 +58,9 @@ static hblock_status open_reserved(h5_output *file, bool is_new, hblock_error *e
         H5Pset_file_locking(access, false, true) >= 0 &&
         H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_LATEST) >= 0)
         file->id = is_new ? H5Fcreate(file->path, H5F_ACC_TRUNC, H5P_DEFAULT, access)
-                          : H5Fopen(file->path, H5F_ACC_RDWR, access);
+                   : file->overlay
+                       ? h5_overlay_open(file->overlay, file->path, H5F_ACC_RDWR, access)
+                       : H5Fopen(file->path, H5F_ACC_RDWR, access);
     if (file->id >= 0)
         return HBLOCK_OK;
     h5_explain(error, HBLOCK_ERROR_FILE, "HDF5 cannot open the file for writing");
@@ -66,9 +68,10 @@ static hblock_status open_reserved(h5_output *file, bool is_new, hblock_error *e
     return HBLOCK_ERROR_FILE;
 }
 
-hblock_status output_open(const char *path, int64_t bytes, h5_output *file, hblock_error *error)
+hblock_status output_open(const char *path, h5_overlay *overlay, int64_t bytes, h5_output *file,
+                          hblock_error *error)
 {
-    *file = (h5_output){path, H5I_INVALID_HID, h5_silence_begin()};
+    *file = (h5_output){path, H5I_INVALID_HID, h5_silence_begin(), overlay};
     TRY(reserve(path, 0, bytes, error));
     return open_reserved(file, false, error);
 }
@@ -81,17 +84,22 @@ hblock_status output_close(h5_output *file, hblock_status status, hblock_error *
         if (status != HBLOCK_OK)
             error_prefix(error, "%s", file->path);
     }
+    if (file->overlay)
+        h5_overlay_detach(file->overlay);
     h5_silence_end(file->silence);
+    if (file->overlay && (errno = file->overlay->fault) != 0)
+        return FAIL_ERRNO(error, file->path, "write");
     return status;
 }
 
 hblock_status output_create(const char *path, hblock_attributes attributes, hblock_error *error)
 {
+    TRY(remove_file(path, error));
     TRY(reserve(path, O_CREAT | O_EXCL, 0, error));
-    h5_output file = {path, H5I_INVALID_HID, h5_silence_begin()};
+    h5_output file = {path, H5I_INVALID_HID, h5_silence_begin(), NULL};
     hblock_status status = output_close(&file, open_reserved(&file, true, error), error);
     if (status == HBLOCK_OK && attributes.count) {
-        status = output_open(path, attributes_bytes(attributes), &file, error);
+        status = output_open(path, NULL, attributes_bytes(attributes), &file, error);
         if (status == HBLOCK_OK)
             status = output_attributes(&file, "/", attributes, error);
         status = output_close(&file, status, error);
@@ -99,6 +107,21 @@ hblock_status output_create(const char *path, hblock_attributes attributes, hblo
     if (status != HBLOCK_OK)
         unlink(path);
     return status;
+}
+
+hblock_status output_check_appendable(const h5_output *file, hblock_error *error)
+{
+    SCOPED_ID creation = H5Fget_create_plist(file->id);
+    hsize_t user_block;
+    hbool_t reuses_space;
+    if (H5Pget_userblock(creation, &user_block) < 0 ||
+        H5Pget_file_space_strategy(creation, NULL, &reuses_space, NULL) < 0)
+        return H5_WRITE_FAIL(error, "cannot tell how the file was made");
+    /* Whether an address counts the user block depends on HDF5's release. */
+    if (user_block || reuses_space)
+        return FAIL(error, HBLOCK_ERROR_FORMAT, "cannot append to a file that has %s",
+                    user_block ? "a user block" : "a lasting list of its free space");
+    return HBLOCK_OK;
 }
 
 hblock_status output_has_link(const h5_output *file, const char *path, bool *found,
@@ -243,15 +266,9 @@ static bool allocate_now(hid_t creation)
            H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER) >= 0;
 }
 
-static hblock_status list_addresses(const h5_output *file, hid_t dataset, const chunked_form *form,
-                                    int64_t addresses[], hblock_error *error)
+static hblock_status list_addresses(hid_t dataset, const chunked_form *form, int64_t addresses[],
+                                    hblock_error *error)
 {
-    SCOPED_ID creation = H5Fget_create_plist(file->id);
-    hsize_t user_block;
-    if (H5Pget_userblock(creation, &user_block) < 0)
-        return H5_WRITE_FAIL(error, "cannot tell the user block");
-    if (user_block) /* Whether an address counts it depends on HDF5's release. */
-        return FAIL(error, HBLOCK_ERROR_FORMAT, "cannot append to a file that has a user block");
     for (int64_t z = 0; z < form->size[2]; z += form->chunk[2])
         for (int64_t y = 0; y < form->size[1]; y += form->chunk[1])
             for (int64_t x = 0; x < form->size[0]; x += form->chunk[0]) {
@@ -279,7 +296,7 @@ hblock_status output_chunked(const h5_output *file, const char *path, const chun
                                    creation, H5P_DEFAULT);
     if (dataset < 0)
         return H5_WRITE_FAIL(error, "cannot make a dataset");
-    return addresses ? list_addresses(file, dataset, form, addresses, error) : HBLOCK_OK;
+    return addresses ? list_addresses(dataset, form, addresses, error) : HBLOCK_OK;
 }
 
 hblock_status output_list(const h5_output *file, const char *path, hblock_type type, int64_t count,

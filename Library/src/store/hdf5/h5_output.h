@@ -5,22 +5,28 @@
 #ifndef HBLOCK_STORE_HDF5_H5_OUTPUT_H
 #define HBLOCK_STORE_HDF5_H5_OUTPUT_H
 
-#include "store/hdf5/h5.h"
+#include "store/hdf5/h5_overlay.h"
 
 typedef struct {
     const char *path;
     hid_t id;
     h5_silence silence;
+    h5_overlay *overlay;
 } h5_output;
 
-/* The file must not exist. It is not left open. */
+/* It replaces a file of that name, and is not left open. */
 hblock_status output_create(const char *path, hblock_attributes attributes, hblock_error *error);
 /*
  * First reserves `bytes` and room for metadata, since HDF5 does not survive a full disk. Close it
- * even after a failure; closing passes `status` on, or its own if that is good.
+ * even after a failure; closing passes `status` on, or its own if that is good. With an `overlay`,
+ * changes to the file's old bytes go there.
  */
-hblock_status output_open(const char *path, int64_t bytes, h5_output *file, hblock_error *error);
+hblock_status output_open(const char *path, h5_overlay *overlay, int64_t bytes, h5_output *file,
+                          hblock_error *error);
 hblock_status output_close(h5_output *file, hblock_status status, hblock_error *error);
+
+/* Refuses a file in which HDF5 would put new values at places that we cannot trust. */
+hblock_status output_check_appendable(const h5_output *file, hblock_error *error);
 
 int64_t attributes_bytes(hblock_attributes attributes);
 /* Refuses a name that is taken. Groups above it must exist. */
