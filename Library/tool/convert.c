@@ -3,13 +3,16 @@
 
 #include <limits.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-static char draft[PATH_MAX];
+/* The writer makes the draft under the second name. */
+static char draft[PATH_MAX], newborn_draft[PATH_MAX + sizeof ".part"];
 
 static void remove_draft(int number)
 {
+    unlink(newborn_draft);
     unlink(draft);
     signal(number, SIG_DFL);
     raise(number);
@@ -19,9 +22,10 @@ static void remove_draft(int number)
 static void remove_draft_if_interrupted(const char *path)
 {
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0;
-         i < sizeof signals / sizeof *signals && hblock_convert_draft(path, draft, sizeof draft);
-         i++)
+    if (!hblock_convert_draft(path, draft, sizeof draft))
+        return;
+    snprintf(newborn_draft, sizeof newborn_draft, "%s.part", draft);
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
         if (signal(signals[i], remove_draft) == SIG_IGN)
             signal(signals[i], SIG_IGN);
 }

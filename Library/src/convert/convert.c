@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "convert/convert_array.h"
 #include "convert/convert_attributes.h"
+#include "convert/convert_checks.h"
 #include "read/local.h"
 #include "store/hdf5/chunk_output.h"
 #include "write/checks.h"
@@ -10,7 +11,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define BATCH_VALUES MIB
@@ -57,15 +57,10 @@ static hblock_status count_samples(conversion *c, const hblock_selection *select
 static hblock_status measure(conversion *c, const char *path, hblock_error *error)
 {
     TRY(check_step(c->file, 0, error));
-    if (!c->options->overwrite && path_exists(path))
-        return FAIL(error, HBLOCK_ERROR_FILE, "%s: the file exists; ask to overwrite it", path);
-    struct stat found;
-    if (stat(path, &found) == 0 && !S_ISREG(found.st_mode))
-        return FAIL(error, HBLOCK_ERROR_FILE,
-                    "%s: it is not a regular file, and cannot be replaced", path);
+    TRY(check_output(c->file, path, c->options->overwrite, error));
     for (int s = 0; s < hblock_file_step_count(c->file); s++)
         TRY(visit_arrays(c, s, count_samples, error));
-    return HBLOCK_OK;
+    return check_whole(c->file, c->options, error);
 }
 
 typedef struct {
@@ -79,6 +74,9 @@ static hblock_status copy_batches(void *context, hblock_error *error)
 {
     local_copy *copy = context;
     const hblock_comm *comm = copy->writer->comm;
+    const int64_t writers = copy->writer->funnels ? 1 : hblock_comm_size(comm);
+    if (hblock_comm_rank(comm) >= writers)
+        return HBLOCK_OK;
     const int64_t total = copy->local->offsets[copy->local->info.blocks];
     const int64_t size = (int64_t)hblock_type_size(copy->local->info.type);
     raw_output file;
@@ -86,7 +84,7 @@ static hblock_status copy_batches(void *context, hblock_error *error)
     void *values = malloc((size_t)(BATCH_VALUES * size));
     hblock_status status = values ? HBLOCK_OK : FAIL_MEMORY(error);
     for (int64_t first = hblock_comm_rank(comm) * BATCH_VALUES;
-         status == HBLOCK_OK && first < total; first += hblock_comm_size(comm) * BATCH_VALUES) {
+         status == HBLOCK_OK && first < total; first += writers * BATCH_VALUES) {
         const int64_t count = min64(BATCH_VALUES, total - first);
         status = read_local_range(&copy->input, copy->local, first, count, values, error);
         if (status == HBLOCK_OK)
@@ -182,6 +180,17 @@ static hblock_status open_draft(const hblock_comm *comm, conversion *c, const ch
     return hblock_writer_open(comm, draft->text, &options, &c->writer, error);
 }
 
+/* The name must be on the disk before the user deletes the original. */
+static hblock_status name_copy(const char *draft, const char *path, hblock_error *error)
+{
+    const bool replaces = path_exists(path);
+    TRY(rename_file(draft, path, error));
+    const hblock_status status = sync_folder_of(path, error);
+    if (status != HBLOCK_OK && !replaces)
+        unlink(path);
+    return status;
+}
+
 hblock_status hblock_convert(const hblock_comm *comm, const hblock_file *file, const char *path,
                              const hblock_convert_options *options, hblock_error *error)
 {
@@ -194,23 +203,22 @@ hblock_status hblock_convert(const hblock_comm *comm, const hblock_file *file, c
         arena_free(&c.lasting_memory);
         return status;
     }
-    /* Otherwise a power cut could leave neither the old file nor the new. */
-    const bool replaces = !comm_all(comm, !path_exists(path));
     for (int s = 0; status == HBLOCK_OK && s < hblock_file_step_count(file); s++) {
         reading_use_cache(&c.input, &c.cache, file, file->cache_size, node_ranks(comm));
-        hblock_writer_set_sync(c.writer, replaces && s + 1 == hblock_file_step_count(file));
+        /* Nobody sees the draft, so once is enough. */
+        hblock_writer_set_sync(c.writer, s + 1 == hblock_file_step_count(file));
         status = convert_step(&c, s, error);
         reading_end(&c.input);
         arena_free(&c.memory);
     }
     cache_clear(&c.cache);
-    hblock_writer_close(&c.writer, NULL); /* With one file, that has nothing left to fail at. */
+    const hblock_status closed = hblock_writer_close(&c.writer, status == HBLOCK_OK ? error : NULL);
+    status = status == HBLOCK_OK ? closed : status;
     arena_free(&c.lasting_memory);
     const file_name target = link_target(path);
     const bool leads = hblock_comm_rank(comm) == 0;
     if (status == HBLOCK_OK)
-        status =
-            agree(comm, leads ? rename_file(draft.text, target.text, error) : HBLOCK_OK, error);
+        status = agree(comm, leads ? name_copy(draft.text, target.text, error) : HBLOCK_OK, error);
     if (status != HBLOCK_OK && leads)
         unlink(draft.text);
     return status;
