@@ -5,13 +5,16 @@
  * 2. A field is one sample longer on one axis than others in the file: settle_face_fields.
  * 3. The components of a vector differ by one in size: collocate_components.
  *
- * Without Collocate, each gives one warning and changes nothing. With it, each sets the components'
- * shifts and the field's size. read/collocate.c then interpolates as it reads.
+ * Without Collocate, each gives one warning, and leaves the components' positions for a copy to
+ * keep. With it, each turns them into shifts and sets the field's size. read/collocate.c then
+ * interpolates as it reads.
  */
 #include "catalog/staggering.h"
 
 #include "base/numbers.h"
 #include "base/types.h"
+
+#include <stdlib.h>
 
 /* The text is always the same, so a file gets it once. */
 static bool wants_collocation(builder *b)
@@ -26,6 +29,7 @@ static bool wants_collocation(builder *b)
 static void shift_component(stored_field *field, stored_component *part, int axis, double shift)
 {
     part->shift[axis] = shift;
+    part->position[axis] = 0;
     if (shift != 0 && !type_is_float(field->type))
         field->type = HBLOCK_FLOAT64;
 }
@@ -53,14 +57,23 @@ void settle_positions(builder *b, field_list fields)
             const double position = field->components.items->position[a];
             if (!is_staggered && position != 0) {
                 axis->origin += position * axis->spacing;
-                axis->marks_samples = true;
+                axis->marks_samples |= field->centering != HBLOCK_CENTERING_CELLS;
             }
-            for (size_t s = 0; is_staggered && field->size[a] > 1 && s < field->components.count;
-                 s++)
-                shift_component(field, &field->components.items[s], a,
-                                -field->components.items[s].position[a]);
+            for (size_t s = 0; s < field->components.count; s++) {
+                stored_component *part = &field->components.items[s];
+                if (is_staggered && field->size[a] > 1)
+                    shift_component(field, part, a, -part->position[a]);
+                part->position[a] = 0;
+            }
         }
     }
+}
+
+void mark_faces(stored_field *field, int axis, double shift)
+{
+    field->is_staggered = true;
+    for (size_t s = 0; s < field->components.count; s++)
+        field->components.items[s].position[axis] = -shift;
 }
 
 void move_to_centres(stored_field *field, int axis, int64_t size, double shift)
@@ -70,9 +83,55 @@ void move_to_centres(stored_field *field, int axis, int64_t size, double shift)
         shift_component(field, &field->components.items[s], axis, shift);
 }
 
-static void average_to_centres(stored_field *field, int axis)
+/* For a field that is one longer than its cells. */
+static void settle_faces(builder *b, stored_field *field, int axis)
 {
-    move_to_centres(field, axis, field->size[axis] - 1, 0.5);
+    if (wants_collocation(b))
+        move_to_centres(field, axis, field->size[axis] - 1, 0.5);
+    else
+        mark_faces(field, axis, 0.5);
+}
+
+bool shows_centres(const stored_field *other, const stored_field *field, int axis)
+{
+    for (int a = 0; a < 3; a++)
+        if (llabs(other->size[a] - field->size[a]) > 1)
+            return false;
+    return !other->is_auxiliary && other->components.items->position[axis] == 0;
+}
+
+/* Another staggered field is the best witness, since a plain one may lie on the corners. */
+static const stored_field *find_centres_of(field_list fields, const stored_field *field, int axis)
+{
+    const stored_field *found = NULL;
+    for (size_t i = 0; i < fields.count && !(found && found->is_staggered); i++)
+        if (shows_centres(fields.items[i], field, axis) &&
+            (!found || fields.items[i]->is_staggered ||
+             fields.items[i]->size[axis] < found->size[axis]))
+            found = fields.items[i];
+    return found;
+}
+
+void settle_marked_faces(builder *b, field_list fields)
+{
+    for (size_t i = 0; i < 3 * fields.count; i++) {
+        stored_field *field = fields.items[i / 3];
+        const int a = (int)(i % 3);
+        const double shift = field->is_staggered ? -field->components.items->position[a] : 0;
+        const stored_field *centres = shift != 0 ? find_centres_of(fields, field, a) : NULL;
+        if (!centres || !wants_collocation(b))
+            continue;
+        move_to_centres(field, a, centres->size[a], shift);
+        field->geometry.axes[a] = centres->geometry.axes[a];
+        if (field->centering != centres->centering) {
+            field->centering = centres->centering;
+            field->geometry = centres->geometry;
+        }
+    }
+    for (size_t i = 0; b->options->collocate && i < fields.count; i++) {
+        const double *left = fields.items[i]->components.items->position;
+        fields.items[i]->is_staggered &= left[0] != 0 || left[1] != 0 || left[2] != 0;
+    }
 }
 
 /*
@@ -101,9 +160,7 @@ void settle_face_fields(builder *b, field_list fields)
             const unsigned marks = *marks_of(b, &sizes, fields.items[i], a);
             if (fields.items[i]->size[a] > 1 && !fields.items[i]->centre_scales[a] &&
                 !fields.items[i]->is_auxiliary && __builtin_popcount(marks) >= 3) {
-                fields.items[i]->is_staggered = !wants_collocation(b);
-                if (!fields.items[i]->is_staggered)
-                    average_to_centres(fields.items[i], a);
+                settle_faces(b, fields.items[i], a);
                 break;
             }
         }
@@ -122,10 +179,8 @@ bool collocate_components(builder *b, stored_field *const components[], int coun
         if (most > least[a] + 1)
             return false;
     }
-    if (!wants_collocation(b))
-        return false;
     for (int i = 0; i < 3 * count; i++)
         if (components[i / 3]->size[i % 3] > least[i % 3])
-            average_to_centres(components[i / 3], i % 3);
-    return true;
+            settle_faces(b, components[i / 3], i % 3);
+    return b->options->collocate;
 }

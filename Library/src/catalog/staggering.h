@@ -14,6 +14,13 @@ void settle_face_fields(builder *b, field_list fields);
  */
 bool collocate_components(builder *b, stored_field *const components[], int count);
 
+/* For a field that stays on faces: centre i lies at its index i + shift. A copy keeps this. */
+void mark_faces(stored_field *field, int axis, double shift);
+/* Whether `other` may lie on the centres of a marked field along that axis. */
+bool shows_centres(const stored_field *other, const stored_field *field, int axis);
+/* For a copy's fields, of which some are marked. */
+void settle_marked_faces(builder *b, field_list fields);
+
 /* Gives an axis that many samples, of which sample i is interpolated at the stored index i + shift.
  */
 void move_to_centres(stored_field *field, int axis, int64_t size, double shift);

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "catalog/attributes.h"
+#include "catalog/staggering.h"
 #include "catalog/words.h"
 #include "read/maps.h"
 #include "write/checks.h"
@@ -10,6 +11,8 @@
 #define DEFAULT_CHUNK 128
 /* A tile has at least one chunk. */
 #define TILE_BYTES (64 * MIB)
+
+static const int32_t yes = 1;
 
 typedef struct {
     conversion *conversion;
@@ -87,7 +90,7 @@ static hblock_status list_attributes(conversion *c, const stored_field *v, const
 {
     arena *memory = &c->memory;
     hblock_attributes *list = &field->attributes;
-    list->items = ARENA_NEW(memory, hblock_attribute, v->attributes.count + 5);
+    list->items = ARENA_NEW(memory, hblock_attribute, v->attributes.count + 8);
     const char **flat = ARENA_NEW(memory, const char *, 1);
     if (!list->items || !flat ||
         !(*flat = arena_format(memory, "%s%s%s", mesh->points[0] == 1 ? "x" : "",
@@ -100,7 +103,6 @@ static hblock_status list_attributes(conversion *c, const stored_field *v, const
         list->items[list->count++] = (hblock_attribute){FLAT_AXES_ATTRIBUTE, HBLOCK_TEXT, 1, flat};
     /* Beside another mesh, points could pass for its cells. */
     static const char *const points = "points";
-    static const int32_t yes = 1;
     if (!field->on_cells && (v->centering || c->file->catalog->meshes.count > 1))
         list->items[list->count++] =
             (hblock_attribute){CENTERING_ATTRIBUTE, HBLOCK_TEXT, 1, &points};
@@ -115,6 +117,45 @@ static hblock_status list_attributes(conversion *c, const stored_field *v, const
     if (is_turned)
         list->items[list->count++] =
             (hblock_attribute){DIRECTION_ATTRIBUTE, HBLOCK_FLOAT64, 9, mesh->direction};
+    return HBLOCK_OK;
+}
+
+/* How many more samples a field on faces has than its centres. */
+static int64_t extra_faces(const conversion *c, const field_step *at, int axis)
+{
+    const step *moment = &c->file->catalog->steps.items[at->step];
+    for (size_t i = 0; i < moment->fields.count; i++)
+        if (shows_centres(moment->fields.items[i].stored, at->stored, axis))
+            return at->stored->size[axis] - moment->fields.items[i].stored->size[axis];
+    return 0;
+}
+
+/* Where staggered components lie, counted in the copy's samples. */
+static hblock_status add_positions(conversion *c, const sampled_field *from,
+                                   hblock_attributes *list, hblock_error *error)
+{
+    const stored_field *v = from->at.stored;
+    double *positions = ARENA_NEW(&c->memory, double, 3 * (size_t)v->component_count);
+    if (!positions)
+        return FAIL_MEMORY(error);
+    size_t count = 0;
+    bool has_any = false;
+    for (const stored_component *part = v->components.items;
+         part < v->components.items + v->components.count; part++)
+        for (int i = 0; i < 3 * part->component_count; i++) {
+            const int64_t stride = from->samples.axes[i % 3].step;
+            double position = part->position[i % 3];
+            if (position != 0 && stride < 0 &&
+                v->is_staggered) /* Both count from their other ends. */
+                position += (double)extra_faces(c, &from->at, i % 3);
+            has_any |= position != 0;
+            positions[count++] = position / (double)stride;
+        }
+    if (has_any)
+        list->items[list->count++] =
+            (hblock_attribute){POSITIONS_ATTRIBUTE, HBLOCK_FLOAT64, count, positions};
+    if (has_any && v->is_staggered)
+        list->items[list->count++] = (hblock_attribute){FACES_ATTRIBUTE, HBLOCK_INT32, 1, &yes};
     return HBLOCK_OK;
 }
 
@@ -171,6 +212,10 @@ static hblock_status describe(conversion *c, const hblock_selection *selection,
     TRY(hblock_file_mesh(c->file, selection, mesh, error));
     TRY(place_field(c, selection, mesh, field, error));
     TRY(list_attributes(c, from->at.stored, mesh, field, error));
+    TRY(add_positions(c, from, &field->attributes, error));
+    if (hblock_file_form(c->file, selection->grid)->has_latitudes)
+        field->attributes.items[field->attributes.count++] =
+            (hblock_attribute){LATITUDE_ATTRIBUTE, HBLOCK_INT32, 1, &yes};
     return check_attributes(field->attributes, error);
 }
 

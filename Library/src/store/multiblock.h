@@ -20,6 +20,9 @@
 #define FLAT_AXES_ATTRIBUTE "__FlatAxes__"
 #define DIRECTION_ATTRIBUTE "__Direction__"
 #define COMPONENTS_ATTRIBUTE "__Components__"
+#define POSITIONS_ATTRIBUTE "__Positions__"
+#define FACES_ATTRIBUTE "__Faces__"
+#define LATITUDE_ATTRIBUTE "__Latitude__"
 #define PACKED_ATTRIBUTE "__Packed__" /* The values are still as CF's attributes describe them. */
 #define TIME_UNITS_ATTRIBUTE "time_units"
 #define CALENDAR_ATTRIBUTE "time_calendar"

@@ -5,10 +5,12 @@
 #include "catalog/placement.h"
 #include "catalog/plain/cf_packing.h"
 #include "catalog/plain/plain.h"
+#include "catalog/staggering.h"
 #include "catalog/words.h"
 #include "store/multiblock.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -81,6 +83,23 @@ static void read_extensions(builder *b, stored_field *field, const node *group)
             text_of(b, "its attribute %s is not nine numbers", direction->name);
 }
 
+static void read_positions(builder *b, stored_field *field, const node *group)
+{
+    const hblock_attribute *positions = node_attribute(group, POSITIONS_ATTRIBUTE);
+    if (!positions)
+        return;
+    const number_list list = numbers_of(b, positions);
+    bool is_valid = list.count == 3 * (int64_t)field->components.count;
+    for (int64_t i = 0; is_valid && i < list.count; i++)
+        is_valid = fabs(list.values[i]) <= 1;
+    for (int64_t i = 0; is_valid && i < list.count; i++)
+        field->components.items[i / 3].position[i % 3] = list.values[i];
+    field->is_staggered = is_valid && node_attribute(group, FACES_ATTRIBUTE);
+    if (!is_valid)
+        set_problem(b, field, "its attribute %s is not a place in a cell for each component",
+                    positions->name);
+}
+
 static void read_geometry(builder *b, stored_field *field, const node *group)
 {
     double origin[3], spacing[3];
@@ -95,6 +114,7 @@ static void read_geometry(builder *b, stored_field *field, const node *group)
         if (listed)
             place_or_warn(b, field, a, numbers_of(b, listed), listed->name);
     }
+    field->geometry.axes[1].is_latitude = node_attribute(group, LATITUDE_ATTRIBUTE) != NULL;
 }
 
 /* NULL unless the members are the 3D datasets 0, 1, 2 and so on. */
@@ -117,6 +137,7 @@ static stored_field *read_field(builder *b, const node *group, const node *step_
     }
     read_extensions(b, field, group);
     read_geometry(b, field, group);
+    read_positions(b, field, group);
     for (size_t i = 0; i < group->attributes.count; i++)
         *APPEND(b, field->attributes) = restore_text(b, group->attributes.items[i]);
     return field;
@@ -146,14 +167,20 @@ static hblock_status read_step(builder *b, const node *group, int64_t number)
     const node *block = block_group(group), *local = node_child(group, LOCAL_GROUP);
     if (!node_attribute(local, VERSION_ATTRIBUTE))
         local = NULL;
-    field_list fields = {0};
+    field_list fields = {0}, own = {0}, in_cells = {0};
     for (size_t i = 0; block && i < block->children.count; i++) {
         stored_field *field = read_field(b, block->children.items[i], group);
         if (field)
-            *APPEND(b, fields) = field;
-        TRY(field ? finish_placement(b, field)
-                  : plain_collect(b, block->children.items[i], group, &fields));
+            *APPEND(b, fields) = *APPEND(b, own) = field;
+        else
+            TRY(plain_collect(b, block->children.items[i], group, &fields));
+        if (field && !field->is_staggered)
+            *APPEND(b, in_cells) = field;
     }
+    settle_positions(b, in_cells);
+    settle_marked_faces(b, own);
+    for (size_t i = 0; i < own.count; i++)
+        TRY(finish_placement(b, own.items[i]));
     for (size_t i = 0; i < group->children.count; i++)
         if (group->children.items[i] != block && group->children.items[i] != local)
             TRY(plain_collect(b, group->children.items[i], group, &fields));
