@@ -405,13 +405,15 @@
         </Documentation>
       </StringVectorProperty>
 
-      <IntVectorProperty name="Weights" command="SetWeights" number_of_elements="1" default_values="0">
+      <IntVectorProperty name="Weights" command="SetWeights" number_of_elements="1" default_values="2">
         <EnumerationDomain name="enum">
+          <Entry value="2" text="Auto"/>
           <Entry value="0" text="Cartesian"/>
           <Entry value="1" text="Sphere"/>
         </EnumerationDomain>
         <Documentation>
           Sphere weighs each sample by its area on a globe, where y is the latitude in degrees.
+          Auto does so where the file says that y is the latitude.
         </Documentation>
       </IntVectorProperty>
 

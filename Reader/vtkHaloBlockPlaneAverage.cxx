@@ -4,6 +4,7 @@
 #include "HaloBlockInput.h"
 #include "HaloBlockRanks.h"
 
+#include <vtkDoubleArray.h>
 #include <vtkFieldData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
@@ -66,13 +67,20 @@ int vtkHaloBlockPlaneAverage::RequestData(vtkInformation *, vtkInformationVector
                                       blocks.Blocks.data(),
                                       static_cast<int64_t>(blocks.Blocks.size()),
                                       Axis,
-                                      Weights == WEIGHTS_SPHERE,
+                                      static_cast<hblock_weights>(Weights),
                                       {pairs.data(), pairs.size()},
                                       {},
-                                      ranks.Error.status ? &ranks.Error : &blocks.Error};
+                                      ranks.Error.status ? &ranks.Error : &blocks.Error,
+                                      nullptr,
+                                      0};
     vtkDataArray *period = input->GetFieldData()->GetArray("HaloBlockPeriod");
     for (int a = 0; period && period->GetNumberOfTuples() == 3 && a < 3; a++)
         request.period[a] = static_cast<int64_t>(period->GetComponent(a, 0));
+    if (auto *latitudes =
+            vtkDoubleArray::FastDownCast(input->GetFieldData()->GetArray("HaloBlockLatitudes"))) {
+        request.latitudes = latitudes->GetPointer(0);
+        request.latitude_count = latitudes->GetNumberOfValues();
+    }
 
     hblock_average *average = nullptr;
     hblock_error error;

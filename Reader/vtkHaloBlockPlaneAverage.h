@@ -34,10 +34,10 @@ public:
     void RemoveAllCovariances();
     ///@}
 
-    enum { WEIGHTS_CARTESIAN, WEIGHTS_SPHERE };
+    enum { WEIGHTS_CARTESIAN, WEIGHTS_SPHERE, WEIGHTS_AUTO };
     ///@{
-    /** On a sphere, y is the latitude in degrees. */
-    vtkSetClampMacro(Weights, int, WEIGHTS_CARTESIAN, WEIGHTS_SPHERE);
+    /** On a sphere, y is the latitude in degrees. Auto is a sphere where the reader says so. */
+    vtkSetClampMacro(Weights, int, WEIGHTS_CARTESIAN, WEIGHTS_AUTO);
     vtkGetMacro(Weights, int);
     ///@}
 
@@ -56,7 +56,7 @@ protected:
 
 private:
     int Axis = 2;
-    int Weights = WEIGHTS_CARTESIAN;
+    int Weights = WEIGHTS_AUTO;
     std::vector<std::string> Covariances;
 };
 

@@ -669,7 +669,8 @@ typedef struct hblock_writer hblock_writer;
 HBLOCK_API hblock_status hblock_writer_open(const hblock_comm *comm, const char *path,
                                             const hblock_writer_options *options,
                                             hblock_writer **writer, hblock_error *error);
-/** From now on, a step is on the disk before readers see it, so a power cut cannot damage it. */
+/** By default a step is on the disk before it ends, so a power cut cannot damage the file. Without
+ * syncing, the file survives only a kill. All ranks must choose alike. */
 HBLOCK_API void hblock_writer_set_sync(hblock_writer *writer, bool syncs);
 /** A time of NAN is not stored. */
 HBLOCK_API hblock_status hblock_writer_begin_step(hblock_writer *writer, double time,
@@ -944,15 +945,24 @@ typedef struct {
     const hblock_output_array *arrays; /**< `array_count` of them, with any vtkGhostType. */
 } hblock_average_block;
 
+/** Auto is a sphere where y is known to be the latitude. */
+typedef enum {
+    HBLOCK_WEIGHTS_CARTESIAN,
+    HBLOCK_WEIGHTS_SPHERE,
+    HBLOCK_WEIGHTS_AUTO
+} hblock_weights;
+
 typedef struct {
     size_t struct_size;                 /**< Set it to sizeof(hblock_average_request). */
     const hblock_average_block *blocks; /**< This rank's. Those of all ranks make one grid. */
     int64_t block_count;
     int axis;
-    bool on_sphere;              /**< y is the latitude. */
+    hblock_weights weights;
     hblock_texts covariances;    /**< Such as "u,w", or "v:0,v:2" for components. */
     int64_t period[3];           /**< The field data HaloBlockPeriod, or zeros. */
     const hblock_error *failure; /**< NULL, or a failure of the caller's to report. */
+    const double *latitudes;     /**< The field data HaloBlockLatitudes, or NULL. */
+    int64_t latitude_count;
 } hblock_average_request;
 
 typedef struct hblock_average hblock_average;

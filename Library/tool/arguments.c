@@ -20,7 +20,7 @@ const char usage[] =
     "  --covariance A,B     a column for that too; A:0 is a component; may be repeated\n"
     "  --step N             counted from 0; by default the first that has the array\n"
     "  --steps FIRST,LAST   over all these steps; a last one of -1 is the end\n"
-    "  --weights W          cartesian, or sphere where y is the latitude\n"
+    "  --weights W          cartesian, sphere, or auto: a sphere where y is the latitude\n"
     "convert writes one H5MultiBlock file, which appears whole or not at all.\n"
     "  --array NAME          only this array; may be repeated\n"
     "  --chunks X,Y,Z        by default 128,128,128\n"
@@ -202,8 +202,9 @@ static bool take_option(char letter, char *value, arguments *parsed)
     case 'c':
         return strchr(parsed->covariances[parsed->covariance_count++] = value, ',') != NULL;
     case 'w':
-        parsed->on_sphere = strcasecmp(value, "sphere") == 0;
-        return parsed->on_sphere || strcasecmp(value, "cartesian") == 0;
+        parsed->weights = (hblock_weights)choice(
+            value, strlen(value), (const char *[]){"cartesian", "sphere", "auto", NULL});
+        return (int)parsed->weights >= 0;
     case 'U':
         return (parsed->vectors[parsed->reading.vector_count++] = value) != NULL;
     case 'D':
@@ -283,6 +284,7 @@ hblock_status parse_arguments(int count, char *words[], arguments *parsed, hbloc
                           .vectors = parsed->vectors,
                           .data_folders = parsed->data_folders,
                           .axis = -1,
+                          .weights = HBLOCK_WEIGHTS_AUTO,
                           .step = -1};
     parsed->reading = (hblock_run_options){
         sizeof parsed->reading, .file = {.spacing = {1, 1, 1}, .fields_optional = true},

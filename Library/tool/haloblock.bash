@@ -7,7 +7,7 @@ _haloblock() {
     --centering) choices="points cells" ;;
     --compression) choices="none gzip zstd" ;;
     --coordinate-system) choices="auto stored cylindrical spherical globe" ;;
-    --weights) choices="cartesian sphere" ;;
+    --weights) choices="auto cartesian sphere" ;;
     *)
         if ((COMP_CWORD == 1)); then
             choices="info profile convert --help --version"

@@ -16,7 +16,7 @@ hblock_status find_array(const hblock_file *file, const char *name, int *index, 
                       "%s: there is no array %s; haloblock info lists them", first.path, name);
 }
 
-static void complain(const char *kind, const char *text)
+void complain(const char *kind, const char *text)
 {
     fprintf(stderr, "haloblock: %s", kind);
     print_text(stderr, text);
@@ -87,7 +87,7 @@ static hblock_status run(hblock_comm *comm, arguments *given, hblock_error *erro
     for (int i = 0; warns && hblock_file_note(file, i, &note); i++)
         if (note.is_warning)
             complain("warning: ", note.text);
-        else if (given->command == COMMAND_CONVERT) /* The copy will not tell of these. */
+        else if (given->command == COMMAND_CONVERT || strncmp(note.text, "Not a field", 11) != 0)
             complain("note: ", note.text);
     if (warns)
         tell_of_losses(file, given);

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* The columns of one array, or the one of a covariance. */
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     hblock_selection selection;
     hblock_profile_spec spec;
     double *positions[3];
+    bool on_sphere;
 } profile_job;
 
 /* The text is an array's name, or that and a colon and the number of a component. */
@@ -60,6 +62,17 @@ static hblock_status find_group(const profile_job *job, int place, column_group 
     return status == HBLOCK_OK ? find_part(job->file, second, group, 1, error) : status;
 }
 
+static const char *units_of(const hblock_array_info *info)
+{
+    for (size_t i = 0; i < info->attributes.count; i++) {
+        const hblock_attribute *item = &info->attributes.items[i];
+        if (item->type == HBLOCK_TEXT && item->count &&
+            (strcasecmp(item->name, "units") == 0 || strcasecmp(item->name, "unit") == 0))
+            return *(const char *const *)item->values;
+    }
+    return "none";
+}
+
 static hblock_status check_group(const profile_job *job, column_group *group, hblock_error *error)
 {
     for (int step = job->last_step; step >= job->selection.step; step--)
@@ -72,6 +85,14 @@ static hblock_status check_group(const profile_job *job, column_group *group, hb
                 return fail(error, HBLOCK_ERROR_ARGUMENT,
                             "%s: %s does not lie where %s does, so they cannot share a table",
                             job->given->inputs[0], group->info.name, job->info.name);
+            hblock_array_info last;
+            hblock_file_array(job->file, group->arrays[part], job->last_step, &last);
+            if (strcmp(units_of(&group->info), units_of(&last)) != 0)
+                return fail(error, HBLOCK_ERROR_ARGUMENT,
+                            "%s: the unit of %s is %s in step %d and %s in step %d, so the steps "
+                            "cannot be pooled",
+                            job->given->inputs[0], last.name, units_of(&group->info), step,
+                            units_of(&last), job->last_step);
         }
     return HBLOCK_OK;
 }
@@ -122,6 +143,24 @@ static hblock_status count_each_plane_once(profile_job *job, int axis, hblock_me
     return hblock_file_mesh(job->file, selection, mesh, error);
 }
 
+static bool has_same_mesh(const profile_job *job, const hblock_mesh *first, int step)
+{
+    hblock_selection later = job->selection;
+    later.step = step;
+    hblock_mesh mesh;
+    bool is_same = hblock_file_mesh(job->file, &later, &mesh, NULL) == HBLOCK_OK;
+    for (int a = 0; is_same && a < 3; a++) {
+        is_same = mesh.points[a] == first->points[a];
+        for (int64_t i = 0; is_same && i < mesh.points[a]; i++) {
+            double was, is;
+            hblock_file_coordinates(job->file, &job->selection, a, i, 1, &was, NULL);
+            hblock_file_coordinates(job->file, &later, a, i, 1, &is, NULL);
+            is_same = fabs(is - was) <= 1e-3 * first->spacing[a];
+        }
+    }
+    return is_same;
+}
+
 static hblock_status measure(profile_job *job, hblock_error *error)
 {
     hblock_mesh mesh;
@@ -131,6 +170,15 @@ static hblock_status measure(profile_job *job, hblock_error *error)
     if (mesh.points[0] == 0)
         return fail(error, HBLOCK_ERROR_ARGUMENT, "%s: the region holds no sample in this step",
                     job->given->inputs[0]);
+    for (int step = job->selection.step + 1; step <= job->last_step; step++)
+        if (!has_same_mesh(job, &mesh, step))
+            return fail(
+                error, HBLOCK_ERROR_ARGUMENT,
+                "%s: the mesh of step %d is not that of step %d, so the steps cannot be pooled",
+                job->given->inputs[0], step, job->selection.step);
+    job->on_sphere = job->given->weights == HBLOCK_WEIGHTS_AUTO
+                         ? hblock_file_form(job->file, job->selection.grid)->has_latitudes
+                         : job->given->weights == HBLOCK_WEIGHTS_SPHERE;
     job->spec = (hblock_profile_spec){.axis = job->given->axis, .on_cells = job->info.on_cells};
     for (int a = 0; a < 3; a++) {
         const int64_t points = mesh.points[a];
@@ -159,7 +207,7 @@ static hblock_status read_group(const hblock_comm *comm, const profile_job *job,
     spec.type = group->info.type;
     spec.components = group->is_pair ? 1 : group->info.components;
     hblock_status status = hblock_profile_create(&spec, &group->profile, error);
-    if (status == HBLOCK_OK && job->given->on_sphere)
+    if (status == HBLOCK_OK && job->on_sphere)
         status = hblock_profile_weigh_sphere(group->profile, job->positions[1], error);
     status = hblock_comm_agree(comm, status, error);
     hblock_read_options options = job->given->converting.options;
@@ -241,6 +289,9 @@ hblock_status run_profile(const hblock_comm *comm, const hblock_file *file, cons
                        .group_count = given->array_count + given->covariance_count};
     const hblock_status measured = measure(&job, error);
     hblock_status status = hblock_comm_agree(comm, measured, error);
+    if (status == HBLOCK_OK && job.on_sphere && given->weights == HBLOCK_WEIGHTS_AUTO &&
+        hblock_comm_rank(comm) == 0)
+        complain("note: ", "y is the latitude, so each sample weighs its area; see --weights");
     for (int i = 0; measured == HBLOCK_OK && status == HBLOCK_OK && i < job.group_count; i++)
         status = read_group(comm, &job, &groups[i], error);
     if (measured == HBLOCK_OK && status == HBLOCK_OK && hblock_comm_rank(comm) == 0)

@@ -22,7 +22,8 @@ typedef struct {
     const char **covariances, **vectors, **data_folders;
     int covariance_count;
     int axis, step, last_step, file_ranks, preview;
-    bool json, wants_help, wants_version, on_sphere;
+    bool json, wants_help, wants_version;
+    hblock_weights weights;
     hblock_run_options reading;
     hblock_convert_options converting; /* Its region and stride serve a profile too. */
 } arguments;
@@ -40,6 +41,9 @@ __attribute__((format(printf, 3, 4))) hblock_status fail(hblock_error *error, hb
                                                          const char *format, ...);
 hblock_status find_array(const hblock_file *file, const char *name, int *index,
                          hblock_error *error);
+
+/* Prints a line on standard error. `kind` is "note: ", "warning: " or empty. */
+void complain(const char *kind, const char *text);
 
 /* Prints what run_info has found, for people. */
 void print_tables(const struct cJSON *run);

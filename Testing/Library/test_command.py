@@ -105,6 +105,31 @@ class Command(Case):
         self.assertEqual(len(table("in.h5", "--array=w", "--vector=w=rho,rho", "--axis=x",
                                    "--preview=4")["w_mean:1"]), 4)
 
+    def test_profile_on_a_globe_tells_what_it_took(self):
+        latitudes = np.arange(-80, 81, 20.0)
+        values = np.zeros((1, 2, 1, 9, 4)) + np.abs(latitudes)[:, None]
+        values[:, 1] = -1
+        write_netcdf("a.nc", {"time(time)": ([0], dict(units="days since 2000-01-01")),
+                              "member(member)": np.arange(2.0), "lev(lev)": np.ones(1),
+                              "lat(lat)": (latitudes, dict(units="degrees_north")),
+                              "lon(lon)": (np.arange(4.0), dict(units="degrees_east")),
+                              "T(time member lev lat lon)": values})
+        words = "a.nc", "--array=T", "--axis=z"
+        self.close(table(*words, ranks=3)["T_mean"],
+                   [np.average(np.abs(latitudes), weights=np.cos(np.radians(latitudes)))])
+        self.close(table(*words, "--weights=cartesian")["T_mean"], [np.abs(latitudes).mean()])
+        self.assertRegex(haloblock("profile", *words).stderr, r"(?s)number 0 is shown.*its area")
+
+    def test_profile_pools_only_steps_that_match(self):
+        for second, said in (({"@origin": [0, 0, 10]}, "mesh of step 1"),
+                             ({"u": RHO[1:]}, "mesh of step 1"),
+                             ({"u@units": "C"}, "K in step 0 and C in step 1")):
+            first = {"u": RHO, "u@units": "K", "@origin": [0, 0, 0], "@spacing": [1, 1, 1]}
+            write("s0.h5", {**first, "@time": 0})
+            write("s1.h5", {**first, "@time": 1, **second})
+            self.assertIn(said, haloblock("profile", "s?.h5", "--array=u", "--axis=z",
+                                          "--steps=0,-1", ranks=3, status=1).stderr)
+
     def test_a_copy_reads_as_its_original(self):
         for n in 0, 1:
             write_netcdf(f"day{n}.nc", {

@@ -37,6 +37,14 @@ class PlaneAverage(Case):
         got = averages(read(write("z.h5", {"f": z[:, None, None] + 0 * F, "z": z})), "Y")
         self.close(got["f_mean"], [3.5] * 5)
 
+    def test_latitudes_are_weighted_by_area(self):
+        latitudes = np.arange(-80, 81, 20.0)
+        path = write("lat.h5", {"f": np.zeros((1, 9, 6)) + np.abs(latitudes)[:, None],
+                                "lat": latitudes, "lon": np.arange(6.0)})
+        for system in "Auto", "Globe":
+            self.close(averages(read(path, CoordinateSystem=system))["f_mean"],
+                       [np.average(np.abs(latitudes), weights=np.cos(np.radians(latitudes)))])
+
     def test_points_and_cells_together(self):
         got = averages(read(write("both.h5", {"p": F, "c": F[1:, 1:, 1:]})))
         self.close(got["c_mean"], [128, 228, 328, np.nan])

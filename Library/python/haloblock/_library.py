@@ -95,8 +95,9 @@ OutputArray = struct("output_array", name=c_char_p, on_cells=c_bool, type=c_int,
                      values=c_void_p)
 AverageBlock = struct("average_block", shape=POINTER(OutputBlock), arrays=POINTER(OutputArray))
 AverageRequest = struct("average_request", struct_size=c_size_t, blocks=POINTER(AverageBlock),
-                        block_count=c_int64, axis=c_int, on_sphere=c_bool, covariances=Texts,
-                        period=Index, failure=POINTER(Failure))
+                        block_count=c_int64, axis=c_int, weights=c_int, covariances=Texts,
+                        period=Index, failure=POINTER(Failure), latitudes=c_void_p,
+                        latitude_count=c_int64)
 
 # The other calls return an int or nothing. Callers wrap what is not an int, as in c_int64(block).
 for _name, _result in dict(

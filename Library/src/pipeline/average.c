@@ -1,6 +1,7 @@
 /* The table of plane averages. docs/properties.md describes its columns. */
 #include "pipeline/spread_grid.h"
 
+#include "base/collective.h"
 #include "base/comm.h"
 #include "base/numbers.h"
 #include "base/types.h"
@@ -22,6 +23,7 @@ typedef struct {
     const hblock_comm *comm;
     const hblock_average_request *request;
     spread_grid grid;
+    const double *latitudes; /* NULL unless samples weigh their area on a sphere. */
     hblock_average *table;
     hblock_error *error;
 } averaging;
@@ -104,12 +106,8 @@ static hblock_status tally(const averaging *work, const subject *of, hblock_prof
         spec.coordinates[a] = grid->positions[a];
     }
     TRY(hblock_profile_create(&spec, profile, work->error));
-    if (work->request->on_sphere && !grid->is_flat[1])
-        return FAIL(
-            work->error, HBLOCK_ERROR_ARGUMENT,
-            "weights for a sphere need a latitude for each row on y, and this grid is curved");
-    if (work->request->on_sphere)
-        TRY(hblock_profile_weigh_sphere(*profile, grid->positions[1], work->error));
+    if (work->latitudes)
+        TRY(hblock_profile_weigh_sphere(*profile, work->latitudes, work->error));
     for (size_t i = 0; i < grid->block_count; i++)
         TRY(add_block(work, &grid->blocks[i], of, *profile));
     return HBLOCK_OK;
@@ -191,6 +189,26 @@ static bool has_column(const hblock_average *table, const char *name, const char
     return false;
 }
 
+/* The reader's list serves on a globe too. After a filter has cut the mesh, y must serve. */
+static hblock_status choose_weights(averaging *work)
+{
+    const hblock_average_request *request = work->request;
+    double known = (double)request->latitude_count; /* A rank with no block may have no list. */
+    TRY(comm_reduce(work->comm, HBLOCK_REDUCE_MAX, &known, 1, work->error));
+    if (request->weights == HBLOCK_WEIGHTS_CARTESIAN ||
+        (request->weights == HBLOCK_WEIGHTS_AUTO && known == 0))
+        return HBLOCK_OK;
+    if (known == (double)work->grid.size[0][1])
+        work->latitudes = request->latitudes;
+    else if (work->grid.is_flat[1])
+        work->latitudes = work->grid.positions[1];
+    else
+        return FAIL(work->error, HBLOCK_ERROR_ARGUMENT,
+                    "weights for a sphere need a latitude for each row on y, and this grid is "
+                    "curved. Keep the mesh flat, or set Weights to Cartesian");
+    return HBLOCK_OK;
+}
+
 static hblock_status fill_table(averaging *work)
 {
     const spread_grid *grid = &work->grid;
@@ -198,6 +216,7 @@ static hblock_status fill_table(averaging *work)
     TRY(survey_grid(work->comm, work->request, &table->memory, &work->grid, work->error));
     if (grid->size[0][0] == 0)
         return HBLOCK_OK;
+    TRY(choose_weights(work));
     const bool has_cells = grid->array_count && grid->arrays[grid->array_count - 1].on_cells,
                has_only_cells = has_cells && grid->arrays->on_cells;
     table->rows = grid->size[has_only_cells][work->request->axis];

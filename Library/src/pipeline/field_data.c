@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #define NOTES_NAME "HaloBlockNotes"
+#define LATITUDES_NAME "HaloBlockLatitudes"
 #define PERIOD_NAME "HaloBlockPeriod"
 
 /*
@@ -44,13 +45,26 @@ static void set_widths(field_data *data, const step *moment)
                 data->widths[i] = moment->widths.items[w].width;
 }
 
+static hblock_status add_latitudes(field_data *data, const loaded_piece *loaded,
+                                   hblock_error *error)
+{
+    const size_t count = (size_t)loaded->mesh.points[1];
+    double *latitudes = ARENA_NEW(loaded->memory, double, count);
+    if (!latitudes)
+        return FAIL_MEMORY(error);
+    data->shown.items[data->shown.count++] =
+        (hblock_attribute){LATITUDES_NAME, HBLOCK_FLOAT64, count, latitudes};
+    return hblock_file_coordinates(loaded->file, &loaded->request.selection, 1, 0, (int64_t)count,
+                                   latitudes, error);
+}
+
 hblock_status field_data_collect(field_data *data, const loaded_piece *loaded, hblock_texts notes,
                                  hblock_error *error)
 {
     hblock_step_info step;
     hblock_array_info field;
     hblock_file_step(loaded->file, loaded->request.selection.step, &step);
-    size_t most = step.attributes.count + step.file_attributes.count + 2;
+    size_t most = step.attributes.count + step.file_attributes.count + 3;
     for (int i = 0; i < loaded->request.array_count; i++)
         if (loaded_field(loaded, i, &field))
             most += field.attributes.count;
@@ -68,6 +82,8 @@ hblock_status field_data_collect(field_data *data, const loaded_piece *loaded, h
     if (loaded->period[0] || loaded->period[1] || loaded->period[2])
         data->shown.items[data->shown.count++] =
             (hblock_attribute){PERIOD_NAME, HBLOCK_INT64, 3, loaded->period};
+    if (loaded->form->has_latitudes && loaded->mesh.points[1])
+        TRY(add_latitudes(data, loaded, error));
     if (notes.count > 0)
         data->shown.items[data->shown.count++] =
             (hblock_attribute){NOTES_NAME, HBLOCK_TEXT, notes.count, notes.items};

@@ -41,7 +41,7 @@ class _Input:
             if part.GetNumberOfPoints():
                 self._add(part)
 
-    def _values_of(self, array: Any, kind: int = FLOAT64) -> int:
+    def values_of(self, array: Any, kind: int = FLOAT64) -> int:
         if _TYPES.get(array.GetDataType()) != kind or not array.HasStandardMemoryLayout():
             self._copies.append(CLASSES[kind]())
             self._copies[-1].DeepCopy(array)
@@ -59,10 +59,10 @@ class _Input:
             shape.direction = tuple(data.GetDirectionMatrix().GetElement(*divmod(i, 3))
                                     for i in range(9))
         elif data.IsA("vtkRectilinearGrid"):
-            shape.coordinates = tuple(self._values_of(getattr(data, f"Get{axis}Coordinates")())
+            shape.coordinates = tuple(self.values_of(getattr(data, f"Get{axis}Coordinates")())
                                       for axis in "XYZ")
         else:
-            shape.positions = self._values_of(data.GetPoints().GetData())
+            shape.positions = self.values_of(data.GetPoints().GetData())
         arrays = []
         for on_cells in 0, 1:
             attributes = data.GetAttributes(on_cells)
@@ -71,7 +71,7 @@ class _Input:
                     kind = _TYPES.get(array.GetDataType(), FLOAT64)
                     arrays.append(OutputArray(
                         encoded(array.GetName()), on_cells, kind, array.GetNumberOfComponents(),
-                        samples=array.GetNumberOfTuples(), values=self._values_of(array, kind)))
+                        samples=array.GetNumberOfTuples(), values=self.values_of(array, kind)))
         shape.array_count = len(arrays)
         self._copies.append(arrays)  # They own their names.
         self.blocks.append(
@@ -82,7 +82,7 @@ class _Input:
 class PlaneAverage(VTKPythonAlgorithmBase):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__(nInputPorts=1, nOutputPorts=1, outputType="vtkTable")
-        self.settings: Settings = {"Axis": [2], "Weights": [0], "Covariances": []}
+        self.settings: Settings = {"Axis": [2], "Weights": [2], "Covariances": []}
 
     def FillInputPortInformation(self, _number: int, port: Any) -> int:
         port.Remove(self.INPUT_REQUIRED_DATA_TYPE())
@@ -113,6 +113,10 @@ class PlaneAverage(VTKPythonAlgorithmBase):  # type: ignore[misc]
         period = data.GetFieldData().GetArray("HaloBlockPeriod")
         if period is not None and period.GetNumberOfTuples() == 3:
             request.period = tuple(int(period.GetComponent(a, 0)) for a in range(3))
+        latitudes = data.GetFieldData().GetArray("HaloBlockLatitudes")
+        if latitudes is not None:
+            request.latitudes = found.values_of(latitudes)
+            request.latitude_count = latitudes.GetNumberOfValues()
 
         average = Handle("average_destroy")
         try:
