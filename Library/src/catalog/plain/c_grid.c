@@ -108,7 +108,8 @@ static void move_fields(builder *b, field_list fields, int axis, const dimension
         stored_field *field = fields.items[i];
         if (field->is_auxiliary || dimension_of(field, axis) != faces->scale)
             continue;
-        field->is_staggered = !b->options->collocate;
+        if (!b->options->collocate)
+            mark_faces(field, axis, shift);
         if (b->options->collocate && centres->length > 2 * field->skipped[axis]) {
             move_to_centres(field, axis, centres->length - 2 * field->skipped[axis], shift);
             field->centre_scales[axis] = centres->scale;
