@@ -50,6 +50,9 @@ class Missing(Case):
 
     def test_many_missing_values(self):
         self.check(np.arange(7.0), dict(missing_value=np.arange(1.0, 6)), [0, *[np.nan] * 5, 6])
+        for kind in "i2", "f4":
+            self.check(np.arange(90, dtype=kind), dict(missing_value=np.arange(89, 0, -2, kind)),
+                       np.where(np.arange(90) % 2, np.nan, np.arange(90)))
 
     def test_a_variable_that_ends_early_is_padded(self):
         with netCDF4.Dataset(write_netcdf("z.nc", {**AXES, "f(z y x)": F}, unlimited="z"),

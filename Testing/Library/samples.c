@@ -9,7 +9,7 @@
 double sample_value(const sample *spec, const int64_t at[3])
 {
     if (at[2] >= spec->size[2] - spec->unwritten_planes)
-        return spec->fill;
+        return spec->fill != 0 ? spec->fill : NAN;
     const size_t bytes = hblock_type_size(spec->type);
     return fmod(formula(at, 0, 0), bytes == 1 ? 127 : bytes == 2 ? 32749 : 16777213);
 }
@@ -105,8 +105,9 @@ hblock_cost check_sample(const hblock_file *file, const sample *spec, const hblo
                 resolve_ghost(at, spec->size, ghosts, inside) ? sample_value(spec, inside) : 0;
             double got;
             load_doubles(spec->type, next, 0, 1, &got);
-            REQUIRE(got == wanted, "%g, not %g, at %ld %ld %ld (%s)", got, wanted, at[0], at[1],
-                    at[2], cost.reason);
+            REQUIRE(got == wanted || (isnan(got) && isnan(wanted)),
+                    "%g, not %g, at %ld %ld %ld (%s)", got, wanted, at[0], at[1], at[2],
+                    cost.reason);
             next += bytes;
         }
     }

@@ -146,6 +146,8 @@ stored_component *add_part(builder *b, stored_field *field, stored_dataset from,
         add_note(b, "%s is narrowed to %s, the widest such type in VTK", field->key,
                  hblock_type_name(dataset->element.type));
     added.blocks = list_blocks(b, block, 1);
+    if (dataset->has_gaps)
+        allow_gaps(&part);
     merge_field(b, field, &part);
     return &field->components.items[field->components.count - 1];
 }

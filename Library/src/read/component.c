@@ -3,7 +3,7 @@
  *
  * 1. Find the stored blocks that meet the box, and describe the read of each one's part.
  * 2. Carry out all those reads together, so that threads share the work across files.
- * 3. Unpack each part where it lies.
+ * 3. Unpack each part where it lies, and put NaN where nothing was written.
  */
 #include "read/component.h"
 
@@ -45,7 +45,8 @@ static hblock_status add_block(const stored_block *block, void *context)
     hyperslab_memory *targets = ARENA_NEW(&plan->memory, hyperslab_memory, plan->place_count);
     plan->reads = arena_grow(&plan->memory, plan->reads, plan->count, sizeof *plan->reads);
     plan->parts = arena_grow(&plan->memory, plan->parts, plan->count, sizeof *plan->parts);
-    if (!targets || !plan->reads || !plan->parts)
+    gap_list *gaps = ARENA_NEW(&plan->memory, gap_list, 1);
+    if (!targets || !gaps || !plan->reads || !plan->parts)
         return FAIL_MEMORY(plan->error);
     for (size_t i = 0; i < plan->place_count; i++)
         targets[i] =
@@ -53,6 +54,7 @@ static hblock_status add_block(const stored_block *block, void *context)
     hyperslab_read wanted = hyperslab_read_of(field, block, box);
     wanted.targets = targets;
     wanted.target_count = plan->place_count;
+    (wanted.gaps = gaps)->memory = &plan->memory;
     const known_dataset *known = find_known(plan->read->shared, field, block);
     const bool is_mapped = known && known->is_mapped && map_covers(&known->map, &wanted);
     plan->reads[plan->count] =
@@ -62,15 +64,25 @@ static hblock_status add_block(const stored_block *block, void *context)
     return HBLOCK_OK;
 }
 
-static void unpack_part(const read_plan *plan, const block_part *part)
+static hblock_status unpack_part(const read_plan *plan, const block_part *part,
+                                 const hyperslab_read *wanted)
 {
     const component_read *read = plan->read;
-    for (size_t i = 0; i < plan->place_count; i++)
-        if (boxes_meet(plan->places[i].box, part->box))
-            unpack_values(
-                read->from, part->block, read->type,
-                box_memory_part(plan->places[i], box_intersect(plan->places[i].box, part->box)),
-                read->shared->job.options.threads);
+    const int threads = read->shared->job.options.threads;
+    for (size_t i = 0; i < plan->place_count; i++) {
+        if (!boxes_meet(plan->places[i].box, part->box))
+            continue;
+        const box_memory place =
+            box_memory_part(plan->places[i], box_intersect(plan->places[i].box, part->box));
+        unpack_values(read->from, part->block, read->type, place, threads);
+        if (shows_default_fill(part->block, read->type, place, threads))
+            return FAIL(
+                plan->error, HBLOCK_ERROR_FORMAT,
+                "some of its integers are netCDF's default fill value, %.0f, and so were never "
+                "written. Give it that _FillValue to have them masked, or turn ApplyScaling off",
+                default_fill(read->type));
+    }
+    return gaps_fill(wanted, read->type, plan->error);
 }
 
 static hblock_status plan_and_read(read_plan *plan)
@@ -91,7 +103,8 @@ static hblock_status plan_and_read(read_plan *plan)
         if (plan->reads[i].from.dataset->original)
             TRY(read_reshaped(&read->shared->files, &plan->reads[i], &read->shared->job,
                               plan->error));
-        unpack_part(plan, &plan->parts[i]);
+        TRY(in_dataset(plan->reads[i].from,
+                       unpack_part(plan, &plan->parts[i], &plan->reads[i].wanted), plan->error));
     }
     return HBLOCK_OK;
 }

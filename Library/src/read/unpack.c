@@ -4,8 +4,11 @@
 #include "base/types.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #define BATCH 512
+/* A longer list of missing values is searched by halves. */
+#define FEW_MISSING 16
 
 static double half_value(unsigned bits)
 {
@@ -20,8 +23,12 @@ static double unpack(const packing *packed, double stored)
 {
     const double value = stored < 0 ? stored + packed->wrap : stored;
     bool is_missing = value < packed->least || value > packed->most;
-    for (int i = 0; i < packed->missing_count; i++)
-        is_missing |= value == packed->missing[i];
+    if (packed->missing_count > FEW_MISSING)
+        is_missing |= bsearch(&value, packed->missing, (size_t)packed->missing_count, sizeof value,
+                              compare_reals) != NULL;
+    else
+        for (int i = 0; i < packed->missing_count; i++)
+            is_missing |= value == packed->missing[i];
     return is_missing ? NAN : value * packed->scale + packed->offset;
 }
 
@@ -48,7 +55,8 @@ static void unpack_run(const stored_component *from, const stored_block *block, 
     const element_kind element = block->dataset->element;
     const packing *packed = &block->form->packing;
     if (element.type == type && type_is_float(type) && !element.is_half && !from->is_constant &&
-        stride == (ptrdiff_t)hblock_type_size(type) && packed->scale == 1 && packed->offset == 0) {
+        stride == (ptrdiff_t)hblock_type_size(type) && packed->missing_count <= FEW_MISSING &&
+        packed->scale == 1 && packed->offset == 0) {
         (type == HBLOCK_FLOAT32 ? mask_floats : mask_doubles)(packed, data, count);
         return;
     }
@@ -56,6 +64,7 @@ static void unpack_run(const stored_component *from, const stored_block *block, 
     if (!from->is_constant)
         load_doubles(element.is_half ? HBLOCK_UINT16 : element.type, data, stride, count, values);
     const bool is_packed = !packing_is_trivial(packed);
+    const double fill = packed->has_default_fill ? default_fill(element.type) : NAN;
     for (int64_t i = 0; i < count; i++) {
         if (from->is_constant)
             values[i] = from->constant;
@@ -63,6 +72,8 @@ static void unpack_run(const stored_component *from, const stored_block *block, 
             values[i] = half_value((unsigned)values[i]);
         if (is_packed)
             values[i] = unpack(packed, values[i]);
+        else if (values[i] == fill)
+            values[i] = NAN;
     }
     store_doubles(type, values, count, data, stride);
 }
@@ -86,6 +97,25 @@ void unpack_values(const stored_component *from, const stored_block *block, hblo
                 unpack_run(from, block, type, row + x * place.stride[0] + c * component_bytes,
                            place.stride[0], min64(BATCH, width - x));
     }
+}
+
+bool shows_default_fill(const stored_block *block, hblock_type type, box_memory place, int threads)
+{
+    if (!block->form->packing.has_default_fill || type_is_float(type))
+        return false;
+    const int64_t height = place.box.hi[1] - place.box.lo[1];
+    const int64_t rows = height * (place.box.hi[2] - place.box.lo[2]);
+    const int64_t components = max64(block->form->components, 1) * block->dataset->element.parts;
+    bool is_found = false;
+#pragma omp parallel for num_threads(threads) reduction(| : is_found)
+    for (int64_t r = 0; r < rows; r++)
+        for (int64_t c = 0; c < components; c++)
+            is_found |= holds_default_fill(type,
+                                           place.data + r / height * place.stride[2] +
+                                               r % height * place.stride[1] +
+                                               c * (ptrdiff_t)hblock_type_size(type),
+                                           place.stride[0], place.box.hi[0] - place.box.lo[0]);
+    return is_found;
 }
 
 void fill_with(double value, int components, hblock_type type, box_memory place)

@@ -12,6 +12,9 @@
 void unpack_values(const stored_component *from, const stored_block *block, hblock_type type,
                    box_memory place, int threads);
 
+/* Whether integers hold netCDF's mark of what was never written, which they cannot show as NaN. */
+bool shows_default_fill(const stored_block *block, hblock_type type, box_memory place, int threads);
+
 /* Sets that many components of each sample. The value must fit the type. */
 void fill_with(double value, int components, hblock_type type, box_memory place);
 

@@ -73,16 +73,6 @@ void hyperslab_scatter(const hyperslab_read *wanted, const hyperslab_memory *sou
     }
 }
 
-hblock_status gaps_add(gap_list *gaps, hyperslab part, hblock_error *error)
-{
-    if (!gaps)
-        return HBLOCK_OK;
-    if (!(gaps->items = arena_grow(gaps->memory, gaps->items, gaps->count, sizeof part)))
-        return FAIL_MEMORY(error);
-    gaps->items[gaps->count++] = part;
-    return HBLOCK_OK;
-}
-
 hblock_status gaps_fill(const hyperslab_read *wanted, hblock_type type, hblock_error *error)
 {
     if (wanted->gaps->count && !type_is_float(type))

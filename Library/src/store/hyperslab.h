@@ -53,8 +53,6 @@ hyperslab_memory hyperslab_memory_part(const hyperslab_read *wanted, hyperslab_m
 void hyperslab_scatter(const hyperslab_read *wanted, const hyperslab_memory *source, bool swap,
                        ptrdiff_t byte_plane);
 
-/* `gaps` may be NULL. Only the thread that leads a read calls this. */
-hblock_status gaps_add(gap_list *gaps, hyperslab part, hblock_error *error);
 /* Puts NaN in the gaps of targets that hold `type`. It fails if there are any in integers. */
 hblock_status gaps_fill(const hyperslab_read *wanted, hblock_type type, hblock_error *error);
 

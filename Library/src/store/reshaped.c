@@ -33,7 +33,17 @@ static hblock_status read_batch(open_files *files, const dataset_read *read, con
         hyperslab_memory_dense(&whole.wanted, &whole.wanted.indices, values);
     whole.wanted.targets = &target;
     whole.wanted.target_count = 1;
-    const hblock_status status = read_datasets(files, &whole, 1, job, error);
+    arena memory = {0};
+    whole.wanted.gaps = &(gap_list){.memory = &memory};
+    hblock_status status = read_datasets(files, &whole, 1, job, error);
+    /* Here the values are still in their stored type, so only whole floats have room for NaN. */
+    if (status == HBLOCK_OK)
+        status = in_dataset(
+            whole.from,
+            gaps_fill(&whole.wanted,
+                      original->element.is_half ? HBLOCK_UINT16 : original->element.type, error),
+            error);
+    arena_free(&memory);
     if (status == HBLOCK_OK)
         scatter_chunk(
             wanted, view->shape, origin, part,

@@ -1,22 +1,13 @@
 #include "catalog/plain/cf_packing.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "base/types.h"
 #include "catalog/attributes.h"
 #include "catalog/plain/cf.h"
 #include "catalog/words.h"
-
-/* What netCDF puts where nothing was written. For bytes, it is not to be taken as missing. */
-static double default_fill(hblock_type type)
-{
-    static const double fills[] = {
-        [HBLOCK_INT8] = NAN,          [HBLOCK_UINT8] = NAN,         [HBLOCK_INT16] = -32767,
-        [HBLOCK_UINT16] = 65535,      [HBLOCK_INT32] = -2147483647, [HBLOCK_UINT32] = 4294967295.,
-        [HBLOCK_INT64] = -0x1p63,     [HBLOCK_UINT64] = 0x1p64,     [HBLOCK_FLOAT32] = 0x1.ep122,
-        [HBLOCK_FLOAT64] = 0x1.ep122, [HBLOCK_TEXT] = NAN};
-    return fills[type];
-}
 
 /* An attribute may be float64 where the values are float32, and signed where they are not. */
 static double as_stored(const packing *packed, hblock_type type, double value)
@@ -24,32 +15,26 @@ static double as_stored(const packing *packed, hblock_type type, double value)
     return type == HBLOCK_FLOAT32 ? (float)value : value < 0 ? value + packed->wrap : value;
 }
 
-static void add_missing(packing *packed, hblock_type type, double value)
-{
-    value = as_stored(packed, type, value);
-    for (int i = 0; i < packed->missing_count; i++)
-        if (packed->missing[i] == value)
-            return;
-    if (!isnan(value))
-        packed->missing[packed->missing_count++] = value;
-}
-
 static void take_missing(builder *b, const node *dataset, packing *packed)
 {
     const hblock_type type = dataset->element.type;
-    double listed[MAX_MISSING_VALUES];
-    const hblock_attribute *missing = node_attribute(dataset, "missing_value");
-    if (missing && missing->count >= MAX_MISSING_VALUES)
-        add_warning(
-            b, "The missing values of %s are shown as numbers: it lists more than the limit of %d",
-            dataset->path, MAX_MISSING_VALUES - 1);
-    for (int i = attribute_numbers(missing, listed, MAX_MISSING_VALUES - 1); i > 0; i--)
-        add_missing(packed, type, listed[i - 1]);
-    /* Plain integers would have to become floats for the sake of a value that few files hold. */
-    const bool has_default =
-        cf_is_variable(b, dataset) && (type_is_float(type) || !packing_is_trivial(packed));
-    add_missing(packed, type,
-                attribute_number_or(dataset, "_FillValue", has_default ? default_fill(type) : NAN));
+    const hblock_attribute *listed = node_attribute(dataset, "missing_value");
+    const char *text = attribute_text(listed);
+    const size_t most = text ? strlen(text) : listed ? listed->count : 0;
+    double *missing = NEW(b, double, most + 1);
+    const int count = attribute_numbers(listed, missing, (int)most);
+    for (int i = 0; i < count; i++)
+        if (!isnan(missing[i]))
+            missing[packed->missing_count++] = as_stored(packed, type, missing[i]);
+    const bool is_plain = !type_is_float(type) && packing_is_trivial(packed),
+               has_default = cf_is_variable(b, dataset) && !node_attribute(dataset, "_FillValue");
+    packed->has_default_fill = has_default && is_plain && !isnan(default_fill(type));
+    const double fill = has_default && !is_plain ? default_fill(type)
+                                                 : attribute_number_or(dataset, "_FillValue", NAN);
+    if (!isnan(fill))
+        missing[packed->missing_count++] = as_stored(packed, type, fill);
+    qsort(missing, (size_t)packed->missing_count, sizeof *missing, compare_reals);
+    packed->missing = missing;
 }
 
 /* Bytes are also unsigned if their range, in a wider type, only fits them so. */

@@ -4,6 +4,7 @@
 #include "catalog/plain/axes.h"
 #include "catalog/plain/c_grid.h"
 #include "catalog/plain/cf.h"
+#include "catalog/plain/cf_fill.h"
 #include "catalog/plain/cf_packing.h"
 #include "catalog/plain/plain_geometry.h"
 #include "catalog/staggering.h"
@@ -105,6 +106,9 @@ static stored_field *describe(builder *b, const node *dataset, const char *key)
     stored_field *field = new_field(b, without_marker(b, key));
     const dataset_part taken = pick_extra_index(b, field, dataset, axes);
     add_part(b, field, (stored_dataset){b->file, dataset}, &taken, axes, cf_packing(b, dataset));
+    if (first_block(field)->form->packing.has_default_fill && !type_is_float(field->type) &&
+        cf_finds_default_fill(b, dataset))
+        allow_gaps(field);
     field->attributes = dataset->attributes;
     for (int d = 0; dataset->scales && d < dataset->axis_count; d++)
         if (dataset->scales[d])

@@ -97,6 +97,8 @@ typedef struct {
     portion *order[MAX_PORTIONS];
     dataset_read reads[MAX_PORTIONS];
     hyperslab_memory targets[MAX_PORTIONS];
+    gap_list gaps[MAX_PORTIONS];
+    arena memory;
     size_t count;
 } read_list;
 
@@ -137,6 +139,7 @@ static hblock_status read_listed(const component_read *read, read_list *list, hb
         list->targets[i] =
             hyperslab_memory_dense(&widened, &wanted->indices, list->targets[i].data);
         wanted->targets = &list->targets[i];
+        *(wanted->gaps = &list->gaps[i]) = (gap_list){.memory = &list->memory};
     }
     TRY(read_datasets(&read->shared->files, list->reads, list->count, &read->shared->job, error));
     for (size_t i = 0; i < list->count; i++) {
@@ -146,6 +149,7 @@ static hblock_status read_listed(const component_read *read, read_list *list, hb
         const hblock_box row = {.hi = {hyperslab_volume(wanted, &wanted->indices), 1, 1}};
         unpack_values(read->from, &block, read->type,
                       box_memory_dense(row, list->targets[i].data, element), 1);
+        TRY(gaps_fill(wanted, read->type, error));
     }
     return HBLOCK_OK;
 }
@@ -173,11 +177,13 @@ hblock_status read_portions(const component_read *read, portion parts[], size_t 
     if (!list)
         return FAIL_MEMORY(error);
     list->count = 0;
+    list->memory = (arena){0};
     for (size_t i = 0; i < count; i++)
         list->order[i] = &parts[i];
     qsort(list->order, count, sizeof(portion *), by_place_in_file);
     list_reads(read, count, scratch, list);
     const hblock_status status = read_listed(read, list, error);
+    arena_free(&list->memory);
     free(list);
     return status;
 }

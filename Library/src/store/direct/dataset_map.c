@@ -85,6 +85,18 @@ bool map_covers(const dataset_map *map, const hyperslab_read *wanted)
     return true;
 }
 
+hblock_status map_add_gap(const dataset_map *map, const hyperslab_read *wanted,
+                          const hyperslab *part, hblock_error *error)
+{
+    gap_list *gaps = wanted->gaps;
+    if (!gaps || map->has_chosen_fill)
+        return HBLOCK_OK;
+    if (!(gaps->items = arena_grow(gaps->memory, gaps->items, gaps->count, sizeof *part)))
+        return FAIL_MEMORY(error);
+    gaps->items[gaps->count++] = *part;
+    return HBLOCK_OK;
+}
+
 hyperslab_memory map_fill(const dataset_map *map, const hyperslab_read *wanted,
                           const hyperslab *part)
 {

@@ -26,6 +26,7 @@ typedef struct {
     bool is_swapped;
     codec_chain codecs;
     char fill[MAX_PARTS * sizeof(double)];
+    bool has_chosen_fill; /* Then what was never written is that value, and no gap. */
 
     int64_t address;      /* Of the values, if there are no chunks. */
     int64_t record_bytes; /* As in a raw place. Each record then counts as a chunk here. */
@@ -49,6 +50,9 @@ bool map_covers(const dataset_map *map, const hyperslab_read *wanted);
 /* Where the chunk, the record or the whole dataset that starts at `origin` lies. */
 chunk_place map_locate(const dataset_map *map, const hyperslab_read *wanted,
                        const int64_t origin[]);
+/* Lists a part of `wanted` that was never written, unless that is no gap. */
+hblock_status map_add_gap(const dataset_map *map, const hyperslab_read *wanted,
+                          const hyperslab *part, hblock_error *error);
 /* The fill value, as a source for any part of `wanted`. */
 hyperslab_memory map_fill(const dataset_map *map, const hyperslab_read *wanted,
                           const hyperslab *part);

@@ -81,6 +81,7 @@ static hblock_status submit_chunks(chunk_workers *workers, const direct_read *re
             const hyperslab_memory fill = map_fill(map, read->wanted, &task.part);
             hyperslab_scatter(read->wanted, &fill, false, 0);
             job_advance(workers_job(workers), hyperslab_volume(read->wanted, &task.part));
+            TRY(map_add_gap(map, read->wanted, &task.part, error));
             continue;
         }
         TRY(submit_placed(workers, task, waiting, error));

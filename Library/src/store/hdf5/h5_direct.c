@@ -3,24 +3,10 @@
 #include "base/numbers.h"
 #include "store/direct/direct.h"
 #include "store/hdf5/h5_addresses.h"
+#include "store/hdf5/h5_gaps.h"
 #include "store/hdf5/h5_reference.h"
 
 #include <stdlib.h>
-
-static herr_t read_stored_chunk(hid_t dataset, const hsize_t offset[], uint32_t *skipped,
-                                char *bytes, size_t size)
-{
-#if H5_VERS_MAJOR >= 2
-    size_t needed = size; /* Given too little room, this succeeds without reading. */
-    return H5Dread_chunk2(dataset, H5P_DEFAULT, offset, skipped, bytes, &needed) < 0 ||
-                   needed != size
-               ? -1
-               : 0;
-#else
-    (void)size;
-    return H5Dread_chunk(dataset, H5P_DEFAULT, offset, skipped, bytes);
-#endif
-}
 
 static hblock_status submit_fetched(chunk_workers *workers, const h5_dataset *dataset,
                                     chunk_task task, hblock_error *error)
@@ -34,18 +20,22 @@ static hblock_status submit_fetched(chunk_workers *workers, const h5_dataset *da
     hsize_t offset[MAX_AXES], size = 0;
     for (int d = 0; d < MAX_AXES; d++)
         offset[d] = (hsize_t)task.origin[d];
-    /* This fails alike for an unwritten chunk and a broken index; H5Dread tells them apart. */
+    /* Both calls fail alike for an unwritten chunk and a broken index; H5Dread tells them apart. */
     if (H5Dget_chunk_storage_size(dataset->id, offset, &size) < 0 || size == 0)
         return h5_read_reference(dataset, task.read->wanted, &task.part, job, error);
-    TRY(direct_check_extent(task.read, 0, size, error));
+    if (size >
+        (hsize_t)task.read->file_size) /* Without filters, even an unwritten one has a size. */
+        return task.read->map->codecs.count
+                   ? direct_check_extent(task.read, 0, size, error)
+                   : h5_read_reference(dataset, task.read->wanted, &task.part, job, error);
     task.place.size = (int64_t)size;
     task.fetched = malloc(size);
     if (!task.fetched)
         return FAIL_MEMORY(error);
     uint32_t skipped = 0;
-    if (read_stored_chunk(dataset->id, offset, &skipped, task.fetched, size) < 0) {
+    if (h5_fetch_chunk(dataset->id, offset, &skipped, task.fetched, size) < 0) {
         free(task.fetched);
-        return H5_FAIL(error, "cannot read it");
+        return h5_read_reference(dataset, task.read->wanted, &task.part, job, error);
     }
     task.place.skipped |= skipped;
     job->cost.read_seconds += seconds_now() - started;

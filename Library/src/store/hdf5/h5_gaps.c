@@ -3,6 +3,8 @@
 #include "base/numbers.h"
 #include "base/types.h"
 
+#include <stdlib.h>
+
 /* netCDF gives HDF5 a fill value of its own, and states the writer's in an attribute. */
 static bool has_chosen_fill(hid_t creation, const node *dataset)
 {
@@ -90,23 +92,54 @@ bool h5_integers_have_gaps(hid_t id, const node *dataset)
                                     : has_no_storage(id));
 }
 
-gap_list *h5_gaps_of(const h5_dataset *dataset, const hyperslab_read *wanted)
+dataset_map h5_map_of(const h5_dataset *dataset)
 {
-    return has_chosen_fill(dataset->creation, dataset->base.scanned) ? NULL : wanted->gaps;
+    dataset_map map = dataset->map;
+    map.has_chosen_fill = has_chosen_fill(dataset->creation, dataset->base.scanned);
+    return map;
+}
+
+herr_t h5_fetch_chunk(hid_t dataset, const hsize_t offset[], uint32_t *skipped, char *bytes,
+                      size_t size)
+{
+#if H5_VERS_MAJOR >= 2
+    size_t needed = size; /* Given too little room, this succeeds without reading. */
+    return H5Dread_chunk2(dataset, H5P_DEFAULT, offset, skipped, bytes, &needed) < 0 ||
+                   needed != size
+               ? -1
+               : 0;
+#else
+    (void)size;
+    return H5Dread_chunk(dataset, H5P_DEFAULT, offset, skipped, bytes);
+#endif
 }
 
 bool h5_is_unwritten(const h5_dataset *dataset, const int64_t origin[])
 {
     if (dataset->layout != H5D_CHUNKED)
         return dataset->layout == H5D_CONTIGUOUS && has_no_storage(dataset->id);
+    /* A writer in this process may hold a chunk that has no place in the file yet. */
+    if (((const h5_file *)dataset->base.file)->has_writer)
+        H5Dflush(dataset->id);
     hsize_t size;
-    return H5Dget_chunk_storage_size(dataset->id, (const hsize_t *)origin, &size) < 0 || size == 0;
+    if (H5Dget_chunk_storage_size(dataset->id, (const hsize_t *)origin, &size) < 0 || size == 0)
+        return true;
+    /* Without filters, HDF5 gives a size unseen. Asking for an address would walk the whole index.
+     */
+    char *bytes = dataset->map.codecs.count ? NULL : malloc(size);
+    const bool is_absent = bytes && h5_fetch_chunk(dataset->id, (const hsize_t *)origin,
+                                                   &(uint32_t){0}, bytes, size) < 0;
+    free(bytes);
+    return is_absent;
 }
 
 hblock_status h5_list_unmapped(const h5_dataset *dataset, const hyperslab_read *wanted,
                                hblock_error *error)
 {
-    const int axis_count = dataset->map.axis_count;
+    const dataset_map map = h5_map_of(dataset);
+    if (!wanted->gaps || map.has_chosen_fill)
+        return HBLOCK_OK;
+    const int axis_count = map.axis_count;
     hsize_t start[MAX_DATASET_AXES], count[MAX_DATASET_AXES], corners[2 * MAX_DATASET_AXES];
     for (int d = 0; d < axis_count; d++) {
         start[d] = (hsize_t)stored_index(wanted, d, wanted->indices.lo[d]);
@@ -125,7 +158,9 @@ hblock_status h5_list_unmapped(const h5_dataset *dataset, const hyperslab_read *
             origin[d] = (int64_t)corners[d];
             shape[d] = (int64_t)(corners[axis_count + d] + 1 - corners[d]);
         }
-        TRY(gaps_add(wanted->gaps, hyperslab_within(wanted, origin, shape), error));
+        const hyperslab part = hyperslab_within(wanted, origin, shape);
+        if (hyperslab_volume(wanted, &part) > 0)
+            TRY(map_add_gap(&map, wanted, &part, error));
     }
     return HBLOCK_OK;
 }

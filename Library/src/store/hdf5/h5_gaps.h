@@ -8,8 +8,11 @@
  * answer before it is read, so nothing else pays for it. */
 bool h5_integers_have_gaps(hid_t id, const node *dataset);
 
-/* Where `wanted` is to list its gaps, or NULL. */
-gap_list *h5_gaps_of(const h5_dataset *dataset, const hyperslab_read *wanted);
+/* The dataset's map, which now knows whether it can have gaps. It has no addresses. */
+dataset_map h5_map_of(const h5_dataset *dataset);
+/* Gets a chunk's `size` stored bytes. It fails for one that was never written. */
+herr_t h5_fetch_chunk(hid_t dataset, const hsize_t offset[], uint32_t *skipped, char *bytes,
+                      size_t size);
 /* Of the chunk at `origin`, or of a whole dataset that has no chunks. A broken index looks so too.
  */
 bool h5_is_unwritten(const h5_dataset *dataset, const int64_t origin[]);

@@ -5,6 +5,7 @@
 #include "store/hdf5/h5_addresses.h"
 #include "store/hdf5/h5_direct.h"
 #include "store/hdf5/h5_external.h"
+#include "store/hdf5/h5_gaps.h"
 #include "store/hdf5/h5_reference.h"
 #include "store/hdf5/h5_scales.h"
 #include "store/hdf5/h5_values.h"
@@ -58,7 +59,7 @@ static hblock_status read_chunk(const h5_dataset *dataset, const chunk_walk *wal
 {
     const bool is_encoded = dataset->map.codecs.count > 0;
     cached_chunk *kept =
-        is_encoded && !job->options.reference_path
+        is_encoded && !job->options.reference_path && !h5_is_unwritten(dataset, walk->origin)
             ? find_kept_chunk(job, dataset->base.scanned, &dataset->map, walk->wanted, walk->origin)
             : NULL;
     job->cost.chunks_decoded += is_encoded && !is_cached(kept);
@@ -82,8 +83,10 @@ hblock_status h5_read(store_dataset *opened, const hyperslab_read *wanted, chunk
     if (!reason)
         return h5_read_direct(dataset, wanted, workers, error);
     job_took_path(job, HBLOCK_PATH_LIBRARY, reason);
-    if (dataset->layout == H5D_VIRTUAL)
+    if (dataset->layout == H5D_VIRTUAL) {
         TRY(h5_check_sources(dataset->id, wanted, error));
+        TRY(h5_list_unmapped(dataset, wanted, error));
+    }
     chunk_walk walk = {.wanted = wanted, .shape = dataset->map.chunk};
     while (chunk_walk_next(&walk))
         TRY(read_chunk(dataset, &walk, job, error));

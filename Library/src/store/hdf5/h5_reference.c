@@ -1,6 +1,7 @@
 #include "store/hdf5/h5_reference.h"
 
 #include "base/numbers.h"
+#include "store/hdf5/h5_gaps.h"
 
 #include <stdlib.h>
 
@@ -46,6 +47,18 @@ static hblock_status read_tile(const h5_dataset *dataset, const hyperslab_read *
     return HBLOCK_OK;
 }
 
+static hblock_status add_if_gap(const h5_dataset *dataset, const hyperslab_read *wanted,
+                                const hyperslab *part, hblock_error *error)
+{
+    const dataset_map map = h5_map_of(dataset);
+    int64_t origin[MAX_AXES] = {0};
+    for (int d = 0; d < map.axis_count; d++)
+        origin[d] = stored_index(wanted, d, part->lo[d]) / map.chunk[d] * map.chunk[d];
+    return !map.has_chosen_fill && h5_is_unwritten(dataset, origin)
+               ? map_add_gap(&map, wanted, part, error)
+               : HBLOCK_OK;
+}
+
 hblock_status h5_read_reference(const h5_dataset *dataset, const hyperslab_read *wanted,
                                 const hyperslab *part, read_job *job, hblock_error *error)
 {
@@ -73,6 +86,10 @@ hblock_status h5_read_reference(const h5_dataset *dataset, const hyperslab_read 
         job->cost.bytes_read += hyperslab_volume(wanted, &tiles.tile) * element;
         job_advance(job, hyperslab_volume(wanted, &tiles.tile));
     }
+    /* Asking costs time, and any value but the fill value shows that the chunk was written. */
+    if (status == HBLOCK_OK && wanted->gaps &&
+        memcmp(scratch, dataset->map.fill, wanted->element) == 0)
+        status = add_if_gap(dataset, wanted, part, error);
     free(scratch);
     return status;
 }

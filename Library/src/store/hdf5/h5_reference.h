@@ -4,7 +4,7 @@
 
 #include "store/hdf5/h5_dataset.h"
 
-/* `part` lies within what is wanted. */
+/* `part` lies within what is wanted, and within one chunk. */
 hblock_status h5_read_reference(const h5_dataset *dataset, const hyperslab_read *wanted,
                                 const hyperslab *part, read_job *job, hblock_error *error);
 
