@@ -59,6 +59,8 @@ list(FILTER adios2_sources INCLUDE REGEX "${calls_adios2}")
 list(FILTER core_sources EXCLUDE REGEX "${calls_adios2}")
 add_part(haloblock_core "${core_sources}" haloblock_hdf5 OpenMP::OpenMP_C PkgConfig::haloblock_codecs m
   Threads::Threads ${CMAKE_DL_LIBS})
+set_source_files_properties(src/base/trial.c PROPERTIES
+  COMPILE_DEFINITIONS "HBLOCK_LIBRARY_FOLDER=\"${CMAKE_INSTALL_LIBDIR}\"")
 set_source_files_properties(src/base/about.c PROPERTIES COMPILE_DEFINITIONS "HBLOCK_VERSION=\"${PROJECT_VERSION}\"")
 if(HALOBLOCK_USE_ADIOS2)
   # A target of its own: ADIOS2's include folder may hold the headers of another HDF5.
@@ -74,12 +76,22 @@ set_target_properties(haloblock PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 
 add_library(haloblock_static STATIC)
 target_link_libraries(haloblock_static PUBLIC haloblock_header PRIVATE ${parts})
 
+# The programs that scan files for the library. Loading ADIOS2 would double the time in which the
+# one for HDF5 starts, so that one gets the BP driver of a build without it.
+add_executable(scan_helper tool/helper/scan_helper.c src/store/bp/bp_absent.c)
+target_compile_definitions(scan_helper PRIVATE HBLOCK_WITHOUT_BP)
+set(helpers scan_helper)
 if(HALOBLOCK_USE_ADIOS2)
-  add_executable(scan_helper tool/helper/scan_helper.c)
-  target_link_libraries(scan_helper PRIVATE haloblock_inside haloblock_static)
-  set_target_properties(scan_helper PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/haloblock")
+  add_executable(bp_helper tool/helper/scan_helper.c)
+  list(APPEND helpers bp_helper)
 endif()
+foreach(helper IN LISTS helpers)
+  target_link_libraries(${helper} PRIVATE haloblock_inside haloblock_static)
+  target_link_options(${helper} PRIVATE LINKER:--as-needed)
+  set_target_properties(${helper} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/haloblock")
+endforeach()
+add_dependencies(haloblock ${helpers})
 
 if(HALOBLOCK_BUILD_TOOL)
   pkg_check_modules(haloblock_json REQUIRED IMPORTED_TARGET libcjson)

@@ -15,9 +15,11 @@ if(HALOBLOCK_USE_ADIOS2)
   else()
     set(haloblock_foreign_folders "${adios2_folder}")
   endif()
-  set_target_properties(scan_helper PROPERTIES INSTALL_RPATH "$ORIGIN;${haloblock_foreign_folders}")
-  install(TARGETS scan_helper DESTINATION "${CMAKE_INSTALL_LIBDIR}/haloblock")
 endif()
+# A helper starts without ParaView, so it must find ParaView's or VTK's HDF5 by itself.
+set_target_properties(${helpers} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON
+  INSTALL_RPATH "$ORIGIN;${haloblock_foreign_folders}")
+install(TARGETS ${helpers} DESTINATION "${CMAKE_INSTALL_LIBDIR}/haloblock")
 set(haloblock_foreign_folders "${haloblock_foreign_folders}" PARENT_SCOPE)
 
 set_target_properties(haloblock PROPERTIES

@@ -29,6 +29,7 @@ class BuildWithLibrary(build_py):  # type: ignore[misc]
             subprocess.run(["cmake", "--build", build, "--target", "haloblock", "--parallel",
                             str(os.cpu_count())], check=True)
             shutil.copy(pathlib.Path(build, "lib/libhaloblock.so"), package)
+            shutil.copy(pathlib.Path(build, "lib/haloblock/scan_helper"), package)
 
 
 class WheelForAnyPython(bdist_wheel):  # type: ignore[misc]

@@ -8,7 +8,7 @@ file(GLOB modules CONFIGURE_DEPENDS haloblock_plugin/*.py)
 set(do "${CMAKE_COMMAND}" -E)
 
 # Only the one file to load is at the top: ParaView tries all that it finds in PV_PLUGIN_PATH.
-add_custom_target(downloads ALL DEPENDS haloblock_portable VERBATIM
+add_custom_target(downloads ALL DEPENDS portable_helper VERBATIM
   COMMAND ${do} rm -rf "${name}" "${downloads}" wheel
   COMMAND ${do} make_directory "${downloads}"
   COMMAND ${do} copy_directory "${native}" "${package}"

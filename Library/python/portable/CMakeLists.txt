@@ -8,11 +8,13 @@ if(NOT IS_DIRECTORY "${sysroot}")
   message(FATAL_ERROR "HALOBLOCK_OLD_RUNTIME must be an environment made from glibc.lock")
 endif()
 
-add_library(haloblock_portable MODULE old_glibc.c static_libraries.c /usr/src/liblzf/lzf_d.c
-  $<TARGET_OBJECTS:haloblock_core>)
+add_library(haloblock_portable SHARED old_glibc.c static_libraries.c /usr/src/liblzf/lzf_d.c
+  ../../tool/helper/scan_helper.c $<TARGET_OBJECTS:haloblock_core>)
+set_source_files_properties(../../tool/helper/scan_helper.c PROPERTIES
+  COMPILE_DEFINITIONS main=hblock_serve_scans)
+target_link_libraries(haloblock_portable PRIVATE haloblock_inside)
 set_target_properties(haloblock_portable PROPERTIES OUTPUT_NAME haloblock
   LIBRARY_OUTPUT_DIRECTORY "${native}" BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
-target_compile_definitions(haloblock_portable PRIVATE _GNU_SOURCE)
 foreach(name hdf5_serial sz aec xml2 lzma blosc snappy zstd lz4 deflate z)
   find_library(haloblock_${name}_archive lib${name}.a REQUIRED)
   target_link_libraries(haloblock_portable PRIVATE "${haloblock_${name}_archive}")
@@ -20,11 +22,19 @@ endforeach()
 # libgomp alone stays a file of its own, as its static form cannot be part of a shared library.
 target_link_libraries(haloblock_portable PRIVATE "${gcc_folder}/libstdc++.a"
   "${runtime}/lib/libgomp.so.1.0.0" m dl rt pthread)
-target_link_options(haloblock_portable PRIVATE "--sysroot=${sysroot}" -static-libgcc -s
-  "-L${sysroot}/usr/lib64" "-L${sysroot}/lib64" "-L${gcc_folder}"
+set(old_runtime "--sysroot=${sysroot}" -static-libgcc -s
+  "-L${sysroot}/usr/lib64" "-L${sysroot}/lib64" "-L${gcc_folder}")
+target_link_options(haloblock_portable PRIVATE ${old_runtime}
   "LINKER:--no-undefined,--gc-sections,-Bsymbolic,--wrap=stdin,--wrap=stdout,--wrap=stderr"
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 configure_file("${runtime}/lib/libgomp.so.1.0.0" "${native}/libgomp.so.1" COPYONLY)
+
+add_executable(portable_helper helper.c)
+set_target_properties(portable_helper PROPERTIES OUTPUT_NAME scan_helper
+  RUNTIME_OUTPUT_DIRECTORY "${native}" BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
+target_link_libraries(portable_helper PRIVATE haloblock_portable)
+target_link_options(portable_helper PRIVATE ${old_runtime} "-B${sysroot}/usr/lib64"
+  "LINKER:-rpath-link,${sysroot}/lib64:${native}")
 
 foreach(package libhdf5-dev libaec-dev libxml2-dev liblzma-dev libblosc-dev libsnappy-dev libzstd-dev
     liblz4-dev libdeflate-dev liblzf-dev zlib1g-dev libgomp1)

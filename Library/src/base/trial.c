@@ -3,54 +3,109 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
+#include <link.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
-#include <sys/resource.h>
+#include <stdlib.h>
+#include <sys/auxv.h>
 #include <sys/socket.h>
-#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/error.h"
 #include "base/numbers.h"
 
-/* Time spent asleep counts too, but a slow file system must not pass for a hang. */
-#define WAITING_FACTOR 10
+/* From the shared library, the plugin, a Python package, and a program with the static library. */
+static const char *const helper_folders[] = {"haloblock", "../../../haloblock", ".",
+                                             "../" HBLOCK_LIBRARY_FOLDER "/haloblock"};
 
-typedef struct {
-    int64_t cpu_seconds;
-    char path[PATH_MAX];
-} question;
-
-/* From the shared library, from the plugin, and from a program that has the static library. */
-static const char *const helper_folders[] = {".", "../../..", "../lib"};
-
-static bool find_helper(char path[PATH_MAX])
+/* The loader's record of our folder holds even if the working folder has changed since. */
+static bool find_helper(const char *program, char path[PATH_MAX])
 {
-    Dl_info self;
-    const char *slash = dladdr(helper_folders, &self) ? strrchr(self.dli_fname, '/') : NULL;
-    for (size_t i = 0; slash && i < COUNT_OF(helper_folders); i++) {
-        snprintf(path, PATH_MAX, "%.*s/%s/haloblock/scan_helper", (int)(slash - self.dli_fname),
-                 self.dli_fname, helper_folders[i]);
-        if (access(path, X_OK) == 0)
+    struct link_map *self;
+    char folder[PATH_MAX];
+    if (!dladdr1(helper_folders, &(Dl_info){0}, (void **)&self, RTLD_DL_LINKMAP) ||
+        (*self->l_name ? dlinfo(self, RTLD_DI_ORIGIN, folder) != 0
+                       : !realpath("/proc/self/exe", folder)))
+        return false;
+    const char *own = *self->l_name ? folder : dirname(folder);
+    for (size_t i = 0; i < COUNT_OF(helper_folders); i++)
+        if (snprintf(path, PATH_MAX, "%s/%s/%s", own, helper_folders[i], program) < PATH_MAX &&
+            access(path, F_OK) == 0)
             return true;
-    }
     return false;
 }
 
-static bool receive(int line, void *message, size_t bytes)
+static bool transfer(int line, wire_direction direction, void *data, size_t bytes)
 {
-    ssize_t got;
-    while ((got = recv(line, message, bytes, 0)) < 0 && errno == EINTR)
-        ;
-    return got == (ssize_t)bytes;
+    for (size_t done = 0; done < bytes;) {
+        const ssize_t moved = direction == WIRE_PACK
+                                  ? send(line, (char *)data + done, bytes - done, MSG_NOSIGNAL)
+                                  : recv(line, (char *)data + done, bytes - done, 0);
+        if (moved == 0 || (moved < 0 && errno != EINTR))
+            return false;
+        done += (size_t)max64(moved, 0);
+    }
+    return true;
 }
 
-/* The line becomes the helper's standard input, and what it prints is not shown. */
+trial_outcome trial_send(int line, trial_message message)
+{
+    wire measured = {.direction = WIRE_MEASURE};
+    message.describe(&measured, message.contents);
+    const size_t bytes = measured.used > MAX_WIRE_BYTES ? 0 : measured.used;
+    wire packed = {WIRE_PACK, .data = malloc(sizeof bytes + bytes)};
+    if (!packed.data)
+        return TRIAL_NO_MEMORY;
+    wire_bytes(&packed, (void *)&bytes, sizeof bytes);
+    if (bytes)
+        message.describe(&packed, message.contents);
+    const bool is_sent = transfer(line, WIRE_PACK, packed.data, packed.used);
+    free(packed.data);
+    return is_sent ? TRIAL_DONE : TRIAL_CRASHED;
+}
+
+trial_outcome trial_receive(int line, trial_message message, arena *memory)
+{
+    size_t bytes;
+    if (!transfer(line, WIRE_UNPACK, &bytes, sizeof bytes))
+        return TRIAL_CRASHED;
+    if (bytes == 0)
+        return TRIAL_TOO_LARGE;
+    wire packed = {WIRE_UNPACK, malloc(bytes), .memory = memory};
+    if (!packed.data)
+        return TRIAL_NO_MEMORY;
+    const bool is_whole = transfer(line, WIRE_UNPACK, packed.data, bytes);
+    if (is_whole)
+        message.describe(&packed, message.contents);
+    free(packed.data);
+    return !is_whole ? TRIAL_CRASHED : packed.failed ? TRIAL_NO_MEMORY : TRIAL_DONE;
+}
+
+/* A helper of another release would pack its answers in another way. */
+static uint64_t greeting(void)
+{
+    return hash_text(sizeof(hblock_run_options), hblock_version());
+}
+
+bool trial_greet(int line)
+{
+    return transfer(line, WIRE_PACK, &(uint64_t){greeting()}, sizeof(uint64_t));
+}
+
+/* The line becomes the helper's standard input, and what it prints is not shown. A zip or a wheel
+ * may have lost the right to run it, which the system's loader does not ask for. */
 static pid_t spawn(char *program, int line)
 {
+    Dl_info loader;
+    char *words[] = {program, NULL, NULL};
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the system gives the address as a number.
+    if (access(program, X_OK) != 0 && dladdr((void *)getauxval(AT_BASE), &loader)) {
+        words[0] = (char *)loader.dli_fname;
+        words[1] = program;
+    }
     posix_spawn_file_actions_t actions;
     if (posix_spawn_file_actions_init(&actions) != 0)
         return 0;
@@ -58,79 +113,71 @@ static pid_t spawn(char *program, int line)
     const bool failed =
         posix_spawn_file_actions_adddup2(&actions, line, STDIN_FILENO) ||
         posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0) ||
+#ifndef __SANITIZE_ADDRESS__ /* A sanitizer's report is wanted. */
         posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO) ||
-        posix_spawn(&helper, program, &actions, NULL, (char *[]){program, NULL}, environ);
+#endif
+        posix_spawn(&helper, words[0], &actions, NULL, words, environ);
     posix_spawn_file_actions_destroy(&actions);
     return failed ? 0 : helper;
 }
 
 /* The helper speaks first, so that a failure to load it is not blamed on a file. */
-static bool start(trial *trials)
+static bool start(trial *trials, const char *program)
 {
-    char program[PATH_MAX];
+    char path[PATH_MAX];
     int ends[2];
-    if (!find_helper(program) || socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+    if (!find_helper(program, path) || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
         return false;
-    *trials = (trial){.helper = spawn(program, ends[1]), .line = ends[0]};
+    trials->program = program;
+    trials->helper = spawn(path, ends[1]);
+    trials->line = ends[0];
     close(ends[1]);
+    uint64_t heard;
     if (!trials->helper)
         close(ends[0]);
-    else if (!receive(trials->line, &(hblock_error){0}, sizeof(hblock_error)))
+    else if (!transfer(trials->line, WIRE_UNPACK, &heard, sizeof heard) || heard != greeting())
         trial_end(trials);
     return trials->helper != 0;
 }
 
-hblock_status trial_ask(trial *trials, const char *path, int64_t cpu_seconds,
-                        const char *if_it_dies, hblock_error *error)
+/* Gives the helper's exit status. A child that the application has forked may share the line, so
+ * closing it is not enough. */
+static int hang_up(trial *trials)
 {
-    if (!trials->helper && (trials->has_no_helper || !start(trials))) {
-        trials->has_no_helper = true;
-        return HBLOCK_OK;
-    }
-    question asked = {.cpu_seconds = cpu_seconds};
-    snprintf(asked.path, sizeof asked.path, "%s", path);
-    hblock_error verdict;
-    if (send(trials->line, &asked, sizeof asked, MSG_NOSIGNAL) < 0 ||
-        !receive(trials->line, &verdict, sizeof verdict))
-        error_set(&verdict, HBLOCK_ERROR_FORMAT, "%s: %s", path, if_it_dies);
-    if (verdict.status == HBLOCK_OK)
-        return HBLOCK_OK;
-    trial_end(trials); /* A bad file may have damaged its memory. */
-    return FAIL(error, verdict.status, "%s", verdict.message);
+    shutdown(trials->line, SHUT_RDWR);
+    close(trials->line);
+    int status = 0;
+    while (waitpid(trials->helper, &status, 0) < 0 && errno == EINTR)
+        ;
+    trials->helper = 0;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 0;
 }
 
 void trial_end(trial *trials)
 {
-    if (!trials->helper)
-        return;
-    close(trials->line);
-    while (waitpid(trials->helper, NULL, 0) < 0 && errno == EINTR)
-        ;
-    trials->helper = 0;
+    if (trials->helper)
+        hang_up(trials);
 }
 
-/* The application may have blocked or ignored the signals that end a trial. */
-static void accept_signals(void)
+trial_outcome trial_ask(trial *trials, const char *program, trial_message question,
+                        trial_message answer, arena *memory)
 {
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
-    for (int number = 1; number < NSIG; number++)
-        signal(number, SIG_DFL);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-}
-
-void trial_serve(hblock_status (*action)(const char *path, hblock_error *error))
-{
-    accept_signals();
-    hblock_error verdict = {0};
-    question asked;
-    while (send(STDIN_FILENO, &verdict, sizeof verdict, 0) > 0 &&
-           receive(STDIN_FILENO, &asked, sizeof asked)) {
-        setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = asked.cpu_seconds}, NULL);
-        alarm((unsigned)(WAITING_FACTOR * asked.cpu_seconds));
-        verdict.status = action(asked.path, &verdict);
-        alarm(0);
+    if (trials->program != program)
+        trial_end(trials);
+    const bool is_fresh = !trials->helper;
+    if (is_fresh && (trials->missing_program == program || !start(trials, program))) {
+        trials->missing_program = program;
+        return TRIAL_NO_HELPER;
     }
-    _exit(0);
+    trial_outcome outcome = trial_send(trials->line, question);
+    if (outcome == TRIAL_DONE)
+        outcome = trial_receive(trials->line, answer, memory);
+    if (outcome != TRIAL_CRASHED && outcome != TRIAL_NO_MEMORY)
+        return outcome;
+    if (hang_up(trials) == TRIAL_STALLED_STATUS)
+        return TRIAL_STALLED;
+    /* An earlier file may have damaged its memory. */
+    return outcome == TRIAL_CRASHED && !is_fresh
+               ? trial_ask(trials, program, question, answer, memory)
+               : outcome;
 }

@@ -1,27 +1,49 @@
-/* Trying a file in a helper program, whose crash or hang costs the caller nothing. The helper is
- * spawned, because the drivers of some RDMA fabrics do not survive a fork. */
+/* Asking a helper program, whose crash or hang costs the caller nothing. The helper is spawned,
+ * because the drivers of some RDMA fabrics do not survive a fork. */
 #ifndef HBLOCK_BASE_TRIAL_H
 #define HBLOCK_BASE_TRIAL_H
 
 #include <sys/types.h>
 
-#include "haloblock.h"
+#include "base/wire.h"
 
-/* It starts zeroed. One helper serves for many files, until one of them fails. */
+/* It starts zeroed, but for what the caller wants. One helper serves for many files. */
 typedef struct {
+    const hblock_run_options *options; /* If set, the helper reads what a catalog will need, too. */
+    hblock_texts lists;                /* Or it reads these datasets, for a sidecar. */
+    bool is_helper;                    /* This process is the helper, and asks no other. */
+
+    const char *program, *missing_program;
     pid_t helper;
     int line;
-    bool has_no_helper;
 } trial;
 
-/* Gives the helper's status and message, or FORMAT and `if_it_dies`. If no helper can be started,
- * this succeeds. */
-hblock_status trial_ask(trial *trials, const char *path, int64_t cpu_seconds,
-                        const char *if_it_dies, hblock_error *error);
+typedef enum {
+    TRIAL_DONE,
+    TRIAL_NO_HELPER,
+    TRIAL_NO_MEMORY,
+    TRIAL_TOO_LARGE,
+    TRIAL_CRASHED,
+    TRIAL_STALLED
+} trial_outcome;
+
+/* The exit status of a helper that has made no progress for too long. */
+#define TRIAL_STALLED_STATUS 124
+
+/* A function for the wire, and what it describes. */
+typedef struct {
+    void (*describe)(wire *line, void *contents);
+    void *contents;
+} trial_message;
+
+/* Sends the question, and unpacks the answer into `memory`. */
+trial_outcome trial_ask(trial *trials, const char *program, trial_message question,
+                        trial_message answer, arena *memory);
 void trial_end(trial *trials);
 
-/* The helper's side. It answers until the caller hangs up, and then ends the process. */
-__attribute__((noreturn)) void trial_serve(hblock_status (*action)(const char *path,
-                                                                   hblock_error *error));
+/* For the helper, whose line is its standard input. It starts with the greeting. */
+bool trial_greet(int line);
+trial_outcome trial_send(int line, trial_message message);
+trial_outcome trial_receive(int line, trial_message message, arena *memory);
 
 #endif

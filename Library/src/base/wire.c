@@ -36,6 +36,15 @@ void wire_text(wire *line, const char **text)
         *text = letters;
 }
 
+void wire_texts(wire *line, hblock_texts *texts)
+{
+    WIRE(line, texts->count);
+    const char **items = wire_room(line, texts->items, texts->count, sizeof *items);
+    texts->items = items;
+    for (size_t i = 0; items && i < texts->count; i++)
+        wire_text(line, &items[i]);
+}
+
 void wire_attribute(wire *line, hblock_attribute *attribute)
 {
     wire_text(line, &attribute->name);

@@ -1,10 +1,13 @@
-/* Turning linked structures into bytes for another rank, and back. One function describes a
+/* Turning linked structures into bytes for another process, and back. One function describes a
  * structure, and the wire's direction decides whether that measures, packs or unpacks it. */
 #ifndef HBLOCK_BASE_WIRE_H
 #define HBLOCK_BASE_WIRE_H
 
 #include "base/arena.h"
 #include "haloblock.h"
+
+/* Links can make a tree far larger in a message than it is in memory. */
+#define MAX_WIRE_BYTES ((size_t)1 << 30)
 
 typedef enum { WIRE_MEASURE, WIRE_PACK, WIRE_UNPACK } wire_direction;
 
@@ -28,6 +31,7 @@ void wire_bytes(wire *line, void *data, size_t bytes);
 void *wire_room(wire *line, const void *items, size_t count, size_t size);
 /* The text may be NULL. */
 void wire_text(wire *line, const char **text);
+void wire_texts(wire *line, hblock_texts *texts);
 void wire_attribute(wire *line, hblock_attribute *attribute);
 
 #endif

@@ -9,6 +9,7 @@
 #include "catalog/store_steps.h"
 #include "catalog/words.h"
 #include "store/datasets.h"
+#include "store/links.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -53,6 +54,10 @@ static hblock_status refuse_fieldless(builder *b, const scanned_file *file)
 {
     if (b->ambiguity)
         return FAIL(b->error, HBLOCK_ERROR_ARGUMENT, "%s: %s", file->path, b->ambiguity);
+    for (size_t i = 0; i < b->catalog->notes.count; i++) /* File > Open offers such a file. */
+        if (strstr(b->catalog->notes.items[i].text, DATA_FOLDERS_ADVICE))
+            return FAIL(b->error, HBLOCK_ERROR_ARGUMENT, "%s: %s", file->path,
+                        b->catalog->notes.items[i].text);
     const char *list = "", *cause = "";
     int count = 0;
     if (strcmp(file->driver->name, XDMF_NAME) == 0)
@@ -169,6 +174,19 @@ static void drop_empty_files(builder *b, file_list *lists)
     lists->count = kept;
 }
 
+static void tell_of_scans(builder *b, const scanned_file files[], size_t file_count)
+{
+    for (const scanned_file *file = files; file < files + file_count; file++) {
+        if (file->lacked_helper)
+            add_warning(b,
+                        "The helper program %s is missing or cannot be started, so a damaged file "
+                        "could end this process; install HaloBlock again",
+                        file->driver->helper);
+        if (file->root && file->root->linked_folders)
+            add_note(b, "Links were followed to HDF5 files in %s", file->root->linked_folders);
+    }
+}
+
 static hblock_status build(builder *b, const scanned_file files[], size_t file_count)
 {
     TRY(take_options(b, files->path));
@@ -192,6 +210,7 @@ static hblock_status build(builder *b, const scanned_file files[], size_t file_c
     form_meshes(b);
     TRY(join_vectors(b));
     TRY(settle_forms(b));
+    tell_of_scans(b, files, file_count);
     if (files->sidecar)
         add_note(b,
                  "The sidecar %s lies beside this file. Open that instead if the geometry or the "
@@ -252,7 +271,10 @@ static hblock_status rehearse(builder *b, const scanned_file files[], size_t fil
     return interpret_store_steps(b, interpret);
 }
 
-void catalog_rehearse(const scanned_file *file, store **opened, const hblock_run_options *options)
+/* Interprets one file and drops the result, so that the file remembers the values which a catalog
+ * will need. A failure is left for catalog_create to find. */
+static void remember_for_catalog(const scanned_file *file, store **opened,
+                                 const hblock_run_options *options)
 {
     catalog draft = {0};
     builder b = builder_for(&draft, options, &(hblock_error){0});
@@ -271,7 +293,7 @@ void catalog_destroy(catalog **doomed)
     *doomed = NULL;
 }
 
-void catalog_remember(const scanned_file *file, store **opened, hblock_texts paths)
+static void remember_lists(const scanned_file *file, store **opened, hblock_texts paths)
 {
     open_files files = {0};
     open_files_adopt(&files, file, opened);
@@ -289,4 +311,19 @@ void catalog_remember(const scanned_file *file, store **opened, hblock_texts pat
     }
     arena_free(&keys);
     open_files_close(&files);
+}
+
+hblock_status catalog_scan(scanned_file *file, trial *trials, bool reads_ahead, hblock_error *error)
+{
+    store *opened = NULL;
+    hblock_error cause;
+    file->status = scan_file(file, file_has_one_tree, trials, reads_ahead ? &opened : NULL, &cause);
+    if (opened && file->role == FILE_HEAVY)
+        remember_lists(file, &opened, trials->lists);
+    else if (opened)
+        remember_for_catalog(file, &opened, trials->options);
+    if (file->status == HBLOCK_OK)
+        return HBLOCK_OK;
+    file->problem = arena_format(&file->results->memory, "%s", cause.message);
+    return file->status == HBLOCK_ERROR_MEMORY || !file->problem ? FAIL_MEMORY(error) : HBLOCK_OK;
 }

@@ -15,11 +15,10 @@ hblock_status catalog_create(const scanned_file files[], size_t file_count,
                              hblock_error *error);
 void catalog_destroy(catalog **doomed);
 
-/* Interprets one file and drops the result, so that the file remembers the values which a catalog
- * will need. It closes `opened`. A failure is left for catalog_create to find. */
-void catalog_rehearse(const scanned_file *file, store **opened, const hblock_run_options *options);
-
-/* The same for a file of which only these small datasets will be needed. */
-void catalog_remember(const scanned_file *file, store **opened, hblock_texts paths);
+/* Scans a file that has only been named. If `reads_ahead`, it also reads the small datasets that a
+ * catalog will need, as the helper always does. Only a lack of memory is a failure: any other
+ * becomes the file's problem. */
+hblock_status catalog_scan(scanned_file *file, trial *trials, bool reads_ahead,
+                           hblock_error *error);
 
 #endif

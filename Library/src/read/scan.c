@@ -24,15 +24,11 @@
 #include "read/run_names.h"
 #include "store/scan_wire.h"
 
-/* Links can make a tree far larger in a message than it is in memory. */
-#define MAX_PACKED_BYTES GIB
-
 /* What a file's rank reports in place of the size of its message. */
 enum { UNCHANGED = -1, TOO_LARGE = -2 };
 
 typedef struct {
     const hblock_comm *comm;
-    const hblock_run_options *options;
     hblock_texts paths;
     scanned_run run;
     table earlier_by_path;
@@ -55,21 +51,11 @@ static hblock_status scan_one(run_scan *s, size_t index, hblock_error *error)
 {
     scanned_file *file = &s->files.items[index];
     const wanted_file *wanted = &s->wanted.items[index];
-    const bool rehearses = hblock_comm_size(s->comm) > 1 || s->run.count > 1;
-    store *opened = NULL;
-    hblock_error cause;
-    file->status =
-        scan_file(file, file_has_one_tree, &s->trials, rehearses ? &opened : NULL, &cause);
-    if (opened && file->role == FILE_HEAVY)
-        catalog_remember(file, &opened, (hblock_texts){wanted->lists.items, wanted->lists.count});
-    else if (opened)
-        catalog_rehearse(file, &opened, s->options);
+    s->trials.lists = (hblock_texts){wanted->lists.items, wanted->lists.count};
+    TRY(catalog_scan(file, &s->trials, hblock_comm_size(s->comm) > 1 || s->run.count > 1, error));
     if (file->root && file == s->run.items && strcmp(file->driver->name, XDMF_NAME) != 0)
         file->sidecar = find_sidecar(&file->results->memory, file->path);
-    if (file->status == HBLOCK_OK)
-        return HBLOCK_OK;
-    file->problem = arena_format(&file->results->memory, "%s", cause.message);
-    return file->status == HBLOCK_ERROR_MEMORY || !file->problem ? FAIL_MEMORY(error) : HBLOCK_OK;
+    return HBLOCK_OK;
 }
 
 static hblock_status scan_own_files(void *context, hblock_error *error)
@@ -87,7 +73,7 @@ static hblock_status scan_own_files(void *context, hblock_error *error)
         wire line = {.direction = WIRE_MEASURE};
         if (hblock_comm_size(s->comm) > 1)
             wire_scan(&line, file);
-        s->sizes[i] = line.used > MAX_PACKED_BYTES ? TOO_LARGE : (int64_t)line.used;
+        s->sizes[i] = line.used > MAX_WIRE_BYTES ? TOO_LARGE : (int64_t)line.used;
     }
     return HBLOCK_OK;
 }
@@ -198,7 +184,7 @@ static hblock_status scan_together(void *context, hblock_error *error)
     TRY(expand_patterns(s->comm, &s->memory, s->paths, &s->wanted, error));
     TRY(scan_round(s, FILE_NAMED, error));
     TRY(require_one_good_file(&s->run, error));
-    if (!s->options->only_named_files)
+    if (!s->trials.options->only_named_files)
         TRY(find_siblings(s->comm, &s->memory, &s->run, &s->wanted, error));
     TRY(scan_round(s, FILE_SIBLING, error));
     TRY(agree(s->comm, find_heavy_files(&s->memory, &s->run, &s->wanted, error), error));
@@ -242,7 +228,7 @@ static bool see_same_files(const run_scan *s)
 hblock_status scan_run(const hblock_comm *comm, hblock_texts paths,
                        const hblock_run_options *options, scanned_run *run, hblock_error *error)
 {
-    run_scan s = {comm, .options = options};
+    run_scan s = {comm, .trials.options = options};
     hblock_status status = agree(comm, prepare(&s, paths, run, error), error);
     if (status == HBLOCK_OK && (hblock_comm_size(comm) == 1 || see_same_files(&s))) {
         status = scan_together(&s, error);

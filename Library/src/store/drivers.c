@@ -76,7 +76,7 @@ hblock_status store_open(const store_driver *driver, const char *path, int threa
 {
     if (!(*file = calloc(1, driver->file_bytes)))
         return FAIL_MEMORY(error);
-    **file = (store){driver, path, threads, {.descriptor = -1}};
+    **file = (store){driver, path, threads, .lent.descriptor = -1};
     const hblock_status status = driver->open(*file, error);
     if (status != HBLOCK_OK) {
         error_name_file(error, path);

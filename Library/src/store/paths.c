@@ -29,6 +29,20 @@ bool path_is_folder(const char *path)
     return stat(path, &found) == 0 && S_ISDIR(found.st_mode);
 }
 
+hblock_status refuse_special_file(const char *path, hblock_error *error)
+{
+    struct stat found;
+    if (stat(path, &found) != 0 || S_ISREG(found.st_mode) || S_ISDIR(found.st_mode))
+        return HBLOCK_OK;
+    return FAIL(error, HBLOCK_ERROR_FILE, "%s: this is a pipe or device, not a regular file", path);
+}
+
+int64_t file_size(const char *path)
+{
+    struct stat found;
+    return stat(path, &found) == 0 ? found.st_size : 0;
+}
+
 /* A new file may get the number of a deleted one, so its birth counts too. */
 file_stamp stamp_of(const char *path)
 {

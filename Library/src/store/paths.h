@@ -11,6 +11,10 @@
 const char *absolute_path(arena *memory, const char *path);
 bool path_exists(const char *path);
 bool path_is_folder(const char *path);
+/* Fails for a pipe, a socket or a device, without opening it. */
+hblock_status refuse_special_file(const char *path, hblock_error *error);
+/* 0 if the file is not there. */
+int64_t file_size(const char *path);
 
 /* Zeros if the file is not there. */
 typedef struct {

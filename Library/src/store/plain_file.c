@@ -8,8 +8,9 @@
 
 hblock_status plain_file_open(const char *path, plain_file *file, hblock_error *error)
 {
-    /* A pipe would otherwise wait for its writer. */
-    *file = (plain_file){.descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+    *file = (plain_file){.descriptor = -1};
+    TRY(refuse_special_file(path, error));
+    file->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file->descriptor < 0)
         return FAIL_ERRNO(error, path, "open the file");
     struct stat found;

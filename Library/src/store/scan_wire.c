@@ -87,6 +87,12 @@ static void wire_trees(wire *line, node **first)
         }
         WIRE(line, (*place)->may_grow);
         WIRE(line, (*place)->refers_elsewhere);
+        hblock_texts linked = {(*place)->linked.items, (*place)->linked.count};
+        wire_texts(line, &linked);
+        (*place)->linked.items = (const char **)linked.items;
+        (*place)->linked.count = linked.count;
+        wire_text(line, &(*place)->linked_folders);
+        wire_texts(line, &(*place)->data_folders);
         wire_node(line, *place);
         wire_scales(line, *place, *place);
     }
@@ -114,9 +120,55 @@ void wire_scan(wire *line, scanned_file *file)
     WIRE(line, file->status);
     wire_text(line, &file->problem);
     WIRE(line, file->stamp);
+    WIRE(line, file->lacked_helper);
     wire_text(line, &file->sidecar);
     node *root = (node *)file->root;
     wire_trees(line, &root);
     file->root = root;
     wire_remembered(line, file->results);
+}
+
+static void wire_answer(wire *line, void *file)
+{
+    wire_scan(line, file);
+}
+
+trial_message scan_answer_message(scanned_file *file)
+{
+    return (trial_message){wire_answer, file};
+}
+
+static void wire_options(wire *line, hblock_run_options *options)
+{
+    WIRE(line, *options);
+    wire_text(line, &options->file.axis_order);
+    for (int a = 0; a < 3; a++)
+        wire_text(line, &options->file.coordinates[a]);
+    hblock_texts vectors = {options->vectors, options->vector_count},
+                 folders = {options->data_folders, options->data_folder_count};
+    wire_texts(line, &vectors);
+    wire_texts(line, &folders);
+    if (is_unpacking(line)) {
+        options->vectors = vectors.items;
+        options->data_folders = folders.items;
+    }
+}
+
+static void wire_question(wire *line, void *question)
+{
+    scan_question *asked = question;
+    wire_text(line, &asked->path);
+    WIRE(line, asked->role);
+    WIRE(line, asked->patience);
+    wire_texts(line, &asked->lists);
+    hblock_run_options *options = wire_flag(line, asked->options)
+                                      ? wire_room(line, asked->options, 1, sizeof *options)
+                                      : NULL;
+    if ((asked->options = options))
+        wire_options(line, options);
+}
+
+trial_message scan_question_message(scan_question *asked)
+{
+    return (trial_message){wire_question, asked};
 }

@@ -1,4 +1,4 @@
-/* Sending the results of a scan to another rank. */
+/* Sending the results of a scan to another rank, and to and from the helper. */
 #ifndef HBLOCK_STORE_SCAN_WIRE_H
 #define HBLOCK_STORE_SCAN_WIRE_H
 
@@ -7,5 +7,18 @@
 
 /* To unpack, the file must be newly created, and the wire must use the memory of its results. */
 void wire_scan(wire *line, scanned_file *file);
+
+/* What the helper is asked. */
+typedef struct {
+    const char *path;
+    file_role role;
+    int64_t patience;
+    const hblock_run_options *options; /* NULL if no catalog will be made. */
+    hblock_texts lists;
+} scan_question;
+
+trial_message scan_question_message(scan_question *asked);
+/* As wire_scan. */
+trial_message scan_answer_message(scanned_file *file);
 
 #endif

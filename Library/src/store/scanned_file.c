@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "store/drivers.h"
+#include "store/scan_wire.h"
 
 hblock_status scanned_file_create(const char *path, scanned_file *file, hblock_error *error)
 {
@@ -33,19 +34,68 @@ static uint64_t version_of(const scanned_file *file, file_stamp own)
     return stamp_of(index.text).version;
 }
 
-static hblock_status scan_open_file(scanned_file *file, store *opened, steps_are_flushes *rule,
-                                    trial *trials, hblock_error *error)
+static hblock_status copy_data_folders(arena *memory, const hblock_run_options *options,
+                                       hblock_texts *folders, hblock_error *error)
 {
-    if (trials && file->driver->try_first)
-        TRY(file->driver->try_first(opened, trials, error));
+    if (!options || options->data_folder_count == 0)
+        return HBLOCK_OK;
+    const char **items = ARENA_NEW(memory, const char *, options->data_folder_count);
+    *folders = (hblock_texts){items, 0};
+    for (size_t i = 0; i < options->data_folder_count; i++)
+        if (*options->data_folders[i] && /* An empty row of the panel names no folder. */
+            (!items ||
+             !(items[folders->count++] = absolute_path(memory, options->data_folders[i]))))
+            return FAIL_MEMORY(error);
+    return HBLOCK_OK;
+}
+
+static hblock_status scan_open_file(scanned_file *file, store *opened, steps_are_flushes *rule,
+                                    const hblock_run_options *options, hblock_error *error)
+{
+    arena *memory = &file->results->memory;
+    TRY(copy_data_folders(memory, options, &opened->data_folders, error));
     node *root;
-    const hblock_status status =
-        file->driver->scan(opened, &file->results->memory, rule, &root, error);
-    if (status == HBLOCK_OK)
-        file->root = root;
-    else
+    const hblock_status status = file->driver->scan(opened, memory, rule, &root, error);
+    if (status != HBLOCK_OK) {
         error_name_file(error, file->path);
-    return status;
+        return status;
+    }
+    file->root = root;
+    return HBLOCK_OK;
+}
+
+/* Leaves the file without a tree if it is to be scanned here after all. The helper does not see
+ * what a writer in this process has yet to flush, so then it only shows that the scan is safe. */
+static hblock_status ask_helper(scanned_file *file, trial *trials, hblock_error *error)
+{
+    const store_driver *driver = file->driver;
+    scan_question asked = {file->path, file->role, driver->patience(file->path), trials->options,
+                           trials->lists};
+    scanned_file answer;
+    const hblock_status status = scanned_file_create(file->path, &answer, error);
+    const trial_outcome outcome =
+        status != HBLOCK_OK ? TRIAL_NO_MEMORY
+                            : trial_ask(trials, driver->helper, scan_question_message(&asked),
+                                        scan_answer_message(&answer), &answer.results->memory);
+    const bool is_taken = outcome == TRIAL_DONE && !has_unseen_changes(file);
+    if (is_taken) {
+        answer.role = file->role;
+        answer.keeps_records = file->keeps_records;
+        const scanned_file unused = *file;
+        *file = answer;
+        answer = unused;
+    }
+    scanned_file_destroy(&answer);
+    file->lacked_helper = outcome == TRIAL_NO_HELPER;
+    if (outcome == TRIAL_NO_MEMORY)
+        return FAIL_MEMORY(error);
+    if (outcome == TRIAL_CRASHED || outcome == TRIAL_STALLED)
+        return FAIL(error, HBLOCK_ERROR_FORMAT,
+                    "%s: the %s file's metadata is damaged or truncated: %s", file->path,
+                    driver->name,
+                    outcome == TRIAL_CRASHED ? "its scan crashed, or ran out of memory"
+                                             : "its scan made no progress, and was stopped");
+    return is_taken && !file->root ? FAIL(error, file->status, "%s", file->problem) : HBLOCK_OK;
 }
 
 hblock_status scan_file(scanned_file *file, steps_are_flushes *rule, trial *trials, store **opened,
@@ -55,9 +105,14 @@ hblock_status scan_file(scanned_file *file, steps_are_flushes *rule, trial *tria
     if (!file->driver)
         TRY(find_driver(file->path, &file->driver, error));
     file->stamp.version = version_of(file, file->stamp);
+    if (trials && !trials->is_helper && file->driver->helper)
+        TRY(ask_helper(file, trials, error));
+    if (file->root)
+        return HBLOCK_OK;
     store *own;
     TRY(store_open(file->driver, file->path, 1, &own, error));
-    const hblock_status status = scan_open_file(file, own, rule, trials, error);
+    const hblock_status status =
+        scan_open_file(file, own, rule, trials ? trials->options : NULL, error);
     if (status == HBLOCK_OK && opened)
         *opened = own;
     else

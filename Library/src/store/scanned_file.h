@@ -3,6 +3,7 @@
 #define HBLOCK_STORE_SCANNED_FILE_H
 
 #include "base/table.h"
+#include "base/trial.h"
 #include "store/paths.h"
 #include "store/store.h"
 
@@ -38,6 +39,7 @@ typedef struct {
     file_stamp stamp;    /* From before the scan. */
     const char *sidecar; /* Of a run's first file: one that lies beside it, or NULL. */
     scan_results *results;
+    bool lacked_helper; /* It was scanned in this process, as no helper could be started. */
     bool keeps_records; /* Its steps stay as they were written, even if a time repeats or falls. */
 } scanned_file;
 
@@ -45,8 +47,9 @@ typedef struct {
 hblock_status scanned_file_create(const char *path, scanned_file *file, hblock_error *error);
 void scanned_file_destroy(scanned_file *file);
 
-/* A `driver` that is set already is used. `rule` and `trials` may be NULL. Unless `opened` is NULL,
- * a good file is left open there. */
+/* A `driver` that is set already is used. `rule` may be NULL. With `trials`, the helper
+ * scans what could end this process. A good file that is scanned here is left open in `opened`,
+ * unless that is NULL. */
 hblock_status scan_file(scanned_file *file, steps_are_flushes *rule, trial *trials, store **opened,
                         hblock_error *error);
 /* Whether another scan is sure to find the same. This opens nothing. */

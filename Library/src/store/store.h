@@ -3,7 +3,6 @@
 #define HBLOCK_STORE_STORE_H
 
 #include "base/numbers.h"
-#include "base/trial.h"
 #include "store/direct/chunk_workers.h"
 #include "store/plain_file.h"
 #include "store/tree.h"
@@ -37,6 +36,7 @@ typedef struct {
     const char *path;
     int threads;     /* For a library that starts its own. */
     plain_file lent; /* The driver's own descriptor, if the direct path may use it; else -1. */
+    hblock_texts data_folders; /* For the scan. They last as long as its tree. */
 } store;
 
 typedef struct {
@@ -74,8 +74,10 @@ struct store_driver {
     /* A close call follows each open call, even one that has failed. */
     hblock_status (*open)(store *file, hblock_error *error);
     void (*close)(store *file);
-    /* Optional. Has the helper scan the file first. The message names the file. */
-    hblock_status (*try_first)(store *file, trial *trials, hblock_error *error);
+    /* For a library that trusts its files: the program that scans them, and the seconds of work
+     * without progress after which it gives up on one. */
+    const char *helper;
+    int64_t (*patience)(const char *path);
     hblock_status (*scan)(store *file, arena *memory, steps_are_flushes *rule, node **root,
                           hblock_error *error);
     /* For a small dataset of numbers or text. */

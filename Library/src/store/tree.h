@@ -68,7 +68,9 @@ struct node {
     struct {
         const char **items;
         size_t count;
-    } linked; /* Of the first root: the real paths of those files. */
+    } linked;                   /* Of the first root: the real paths of those files. */
+    const char *linked_folders; /* Of the first root: those of HDF5 files elsewhere, or NULL. */
+    hblock_texts data_folders;  /* Of an HDF5 file's root: where else raw bytes may come from. */
 };
 
 static inline size_t element_bytes(element_kind element)

@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
@@ -37,6 +38,17 @@ static bool strikes(const char *name)
         return false;
     fault.struck = name;
     return true;
+}
+
+bool uses_helper;
+
+int spawn_if_wanted(pid_t *child, const char *path, const posix_spawn_file_actions_t *actions,
+                    const posix_spawnattr_t *attributes, char *const words[],
+                    char *const settings[])
+{
+    return uses_helper && !strikes("posix_spawn")
+               ? posix_spawn(child, path, actions, attributes, words, settings)
+               : ENOENT;
 }
 
 /* HDF5 cannot count its ids of all kinds, but they are the only results that are so large. */

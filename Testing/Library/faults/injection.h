@@ -4,6 +4,9 @@
 
 #include "support.h"
 
+/* Faults strike only this process, so files are scanned here unless this is set. */
+extern bool uses_helper;
+
 void arm(void);
 hblock_status disarm(hblock_status status);
 /* Only calls made within this can fail. */

@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.21)
 set(can_fail "H5[A-DF-Z].*|adios2_.*|malloc|calloc|realloc|mmap|getcwd|fstat|open|opendir"
   "close|pread|pwrite|rename|fallocate|fsync|libdeflate_alloc_.*|ZSTD_create.*")
-set(spared ".*_g|H5FD.*|H5Idec_ref|adios2_(close|finalize|free_.*)")
+set(spared ".*_g|H5FD.*|H5Pget_driver_info|H5Idec_ref|adios2_(close|finalize|free_.*)")
 set(fails_with_zero "malloc|calloc|realloc|getcwd|opendir|libdeflate_.*|ZSTD_.*"
   "H5Tget_(size|ebias|member_offset|member_name)"
   "adios2_(init_serial|declare_io|open|inquire_(attribute|blockinfo|variable))")
@@ -25,5 +25,6 @@ foreach(name IN LISTS names)
   string(APPEND calls "FAULTY(${name}, ${failure})\n")
   list(APPEND redirections --redefine-sym ${name}=faulty_${name})
 endforeach()
+list(APPEND redirections --redefine-sym posix_spawn=spawn_if_wanted)
 file(WRITE calls.h "${calls}")
 execute_process(COMMAND "${OBJCOPY}" ${redirections} faulty.o COMMAND_ERROR_IS_FATAL ANY)

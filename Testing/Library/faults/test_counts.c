@@ -87,6 +87,18 @@ TEST(a_series_is_scanned_once_for_the_job_and_again_only_where_it_changes)
     hblock_reader_destroy(&reader);
 }
 
+TEST(what_the_helper_has_scanned_is_not_opened_again)
+{
+    uses_helper = true;
+    job_count("H5Fopen");
+    hblock_file *file;
+    OK(AT_RISK(hblock_run_open(world, (const char *[]){"../fault-samples/scales.h5"}, 1, NULL,
+                               &file, &error)));
+    assert_int_equal(job_count("H5Fopen"), 0);
+    hblock_file_close(&file);
+    uses_helper = false;
+}
+
 /* Reads points from x = `first` up to `end`, and checks that they are i + 10 j + 100 k. */
 static void read_and_check(const char *path, int64_t first, int64_t end)
 {
@@ -120,5 +132,6 @@ TEST(small_neighbouring_reads_are_merged)
 }
 
 RUN_TESTS(cmocka_unit_test(a_request_opens_each_file_and_dataset_once),
+          cmocka_unit_test(what_the_helper_has_scanned_is_not_opened_again),
           cmocka_unit_test(small_neighbouring_reads_are_merged),
           cmocka_unit_test(a_series_is_scanned_once_for_the_job_and_again_only_where_it_changes))

@@ -5,6 +5,7 @@
 #include "base/types.h"
 
 #include <stdio.h>
+#include <string.h>
 
 typedef struct {
     const char *name;
@@ -41,7 +42,7 @@ static bool warns(const hblock_file *file)
 {
     hblock_note note;
     for (int i = 0; hblock_file_note(file, i, &note); i++)
-        if (note.is_warning)
+        if (note.is_warning && !strstr(note.text, "The helper program"))
             return true;
     return false;
 }
@@ -85,6 +86,17 @@ TEST(a_piece_is_right_or_refused)
     hblock_piece_destroy(&piece);
 }
 
+TEST(a_scan_by_the_helper_is_right_or_refused)
+{
+    static const sample_file samples[] = {{"scales.h5", 1}, {"hdf.xmf", 1}};
+    uses_helper = true;
+    OK(hblock_piece_create(&piece, &error));
+    for (size_t i = 0; i < COUNT_OF(samples); i++)
+        try_each_fault(samples[i].name, (int)i, read_sample, &samples[i]);
+    hblock_piece_destroy(&piece);
+    uses_helper = false;
+}
+
 /* These hold 7 in every cell. */
 static hblock_status read_sevens(const void *context)
 {
@@ -118,4 +130,5 @@ TEST(refined_and_curved_pieces_are_right_or_refused)
 }
 
 RUN_TESTS(cmocka_unit_test(a_piece_is_right_or_refused),
+          cmocka_unit_test(a_scan_by_the_helper_is_right_or_refused),
           cmocka_unit_test(refined_and_curved_pieces_are_right_or_refused))

@@ -1,7 +1,7 @@
 /* The BP driver of a build without ADIOS2: it knows BP files, and says why it cannot read them. */
 #include "store/bp/bp_path.h"
 
-#ifndef HBLOCK_WITH_ADIOS2
+#if !defined HBLOCK_WITH_ADIOS2 || defined HBLOCK_WITHOUT_BP
 
 static hblock_status refuse(store *file, hblock_error *error)
 {

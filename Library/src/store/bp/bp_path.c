@@ -107,6 +107,16 @@ static hblock_status check_data_files(const char *path, hblock_error *error)
     }
 }
 
+static hblock_status refuse_special_data(const char *path, int version, hblock_error *error)
+{
+    for (int number = 0;; number++) {
+        const file_name data = data_file(path, version, number);
+        if (!path_exists(data.text))
+            return HBLOCK_OK;
+        TRY(refuse_special_file(data.text, error));
+    }
+}
+
 static hblock_status check_single_file(const char *path, hblock_error *error)
 {
     unsigned char flags[4];
@@ -117,6 +127,7 @@ static hblock_status check_single_file(const char *path, hblock_error *error)
         return FAIL(error, HBLOCK_ERROR_FORMAT,
                     "this is ADIOS 1's BP format %d, which ADIOS2 does not read", flags[3]);
     TRY(check_byte_order(flags[0], error));
+    TRY(refuse_special_data(path, 3, error));
     return check_data_files(path, error);
 }
 
@@ -140,6 +151,7 @@ hblock_status bp_version(const char *path, int *version, hblock_error *error)
     for (int i = 0; i <= *version - 4; i++)
         if (size_of(path, parts[i]) < 0)
             return FAIL(error, HBLOCK_ERROR_FILE, "the BP file lacks its %s", parts[i] + 1);
+    TRY(refuse_special_data(path, *version, error));
     return check_byte_order(header[BYTE_ORDER_AT], error);
 }
 

@@ -1,10 +1,10 @@
 #include "store/bp/bp_scan.h"
 
 #include "base/numbers.h"
-#include "base/trial.h"
 #include "store/bp/bp_values.h"
 #include "store/bp/flat_names.h"
 #include "store/multiblock.h"
+#include "store/paths.h"
 
 #include <stdlib.h>
 
@@ -253,10 +253,7 @@ hblock_status bp_scan(store *file, arena *memory, steps_are_flushes *rule, node 
     return status;
 }
 
-/* ADIOS2 trusts its metadata, and crashes on some that is damaged. */
-hblock_status bp_try(store *file, trial *trials, hblock_error *error)
+int64_t bp_patience(const char *path)
 {
-    const int64_t bytes = bp_metadata_bytes(file->path, ((bp_file *)file)->version);
-    return trial_ask(trials, file->path, 20 + bytes / (256 * KIB),
-                     "the BP file's metadata is damaged or truncated", error);
+    return 20 + bp_metadata_bytes(path, path_is_folder(path) ? 4 : 3) / (256 * KIB);
 }

@@ -7,6 +7,6 @@
 hblock_status bp_scan(store *file, arena *memory, steps_are_flushes *rule, node **root,
                       hblock_error *error);
 
-hblock_status bp_try(store *file, trial *trials, hblock_error *error);
+int64_t bp_patience(const char *path);
 
 #endif

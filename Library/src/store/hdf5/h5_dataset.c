@@ -60,7 +60,7 @@ hblock_status h5_open_dataset(store_dataset *opened, hblock_error *error)
     h5_dataset *dataset = (h5_dataset *)opened;
     const node *scanned = opened->scanned;
     dataset->creation = dataset->memory_type = H5I_INVALID_HID;
-    TRY(h5_open_with_raw_files(((h5_file *)opened->file)->id, scanned->path, &dataset->id, error));
+    TRY(h5_open_guarded(((h5_file *)opened->file)->id, scanned, &dataset->id, error));
     node now = {0};
     TRY(h5_measure(dataset->id, &now, error));
     TRY(check_unchanged(dataset->id, &now, scanned, error));

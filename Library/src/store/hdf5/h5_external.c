@@ -1,7 +1,5 @@
 #include "store/hdf5/h5_external.h"
 
-#include "store/paths.h"
-
 #include <libgen.h>
 #include <math.h>
 #include <stdio.h>
@@ -19,18 +17,21 @@ static file_name within(const char *folder, const char *name)
     return joined;
 }
 
-/* A writer that ran in a folder above the file may have named the raw files from there. */
-static void find_folder(hid_t dataset, const char *first_name, char folder[PATH_MAX])
+/* A writer that ran in a folder above the file may have named the raw files from there. For the
+ * source of a virtual dataset we have no say, and HDF5 looks in the working folder. */
+static void find_folder(const char *namer, const char *first_name, bool is_source,
+                        char folder[PATH_MAX])
 {
     static const char origin[] = "${ORIGIN}";
-    char named[PATH_MAX] = "", real[PATH_MAX], here[PATH_MAX];
-    H5Fget_name(dataset, named, sizeof named);
-    const char *beside = dirname(realpath(named, real) ? real : named),
-               *chosen = getenv("HDF5_EXTFILE_PREFIX");
+    char own[PATH_MAX], here[PATH_MAX];
+    snprintf(own, sizeof own, "%s", namer);
+    const char *beside = dirname(own), *chosen = getenv("HDF5_EXTFILE_PREFIX");
     const bool is_relative = chosen && strncmp(chosen, origin, strlen(origin)) == 0;
     if (chosen && *chosen)
         snprintf(folder, PATH_MAX, "%s%s", is_relative ? beside : "",
                  chosen + (is_relative ? strlen(origin) : 0));
+    else if (is_source)
+        snprintf(folder, PATH_MAX, ".");
     else if (!path_exists(within(beside, first_name).text) && getcwd(here, sizeof here) &&
              strncmp(beside, here, strlen(here)) == 0 && beside[strlen(here)] == '/')
         snprintf(folder, PATH_MAX, "%s", here);
@@ -38,47 +39,80 @@ static void find_folder(hid_t dataset, const char *first_name, char folder[PATH_
         snprintf(folder, PATH_MAX, "%s", beside);
 }
 
-static hblock_status check_raw_files(hid_t dataset, hid_t creation, int count,
-                                     char folder[PATH_MAX], hblock_error *error)
+static hblock_status check_length(const char *path, double needed, bool is_source,
+                                  hblock_error *error)
 {
+    struct stat found;
+    if (stat(path, &found) != 0)
+        return FAIL_ERRNO(error, path,
+                          is_source && *path != '/'
+                              ? "open the raw file, which HDF5 looks for in the working folder "
+                                "unless HDF5_EXTFILE_PREFIX is ${ORIGIN}"
+                              : "open the raw file");
+    TRY(refuse_special_file(path, error));
+    if ((double)found.st_size < needed)
+        return FAIL(error, HBLOCK_ERROR_FORMAT,
+                    "the raw file %s is truncated: it has %.0f of %.0f bytes", path,
+                    (double)found.st_size, needed);
+    return HBLOCK_OK;
+}
+
+/* A file that is missing does not hide a later one that is not allowed. */
+hblock_status h5_check_raw_files(h5_guard *guard, hid_t dataset, hid_t creation, bool is_source,
+                                 char folder[PATH_MAX], hblock_error *error)
+{
+    const int count = H5Pget_external_count(creation);
+    if (count <= 0)
+        return count == 0 ? HBLOCK_OK : H5_FAIL(error, "cannot tell how the dataset is stored");
+    char named[PATH_MAX] = "", real[PATH_MAX];
+    if (H5Fget_name(dataset, named, sizeof named) < 0)
+        return H5_FAIL(error, "cannot tell the file's name");
+    /* HDF5's own ${ORIGIN} does not follow a symbolic link. */
+    const char *namer = !getenv("HDF5_EXTFILE_PREFIX") && realpath(named, real) ? real : named;
     SCOPED_ID space = H5Dget_space(dataset);
     SCOPED_ID type = H5Dget_type(dataset);
     double left = (double)H5Sget_simple_extent_npoints(space) * (double)H5Tget_size(type);
-    for (int i = 0; i < count && left > 0; i++) {
+    hblock_status status = HBLOCK_OK;
+    for (int i = 0; i < count; i++) {
         char name[PATH_MAX] = "";
         off_t offset;
         hsize_t size;
         if (H5Pget_external(creation, (unsigned)i, sizeof name - 1, name, &offset, &size) < 0)
             return H5_FAIL(error, "cannot list the raw files");
         if (i == 0)
-            find_folder(dataset, name, folder);
+            find_folder(namer, name, is_source, folder);
         const file_name path = within(folder, name);
-        struct stat found;
-        if (stat(path.text, &found) != 0)
-            return FAIL_ERRNO(error, path.text, "open the raw file");
+        TRY(require_data_folder(namer, path.text, guard->data_folders, error));
+        TRY(add_link(guard->list, path.text, false, error));
         const double needed = fmin(left, (double)size);
-        if ((double)found.st_size < (double)offset + needed)
-            return FAIL(error, HBLOCK_ERROR_FORMAT,
-                        "the raw file %s is truncated: it has %.0f of %.0f bytes", name,
-                        (double)found.st_size, (double)offset + needed);
+        if (status == HBLOCK_OK && left > 0)
+            status = check_length(path.text, (double)offset + needed, is_source, error);
         left -= needed;
     }
+    return status;
+}
+
+hblock_status h5_open_guarded(hid_t file, const node *dataset, hid_t *id, hblock_error *error)
+{
+    h5_guard guard = h5_guard_of(dataset);
+    SCOPED_ID guarded = h5_guarded_access(&guard);
+    if ((*id = H5Dopen2(file, dataset->path, guarded)) < 0)
+        return H5_FAIL(error, "cannot open the dataset; if the file has changed, reload it");
+    SCOPED_ID creation = H5Dget_create_plist(*id);
+    char folder[PATH_MAX] = "";
+    TRY(h5_check_raw_files(&guard, *id, creation, false, folder, error));
+    if (!*folder && H5Pget_layout(creation) != H5D_VIRTUAL)
+        return HBLOCK_OK;
+    h5_release(id); /* A virtual dataset would keep the list, which points to the guard. */
+    *id = H5I_INVALID_HID;
+    SCOPED_ID access = H5Pcreate(H5P_DATASET_ACCESS);
+    if ((*folder && H5Pset_efile_prefix(access, folder) < 0) ||
+        (*id = H5Dopen2(file, dataset->path, access)) < 0)
+        return H5_FAIL(error, "cannot open the dataset");
     return HBLOCK_OK;
 }
 
 hblock_status h5_open_with_raw_files(hid_t file, const char *path, hid_t *id, hblock_error *error)
 {
-    if ((*id = H5Dopen2(file, path, H5P_DEFAULT)) < 0)
-        return H5_FAIL(error, "cannot open the dataset; if the file has changed, reload it");
-    SCOPED_ID creation = H5Dget_create_plist(*id);
-    const int count = H5Pget_external_count(creation);
-    if (count <= 0)
-        return count == 0 ? HBLOCK_OK : H5_FAIL(error, "cannot tell how the dataset is stored");
-    char folder[PATH_MAX] = ".";
-    TRY(check_raw_files(*id, creation, count, folder, error));
-    h5_release(id);
-    SCOPED_ID access = H5Pcreate(H5P_DATASET_ACCESS);
-    if (H5Pset_efile_prefix(access, folder) < 0 || (*id = H5Dopen2(file, path, access)) < 0)
-        return H5_FAIL(error, "cannot open the dataset");
-    return HBLOCK_OK;
+    return h5_open_guarded(file, &(node){.path = path}, id, error);
 }

@@ -2,6 +2,7 @@
 
 #include "store/hdf5/h5_type.h"
 #include "store/hdf5/h5_values.h"
+#include "store/hdf5/h5_virtual.h"
 
 #include <limits.h>
 #include <string.h>
@@ -46,8 +47,8 @@ hblock_status note_scales(object_register *met, hid_t id, unsigned long file_num
 }
 
 /* The scale is shown beside its dataset, under its own name if that is free. */
-static hblock_status adopt_scale(const scale_link *link, hid_t file, arena *memory, node **scale,
-                                 hblock_error *error)
+static hblock_status adopt_scale(const scale_link *link, h5_guard *guard, hid_t file, arena *memory,
+                                 node **scale, hblock_error *error)
 {
     SCOPED_ID dataset = H5Dopen2(file, link->dataset->path, H5P_DEFAULT);
     SCOPED_ID id = H5Rdereference2(dataset, H5P_DEFAULT, H5R_OBJECT, &link->reference);
@@ -62,13 +63,15 @@ static hblock_status adopt_scale(const scale_link *link, hid_t file, arena *memo
         return FAIL_MEMORY(error);
     node_sort_children(group);
     hblock_attribute values = {.name = KEPT_VALUES};
+    TRY(h5_survey_sources(guard, id, true, error));
     TRY(h5_measure(id, *scale, error));
     TRY(h5_read_attributes(id, memory, &(*scale)->attributes, error));
     TRY(h5_read_values(id, MAX_ATTRIBUTE_VALUES, memory, &values, error));
     return node_attach(memory, *scale, values) ? HBLOCK_OK : FAIL_MEMORY(error);
 }
 
-hblock_status tie_scales(object_register *met, hid_t file, arena *memory, hblock_error *error)
+hblock_status tie_scales(object_register *met, h5_guard *guard, hid_t file, arena *memory,
+                         hblock_error *error)
 {
     for (size_t i = 0; i < met->link_count; i++) {
         const scale_link *link = &met->links[i];
@@ -77,7 +80,7 @@ hblock_status tie_scales(object_register *met, hid_t file, arena *memory, hblock
             return FAIL_MEMORY(error);
         node *scale = *known;
         if (!scale && link->is_elsewhere)
-            TRY(adopt_scale(link, file, memory, &scale, error));
+            TRY(adopt_scale(link, guard, file, memory, &scale, error));
         link->dataset->scales[link->axis] = *known = scale;
     }
     return HBLOCK_OK;

@@ -3,7 +3,7 @@
 #define HBLOCK_STORE_HDF5_H5_SCALES_H
 
 #include "base/table.h"
-#include "store/hdf5/h5.h"
+#include "store/hdf5/h5_links.h"
 #include "store/tree.h"
 
 /* A scale that no path in the scanned file leads to has its values in this attribute. */
@@ -32,6 +32,7 @@ const char *identity_of(object_register *met, hid_t id, unsigned long file_numbe
 hblock_status note_scales(object_register *met, hid_t id, unsigned long file_number, arena *memory,
                           node *dataset, hblock_error *error);
 /* Call it when the whole file has been scanned. */
-hblock_status tie_scales(object_register *met, hid_t file, arena *memory, hblock_error *error);
+hblock_status tie_scales(object_register *met, h5_guard *guard, hid_t file, arena *memory,
+                         hblock_error *error);
 
 #endif

@@ -15,6 +15,7 @@ typedef struct {
     object_register met;
     int64_t objects;
     node *root;
+    h5_guard guard;
 
     bool has_plain_addresses;
     hblock_status status;
@@ -74,15 +75,9 @@ static bool is_ancestor(const node *candidate, const node *object)
 }
 
 /* With the place of contiguous values, a later read need not call HDF5 at all. */
-static hblock_status find_values(scan *s, hid_t id, unsigned long file_number, node *dataset)
+static hblock_status note_address(scan *s, hid_t id, haddr_t address, unsigned long file_number,
+                                  node *dataset)
 {
-    const haddr_t address = s->has_plain_addresses ? H5Dget_offset(id) : HADDR_UNDEF;
-    if (address == HADDR_UNDEF) {
-        SCOPED_ID creation = H5Dget_create_plist(id);
-        s->root->refers_elsewhere |=
-            H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) != 0;
-        return HBLOCK_OK;
-    }
     SCOPED_ID type = H5Dget_type(id);
     h5_type kind;
     if (!h5_classify(type, &kind))
@@ -94,17 +89,30 @@ static hblock_status find_values(scan *s, hid_t id, unsigned long file_number, n
 
 static hblock_status scan_dataset(scan *s, hid_t id, unsigned long file_number, node *dataset)
 {
+    const haddr_t address = s->has_plain_addresses ? H5Dget_offset(id) : HADDR_UNDEF;
+    SCOPED_ID creation = address == HADDR_UNDEF ? H5Dget_create_plist(id) : H5I_INVALID_HID;
+    const bool lies_elsewhere = address == HADDR_UNDEF && (H5Pget_layout(creation) == H5D_VIRTUAL ||
+                                                           H5Pget_external_count(creation) != 0);
+    s->root->refers_elsewhere |= lies_elsewhere;
+    hblock_error cause;
+    const hblock_status status =
+        lies_elsewhere ? h5_survey_sources(&s->guard, id, false, &cause) : HBLOCK_OK;
+    if (status != HBLOCK_OK)
+        return status == HBLOCK_ERROR_MEMORY ? FAIL_MEMORY(s->error)
+                                             : mark_unreadable(s, dataset, cause.message);
     TRY(h5_measure(id, dataset, s->error));
-    TRY(find_values(s, id, file_number, dataset));
+    if (address != HADDR_UNDEF)
+        TRY(note_address(s, id, address, file_number, dataset));
     dataset->has_gaps = h5_integers_have_gaps(id, dataset);
-    TRY(h5_read_table(id, s->memory, dataset, s->error));
+    if (!lies_elsewhere)
+        TRY(h5_read_table(id, s->memory, dataset, s->error));
     const hblock_attribute *scales = node_attribute(dataset, "DIMENSION_LIST");
     if (scales && scales->count == 0 && dataset->axis_count > 0 &&
         dataset->axis_count <= MAX_DATASET_AXES)
         TRY(note_scales(&s->met, id, file_number, s->memory, dataset, s->error));
-    hblock_error missing; /* An unlimited virtual dataset shrinks to nothing without its sources. */
-    if (node_values(dataset) == 0 && h5_check_sources(id, NULL, &missing) != HBLOCK_OK)
-        return mark_unreadable(s, dataset, missing.message);
+    /* An unlimited virtual dataset shrinks to nothing without its sources. */
+    if (node_values(dataset) == 0 && h5_require_sources(id, dataset, NULL, &cause) != HBLOCK_OK)
+        return mark_unreadable(s, dataset, cause.message);
     return HBLOCK_OK;
 }
 
@@ -146,8 +154,10 @@ static hblock_status scan_link(const group_walk *walk, hid_t group, const char *
     TRY(add_child(walk, name, &child));
     const bool is_hard = link->type == H5L_TYPE_HARD;
     s->root->refers_elsewhere |= !is_hard && link->type != H5L_TYPE_SOFT;
-    SCOPED_ID id =
-        is_hard ? H5Oopen_by_addr(group, link->u.address) : H5Oopen(group, name, H5P_DEFAULT);
+    SCOPED_ID access = is_hard ? H5I_INVALID_HID : h5_guarded_access(&s->guard);
+    SCOPED_ID id = is_hard ? H5Oopen_by_addr(group, link->u.address) : H5Oopen(group, name, access);
+    if (id < 0 && !is_hard && s->guard.refusal.status != HBLOCK_OK)
+        return mark_unreadable(s, child, s->guard.refusal.message);
     if (id < 0) {
         hblock_error cause;
         h5_explain(&cause, HBLOCK_ERROR_FORMAT,
@@ -179,13 +189,16 @@ hblock_status h5_scan(store *file, arena *memory, steps_are_flushes *rule, node 
     SCOPED_ID group = H5Oopen(((h5_file *)file)->id, "/", H5P_DEFAULT);
     if (group < 0)
         return H5_FAIL(error, "cannot open the root group");
+    link_list links = {memory, *root, .own_path = file->path};
+    (*root)->data_folders = file->data_folders;
     scan s = {.memory = memory,
+              .guard = {file->data_folders, .list = &links},
               .root = *root,
               .has_plain_addresses = h5_has_plain_addresses((h5_file *)file),
               .error = error};
     hblock_status status = scan_object(&(group_walk){&s, *root, 0}, group);
     if (status == HBLOCK_OK)
-        status = tie_scales(&s.met, group, memory, error);
+        status = tie_scales(&s.met, &s.guard, group, memory, error);
     arena_free(&s.met.scratch);
     return status;
 }

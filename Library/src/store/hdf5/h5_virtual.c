@@ -1,69 +1,40 @@
 #include "store/hdf5/h5_virtual.h"
 
-#include <libgen.h>
-#include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+
+#include "store/hdf5/h5_external.h"
 
 #define MAX_NESTING 8
 
-/* In a name, %b is a block number, of which 0 must exist, and %% is a percent sign. */
-static void expand_pattern(char *name)
+typedef struct {
+    h5_guard *guard;
+    bool is_survey;
+    hblock_error *error;
+} source_walk;
+
+/* In a name, %b is a block's number and %% is a percent sign. Returns whether it has a number. */
+static bool expand_pattern(const char *pattern, int block, file_name *name)
 {
-    char *out = name;
-    for (const char *in = name; *in; in++) {
-        if (in[0] == '%' && (in[1] == 'b' || in[1] == '%'))
-            *out++ = *++in == 'b' ? '0' : '%';
-        else
-            *out++ = *in;
+    bool has_number = false;
+    char *out = name->text;
+    for (const char *in = pattern; *in && out < name->text + PATH_MAX; in++) {
+        const bool is_number = in[0] == '%' && in[1] == 'b';
+        in += is_number || (in[0] == '%' && in[1] == '%');
+        out += is_number ? snprintf(out, 16, "%d", block) : (*out = *in, 1);
+        has_number |= is_number;
     }
     *out = '\0';
-}
-
-static hid_t open_in(const char *folder, const char *subfolder, const char *name, hid_t access)
-{
-    char path[3 * PATH_MAX];
-    snprintf(path, sizeof path, "%s%s/%s", folder, subfolder, name);
-    return H5Fopen(path, H5F_ACC_RDONLY, access);
-}
-
-/* Looks where HDF5 does: at an absolute path, in HDF5_VDS_PREFIX, beside the file, here, and
- * then beside the file that a symbolic link leads to. */
-static hid_t open_source(hid_t dataset, const char *name)
-{
-    static const char origin[] = "${ORIGIN}";
-    if (strcmp(name, ".") == 0)
-        return H5Iget_file_id(dataset);
-    SCOPED_ID holder = H5Iget_file_id(dataset);
-    SCOPED_ID access = H5Fget_access_plist(holder);
-    hid_t source = H5I_INVALID_HID;
-    if (name[0] == '/') {
-        source = H5Fopen(name, H5F_ACC_RDONLY, access);
-        name = strrchr(name, '/') + 1;
-    }
-    char holder_path[PATH_MAX] = "", prefixes[PATH_MAX];
-    H5Fget_name(holder, holder_path, sizeof holder_path);
-    char real_path[PATH_MAX];
-    const bool has_real_path = realpath(holder_path, real_path) != NULL;
-    const char *beside = dirname(holder_path), *listed = getenv("HDF5_VDS_PREFIX");
-    snprintf(prefixes, sizeof prefixes, "%s", listed ? listed : "");
-    for (char *rest = prefixes, *prefix; source < 0 && (prefix = strtok_r(rest, ":", &rest));)
-        source = strncmp(prefix, origin, strlen(origin)) == 0
-                     ? open_in(beside, prefix + strlen(origin), name, access)
-                     : open_in(prefix, "", name, access);
-    if (source < 0)
-        source = open_in(beside, "", name, access);
-    if (source < 0)
-        source = open_in(".", "", name, access);
-    return source < 0 && has_real_path ? open_in(dirname(real_path), "", name, access) : source;
+    return has_number;
 }
 
 static bool is_needed(hid_t creation, size_t mapping, const hyperslab_read *wanted)
 {
+    if (!wanted)
+        return true;
     SCOPED_ID mapped = H5Pget_virtual_vspace(creation, mapping);
     hsize_t lo[H5S_MAX_RANK], hi[H5S_MAX_RANK];
-    if (!wanted || H5Sget_select_bounds(mapped, lo, hi) < 0)
+    if (H5Sget_select_bounds(mapped, lo, hi) < 0)
         return true;
     for (int d = H5Sget_simple_extent_ndims(mapped) - 1; d >= 0; d--)
         if (hi[d] < (hsize_t)stored_index(wanted, d, wanted->indices.lo[d]) ||
@@ -72,38 +43,89 @@ static bool is_needed(hid_t creation, size_t mapping, const hyperslab_read *want
     return true;
 }
 
-static hblock_status check_nested(hid_t dataset, const hyperslab_read *wanted, int depth,
-                                  hblock_error *error)
+static hblock_status check_nested(const source_walk *walk, hid_t dataset,
+                                  const hyperslab_read *wanted, int depth);
+
+static hblock_status check_source(const source_walk *walk, hid_t holder, const char *name,
+                                  const char *dataset_name, int depth, bool *is_found)
+{
+    const bool is_own = strcmp(name, ".") == 0;
+    char holder_path[PATH_MAX] = "";
+    file_name path;
+    if (H5Fget_name(holder, holder_path, sizeof holder_path) < 0)
+        return H5_FAIL(walk->error, "cannot tell the file's name");
+    if (!is_own)
+        TRY(h5_find_named(walk->guard, holder_path, name, "HDF5_VDS_PREFIX", &path, walk->error));
+    SCOPED_ID opening = H5Fget_access_plist(holder);
+    SCOPED_ID file = is_own ? H5I_INVALID_HID : H5Fopen(path.text, H5F_ACC_RDONLY, opening);
+    SCOPED_ID access = h5_guarded_access(walk->guard);
+    SCOPED_ID source = H5Dopen2(is_own ? holder : file, dataset_name, access);
+    if (walk->guard->refusal.status != HBLOCK_OK)
+        return FAIL(walk->error, walk->guard->refusal.status, "%s", walk->guard->refusal.message);
+    return (*is_found = source >= 0) ? check_nested(walk, source, NULL, depth + 1) : HBLOCK_OK;
+}
+
+/* Of numbered blocks, the first must exist, and HDF5 takes the others up to the first gap. */
+static hblock_status check_mapping(const source_walk *walk, hid_t dataset, hid_t creation,
+                                   size_t mapping, int depth)
+{
+    char file_pattern[PATH_MAX] = "", dataset_pattern[PATH_MAX] = "";
+    SCOPED_ID holder = H5Iget_file_id(dataset);
+    if (H5Pget_virtual_filename(creation, mapping, file_pattern, PATH_MAX - 1) < 0 ||
+        H5Pget_virtual_dsetname(creation, mapping, dataset_pattern, PATH_MAX - 1) < 0)
+        return H5_FAIL(walk->error, "cannot list the virtual dataset's sources");
+    bool goes_on = true;
+    for (int block = 0; goes_on; block++) {
+        file_name file, name;
+        goes_on = expand_pattern(file_pattern, block, &file);
+        goes_on |= expand_pattern(dataset_pattern, block, &name);
+        bool is_found = false;
+        TRY(check_source(walk, holder, file.text, name.text, depth, &is_found));
+        if (!is_found && block == 0 && !walk->is_survey)
+            return FAIL(walk->error, HBLOCK_ERROR_FILE,
+                        "the virtual dataset's source %s in %s is missing or cannot be opened",
+                        name.text, file.text);
+        goes_on &= is_found;
+    }
+    return HBLOCK_OK;
+}
+
+static hblock_status check_nested(const source_walk *walk, hid_t dataset,
+                                  const hyperslab_read *wanted, int depth)
 {
     SCOPED_ID creation = H5Dget_create_plist(dataset);
     const H5D_layout_t layout = H5Pget_layout(creation);
     size_t mappings = 0;
     if (layout < 0 || (layout == H5D_VIRTUAL && H5Pget_virtual_count(creation, &mappings) < 0))
-        return H5_FAIL(error, "cannot tell how the dataset is stored");
+        return H5_FAIL(walk->error, "cannot tell how the dataset is stored");
     if (depth > MAX_NESTING)
-        return FAIL(error, HBLOCK_ERROR_FORMAT,
+        return FAIL(walk->error, HBLOCK_ERROR_ARGUMENT,
                     "virtual datasets form a cycle, or nest deeper than the limit of %d",
                     MAX_NESTING);
-    for (size_t i = 0; i < mappings; i++) {
-        if (!is_needed(creation, i, wanted))
-            continue;
-        char file_name[PATH_MAX] = "", dataset_name[PATH_MAX] = "";
-        H5Pget_virtual_filename(creation, i, file_name, sizeof file_name - 1);
-        H5Pget_virtual_dsetname(creation, i, dataset_name, sizeof dataset_name - 1);
-        expand_pattern(file_name);
-        expand_pattern(dataset_name);
-        SCOPED_ID file = open_source(dataset, file_name);
-        SCOPED_ID source = H5Dopen2(file, dataset_name, H5P_DEFAULT);
-        if (source < 0)
-            return FAIL(error, HBLOCK_ERROR_FILE,
-                        "the virtual dataset's source %s in %s is missing or cannot be opened",
-                        dataset_name, file_name);
-        TRY(check_nested(source, NULL, depth + 1, error));
-    }
-    return HBLOCK_OK;
+    for (size_t i = 0; i < mappings; i++)
+        if (is_needed(creation, i, wanted))
+            TRY(check_mapping(walk, dataset, creation, i, depth));
+    if (layout != H5D_CONTIGUOUS || (depth == 0 && !walk->is_survey))
+        return HBLOCK_OK;
+    const hblock_status status = h5_check_raw_files(walk->guard, dataset, creation, depth > 0,
+                                                    (char[PATH_MAX]){0}, walk->error);
+    const bool is_incomplete = status == HBLOCK_ERROR_FILE || status == HBLOCK_ERROR_FORMAT;
+    return walk->is_survey && is_incomplete ? HBLOCK_OK : status;
 }
 
-hblock_status h5_check_sources(hid_t dataset, const hyperslab_read *wanted, hblock_error *error)
+hblock_status h5_require_sources(hid_t id, const node *dataset, const hyperslab_read *wanted,
+                                 hblock_error *error)
 {
-    return check_nested(dataset, wanted, 0, error);
+    h5_guard guard = h5_guard_of(dataset);
+    return check_nested(&(source_walk){&guard, false, error}, id, wanted, 0);
+}
+
+hblock_status h5_survey_sources(h5_guard *guard, hid_t id, bool is_source, hblock_error *error)
+{
+    return check_nested(&(source_walk){guard, true, error}, id, NULL, is_source);
+}
+
+hblock_status h5_check_sources(hid_t id, const hyperslab_read *wanted, hblock_error *error)
+{
+    return h5_require_sources(id, &(node){0}, wanted, error);
 }
