@@ -52,15 +52,35 @@ static hblock_status share_wanted(const hblock_comm *comm, arena *memory, hblock
     return agree(comm, line.failed ? FAIL_MEMORY(error) : HBLOCK_OK, error);
 }
 
+/* The folders at the start of a pattern that exist are taken as they are, as run[1] is. */
+static const char *escaped_pattern(arena *memory, const char *path)
+{
+    char *pattern = arena_alloc(memory, 2 * strlen(path) + 1, 1), *end = pattern;
+    size_t literal = 0;
+    for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
+        file_name folder;
+        snprintf(folder.text, sizeof folder.text, "%.*s/", (int)(slash - path), path);
+        literal = path_is_folder(folder.text) ? (size_t)(slash - path) : literal;
+    }
+    for (size_t i = 0; pattern && path[i]; i++) {
+        if (strchr(i < literal ? "\\*?[" : "\\", path[i]))
+            *end++ = '\\';
+        *end++ = path[i];
+    }
+    return pattern;
+}
+
 static hblock_status add_matches(arena *memory, const char *path, wanted_files *wanted,
                                  hblock_error *error)
 {
     if (!strpbrk(path, "*?[") || path_exists(path))
         return add_wanted(memory, path, wanted, error);
-    glob_t matches;
-    hblock_status status = glob(path, GLOB_NOCHECK | GLOB_NOESCAPE, NULL, &matches) == 0
-                               ? HBLOCK_OK
-                               : FAIL_MEMORY(error);
+    const char *pattern = escaped_pattern(memory, path);
+    glob_t matches = {0};
+    const int outcome = pattern ? glob(pattern, 0, NULL, &matches) : GLOB_NOSPACE;
+    hblock_status status = outcome == GLOB_NOMATCH ? add_wanted(memory, path, wanted, error)
+                           : outcome               ? FAIL_MEMORY(error)
+                                                   : HBLOCK_OK;
     for (size_t i = 0; status == HBLOCK_OK && i < matches.gl_pathc; i++)
         status = add_wanted(memory, matches.gl_pathv[i], wanted, error);
     globfree(&matches);
