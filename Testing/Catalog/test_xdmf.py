@@ -126,6 +126,34 @@ class Grids(Case):
             self.same(Whole(reader, step=1).points["f"], -F)
             reader.reload()
 
+    def test_the_later_of_two_members_at_one_time_wins(self):
+        reader = read(sidecar(collection("Temporal", *(
+            grid(item("a.h5:/g" if n == 3 else "a.h5:/f"), time=time)
+            for n, time in enumerate([0, 1, 2, 1, 3])))))
+        self.assertEqual(times(reader), [0, 1, 2, 3])
+        whole = Whole(reader, 1)
+        self.same(whole.points["f"], -F)
+        self.assertTrue(whole.warnings)
+
+    def test_a_reference_for_each_step(self):
+        forms = ['/Xdmf/Domain/DataItem[@Name="d{}"]', "//DataItem[@Name = 'd{}']",
+                 "/Xdmf/Domain[1]/DataItem[{}]", "/Xdmf/*[1]/*[{}]",
+                 '/Xdmf/Domain/Information[@Name="i{}"]/DataItem[2]',
+                 "/Xdmf/Domain/Information[{}]/DataItem[last()]",
+                 "(//Information/DataItem[2])[{}]", '//Information[@Kind="k"]/*[@Name="e{}"]']
+        numbers = range(1, 2 * len(forms) + 1)
+
+        def values(n, name):
+            return item(f"{n} {n}", "XML", 2, f'Name="{name}{n}"')
+        items = [values(n, "d") for n in numbers] + [
+            f'<Information Name="i{n}" Kind="k">{values(0, "z")}{values(n, "e")}</Information>'
+            for n in numbers]
+        steps = [grid(f'<DataItem Reference="XML">{forms[n % len(forms)].format(n)}</DataItem>',
+                      IMAGE.format("1 1 2", "0 0 0", "1 1 1"), n) for n in numbers]
+        reader = read(sidecar("".join(items) + collection("Temporal", *steps)))
+        for n in numbers:
+            self.same(Whole(reader, n).points["f"], [[[n, n]]])
+
     def test_includes_references_and_entities(self):
         os.mkdir("sub")
         sidecar(collection("Spatial", '<Time Value="1"/>', grid(item("../a.h5:/g"))), "sub/b.xmf")
@@ -158,6 +186,74 @@ class Grids(Case):
     def test_the_heavy_file_names_its_sidecar(self):
         sidecar(grid(item("a.h5:/f")))
         self.assertIn("a.xmf lies beside", Whole(read("a.h5")).notes)
+
+
+class Misfits(Case):
+    def load(self, values, **options):
+        return read(sidecar(grid(values, **options)))
+
+    def test_a_raw_file_of_another_precision(self):
+        for stored, said in ("f8", 4), ("f4", 8):
+            F.astype(stored).tofile("a.raw")
+            self.refused(self.load(item("a.raw", "Binary", more=f'Precision="{said}"')), "a.raw",
+                         "Precision", f" {stored[1]}.")
+
+    def test_a_fortran_record(self):
+        for order, mark in ("<", "i4"), (">", "i4"), ("<", "i8"):
+            length = np.array(4 * F.size, order + mark).tobytes()
+            pathlib.Path("a.raw").write_bytes((length + F.astype(order + "f4").tobytes() + length) * 2)
+            for seek in "", 'Seek="0"', f'Seek="{len(length)}"':
+                endian = "Big" if order == ">" else "Little"
+                whole = Whole(self.load(item("a.raw", "Binary", more=f'{seek} Endian="{endian}"')))
+                self.same(whole.points["f"], F)
+                self.assertEqual(whole.warnings, [])
+        self.refused(self.load(item("a.raw", "Binary", more='Precision="8"')), "Precision is 4")
+
+    def test_a_header_that_the_sidecar_does_not_mention(self):
+        pathlib.Path("a.raw").write_bytes(b"header" + F.astype("f4").tobytes())
+        self.refused(self.load(item("a.raw", "Binary")), "486 bytes", "need 480", "Seek")
+
+    def test_a_raw_file_that_holds_two_steps(self):
+        np.stack([F, -F]).astype("f4").tofile("a.raw")
+        paths = [sidecar(grid(item("a.raw", "Binary", more=seek), time=n), f"s{n}.xmf")
+                 for n, seek in enumerate(["", 'Seek="480"'])]
+        for n, wanted in enumerate([F, -F]):
+            whole = Whole(read(paths), n)
+            self.same(whole.points["f"], wanted)
+            self.assertEqual(whole.warnings, [])
+
+    def test_reversed_dimensions(self):
+        write("a.h5", {"f": F, "first": np.stack([F] * 3)})
+        mesh = IMAGE.format("6 5 4", "0 0 0", "1 1 1")
+        self.refused(self.load(item("a.h5:/f", dimensions="6 5 4"), mesh=mesh), "(4, 5, 6)",
+                     "(6, 5, 4)", "reversed")
+        self.refused(self.load(item("a.h5:/first", dimensions="3 4 5 6")), "(3, 4, 5, 6)")
+        self.same(Whole(self.load(item("a.h5:/f", dimensions="120"), mesh=mesh)).points["f"],
+                  F.reshape(6, 5, 4))
+        F.astype("f4").tofile("a.raw")
+        self.warned(self.load(item("a.raw", "Binary", "6 5 4")), "reversed")
+
+    def test_commas(self):
+        for words, dimensions, wanted in (
+                ([f"{v:.0f},5" for v in F.flat], "4 5 6", F + 0.5),
+                ([f"{v:.0f}," for v in F.flat], "4 5 6", F),
+                ([",".join(f"{v:.0f}" for v in F.flat)], "4 5 6", F),
+                ([f"{v:.0f},5" for v in F.flat], "4 5 6 2", np.stack([F, 0 * F + 5], axis=-1))):
+            whole = Whole(self.load(item(" ".join(words), "XML", dimensions)))
+            self.same(whole.points["f"], wanted)
+        reader = self.load(written_out(F), mesh=IMAGE.format("4 5 6", "3 2 1,5", "2 1 0,5"),
+                           time="0,25")
+        self.assertEqual(times(reader), [0.25])
+        self.same([Whole(reader).origin, Whole(reader).spacing], [[1.5, 2, 3], [0.5, 1, 2]])
+
+    def test_fortran_exponents(self):
+        reader = self.load(item(" ".join(f"{v:.0f}.d+1" for v in F.flat), "XML"), time="5.0D-01")
+        self.assertEqual(times(reader), [0.5])
+        self.same(Whole(reader).points["f"], 10 * F)
+
+    def test_a_text_of_more_than_ten_million_bytes(self):
+        values = grid(item((" " * 90000).join(map(str, F.flat)), "XML"))
+        self.same(Whole(read(sidecar(values))).points["f"], F)
 
 
 class Faults(Case):

@@ -1,7 +1,7 @@
 #include "store/xdmf/xdmf_documents.h"
 
 #include <libxml/parser.h>
-#include <libxml/xpath.h>
+#include <libxml/parserInternals.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -11,23 +11,46 @@
 
 /* No entity is substituted and no DTD is loaded, so nothing outside the file is ever read. */
 #define PARSING (XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING | XML_PARSE_NOBLANKS)
-#define MAX_XPATH_OPERATIONS 50000000
 
-static hblock_status parse(plain_file file, const char *path, xmlDoc **document,
+// NOLINTBEGIN(readability-non-const-parameter): libxml2 gives the type.
+static void stop_at_entity(void *context, const xmlChar *name, int type, const xmlChar *public_id,
+                           const xmlChar *system_id, xmlChar *contents)
+// NOLINTEND(readability-non-const-parameter)
+{
+    (void)name, (void)type, (void)public_id, (void)system_id, (void)contents;
+    xmlParserCtxt *parser = context;
+    parser->_private = parser;
+    xmlStopParser(parser);
+}
+
+/* Lifting libxml2's limit on a text's length also lifts its limits on entities. So a document that
+ * turns out to have some is parsed again, with the limits. */
+static hblock_status parse(plain_file file, const char *path, bool has_entities, xmlDoc **document,
                            hblock_error *error)
 {
     xmlParserCtxt *parser = xmlNewParserCtxt();
     if (!parser)
         return FAIL_MEMORY(error);
-    *document = xmlCtxtReadFd(parser, file.descriptor, NULL, NULL, PARSING);
+    if (!has_entities)
+        parser->sax->entityDecl = stop_at_entity;
+    lseek(file.descriptor, 0, SEEK_SET);
+    *document = xmlCtxtReadFd(parser, file.descriptor, NULL, NULL,
+                              PARSING | (has_entities ? 0 : XML_PARSE_HUGE));
+    const bool met_entity = parser->_private;
     const xmlError *cause = xmlCtxtGetLastError(parser);
     const char *reason = cause && cause->message ? cause->message : "it is empty";
     if (!*document)
         error_set(error, HBLOCK_ERROR_FORMAT,
-                  "%s: the XML is damaged or truncated at line %d: %.*s", path,
+                  "%s: the XML is damaged or truncated%s at line %d: %.*s", path,
+                  has_entities && file.size > XML_MAX_TEXT_LENGTH
+                      ? ", or has a text beyond the limit of 10 MB for a sidecar with entities,"
+                      : "",
                   cause ? cause->line : 0, (int)strcspn(reason, "\n"), reason);
     xmlFreeParserCtxt(parser);
-    return *document ? HBLOCK_OK : HBLOCK_ERROR_FORMAT;
+    if (!met_entity)
+        return *document ? HBLOCK_OK : HBLOCK_ERROR_FORMAT;
+    xmlFreeDoc(*document);
+    return parse(file, path, true, document, error);
 }
 
 hblock_status xdmf_load(xdmf_documents *all, const char *path, xmlDoc **document,
@@ -48,49 +71,11 @@ hblock_status xdmf_load(xdmf_documents *all, const char *path, xmlDoc **document
             ? FAIL(error, HBLOCK_ERROR_FORMAT, "%s: the XML is longer than the limit of 256 MiB",
                    path)
         : file.size == 0 ? FAIL(error, HBLOCK_ERROR_FORMAT, "%s: the file is empty", path)
-                         : parse(file, path, document, error);
+                         : parse(file, path, false, document, error);
     close(file.descriptor);
     TRY(status);
     (*document)->_private = kept;
     *slot = (all->documents.items = items)[all->documents.count++] = *document;
-    return HBLOCK_OK;
-}
-
-static void ignore_error(void)
-{
-}
-
-static hblock_status evaluate(arena *memory, xmlDoc *document, const char *xpath,
-                              xdmf_elements *found, hblock_error *error)
-{
-    xmlXPathContext *context = xmlXPathNewContext(document);
-    if (!context)
-        return FAIL_MEMORY(error);
-    context->error =
-        (xmlStructuredErrorFunc)ignore_error; /* Its arguments' types differ between releases. */
-    context->opLimit = MAX_XPATH_OPERATIONS;
-    xmlXPathObject *result = xmlXPathEval((const xmlChar *)xpath, context);
-    const xmlNodeSet *nodes = result && result->type == XPATH_NODESET ? result->nodesetval : NULL;
-    found->items = ARENA_NEW(memory, xmlNode *, nodes ? (size_t)nodes->nodeNr : 0);
-    for (int i = 0; found->items && nodes && i < nodes->nodeNr; i++)
-        if (nodes->nodeTab[i]->type == XML_ELEMENT_NODE)
-            found->items[found->count++] = nodes->nodeTab[i];
-    xmlXPathFreeObject(result);
-    xmlXPathFreeContext(context);
-    return found->items ? HBLOCK_OK : FAIL_MEMORY(error);
-}
-
-/* Every step may refer to the same geometry, and each search would pass over all steps. */
-hblock_status xdmf_select(xdmf_documents *all, xmlDoc *document, const char *xpath,
-                          xdmf_elements *found, hblock_error *error)
-{
-    const char *key = arena_format(&all->memory, "%p %s", (void *)document, xpath);
-    void **slot = key ? table_slot(&all->memory, &all->selections, key) : NULL;
-    if (slot && !*slot && (*slot = ARENA_NEW(&all->memory, xdmf_elements, 1)))
-        TRY(evaluate(&all->memory, document, xpath, *slot, error));
-    if (!slot || !*slot)
-        return FAIL_MEMORY(error);
-    *found = *(xdmf_elements *)*slot;
     return HBLOCK_OK;
 }
 

@@ -25,14 +25,6 @@ typedef struct {
 hblock_status xdmf_load(xdmf_documents *all, const char *path, xmlDoc **document,
                         hblock_error *error);
 
-typedef struct {
-    xmlNode **items;
-    size_t count;
-} xdmf_elements;
-
-/* The elements that an XPath selects. A bad one selects none. */
-hblock_status xdmf_select(xdmf_documents *all, xmlDoc *document, const char *xpath,
-                          xdmf_elements *found, hblock_error *error);
 /* The path of a file that the document names. NULL if memory runs out. */
 const char *xdmf_resolve(arena *memory, const xmlDoc *document, const char *name, size_t length);
 void xdmf_documents_free(xdmf_documents *all);

@@ -6,7 +6,9 @@
 #include "base/ascii.h"
 #include "base/error.h"
 #include "base/numbers.h"
+#include "store/links.h"
 #include "store/xdmf/xdmf_documents.h"
+#include "store/xdmf/xdmf_paths.h"
 #include "store/xdmf/xdmf_tree.h"
 
 #define BLANKS " \t\r\n"
@@ -15,6 +17,9 @@ typedef struct {
     arena *memory;
     xdmf_documents documents;
     node *root;
+    link_list links;
+    hblock_texts data_folders;
+    table allowed; /* Pairs of a document and a raw file that it names. */
     int depth;
     int64_t work; /* Entities and references can make a small file stand for a vast one. */
     int64_t objects;
@@ -127,14 +132,32 @@ static hblock_status add_unreadable(scan *s, node *parent, const char *problem)
     return (child->problem = problem) ? HBLOCK_OK : FAIL_MEMORY(s->error);
 }
 
+/* Where a name leads may change while the sidecar does not, so such a scan is never kept. */
+static hblock_status take_raw_file(scan *s, const xmlDoc *document, const char *name, node *item)
+{
+    s->root->refers_elsewhere = true;
+    arena *scratch = &s->documents.memory;
+    const char *path = xdmf_resolve(s->memory, document, name, strlen(name)),
+               *key = path ? arena_format(scratch, "%p %s", (void *)document, path) : NULL;
+    void **is_allowed = key ? table_slot(scratch, &s->allowed, key) : NULL;
+    if (!is_allowed)
+        return FAIL_MEMORY(s->error);
+    hblock_error cause;
+    if (!*is_allowed &&
+        require_data_folder(document->_private, path, s->data_folders, &cause) != HBLOCK_OK)
+        return attach(s, item, XDMF_REFUSAL, arena_format(s->memory, "%s", cause.message));
+    *is_allowed = s;
+    TRY(add_link(&s->links, path, false, s->error));
+    return attach(s, item, XDMF_FILE, path);
+}
+
 static hblock_status take_values(scan *s, const xmlNode *element, node *item)
 {
     const char *text, *format = xdmf_text(item, "Format");
     TRY(text_within(s, element->children, &text));
     TRY(attach(s, item, XDMF_TEXT, text));
     if (*text && is_alike(format, "Binary"))
-        return attach(s, item, XDMF_FILE,
-                      xdmf_resolve(s->memory, element->doc, text, strlen(text)));
+        return take_raw_file(s, element->doc, text, item);
     text += starts_alike(text, "FILE:", 5) && strchr(text + 5, ':') ? 5 : 0;
     const char *colon = strstr(text, ":/") ? strstr(text, ":/") : strchr(text, ':');
     if (!starts_alike(format, "HDF", 3) || !colon || !colon[1])
@@ -143,6 +166,7 @@ static hblock_status take_values(scan *s, const xmlNode *element, node *item)
     while (length > 0 && strchr(BLANKS, text[length - 1]))
         length--;
     TRY(attach(s, item, XDMF_FILE, xdmf_resolve(s->memory, element->doc, text, length)));
+    TRY(add_link(&s->links, xdmf_text(item, XDMF_FILE), true, s->error));
     return attach(s, item, XDMF_DATASET, colon + 1 + strspn(colon + 1, BLANKS));
 }
 
@@ -198,8 +222,12 @@ static hblock_status add_included(scan *s, const xmlNode *element, node *parent)
     s->root->refers_elsewhere |= *name != '\0';
     xmlDoc *document = element->doc;
     hblock_error cause;
-    const hblock_status status =
-        *name ? xdmf_load(&s->documents, path, &document, &cause) : HBLOCK_OK;
+    hblock_status status =
+        *name ? require_data_folder(document->_private, path, s->data_folders, &cause) : HBLOCK_OK;
+    if (*name && status == HBLOCK_OK)
+        status = xdmf_load(&s->documents, path, &document, &cause);
+    if (*name && status == HBLOCK_OK)
+        status = add_link(&s->links, path, false, &cause);
     if (status == HBLOCK_ERROR_MEMORY)
         return FAIL_MEMORY(s->error);
     return status == HBLOCK_OK
@@ -274,6 +302,8 @@ hblock_status xdmf_scan(store *file, arena *memory, steps_are_flushes *rule, nod
 {
     (void)rule;
     scan s = {memory, .root = *root = tree_create(memory), .error = error};
+    s.links = (link_list){memory, *root, .own_path = file->path};
+    s.data_folders = file->data_folders;
     const hblock_status status = scan_file_and_includes(&s, file->path);
     xdmf_documents_free(&s.documents);
     return status;

@@ -11,6 +11,14 @@
  * dataset. */
 #define XDMF_FILE "#file"
 #define XDMF_DATASET "#dataset"
+/* In their place: why that file may not be read. */
+#define XDMF_REFUSAL "#refusal"
+/* Of a binary file's root, as int64: its size, and the bytes in its first record if it seems to be
+ * one of Fortran's, with the size of each mark. */
+#define BINARY_LAYOUT "#layout"
+typedef struct {
+    int64_t size, record_bytes, mark_bytes;
+} binary_layout;
 /* Of a dataset that a dialect makes for values that are written in the XML. */
 #define XDMF_VALUES "#values"
 

@@ -131,6 +131,38 @@ static void reshape(builder *b, item_source *source, const int64_t wanted[4])
     source->part = all_of(view);
 }
 
+/* Whether each axis of the dataset is some of the grid's axes taken together, or of the components.
+ * Otherwise its rows would be cut in other places than the writer's. */
+static bool keeps_rows(const node *dataset, const int64_t wanted[4])
+{
+    const int64_t planes = wanted[0], rows = planes * wanted[1], samples = rows * wanted[2];
+    int64_t entries = 1;
+    for (int d = 0; d < dataset->axis_count; d++)
+        if ((entries *= dataset->shape[d]) != 1 && entries != planes && entries != rows &&
+            entries % samples != 0)
+            return false;
+    return true;
+}
+
+/* A file's own shape is a fact, which only an item with flat Dimensions overrules. */
+static const char *check_rows(builder *b, const node *item, const item_source *source,
+                              const int64_t wanted[4])
+{
+    const node *dataset = source->from.dataset;
+    if (keeps_rows(dataset, wanted) || read_sizes_from(item, "Dimensions", &(int64_t){0}, 1))
+        return NULL;
+    const char *problem = text_of(
+        b,
+        "the values in %s have the shape %s, and the grid's Dimensions ask for (%" PRId64
+        ", %" PRId64 ", %" PRId64 "), slowest first; one of the two may be reversed. To take the "
+        "values in their stored order, give the DataItem Dimensions=\"%" PRId64 "\"",
+        source->from.file->path, shape_text(b, dataset), wanted[0], wanted[1], wanted[2],
+        node_values(dataset));
+    if (!source->has_own_shape)
+        add_warning(b, "The grid's Dimensions were used: %s", problem);
+    return source->has_own_shape ? problem : NULL;
+}
+
 /* The components are counted from the sizes, because writers give AttributeType loosely. */
 static const char *add_item(builder *b, const node *item, const int64_t size[3],
                             stored_field *field)
@@ -142,8 +174,12 @@ static const char *add_item(builder *b, const node *item, const int64_t size[3],
     const int64_t wanted[4] = {size[2], size[1], size[0], values / samples};
     char axes[MAX_AXES];
     if (values % samples == 0 && !source.is_slab && source.from.dataset->axis_count &&
-        !match_axes(&source, wanted, axes))
+        !match_axes(&source, wanted, axes)) {
+        const char *misfit = check_rows(b, item, &source, wanted);
+        if (misfit)
+            return misfit;
         reshape(b, &source, wanted);
+    }
     if (values % samples != 0 || !match_axes(&source, wanted, axes))
         return text_of(b,
                        "its %" PRId64 " values in %s do not fit the grid's %" PRId64 " x %" PRId64
@@ -248,15 +284,9 @@ static hblock_status read_attribute(builder *b, const grid_mesh *mesh, const nod
     return place(b, mesh, field);
 }
 
-hblock_status read_xdmf_grid(builder *b, const node *grid, field_list *found)
+hblock_status read_xdmf_grid(builder *b, const node *grid, const node *topology,
+                             const node *placement, field_list *found)
 {
-    const node *topology = xdmf_child(grid, "Topology", 0),
-               *placement = xdmf_child(grid, "Geometry", 0);
-    for (const node *above = grid->parent; above;
-         above = above->parent) { /* A collection may hold them for all. */
-        topology = topology ? topology : xdmf_child(above, "Topology", 0);
-        placement = placement ? placement : xdmf_child(above, "Geometry", 0);
-    }
     const char *kind = xdmf_type(topology, "TopologyType", "missing");
     int64_t sizes[3];
     grid_mesh mesh = {

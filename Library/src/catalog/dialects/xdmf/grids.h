@@ -5,6 +5,7 @@
 #include "catalog/builder.h"
 
 /* What cannot be read is left out, with a warning. */
-hblock_status read_xdmf_grid(builder *b, const node *grid, field_list *found);
+hblock_status read_xdmf_grid(builder *b, const node *grid, const node *topology,
+                             const node *placement, field_list *found);
 
 #endif

@@ -8,6 +8,8 @@
 #include "base/error.h"
 #include "base/types.h"
 #include "catalog/attributes.h"
+#include "catalog/dialects/xdmf/numbers.h"
+#include "catalog/dialects/xdmf/raw_files.h"
 #include "catalog/words.h"
 #include "store/xdmf/xdmf_tree.h"
 
@@ -48,11 +50,14 @@ static hblock_type declared_type(const node *item)
 
 static number_list written_out(builder *b, const node *item)
 {
-    const size_t most = strlen(xdmf_text(item, XDMF_TEXT)) / 2 + 1;
-    double *values = NEW(b, double, most);
-    return (number_list){values,
-                         attribute_numbers(node_attribute(item, XDMF_TEXT), values, (int)most),
-                         declared_type(item)};
+    int64_t sizes[MAX_DECLARED_AXES];
+    const int axes = read_sizes_from(item, "Dimensions", sizes, MAX_DECLARED_AXES);
+    int64_t expected = axes > 0;
+    for (int d = 0; d < axes; d++)
+        expected *= sizes[d];
+    number_list list = xdmf_numbers(b, xdmf_text(item, XDMF_TEXT), expected);
+    list.stored_as = declared_type(item);
+    return list;
 }
 
 static node *declared_dataset(builder *b, const node *item, hblock_type type)
@@ -110,11 +115,12 @@ static const char *take_binary(builder *b, const node *item, item_source *source
         word_in(order, "big little") && needs_swap(word_in(order, "big"), dataset->element);
     dataset->raw =
         (raw_place){.is_known = true, .is_swapped = is_swapped, .address = (int64_t)seek};
+    const char *misfit = fit_to_raw_file(b, item, source->from.file, dataset);
     dataset->path = text_of(b, "%" PRId64 " values of %s%s at byte %" PRId64, node_values(dataset),
                             is_swapped ? "swapped " : "", hblock_type_name(dataset->element.type),
                             dataset->raw.address);
     source->from.dataset = dataset;
-    return NULL;
+    return misfit;
 }
 
 static const char *take_heavy(builder *b, const node *item, const heavy_reference *reference,
@@ -128,6 +134,8 @@ static const char *take_heavy(builder *b, const node *item, const heavy_referenc
                                    : take_binary(b, item, source);
     const node *dataset = source->from.dataset = node_find(file->root, reference->dataset);
     source->has_own_shape = true;
+    if (dataset && dataset->kind == NODE_UNREADABLE)
+        return text_of(b, "%s in %s: %s", dataset->path, file->path, dataset->problem);
     if (!dataset || dataset->kind != NODE_DATASET || dataset->stepped)
         return text_of(b, "%s has no dataset %s", file->path, reference->dataset);
     const bool is_usable = dataset->element.parts == 1 && dataset->axis_count <= MAX_DATASET_AXES &&
@@ -146,6 +154,8 @@ static item_source whole_source(builder *b, const node *item)
         source.fault = "it has no DataItem";
     else if (!is_alike(kind, "Uniform"))
         source.fault = text_of(b, "its DataItem is a %s, which is not supported", kind);
+    else if (*xdmf_text(item, XDMF_REFUSAL))
+        source.fault = xdmf_text(item, XDMF_REFUSAL);
     else if (xdmf_refers_to_file(item, &reference))
         source.fault = take_heavy(b, item, &reference, &source);
     else if (!*format || is_alike(format, "XML"))

@@ -11,15 +11,16 @@
 
 #include "base/ascii.h"
 #include "base/error.h"
-#include "catalog/attributes.h"
 #include "catalog/dialect.h"
 #include "catalog/dialects/xdmf/grids.h"
 #include "catalog/dialects/xdmf/items.h"
+#include "catalog/dialects/xdmf/numbers.h"
 #include "catalog/tiles/join.h"
 #include "store/xdmf/xdmf_tree.h"
 
 typedef struct {
     const node *element;
+    const node *topology, *geometry; /* A collection may hold them for all. */
     bool has_time, has_number;
     double time, number; /* The number is its place in a temporal collection. */
     double when;         /* Whichever of the two orders the steps. */
@@ -50,8 +51,9 @@ static hblock_status read_times(builder *b, grid *own, collection_times *times)
     *times = (collection_times){.is_strided = is_alike(kind, "HyperSlab")};
     if (item)
         TRY(read_item(b, item, &times->numbers, &fault));
-    const double value = times->numbers.count == 1 ? times->numbers.values[0]
-                                                   : attribute_number_or(time, "Value", NAN);
+    const number_list single =
+        times->numbers.count == 1 ? times->numbers : xdmf_numbers(b, xdmf_text(time, "Value"), 1);
+    const double value = single.count == 1 ? single.values[0] : NAN;
     if (is_alike(kind, "Single") && isfinite(value)) {
         own->has_time = true;
         own->time = value;
@@ -79,7 +81,10 @@ static hblock_status list_grids(builder *b, grid own, grid_list *grids)
 {
     collection_times times;
     TRY(read_times(b, &own, &times));
-    const node *element = own.element;
+    const node *element = own.element, *topology = xdmf_child(element, "Topology", 0),
+               *placement = xdmf_child(element, "Geometry", 0);
+    own.topology = topology ? topology : own.topology;
+    own.geometry = placement ? placement : own.geometry;
     if (xdmf_is(element, "Grid") && is_alike(xdmf_type(element, "GridType", "Uniform"), "Subset")) {
         add_warning(b, "Left out the grid %s: it is a Subset", xdmf_text(element, "Name"));
         return HBLOCK_OK;
@@ -87,7 +92,7 @@ static hblock_status list_grids(builder *b, grid own, grid_list *grids)
     if (xdmf_is(element, "Grid") && xdmf_child(element, "Attribute", 0) &&
         !xdmf_child(element, "Grid", 0)) {
         own.order = grids->count;
-        TRY(read_xdmf_grid(b, element, &own.fields));
+        TRY(read_xdmf_grid(b, element, own.topology, own.geometry, &own.fields));
         *APPEND(b, *grids) = own;
         return HBLOCK_OK;
     }
@@ -130,14 +135,19 @@ typedef struct {
         const char **items;
         size_t count;
     } labels;
+    double number;     /* Of the first grid. */
+    bool is_rewritten; /* A later member of the temporal collection has it too. */
 } attribute_parts;
 
 static hblock_status add_attribute(builder *b, const attribute_parts *found, step *moment)
 {
     joined_field joined = {.field = *found->parts.items};
-    if (found->parts.count == 1 ||
-        (join_parts(b, found->parts, true, &joined) && !joined.replacing))
+    if (found->parts.count == 1 || (join_parts(b, found->parts, true, &joined) &&
+                                    (!joined.replacing || found->is_rewritten))) {
+        if (joined.replacing)
+            warn_of_repeated_time(b, b->file->path, moment->time);
         return add_field(b, moment, joined.field.stored, 0);
+    }
     add_warning(
         b, "The grids that have %s do not fit together, so each is shown as a field of its own",
         found->parts.items->stored->key + 1);
@@ -166,6 +176,8 @@ static hblock_status fill_step(builder *b, const grid_list lists[2], step *momen
             void **slot = slot_in(b, &by_key, own->fields.items[i]->key);
             attribute_parts *found = *slot =
                 *slot ? *slot : (*APPEND(b, all) = NEW(b, attribute_parts, 1));
+            found->number = found->parts.count ? found->number : own->number;
+            found->is_rewritten |= own->number != found->number;
             *APPEND(b, found->parts) = (field_step){.stored = own->fields.items[i]};
             *APPEND(b, found->labels) = xdmf_text(own->element, "Name");
         }
@@ -203,6 +215,11 @@ static hblock_status interpret(builder *b)
         return fill_step(b, (grid_list[]){timeless, timed}, add_step(b));
     for (grid *own = timed.items; own < timed.items + timed.count; own++)
         own->when = has_times ? own->time : own->number;
+    for (const grid *own = timed.items + 1; own < timed.items + timed.count; own++)
+        if (own->number > own[-1].number && own->when < own[-1].when) {
+            warn_of_falling_time(b, b->file->path, own[-1].when, own->when);
+            break;
+        }
     qsort(timed.items, timed.count, sizeof *timed.items, by_when);
     for (size_t first = 0, end = 0; first < timed.count; first = end) {
         while (end < timed.count && timed.items[end].when == timed.items[first].when)
