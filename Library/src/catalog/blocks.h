@@ -10,7 +10,8 @@ typedef struct {
     /* What each axis on disk is: x, y, z, c (components), t (time) or i (one fixed index). */
     char axes[MAX_AXES];
     packing packing;
-    int64_t components; /* How many entries of a c axis are used. */
+    const scanned_file *sidecar; /* NULL unless one describes the blocks. */
+    int64_t components;          /* How many entries of a c axis are used. */
     int64_t
         step[MAX_DATASET_AXES]; /* Between the dataset's indices of neighbouring samples; 0 is 1. */
 } block_form;

@@ -116,6 +116,7 @@ stored_component *add_part(builder *b, stored_field *field, stored_dataset from,
     const node *dataset = from.dataset;
     block_form *form = NEW(b, block_form, 1);
     form->packing = b->options->skip_scaling ? packing_scaled(1) : packed;
+    form->sidecar = from.file->path != b->file->path ? b->file : NULL;
     memcpy(form->axes, axes, (size_t)dataset->axis_count);
     stored_block *block = NEW(b, stored_block, 1);
     *block = (stored_block){.file = from.file, .dataset = dataset, .form = form};

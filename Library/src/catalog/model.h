@@ -191,8 +191,18 @@ typedef struct {
     } steps;
 } run_mesh;
 
+/* What a catalog was made from, so that a file which changes can be judged again. */
+typedef struct {
+    const scanned_file *files;
+    size_t file_count;
+    table by_path;
+    hblock_run_options options; /* Those that bear on a single file. */
+    uint64_t *verified; /* For each file, 0 or a later version that was found to mean the same. */
+} catalog_source;
+
 typedef struct {
     arena memory;
+    catalog_source source;
     step_list steps;
     bool has_time, has_guessed_times;
     const time_units *units; /* Of the times, or NULL. */

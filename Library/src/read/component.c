@@ -42,6 +42,7 @@ static hblock_status add_block(const stored_block *block, void *context)
     const hblock_box box = box_intersect(plan->box, samples_within(&field->samples, block->box));
     if (hblock_box_volume(box) == 0) /* A stride may pass over a whole block. */
         return HBLOCK_OK;
+    TRY(reading_check(plan->read->shared, field->run, block, plan->error));
     hyperslab_memory *targets = ARENA_NEW(&plan->memory, hyperslab_memory, plan->place_count);
     plan->reads = arena_grow(&plan->memory, plan->reads, plan->count, sizeof *plan->reads);
     plan->parts = arena_grow(&plan->memory, plan->parts, plan->count, sizeof *plan->parts);

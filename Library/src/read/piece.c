@@ -3,6 +3,7 @@
  *
  * 1. List the arrays that it asks for, and make sure that every rank asks for the same.
  * 2. Keep the last request's cuts if some of its values still serve, and else cut the mesh anew.
+ *    None serve once a file that they came from has changed.
  * 3. Check that the arrays fit in memory, and find buffers for them, from the pool if possible.
  * 4. Fill each array. A new one is read. A kept one is shared as it is or, if the ghost levels have
  *    changed, copied and given its ghosts by an exchange.
@@ -30,6 +31,7 @@ struct hblock_piece {
     buffer_pool spares;
     chunk_cache cache;
     read_ahead ahead;
+    seen_files sources; /* Of the held values. */
 };
 
 static hblock_status list_arrays(const hblock_file *file, const hblock_piece_request *request,
@@ -190,6 +192,10 @@ static hblock_status load(hblock_piece *piece, const hblock_comm *comm, reading 
     if (!selected.whole)
         return HBLOCK_OK;
     held_values *held = &piece->held;
+    if (!comm_all(comm, held->subject == next->subject && seen_files_are_current(&shared->seen))) {
+        held->subject = 0;
+        seen_files_clear(&shared->seen);
+    }
     for (size_t i = 0; i < next->array_count; i++) {
         held_array *old = held_find(held, next->arrays[i].index);
         if (old) {
@@ -244,9 +250,12 @@ hblock_status piece_read(hblock_piece *piece, const hblock_comm *comm, const hbl
     if (file)
         reading_use_cache(&shared, &piece->cache, file, extras->cache_size, node_ranks(comm));
     deal dealt = {0};
+    shared.seen = piece->sources;
     const hblock_status status =
         load(piece, comm, &shared, file, request, extras, &dealt, &next, error);
     arena_free(&dealt.memory);
+    piece->sources = shared.seen;
+    shared.seen = (seen_files){0};
     reading_end(&shared);
     /* Values with other ghosts have sizes that no later step will need. */
     buffer_pool leftovers = {0};
@@ -278,6 +287,7 @@ void hblock_piece_destroy(hblock_piece **piece)
         held_clear(&(*piece)->held, &(*piece)->spares);
         pool_trim(&(*piece)->spares, POOL_SIZE);
         cache_clear(&(*piece)->cache);
+        seen_files_clear(&(*piece)->sources);
         read_ahead_stop(&(*piece)->ahead);
     }
     free(*piece);

@@ -63,7 +63,7 @@ static hblock_status place_block(const placing *work, const curve_reading *bent,
     return HBLOCK_OK;
 }
 
-/* Steps often share their positions, which are then worked out once. */
+/* Steps often share their positions, which are then worked out once, until their file changes. */
 static uint64_t subject_of(const placing *work)
 {
     const mesh_step *whole = work->selected->whole;
@@ -76,6 +76,8 @@ static uint64_t subject_of(const placing *work)
     hash = hash_numbers(hash, whole->points, 3);
     for (int t = 0; bent && t < TERM_COUNT; t++) {
         const stored_field *term = bent->terms[t].values;
+        const uint64_t version = term ? stamp_of(first_block(term)->file->path).version : 1;
+        hash = version ? hash_number(hash, (int64_t)version) : hash_real(hash, seconds_now());
         hash = hash_numbers(
             hash,
             (int64_t[]){(intptr_t)term,

@@ -32,8 +32,16 @@ void reading_use_cache(reading *shared, chunk_cache *cache, const hblock_file *f
     shared->job.cache = cache;
 }
 
+hblock_status reading_check(reading *shared, const catalog *run, const stored_block *block,
+                            hblock_error *error)
+{
+    return run && !shared->trusts_scans ? require_described(&shared->seen, run, block, error)
+                                        : HBLOCK_OK;
+}
+
 void reading_end(reading *shared)
 {
+    seen_files_clear(&shared->seen);
     open_files_close(&shared->files);
     arena_free(&shared->memory);
     shared->known.count = 0;

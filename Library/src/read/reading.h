@@ -3,6 +3,7 @@
 #define HBLOCK_READ_READING_H
 
 #include "base/comm.h"
+#include "read/changes.h"
 #include "store/datasets.h"
 #include "store/direct/chunk_cache.h"
 
@@ -23,6 +24,8 @@ typedef struct {
         known_dataset *items;
         size_t count;
     } known;
+    seen_files seen;
+    bool trusts_scans; /* They have just been made, of files that only grow. */
 } reading;
 
 /* `sharers` ranks use this rank's cores. `options` may be NULL. */
@@ -31,6 +34,9 @@ reading reading_begin(const hblock_read_options *options, int sharers);
  * the caches of the `sharers` would take over a quarter of the memory. */
 void reading_use_cache(reading *shared, chunk_cache *cache, const hblock_file *file, int size,
                        int sharers);
+/* As require_described. `run` may be NULL, if the file is checked for another block. */
+hblock_status reading_check(reading *shared, const catalog *run, const stored_block *block,
+                            hblock_error *error);
 /* Closes the files, and forgets the datasets. Reading may go on afterwards, and then opens them
  * again. */
 void reading_end(reading *shared);

@@ -129,7 +129,8 @@ bool sample_field(const hblock_file *file, int array_index, int step_index,
                                moment->time,
                                *found,
                                field->on_cells ? selected->cells : selected->points,
-                               selected->whole};
+                               selected->whole,
+                               file->catalog};
     return true;
 }
 

@@ -54,6 +54,7 @@ typedef struct {
     field_step at;
     sampling samples;
     const mesh_step *mesh;
+    const catalog *run;
 } sampled_field;
 
 /* False if the step lacks the field. */

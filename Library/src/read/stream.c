@@ -2,6 +2,7 @@
 #include "base/collective.h"
 #include "base/numbers.h"
 #include "read/local.h"
+#include "read/open.h"
 #include "read/read.h"
 #include "read/typed.h"
 #include "store/drivers.h"
@@ -146,7 +147,14 @@ static hblock_status open_step_file(hblock_stream *stream, hblock_error *error)
     const file_name own = run_step_file(stream->path, stream->next_number - 1);
     const char *path = stream->is_one_file ? stream->path : own.text;
     const hblock_run_options options = {sizeof options, .file = stream->options};
-    return hblock_run_open(stream->comm, &path, 1, &options, &stream->file, error);
+    TRY(file_scan(stream->comm, (hblock_texts){&path, 1}, &options, &stream->file, error));
+    /* Sorted by time, a restart's steps would go among those that have been given already. */
+    stream->file->scanned.items->keeps_records = true;
+    const hblock_status status =
+        agree(stream->comm, hblock_run_configure(stream->file, &options, error), error);
+    if (status != HBLOCK_OK)
+        hblock_file_close(&stream->file);
+    return status;
 }
 
 static hblock_status take_file(hblock_stream *stream, const finding *found, hblock_error *error)
@@ -269,6 +277,7 @@ static hblock_status read_requests(hblock_stream *stream, hblock_error *error)
 hblock_status hblock_stream_end_step(hblock_stream *stream, hblock_error *error)
 {
     stream->shared = reading_begin(NULL, stream->comm ? stream->comm->core_sharers : 1);
+    stream->shared.trusts_scans = stream->may_grow || !stream->is_one_file;
     if (stream->in_step)
         reading_use_cache(&stream->shared, &stream->cache, stream->file, stream->file->cache_size,
                           node_ranks(stream->comm));

@@ -52,6 +52,7 @@ static hblock_status submit_read(open_files *files, const dataset_read *read,
                                  chunk_workers *workers, hblock_error *error)
 {
     const stored_dataset from = read->from;
+    TRY(find_version(files, from.file, workers, &workers_job(workers)->version, error));
     const bool may_be_direct = !workers_job(workers)->options.reference_path;
     if (may_be_direct && read->map)
         return submit_mapped(files, read, read->map, workers, error);

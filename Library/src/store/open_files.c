@@ -13,7 +13,8 @@
 typedef struct open_file {
     const scanned_file *scanned;
     bool is_as_scanned;
-    store *opened;    /* NULL until the format's library is needed. */
+    store *opened; /* NULL until the format's library is needed. */
+    uint64_t version;
     plain_file plain; /* Its descriptor is -1 until the direct path needs it. */
     store_dataset *datasets[MAX_OPEN_DATASETS];
     size_t next_dataset; /* The slots are reused in turn. */
@@ -57,7 +58,7 @@ static hblock_status add_file(const scanned_file *scanned, open_file **added, hb
     **added = (open_file){scanned,
                           now.version && now.version == scanned->stamp.version &&
                               !has_unseen_changes(scanned),
-                          .plain.descriptor = -1};
+                          .version = now.version, .plain.descriptor = -1};
     return HBLOCK_OK;
 }
 
@@ -142,6 +143,14 @@ hblock_status check_as_scanned(open_files *files, const scanned_file *scanned,
 {
     TRY(reach_file(files, scanned, workers, error));
     *is_as_scanned = files->files[0]->is_as_scanned;
+    return HBLOCK_OK;
+}
+
+hblock_status find_version(open_files *files, const scanned_file *scanned, chunk_workers *workers,
+                           uint64_t *version, hblock_error *error)
+{
+    TRY(reach_file(files, scanned, workers, error));
+    *version = files->files[0]->version;
     return HBLOCK_OK;
 }
 

@@ -38,6 +38,9 @@ hblock_status reach_plain_file(open_files *files, const scanned_file *scanned,
 /* Finds whether the addresses in the file's tree are sure to hold. This opens nothing. */
 hblock_status check_as_scanned(open_files *files, const scanned_file *scanned,
                                chunk_workers *workers, bool *is_as_scanned, hblock_error *error);
+/* That of its stamp, when this set first met it. */
+hblock_status find_version(open_files *files, const scanned_file *scanned, chunk_workers *workers,
+                           uint64_t *version, hblock_error *error);
 /* Puts the file and the dataset before the message of a failure, and returns the status. */
 hblock_status in_dataset(stored_dataset from, hblock_status status, hblock_error *error);
 

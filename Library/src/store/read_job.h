@@ -10,6 +10,7 @@ typedef struct {
     int64_t samples_done, samples_wanted;
     double reported;
     struct chunk_cache *cache; /* It may be NULL. */
+    uint64_t version; /* Of the file whose read is being submitted. With 0, nothing is cached. */
 } read_job;
 
 /* Both are for the caller's thread only. */

@@ -33,5 +33,7 @@ void choose_levels(builder *b);
 hblock_status join_vectors(builder *b);
 /* Then: finds which meshes are curved or periodic, and applies VerticalScale. */
 hblock_status settle_forms(builder *b);
+/* The last part of that: fills in the catalog's source. */
+void keep_source(builder *b);
 
 #endif

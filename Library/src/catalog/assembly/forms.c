@@ -224,5 +224,6 @@ hblock_status settle_forms(builder *b)
         close_circle(b, mesh);
     }
     widen_vectors(b);
+    keep_source(b);
     return HBLOCK_OK;
 }

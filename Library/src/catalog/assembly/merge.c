@@ -281,12 +281,13 @@ void merge_steps(builder *b, file_list files, file_list lasting)
     for (size_t f = 0; f < files.count; f++)
         for (size_t i = 0; i < files.items[f].count; i++)
             *APPEND(b, all) = (file_step){&files.items[f].items[i], f};
-    if (all.count > 1)
+    const bool keeps_records = files.count == 1 && files.items->items->file->keeps_records;
+    if (all.count > 1 && !keeps_records)
         qsort(all.items, all.count, sizeof *all.items, by_time);
     merger m = {.builder = b};
     for (size_t first = 0, end; first < all.count; first = end) {
-        for (end = first + 1;
-             end < all.count && are_at_one_time(all.items[first].moment, all.items[end].moment);
+        for (end = first + 1; end < all.count && !keeps_records &&
+                              are_at_one_time(all.items[first].moment, all.items[end].moment);
              end++)
             ;
         const double time = all.items[first].moment->time;

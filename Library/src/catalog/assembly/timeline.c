@@ -272,7 +272,7 @@ void settle_times(builder *b, file_list *files, file_list *lasting)
     for (size_t f = 0; f < files->count; f++) {
         is_numbered_series &=
             differ_only_in_numbers(path_of(files->items), path_of(&files->items[f]));
-        if (!times_rise(&files->items[f]))
+        if (!times_rise(&files->items[f]) && !files->items[f].items->file->keeps_records)
             settle_restarts(b, &files->items[f]);
     }
     if (!is_numbered_series)

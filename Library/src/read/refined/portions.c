@@ -171,6 +171,7 @@ static hblock_status read_in_place(const component_read *read, portion parts[], 
 hblock_status read_portions(const component_read *read, portion parts[], size_t count,
                             char *scratch, hblock_error *error)
 {
+    TRY(reading_check(read->shared, read->field.run, read->from->blocks.items, error));
     if (read->from->patches->layout == PATCHES_IN_PLACE)
         return read_in_place(read, parts, count, scratch, error);
     read_list *list = malloc(sizeof *list);

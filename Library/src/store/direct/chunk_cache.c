@@ -9,6 +9,8 @@ static int by_dataset_and_origin(const void *left, const void *right)
     const cached_chunk *a = left, *b = right;
     if (a->dataset != b->dataset)
         return (uintptr_t)a->dataset < (uintptr_t)b->dataset ? -1 : 1;
+    if (a->version != b->version)
+        return a->version < b->version ? -1 : 1;
     return memcmp(a->origin, b->origin, sizeof a->origin);
 }
 
@@ -66,10 +68,10 @@ void cache_clear(chunk_cache *cache)
     cache_begin(cache, 0, 0);
 }
 
-cached_chunk *cache_find(chunk_cache *cache, const node *dataset, const int64_t origin[],
-                         int64_t bytes)
+cached_chunk *cache_find(chunk_cache *cache, const node *dataset, uint64_t version,
+                         const int64_t origin[], int64_t bytes)
 {
-    cached_chunk key = {dataset, .bytes.size = (size_t)bytes};
+    cached_chunk key = {dataset, version, .bytes.size = (size_t)bytes};
     memcpy(key.origin, origin, sizeof key.origin);
     cached_chunk **found = tfind(&key, &cache->index, by_dataset_and_origin);
     if (found) {

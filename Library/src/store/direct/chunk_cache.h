@@ -11,6 +11,7 @@
 
 typedef struct cached_chunk {
     const node *dataset;
+    uint64_t version; /* Of its file. */
     int64_t origin[MAX_AXES];
     chunk_bytes bytes; /* Its data is a buffer. */
     bool is_swapped;
@@ -36,8 +37,8 @@ void cache_clear(chunk_cache *cache);
 /* Gives an entry that is filled, or one that the caller should fill, or NULL. A chunk of the
  * present request is never dropped for another, so a cache that is too small still saves its share.
  */
-cached_chunk *cache_find(chunk_cache *cache, const node *dataset, const int64_t origin[],
-                         int64_t bytes);
+cached_chunk *cache_find(chunk_cache *cache, const node *dataset, uint64_t version,
+                         const int64_t origin[], int64_t bytes);
 /* `decoded` has the entry's size, and may be the entry's own data. */
 void cache_fill(cached_chunk *entry, chunk_bytes decoded, bool is_swapped);
 

@@ -37,8 +37,8 @@ cached_chunk *find_kept_chunk(const read_job *job, const node *dataset, const da
     bool holds_steps = false;
     for (int d = 0; d < map->axis_count; d++)
         holds_steps |= wanted->time_axes >> d & 1 && min64(map->chunk[d], dataset->shape[d]) > 1;
-    return job->cache && map->is_chunked && holds_steps
-               ? cache_find(job->cache, dataset, origin, map_chunk_bytes(map, wanted))
+    return job->cache && job->version && map->is_chunked && holds_steps
+               ? cache_find(job->cache, dataset, job->version, origin, map_chunk_bytes(map, wanted))
                : NULL;
 }
 

@@ -10,6 +10,7 @@
 #include "store/hdf5/h5_scales.h"
 #include "store/hdf5/h5_values.h"
 #include "store/hdf5/h5_virtual.h"
+#include "store/paths.h"
 
 /* NULL if the direct path is safe. */
 static const char *obstacle(const h5_dataset *dataset)
@@ -73,18 +74,29 @@ static hblock_status read_chunk(const h5_dataset *dataset, const chunk_walk *wal
     return HBLOCK_OK;
 }
 
+/* Behind a link, it is another file's version that cached chunks must have. */
+static uint64_t holder_version(const h5_dataset *dataset, uint64_t own)
+{
+    file_name holder = {""};
+    if (((const h5_file *)dataset->base.file)->has_writer)
+        return 0;
+    H5Fget_name(dataset->id, holder.text, sizeof holder.text);
+    return strcmp(holder.text, dataset->base.file->path) == 0 ? own : stamp_of(holder.text).version;
+}
+
 hblock_status h5_read(store_dataset *opened, const hyperslab_read *wanted, chunk_workers *workers,
                       hblock_error *error)
 {
     SCOPED_SILENCE;
     const h5_dataset *dataset = (h5_dataset *)opened;
     read_job *job = workers_job(workers);
+    job->version = holder_version(dataset, job->version);
     const char *reason = job->options.reference_path ? "H5Dread was asked for" : obstacle(dataset);
     if (!reason)
         return h5_read_direct(dataset, wanted, workers, error);
     job_took_path(job, HBLOCK_PATH_LIBRARY, reason);
     if (dataset->layout == H5D_VIRTUAL) {
-        TRY(h5_check_sources(dataset->id, wanted, error));
+        TRY(h5_require_sources(dataset->id, opened->scanned, wanted, error));
         TRY(h5_list_unmapped(dataset, wanted, error));
     }
     chunk_walk walk = {.wanted = wanted, .shape = dataset->map.chunk};
@@ -121,8 +133,8 @@ hblock_status h5_read_whole(store *file, const node *dataset, arena *memory,
         return HBLOCK_OK;
     }
     __attribute__((cleanup(h5_release))) hid_t id = H5I_INVALID_HID;
-    TRY(h5_open_with_raw_files(((h5_file *)file)->id, dataset->path, &id, error));
-    TRY(h5_check_sources(id, NULL, error));
+    TRY(h5_open_guarded(((h5_file *)file)->id, dataset, &id, error));
+    TRY(h5_require_sources(id, dataset, NULL, error));
     values->name = dataset->name;
     return h5_read_values(id, MAX_WHOLE_VALUES, memory, values, error);
 }
