@@ -13,10 +13,24 @@ from programs import MPIEXEC, call, commit_all
 SOURCE, PLUGIN = pathlib.Path(os.environ["SOURCE"]), pathlib.Path(os.environ["PLUGIN"])
 LIBRARY = PLUGIN / "haloblock_plugin/libhaloblock.so"
 COMPARE = f"""
-import h5py, haloblock
+import h5py, haloblock, pathlib, warnings
 assert haloblock.__file__.startswith(__import__("sys").prefix)
 path = "{DATA}/vortex.h5"
 print((haloblock.open(path)["density"][:] == h5py.File(path)["Step#0/Block/density/0"][:]).all())
+
+# A helper that has lost its executable bit still keeps a damaged file from ending the process.
+helper = pathlib.Path(haloblock.__file__).with_name("scan_helper")
+helper.chmod(0o644)
+with h5py.File("bad.h5", "w") as file:
+    file.create_dataset("f", (2, 2, 2)).attrs["units"] = "K"
+damaged = bytearray(pathlib.Path("bad.h5").read_bytes())
+damaged[damaged.index(b"GCOL") + 27] ^= 0xff
+pathlib.Path("bad.h5").write_bytes(damaged)
+with warnings.catch_warnings(record=True) as caught:
+    haloblock.open([path, "bad.h5"])
+    helper.unlink()
+    haloblock.open(path)
+print(*("Left out" in str(each.message) or "helper" in str(each.message) for each in caught))
 """
 
 
@@ -26,10 +40,11 @@ class Contents(Case):
         self.assertEqual([name for name in names if not name.startswith("hblock_")], [])
 
     def test_it_needs_only_an_old_glibc(self):
-        for library in LIBRARY, LIBRARY.with_name("libgomp.so.1"):
+        for library in LIBRARY, LIBRARY.with_name("libgomp.so.1"), LIBRARY.with_name("scan_helper"):
             headers = call("objdump", "--private-headers", library)
             self.assertLessEqual(set(re.findall(r"NEEDED +(\w+)", headers)),
-                                 {"libc", "libm", "libdl", "librt", "libpthread", "libgomp", "ld"})
+                                 {"libc", "libm", "libdl", "librt", "libpthread", "libgomp", "ld",
+                                  "libhaloblock"})
             self.assertLessEqual(max(map(int, re.findall(r"GLIBC_2\.(\d+)", headers))), 17)
 
     def test_the_licences_travel(self):
@@ -66,7 +81,7 @@ class Pip(Case):
             python = folder + "/bin/python"
             call(python, "-m", "pip", "install", "--no-index", "--no-build-isolation",
                  "--no-cache-dir", requirement, cwd=folder, env=bare)
-            self.assertEqual(call(python, "-c", COMPARE, cwd=folder, env=bare), "True\n")
+            self.assertEqual(call(python, "-c", COMPARE, cwd=folder, env=bare), "True\nTrue True\n")
 
     def test_from_the_wheel(self):
         self.check_installing(os.environ["WHEEL"])

@@ -12,7 +12,8 @@ add_library(haloblock_portable SHARED old_glibc.c static_libraries.c /usr/src/li
   ../../tool/helper/scan_helper.c $<TARGET_OBJECTS:haloblock_core>)
 set_source_files_properties(../../tool/helper/scan_helper.c PROPERTIES
   COMPILE_DEFINITIONS main=hblock_serve_scans)
-target_link_libraries(haloblock_portable PRIVATE haloblock_inside)
+target_include_directories(haloblock_portable PRIVATE ../../include ../../src)
+target_compile_definitions(haloblock_portable PRIVATE _GNU_SOURCE)
 set_target_properties(haloblock_portable PROPERTIES OUTPUT_NAME haloblock
   LIBRARY_OUTPUT_DIRECTORY "${native}" BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
 foreach(name hdf5_serial sz aec xml2 lzma blosc snappy zstd lz4 deflate z)

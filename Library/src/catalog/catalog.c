@@ -54,10 +54,6 @@ static hblock_status refuse_fieldless(builder *b, const scanned_file *file)
 {
     if (b->ambiguity)
         return FAIL(b->error, HBLOCK_ERROR_ARGUMENT, "%s: %s", file->path, b->ambiguity);
-    for (size_t i = 0; i < b->catalog->notes.count; i++) /* File > Open offers such a file. */
-        if (strstr(b->catalog->notes.items[i].text, DATA_FOLDERS_ADVICE))
-            return FAIL(b->error, HBLOCK_ERROR_ARGUMENT, "%s: %s", file->path,
-                        b->catalog->notes.items[i].text);
     const char *list = "", *cause = "";
     int count = 0;
     if (strcmp(file->driver->name, XDMF_NAME) == 0)
@@ -204,6 +200,9 @@ static hblock_status build(builder *b, const scanned_file files[], size_t file_c
         merge_steps(b, lists, lasting);
         gather_fields(b);
     }
+    for (size_t i = 0; !b->ambiguity && i < b->catalog->notes.count; i++)
+        if (strstr(b->catalog->notes.items[i].text, DATA_FOLDERS_ADVICE))
+            b->ambiguity = b->catalog->notes.items[i].text; /* So File > Open offers the file. */
     if (b->catalog->fields.count == 0 && (needs_field || b->ambiguity))
         return refuse_fieldless(b, b->file);
     choose_levels(b);
