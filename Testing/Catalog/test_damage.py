@@ -93,6 +93,13 @@ class WrongBytes(Case):
         self.refused(read("s1.h5"), "s1.h5")
         self.assertFalse(is_offered("s1.h5"))
 
+    def test_a_wrong_size_of_a_number(self):
+        write("good.h5", {"f": F, "n": dataset(F.astype("<i2"), chunks=(2, 5, 6))})
+        good = pathlib.Path("good.h5").read_bytes()
+        signed_short = bytes([0x10, 8, 0, 0, 2, 0, 0, 0])
+        path = flipped("bad.h5", good, good.index(signed_short) + 5, 0x80)
+        self.same(self.warned(read(path), "/n", "damaged").points["f"], F)
+
     def test_single_wrong_bytes(self):
         """WRONG_BYTES asks for more of them."""
         write("good.h5", {"f": dataset(F, chunks=(2, 5, 6), compression="gzip"), "g": -F,

@@ -246,6 +246,9 @@ class Misfits(Case):
         self.assertEqual(times(reader), [0.25])
         self.same([Whole(reader).origin, Whole(reader).spacing], [[1.5, 2, 3], [0.5, 1, 2]])
 
+    def test_a_scalar_with_more_numbers_than_it_declares(self):
+        self.refused(self.load(item("1.0,0 " * F.size, "XML")), "240 numbers", "120")
+
     def test_fortran_exponents(self):
         reader = self.load(item(" ".join(f"{v:.0f}.d+1" for v in F.flat), "XML"), time="5.0D-01")
         self.assertEqual(times(reader), [0.5])

@@ -28,6 +28,8 @@ from paraview import simple
 for path in sys.argv[1:]:
     reader = simple.OpenDataFile(path)
     print(reader.GetXMLName(), *reader.PointData["f"].GetRange())
+    reader.UpdatePropertyInformation()
+    assert "helper" not in str(reader.GetPropertyValue("Notes"))
 """
 
 
@@ -52,7 +54,9 @@ class Install(Case):
     def test_an_installed_tree_can_be_moved(self):
         call("cmake", "--install", BUILD, "--prefix", "first")
         os.rename("first", "moved")
-        self.assertIn("density", call("moved/bin/haloblock", "info", SOURCE / "Data/vortex.h5"))
+        told = call("moved/bin/haloblock", "info", SOURCE / "Data/vortex.h5")
+        self.assertIn("density", told)
+        self.assertNotIn("helper", told)
         self.build_example("-DCMAKE_PREFIX_PATH=" + os.path.abspath("moved"))
 
         library, = glob.glob("moved/**/libhaloblock.so", recursive=True)

@@ -158,6 +158,7 @@ static void wire_question(wire *line, void *question)
 {
     scan_question *asked = question;
     wire_text(line, &asked->path);
+    WIRE(line, asked->driver);
     WIRE(line, asked->role);
     WIRE(line, asked->patience);
     wire_texts(line, &asked->lists);

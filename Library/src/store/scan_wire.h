@@ -11,6 +11,7 @@ void wire_scan(wire *line, scanned_file *file);
 /* What the helper is asked. */
 typedef struct {
     const char *path;
+    int driver; /* Its number. */
     file_role role;
     int64_t patience;
     const hblock_run_options *options; /* NULL if no catalog will be made. */

@@ -69,8 +69,9 @@ static hblock_status scan_open_file(scanned_file *file, store *opened, steps_are
 static hblock_status ask_helper(scanned_file *file, trial *trials, hblock_error *error)
 {
     const store_driver *driver = file->driver;
-    scan_question asked = {file->path, file->role, driver->patience(file->path), trials->options,
-                           trials->lists};
+    scan_question asked = {file->path,      driver_number(driver),
+                           file->role,      driver->patience(file->path),
+                           trials->options, trials->lists};
     scanned_file answer;
     const hblock_status status = scanned_file_create(file->path, &answer, error);
     const trial_outcome outcome =

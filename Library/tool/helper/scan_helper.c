@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "catalog/catalog.h"
+#include "store/drivers.h"
 #include "store/scan_wire.h"
 
 #define TICKS_IN_A_SECOND 4
@@ -63,6 +64,7 @@ static bool answer(const scan_question *asked)
     bool has_memory = scanned_file_create(asked->path, &file, NULL) == HBLOCK_OK;
     if (has_memory) {
         trial wants = {asked->options, asked->lists, .is_helper = true};
+        file.driver = numbered_driver(asked->driver);
         file.role = asked->role;
         watch.patience = asked->patience;
         watch.idle_ticks = 0;

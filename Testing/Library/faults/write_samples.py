@@ -110,3 +110,8 @@ if "ADIOS2_LIBRARY" in os.environ:
     adios.write("five.bp", {name: adios.in_blocks(F, 3, 5, 5) for name in "abcde"})
     adios.write("blocks.bp", {"f": adios.in_blocks(F, 3, 5, 5), "@Fides_Origin": ORIGIN,
                               "@Fides_Spacing": SPACING})
+
+# A file that has only just changed is scanned again before each read, which would spoil the counts.
+for folder, _, names in os.walk("."):
+    for name in names:
+        os.utime(os.path.join(folder, name), (1e9, 1e9))

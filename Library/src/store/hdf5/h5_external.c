@@ -111,8 +111,3 @@ hblock_status h5_open_guarded(hid_t file, const node *dataset, hid_t *id, hblock
         return H5_FAIL(error, "cannot open the dataset");
     return HBLOCK_OK;
 }
-
-hblock_status h5_open_with_raw_files(hid_t file, const char *path, hid_t *id, hblock_error *error)
-{
-    return h5_open_guarded(file, &(node){.path = path}, id, error);
-}

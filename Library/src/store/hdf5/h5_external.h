@@ -12,6 +12,5 @@ hblock_status h5_check_raw_files(h5_guard *guard, hid_t dataset, hid_t creation,
 /* HDF5 would look for such files in the working folder, and give zeros past their ends. Release
  * `id` even after a failure. */
 hblock_status h5_open_guarded(hid_t file, const node *dataset, hid_t *id, hblock_error *error);
-hblock_status h5_open_with_raw_files(hid_t file, const char *path, hid_t *id, hblock_error *error);
 
 #endif

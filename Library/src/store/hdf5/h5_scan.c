@@ -10,6 +10,9 @@
 
 #include <stdio.h>
 
+/* A long double, with room for padding in a compound. */
+#define MAX_NUMBER_BYTES 32
+
 typedef struct {
     arena *memory;
     object_register met;
@@ -87,6 +90,15 @@ static hblock_status note_address(scan *s, hid_t id, haddr_t address, unsigned l
     return HBLOCK_OK;
 }
 
+/* HDF5 would read far past the end of a chunk. */
+static bool has_impossible_size(hid_t id, const node *dataset)
+{
+    if (!dataset->element.is_narrowed)
+        return false;
+    SCOPED_ID type = H5Dget_type(id);
+    return H5Tget_size(type) > MAX_NUMBER_BYTES * (size_t)dataset->element.parts;
+}
+
 static hblock_status scan_dataset(scan *s, hid_t id, unsigned long file_number, node *dataset)
 {
     const haddr_t address = s->has_plain_addresses ? H5Dget_offset(id) : HADDR_UNDEF;
@@ -101,6 +113,8 @@ static hblock_status scan_dataset(scan *s, hid_t id, unsigned long file_number, 
         return status == HBLOCK_ERROR_MEMORY ? FAIL_MEMORY(s->error)
                                              : mark_unreadable(s, dataset, cause.message);
     TRY(h5_measure(id, dataset, s->error));
+    if (has_impossible_size(id, dataset))
+        return mark_unreadable(s, dataset, "its type is damaged: no number has so many bytes");
     if (address != HADDR_UNDEF)
         TRY(note_address(s, id, address, file_number, dataset));
     dataset->has_gaps = h5_integers_have_gaps(id, dataset);

@@ -124,8 +124,3 @@ hblock_status h5_survey_sources(h5_guard *guard, hid_t id, bool is_source, hbloc
 {
     return check_nested(&(source_walk){guard, true, error}, id, NULL, is_source);
 }
-
-hblock_status h5_check_sources(hid_t id, const hyperslab_read *wanted, hblock_error *error)
-{
-    return h5_require_sources(id, &(node){0}, wanted, error);
-}

@@ -15,6 +15,4 @@ hblock_status h5_require_sources(hid_t id, const node *dataset, const hyperslab_
  * read without h5_open_guarded. */
 hblock_status h5_survey_sources(h5_guard *guard, hid_t id, bool is_source, hblock_error *error);
 
-hblock_status h5_check_sources(hid_t id, const hyperslab_read *wanted, hblock_error *error);
-
 #endif

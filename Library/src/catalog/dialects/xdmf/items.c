@@ -88,6 +88,11 @@ static const char *take_written_out(builder *b, const node *item, item_source *s
     void *values = NEW(b, double, (size_t)list.count);
     store_doubles(type, list.values, list.count, values, (ptrdiff_t)hblock_type_size(type));
     node *dataset = declared_dataset(b, item, type);
+    if (dataset->axis_count && list.count > node_values(dataset) &&
+        is_alike(xdmf_type(item->parent, "AttributeType", "Scalar"), "Scalar") &&
+        xdmf_is(item->parent, "Attribute"))
+        return text_of(b, "it lists %" PRId64 " numbers, and its Dimensions ask for %" PRId64,
+                       list.count, node_values(dataset));
     if (dataset->axis_count == 0 || node_values(dataset) != list.count) {
         dataset->axis_count = 1;
         dataset->shape[0] = list.count;
