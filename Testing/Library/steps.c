@@ -11,6 +11,7 @@ hblock_writer *open_writer(const char *path, hblock_writer_options options)
 {
     hblock_writer *writer;
     OK(hblock_writer_open(world, path, &options, &writer, &error));
+    hblock_writer_set_sync(writer, false);
     return writer;
 }
 

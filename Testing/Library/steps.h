@@ -4,6 +4,7 @@
 
 #include "support.h"
 
+/* It does not sync, which would only cost time. */
 hblock_writer *open_writer(const char *path, hblock_writer_options options);
 /*
  * Collective. At time number / 2: the field `f` of edge^3 samples with the formula, the values

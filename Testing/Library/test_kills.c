@@ -136,11 +136,18 @@ int statfs(const char *path, struct statfs *found)
     return outcome;
 }
 
+static hblock_writer *open_syncing(const char *path, hblock_writer_options options)
+{
+    hblock_writer *writer;
+    OK(hblock_writer_open(world, path, &options, &writer, &error));
+    return writer;
+}
+
 static void append(const char *path, int first, int count, hblock_compression compression)
 {
     hblock_writer *writer =
-        open_writer(path, (hblock_writer_options){.existing = HBLOCK_EXISTING_APPEND,
-                                                  .compression = compression});
+        open_syncing(path, (hblock_writer_options){.existing = HBLOCK_EXISTING_APPEND,
+                                                   .compression = compression});
     for (int number = first; number < first + count; number++) {
         OK(write_step(writer, number, EDGE));
         ended = number + 1;
@@ -268,7 +275,7 @@ TEST(every_rank_syncs_unless_told_not_to)
 {
     for (int per_step = 0; per_step <= 1; per_step++) {
         hblock_writer *writer =
-            open_writer("run.h5", (hblock_writer_options){.file_per_step = per_step});
+            open_syncing("run.h5", (hblock_writer_options){.file_per_step = per_step});
         watched = per_step ? DRAFTS : NOTHING; /* No kill can harm a file that is never written. */
         for (int step = 0; step < 2; step++) {
             syncs = 0;
@@ -302,7 +309,7 @@ TEST(on_nfs_only_rank_0_writes)
     for (int64_t i = 0; i < length; i++)
         values[i] = (int32_t)(3 * i + my_rank);
     writes = 0;
-    hblock_writer *writer = open_writer("run.h5", (hblock_writer_options){0});
+    hblock_writer *writer = open_syncing("run.h5", (hblock_writer_options){0});
     OK(write_step(writer, 0, EDGE));
     OK(hblock_writer_begin_step(writer, 1, &error));
     OK(hblock_write_local_array(writer, "long", HBLOCK_INT32, values, length, &error));

@@ -93,6 +93,24 @@ class Survival(Case):
             self.assertEqual(os.listdir(), ["one.h5"])
             os.remove("one.h5")
 
+    def test_appending_to_the_files_of_others(self):
+        for options, refusal in ((dict(libver="earliest"), None), (dict(libver="latest"), None),
+                                 (dict(userblock_size=512), "user block"),
+                                 (dict(fs_strategy="fsm", fs_persist=True), "free space")):
+            with h5py.File("one.h5", "w", **options) as file:
+                file["Step#0/Block/f/0"] = formula(4, 7)
+                file[".Unfinished/Block/f/0"] = formula(20, 0)  # As an earlier release left it.
+            before = pathlib.Path("one.h5").read_bytes()
+            done = subprocess.run(command_line("write_samples", "shapes", "one.h5"), text=True,
+                                  capture_output=True, env=QUICK_DEATH)
+            if refusal:
+                self.assertIn(refusal, done.stderr)
+                self.assertEqual(pathlib.Path("one.h5").read_bytes(), before)
+                continue
+            with h5py.File("one.h5") as file:
+                self.same([step["Block/f/0"] for step in file.values()],
+                          [formula(4, number) for number in (7, 0, 1)])
+
     def test_a_full_disk(self):
         os.mkdir("disk")
         on_a_small_disk = ["unshare", "--map-root-user", "--mount", "sh", "-c",

@@ -33,7 +33,7 @@ int main(int count, char *words[])
                grows = strcmp(words[1], "growing") == 0;
     hblock_writer *writer = open_writer(
         words[2], (hblock_writer_options){is_endless, .existing = HBLOCK_EXISTING_APPEND});
-    hblock_writer_set_sync(writer, grows);
+    hblock_writer_set_sync(writer, grows); /* Its pauses let a reader catch up. */
     if (strcmp(words[1], "multiblock") == 0)
         write_multiblock(writer);
     else
