@@ -144,7 +144,8 @@ hblock_status h5_open(store *file, hblock_error *error)
             HBLOCK_OK)
         return HBLOCK_OK;
     /* It may have been caught in the middle of a commit. */
-    if (!strstr(cause.message, "unable to lock") && open_snapshot(self, NULL) == HBLOCK_OK)
+    if (!strstr(cause.message, "unable to lock") &&
+        !strstr(cause.message, "already open for write") && open_snapshot(self, NULL) == HBLOCK_OK)
         return HBLOCK_OK;
     const char *driver = driver_of_parts(file->path);
     if (driver)
