@@ -18,6 +18,10 @@ def lower_half(**options):
     return make
 
 
+def virtual(layout, fill=None):
+    return write("f.h5", {"f": lambda file, name: file.create_virtual_dataset(name, layout, fill)})
+
+
 def netcdf(path, form, kind, shape, parts, **options):
     with netCDF4.Dataset(path, "w", format=form) as file:
         for axis, length in zip("zyx", shape):
@@ -71,9 +75,29 @@ class InHdf5(Unwritten):
             layout = h5py.VirtualLayout(F.shape, kind)
             for k in planes:
                 layout[k] = h5py.VirtualSource("part.h5", "f", F.shape)[k]
-            path = write("f.h5", {"f": lambda file, name: file.create_virtual_dataset(name, layout)})
-            self.check(path, np.where(np.isin(F // 100, planes), F, np.nan),
+            self.check(virtual(layout), np.where(np.isin(F // 100, planes), F, np.nan),
                        kind if len(planes) == 4 else "f4")
+            self.check(virtual(layout, -1), np.where(np.isin(F // 100, planes), F, -1), kind)
+
+    def test_what_a_source_never_wrote(self):
+        whole = [np.s_[:]]
+        for kind, storage, parts in itertools.product(
+                ("f4", "i2"), (dict(chunks=(1, 3, 6)), dict(chunks=(2, 5, 4), compression="gzip")),
+                (whole, [0, 1, 2, 3], [np.s_[:, :2], np.s_[:, 2:]])):
+            write("part.h5", {"f": lower_half(dtype=kind, **storage)})
+            layout, source = h5py.VirtualLayout(F.shape, kind), h5py.VirtualSource("part.h5", "f",
+                                                                                   F.shape)
+            for part in parts:
+                layout[part] = source if parts is whole else source[part]
+            self.check(virtual(layout), LOWER)
+            self.check(virtual(layout, -1), LOWER[1:, 1:4], Region=[0, -1, 1, 3, 1, -1])
+
+    def test_a_virtual_dataset_without_an_end(self):
+        write("part.h5", {"f": dataset(F[:, :3], dtype="i2", maxshape=(None, 3, 6))})
+        layout = h5py.VirtualLayout(F.shape, "i2", maxshape=(None, 5, 6))
+        source = h5py.VirtualSource("part.h5", "f", (4, 3, 6), maxshape=(None, 3, 6))
+        layout[:h5py.h5s.UNLIMITED, :3] = source[:h5py.h5s.UNLIMITED]
+        self.check(virtual(layout), np.where(F % 100 < 30, F, np.nan))
 
     def test_a_run_that_stopped_early(self):
         def three_of_five(values, **storage):
@@ -84,8 +108,7 @@ class InHdf5(Unwritten):
             reader = read(write("f.h5", {"time": three_of_five(stored), "f": three_of_five(
                 [F, F + 1, F + 2], chunks=(1, *F.shape))}))
             self.assertEqual(times(reader), stored)
-            self.same(self.warned(reader, "never written", time=0 if 0 in stored else 1).points["f"],
-                      F + stored.index(0 if 0 in stored else 1))
+            self.same(self.warned(reader, "never written", time=stored[0]).points["f"], F)
             reader.reload()
 
     def test_a_profile_leaves_them_out(self):

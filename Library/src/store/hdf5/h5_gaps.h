@@ -16,7 +16,7 @@ herr_t h5_fetch_chunk(hid_t dataset, const hsize_t offset[], uint32_t *skipped, 
 /* Of the chunk at `origin`, or of a whole dataset that has no chunks. A broken index looks so too.
  */
 bool h5_is_unwritten(const h5_dataset *dataset, const int64_t origin[]);
-/* Lists what no source of a virtual dataset covers. */
+/* Lists what no source of a virtual dataset covers, or has written. */
 hblock_status h5_list_unmapped(const h5_dataset *dataset, const hyperslab_read *wanted,
                                hblock_error *error);
 
