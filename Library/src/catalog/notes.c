@@ -111,6 +111,12 @@ static bool ends_word(char letter)
     return strchr(" ,;:", letter);
 }
 
+static bool is_in_brackets(const char *text, size_t place)
+{
+    const char *opened = memrchr(text, '(', place);
+    return opened && !memchr(opened, ')', (size_t)(text + place - opened));
+}
+
 /* The words that all texts start and end with are said once. */
 static const char *one_line(builder *b, const note_kind *kind)
 {
@@ -131,9 +137,10 @@ static const char *one_line(builder *b, const note_kind *kind)
         tail = same_end;
         shortest = own < shortest ? own : shortest;
     }
-    while (head > 0 && first[head - 1] != ' ')
+    while (head > 0 && (first[head - 1] != ' ' || is_in_brackets(first, head)))
         head--;
-    while (tail > 0 && (head + tail >= shortest || !ends_word(first[length - tail])))
+    while (tail > 0 && (head + tail >= shortest || !ends_word(first[length - tail]) ||
+                        is_in_brackets(first, length - tail)))
         tail--;
     const char *line = copy_text(b, first, head);
     for (size_t i = 0; i < listed; i++) {
