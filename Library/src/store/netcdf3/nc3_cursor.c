@@ -105,10 +105,8 @@ element_kind nc3_type(nc3_cursor *at)
 static hblock_attribute take_numbers(nc3_cursor *at, element_kind element, uint64_t count)
 {
     const int64_t size = nc3_value_bytes(element);
-    if (!has_room(at, count, size) || count == 0 || count > MAX_ATTRIBUTE_VALUES) {
-        at->position += at->status == HBLOCK_OK ? 4 * ceil_div((int64_t)count * size, 4) : 0;
+    if (!has_room(at, count, size) || count == 0)
         return (hblock_attribute){.type = element.type};
-    }
     char *stored = arena_alloc(at->memory, count, (size_t)size),
          *values = arena_alloc(at->memory, count, (size_t)size);
     if (!nc3_require(at, stored) || !nc3_require(at, values))
