@@ -74,5 +74,24 @@ TEST(a_stream_reads_one_file_and_outlives_a_bad_request)
     hblock_stream_close(&stream);
 }
 
-RUN_TESTS(cmocka_unit_test(a_stream_follows_a_running_writer),
+TEST(a_stream_gives_a_restarts_steps_as_they_were_written)
+{
+    static const int64_t numbers[] = {1, 2, 3, 2, 4};
+    run_once("rm -f run*");
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        hblock_writer *writer =
+            open_writer("run.h5", (hblock_writer_options){.existing = HBLOCK_EXISTING_APPEND});
+        OK(write_step(writer, numbers[i], 6));
+        OK(hblock_writer_close(&writer, &error));
+    }
+    hblock_stream *stream;
+    OK(hblock_stream_open(world, "run.h5", NULL, &stream, &error));
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        take_step(stream, numbers[i]);
+    hblock_stream_close(&stream);
+    check_steps("run.h5", 1, 4);
+}
+
+RUN_TESTS(cmocka_unit_test(a_stream_gives_a_restarts_steps_as_they_were_written),
+          cmocka_unit_test(a_stream_follows_a_running_writer),
           cmocka_unit_test(a_stream_reads_one_file_and_outlives_a_bad_request))
