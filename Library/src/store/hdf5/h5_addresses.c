@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "store/hdf5/h5_btree.h"
-#include "store/hdf5/h5_gaps.h"
+#include "store/hdf5/h5_unwritten.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -174,7 +174,7 @@ hblock_status h5_find_addresses(const h5_dataset *dataset, const h5_holder *hold
                                 const hyperslab_read *wanted, arena *memory, dataset_map *map,
                                 bool *is_mapped, hblock_error *error)
 {
-    *map = h5_map_of(dataset);
+    TRY(h5_map_of(dataset, map, error));
     *is_mapped = true;
     if (!map->is_chunked) {
         const haddr_t address = H5Dget_offset(dataset->id);

@@ -3,8 +3,8 @@
 #include "base/numbers.h"
 #include "store/direct/direct.h"
 #include "store/hdf5/h5_addresses.h"
-#include "store/hdf5/h5_gaps.h"
 #include "store/hdf5/h5_reference.h"
+#include "store/hdf5/h5_unwritten.h"
 
 #include <stdlib.h>
 

@@ -8,6 +8,7 @@
 #include "store/hdf5/h5_gaps.h"
 #include "store/hdf5/h5_reference.h"
 #include "store/hdf5/h5_scales.h"
+#include "store/hdf5/h5_unwritten.h"
 #include "store/hdf5/h5_values.h"
 #include "store/hdf5/h5_virtual.h"
 #include "store/paths.h"

@@ -1,7 +1,7 @@
 #include "store/hdf5/h5_reference.h"
 
 #include "base/numbers.h"
-#include "store/hdf5/h5_gaps.h"
+#include "store/hdf5/h5_unwritten.h"
 
 #include <stdlib.h>
 
@@ -50,13 +50,15 @@ static hblock_status read_tile(const h5_dataset *dataset, const hyperslab_read *
 static hblock_status add_if_gap(const h5_dataset *dataset, const hyperslab_read *wanted,
                                 const hyperslab *part, hblock_error *error)
 {
-    const dataset_map map = h5_map_of(dataset);
+    dataset_map map;
+    TRY(h5_map_of(dataset, &map, error));
     int64_t origin[MAX_AXES] = {0};
     for (int d = 0; d < map.axis_count; d++)
         origin[d] = stored_index(wanted, d, part->lo[d]) / map.chunk[d] * map.chunk[d];
-    return !map.has_chosen_fill && h5_is_unwritten(dataset, origin)
-               ? map_add_gap(&map, wanted, part, error)
-               : HBLOCK_OK;
+    const htri_t is_gap = map.has_chosen_fill ? 0 : h5_is_unwritten(dataset, origin);
+    if (is_gap < 0)
+        return H5_FAIL(error, "cannot tell whether the values were written");
+    return is_gap ? map_add_gap(&map, wanted, part, error) : HBLOCK_OK;
 }
 
 hblock_status h5_read_reference(const h5_dataset *dataset, const hyperslab_read *wanted,
