@@ -181,9 +181,16 @@ def writing(bench):
     if not (bench.build / "bin/bench_write").exists():
         return print("\nWriting is not compared: that needs a parallel HDF5.")
     lines = bench.launch(2, bench.build / "bin/bench_write", bench.edge, bench.folder / "out.h5")
-    report.table("Writing a step, on 2 ranks",
+    rows = [json.loads(line) for line in lines.splitlines()]
+    report.table("Writing a step into the page cache, on 2 ranks",
                  ["Ghost layers in memory", "HaloBlock, s", "Collective H5Dwrite, s", "Speed-up"],
-                 [[*row, row[2] / row[1]] for row in map(json.loads, lines.splitlines())])
+                 [[ghosts, ours, theirs, theirs / ours]
+                  for _, ghosts, _, ours, _, _, theirs in rows if theirs])
+    report.table("What safety costs, on 2 ranks",
+                 ["Step", "One file, s", "Journal: time / a file for each step",
+                  "Syncing: time / one file", "The NFS way: time / one file"],
+                 [[f"{edge}³", ours, ours / apart, synced / ours, funnelled / ours]
+                  for edge, ghosts, apart, ours, synced, funnelled, _ in rows if not ghosts])
 
 
 def cyclic(bench):

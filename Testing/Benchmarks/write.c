@@ -2,10 +2,28 @@
 #include "timing.h"
 
 #include "store/hdf5/h5.h"
+#include "store/paths.h"
 
+#include <linux/magic.h>
 #include <stdio.h>
+#include <sys/syscall.h>
+#include <sys/vfs.h>
+#include <unistd.h>
 
-enum { ROUNDS = 7 };
+enum { ROUNDS = 7, SMALL_EDGE = 16, SMALL_STEPS = 100 };
+/* A file for each step needs no journal. Only SYNCED syncs. */
+typedef enum { FILE_PER_STEP, JOURNAL, SYNCED, NFS_WAY, COLLECTIVE_HDF5, WAYS } way;
+
+static bool pretends_nfs;
+
+/* It stands in for the C library's. */
+int statfs(const char *path, struct statfs *found)
+{
+    const int outcome = (int)syscall(SYS_statfs, path, found);
+    if (pretends_nfs)
+        found->f_type = NFS_SUPER_MAGIC;
+    return outcome;
+}
 
 static void write_with_hdf5(const char *path, const hblock_field *field, int rank, void *values)
 {
@@ -36,14 +54,21 @@ static void write_with_hdf5(const char *path, const hblock_field *field, int ran
     require(H5Dwrite(dataset, H5T_NATIVE_FLOAT, memory, stored, transfer, values) >= 0);
 }
 
-static void write_with_library(const hblock_comm *comm, const char *path, const hblock_field *field,
-                               void *values)
+static void write_with_library(const hblock_comm *comm, const char *path, way how, int steps,
+                               const hblock_field *field, void *values)
 {
     hblock_writer *writer;
-    require(!hblock_writer_open(comm, path, NULL, &writer, NULL) &&
-            !hblock_writer_begin_step(writer, 0, NULL) &&
-            !hblock_write_field(writer, field, &values, NULL) &&
-            !hblock_writer_end_step(writer, NULL) && !hblock_writer_close(&writer, NULL));
+    pretends_nfs = how == NFS_WAY;
+    require(!hblock_writer_open(comm, path,
+                                &(hblock_writer_options){.file_per_step = how == FILE_PER_STEP},
+                                &writer, NULL));
+    hblock_writer_set_sync(writer, how == SYNCED);
+    for (int step = 0; step < steps; step++)
+        require(!hblock_writer_begin_step(writer, step, NULL) &&
+                !hblock_write_field(writer, field, &values, NULL) &&
+                !hblock_writer_end_step(writer, NULL));
+    require(!hblock_writer_close(&writer, NULL));
+    pretends_nfs = false;
 }
 
 static void check_and_remove(const hblock_comm *comm, const char *path, const hblock_field *field,
@@ -57,10 +82,12 @@ static void check_and_remove(const hblock_comm *comm, const char *path, const hb
     require(memcmp(found, values, bytes) == 0);
     hblock_buffer_release(found);
     hblock_file_close(&file);
+    MPI_Barrier(MPI_COMM_WORLD);
     require(hblock_comm_rank(comm) > 0 || remove(path) == 0);
 }
 
-static void time_writes(const hblock_comm *comm, const char *path, int64_t edge, int64_t radius)
+static void time_writes(const hblock_comm *comm, const char *path, int64_t edge, int64_t radius,
+                        int steps)
 {
     const hblock_boundary wrap = HBLOCK_BOUNDARY_PERIODIC;
     const hblock_ghosts ghosts = {{radius, radius, radius}, {wrap, wrap, wrap}};
@@ -76,21 +103,34 @@ static void time_writes(const hblock_comm *comm, const char *path, int64_t edge,
         for (int64_t y = box.lo[1]; y < box.hi[1]; y++)
             for (int64_t x = box.lo[0]; x < box.hi[0]; x++)
                 *next++ = (float)(modulo(x, edge) + 7 * modulo(y, edge) + 4099 * modulo(z, edge));
-    double seconds[2][ROUNDS];
-    for (int turn = 0; turn < 2 * ROUNDS; turn++) {
+    double seconds[WAYS][ROUNDS] = {0};
+    for (int turn = 0; turn < WAYS * ROUNDS; turn++) {
+        const way how = (way)(turn % WAYS);
+        if (how == COLLECTIVE_HDF5 && steps > 1)
+            continue;
         MPI_Barrier(MPI_COMM_WORLD);
         const double started = seconds_now();
-        if (turn % 2)
+        if (how == COLLECTIVE_HDF5)
             write_with_hdf5(path, &field, rank, values);
         else
-            write_with_library(comm, path, &field, values);
-        seconds[turn % 2][turn / 2] = seconds_now() - started;
+            write_with_library(comm, path, how, steps, &field, values);
+        seconds[how][turn / WAYS] = (seconds_now() - started) / steps;
         MPI_Barrier(MPI_COMM_WORLD);
-        check_and_remove(comm, path, &field, values, bytes);
+        for (int step = 0; how == FILE_PER_STEP && step < steps; step++)
+            check_and_remove(comm, run_step_file(path, step).text, &field, values, bytes);
+        if (how != FILE_PER_STEP)
+            check_and_remove(comm, path, &field, values, bytes);
+        require(rank > 0 || how != FILE_PER_STEP || remove(run_marker(path).text) == 0);
     }
-    const double ours = median(seconds[0], ROUNDS), theirs = median(seconds[1], ROUNDS);
-    if (rank == 0)
-        printf("[%d, %g, %g]\n", (int)radius, ours, theirs);
+    double typical[WAYS];
+    for (int how = 0; how < WAYS; how++)
+        typical[how] = median(seconds[how], ROUNDS);
+    if (rank == 0) {
+        printf("[%d, %d", (int)edge, (int)radius);
+        for (int how = 0; how < WAYS; how++)
+            printf(", %g", typical[how]);
+        puts("]");
+    }
     hblock_buffer_release(values);
     hblock_layout_destroy(&layout);
 }
@@ -102,7 +142,8 @@ int main(int argc, char **argv)
     require(argc == 3 && !hblock_comm_create(MPI_COMM_WORLD, &comm, NULL) &&
             hblock_comm_size(comm) == 2);
     for (int64_t radius = 0; radius <= 2; radius += 2)
-        time_writes(comm, argv[2], strtol(argv[1], NULL, 10), radius);
+        time_writes(comm, argv[2], strtol(argv[1], NULL, 10), radius, 1);
+    time_writes(comm, argv[2], SMALL_EDGE, 0, SMALL_STEPS);
     hblock_comm_destroy(&comm);
     return MPI_Finalize();
 }
