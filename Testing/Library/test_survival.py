@@ -1,4 +1,4 @@
-"""The writer is killed, or its disk fills. test_kills.c tries every moment; these kills are real."""
+"""The writer is killed, or its disk fills. Unlike those of test_kills.c, these kills are real."""
 import glob
 import json
 import os
