@@ -40,6 +40,18 @@ def damage(path, random):
         holder[name] = values
 
 
+def outcome(reader, name):
+    try:
+        reader.describe()
+        reader.request("read", step=0)
+        return "read"
+    except Refusal as refusal:
+        assert name in str(refusal), refusal
+        return "refused"
+    finally:
+        reader.reload()
+
+
 class Damage(Case):
     def test_each_layout(self):
         random, outcomes = np.random.default_rng(0), set()
@@ -50,14 +62,7 @@ class Damage(Case):
             reader = read(path, Level=int(random.integers(-1, 2)), Region=[0, 5, 0, 5, 0, 5],
                           Periodic=random.integers(0, 2, 3),
                           CoordinateSystem=random.choice(["Auto", "Spherical", "Globe"]))
-            try:
-                reader.describe()
-                reader.request("read", step=0)
-                outcomes.add("read")
-            except Refusal as refusal:
-                self.assertIn("damaged.h5", str(refusal))
-                outcomes.add("refused")
-            reader.reload()
+            outcomes.add(outcome(reader, "damaged.h5"))
         self.assertEqual(outcomes, {"read", "refused"})
 
 
@@ -82,8 +87,8 @@ class WrongBytes(Case):
         good = with_text("s0.h5")
         with_text("s3.h5", 3.0)
         heap = good.index(b"GCOL")
-        reader = read(["s0.h5", flipped("s1.h5", good, heap + 27), flipped("s2.h5", good, heap + 48),
-                       "s3.h5"])
+        reader = read(["s0.h5", flipped("s1.h5", good, heap + 27),
+                       flipped("s2.h5", good, heap + 48), "s3.h5"])
         whole = Whole(reader, 3)
         self.same(whole.points["f"], F + 3)
         self.assertEqual(times(reader), [0, 3])
@@ -98,7 +103,7 @@ class WrongBytes(Case):
         good = pathlib.Path("good.h5").read_bytes()
         signed_short = bytes([0x10, 8, 0, 0, 2, 0, 0, 0])
         path = flipped("bad.h5", good, good.index(signed_short) + 5, 0x80)
-        self.same(self.warned(read(path), "/n", "damaged").points["f"], F)
+        self.same(self.warned(read(path), "Left out /n").points["f"], F)
 
     def test_single_wrong_bytes(self):
         """WRONG_BYTES asks for more of them."""
@@ -114,14 +119,7 @@ class WrongBytes(Case):
         for _ in range(int(os.environ.get("WRONG_BYTES", 40))):
             reader = read(flipped("bad.h5", good, random.choice(places), random.integers(1, 256)),
                           Region=[0, 9] * 3)
-            try:
-                reader.describe()
-                reader.request("read", step=0)
-                outcomes.add("read")
-            except Refusal as refusal:
-                self.assertIn("bad.h5", str(refusal))
-                outcomes.add("refused")
-            reader.reload()
+            outcomes.add(outcome(reader, "bad.h5"))
         self.assertEqual(outcomes, {"read", "refused"})
 
 

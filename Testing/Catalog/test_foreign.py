@@ -1,10 +1,12 @@
 """Files from other people get no bytes from outside their folder, and open no pipe."""
 import os
 import pathlib
+import unittest
 
 import h5py
 import numpy as np
 
+import adios
 from harness import Case, Whole, is_offered, main, read
 from samples import F, dataset, write
 
@@ -137,6 +139,12 @@ class Pipes(Case):
             reader.reload()
         for text, form in ("pipe", "Binary"), ("pipe:/f", "HDF"), ("pipe", None):
             self.refused(read(sidecar(text, form)), "pipe or device")
+
+    @unittest.skipUnless("ADIOS2_LIBRARY" in os.environ, "built without ADIOS2")
+    def test_in_a_bp_folder(self):
+        adios.write("a.bp", {"f": F})
+        os.rename("shared/pipe", "a.bp/data.0")
+        self.refused(read("a.bp"), "data.0", "pipe or device")
 
     def test_among_numbered_sources(self):
         for number in range(4):

@@ -78,6 +78,12 @@ class Storage(Case):
             self.assertEqual(len(reader.meshes), 1)
             reader.reload()
 
+    def test_a_long_attribute(self):
+        path = write("f.h5", {"f": F}, libver="latest")
+        with h5py.File(path, "a", libver="latest") as file:
+            file.attrs["long"] = wanted = np.arange(2 ** 20 + 1).astype("i1")
+        self.same(Whole(read(path)).field["long"], wanted)
+
     def test_files_in_parts_are_refused_by_name(self):
         for version in "earliest", "latest":
             with h5py.File("f%d.h5", "w", driver="family", memb_size=1024, libver=version) as file:

@@ -201,7 +201,8 @@ class Misfits(Case):
     def test_a_fortran_record(self):
         for order, mark in ("<", "i4"), (">", "i4"), ("<", "i8"):
             length = np.array(4 * F.size, order + mark).tobytes()
-            pathlib.Path("a.raw").write_bytes((length + F.astype(order + "f4").tobytes() + length) * 2)
+            record = length + F.astype(order + "f4").tobytes() + length
+            pathlib.Path("a.raw").write_bytes(2 * record)
             for seek in "", 'Seek="0"', f'Seek="{len(length)}"':
                 endian = "Big" if order == ">" else "Little"
                 whole = Whole(self.load(item("a.raw", "Binary", more=f'{seek} Endian="{endian}"')))

@@ -39,7 +39,7 @@ static hblock_status make_values(element_kind element, size_t count, arena *memo
 {
     const bool is_text = element.type == HBLOCK_TEXT;
     found->type = element.type;
-    found->count = count > MAX_ATTRIBUTE_VALUES ? 0 : count * (size_t)(is_text ? 1 : element.parts);
+    found->count = count > MAX_WHOLE_VALUES ? 0 : count * (size_t)(is_text ? 1 : element.parts);
     found->values = arena_alloc(memory, found->count, sizeof(long double));
     return found->values ? HBLOCK_OK : FAIL_MEMORY(error);
 }

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "store/hdf5/h5_type.h"
+#include "store/store.h"
 
 #define MAX_TEXT_BYTES (64 * MIB)
 
@@ -116,7 +117,7 @@ static hblock_status add_attribute(hid_t object, const char *name, const attribu
     SCOPED_ID attribute = H5Aopen(object, name, H5P_DEFAULT);
     if (attribute < 0)
         return H5_FAIL(walk->error, "cannot open it");
-    TRY(h5_read_values(attribute, MAX_ATTRIBUTE_VALUES, walk->memory, &added, walk->error));
+    TRY(h5_read_values(attribute, MAX_WHOLE_VALUES, walk->memory, &added, walk->error));
     list->items = items;
     items[list->count++] = added;
     return HBLOCK_OK;
