@@ -105,6 +105,12 @@ class WrongBytes(Case):
         path = flipped("bad.h5", good, good.index(signed_short) + 5, 0x80)
         self.same(self.warned(read(path), "Left out /n").points["f"], F)
 
+    def test_a_wrong_shape_of_a_chunk(self):
+        write("good.h5", {"n": dataset(F.astype("<i2"), chunks=(2, 5, 6), scaleoffset=0)})
+        good = pathlib.Path("good.h5").read_bytes()
+        shape = good.index(np.array([2, 5, 6, 2], "<u4").tobytes())
+        self.refused(read(flipped("bad.h5", good, shape + 6, 0xd7)), "bad.h5")
+
     def test_single_wrong_bytes(self):
         """WRONG_BYTES asks for more of them."""
         write("good.h5", {"f": dataset(F, chunks=(2, 5, 6), compression="gzip"), "g": -F,

@@ -25,6 +25,23 @@ static hblock_status check_unchanged(hid_t id, const node *now, const node *scan
                        "its shape or type has changed since the file was opened; reload the file");
 }
 
+/* Our own decoders check a chunk's length. HDF5 would read past the end of one that is shorter than
+ * its shape says. */
+static hblock_status check_chunk_shape(const h5_dataset *dataset, hblock_error *error)
+{
+    if (dataset->type.is_plain && codecs_are_known(&dataset->map.codecs))
+        return HBLOCK_OK;
+    SCOPED_ID space = H5Dget_space(dataset->id);
+    hsize_t most[H5S_MAX_RANK];
+    if (H5Sget_simple_extent_dims(space, NULL, most) < 0)
+        return H5_FAIL(error, "cannot tell the shape");
+    for (int d = 0; d < dataset->map.axis_count; d++)
+        if ((hsize_t)dataset->map.chunk[d] > most[d])
+            return FAIL(error, HBLOCK_ERROR_FORMAT,
+                        "its metadata is damaged: a chunk is larger than the dataset can become");
+    return HBLOCK_OK;
+}
+
 static hblock_status read_storage(h5_dataset *dataset, hblock_error *error)
 {
     dataset->creation = H5Dget_create_plist(dataset->id);
@@ -51,7 +68,8 @@ static hblock_status read_storage(h5_dataset *dataset, hblock_error *error)
     }
     if (samples < 1 || samples > (double)MAX_SAMPLES)
         return FAIL(error, HBLOCK_ERROR_FORMAT, "a chunk is said to hold %g samples", samples);
-    return h5_read_filters(dataset->creation, dataset->filters, &dataset->map.codecs, error);
+    TRY(h5_read_filters(dataset->creation, dataset->filters, &dataset->map.codecs, error));
+    return check_chunk_shape(dataset, error);
 }
 
 hblock_status h5_open_dataset(store_dataset *opened, hblock_error *error)
