@@ -201,8 +201,9 @@ static void check_wrecks(int at_least)
     struct wreck_list *all = calloc((size_t)rank_count, sizeof *all);
     OK(comm_gather(world, &wrecks, sizeof wrecks, all, &error));
     assert_true(all->count >= at_least);
+    /* Rank 0 writes alike on any number of ranks, so all its wrecks are tried only on one. */
     for (int rank = 0; rank < rank_count; rank++)
-        for (int i = 0; i < all[rank].count; i++) {
+        for (int i = 0; i < all[rank].count; i += rank == 0 && rank_count > 1 ? 5 : 1) {
             const char *path = wreck_name(rank, i);
             const int count = check_wreck(path, all[rank].ended[i]);
             append(path, count, 1, HBLOCK_COMPRESSION_NONE);
