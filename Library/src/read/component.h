@@ -3,7 +3,7 @@
 #define HBLOCK_READ_COMPONENT_H
 
 #include "read/reading.h"
-#include "read/sampling.h"
+#include "view/sampling.h"
 
 typedef struct {
     reading *shared;

@@ -2,8 +2,8 @@
 #ifndef HBLOCK_READ_LOCAL_H
 #define HBLOCK_READ_LOCAL_H
 
-#include "read/file.h"
 #include "read/reading.h"
+#include "run/run.h"
 
 /* As hblock_read_block. */
 hblock_status read_local_block(reading *shared, const hblock_file *file, int step_index,

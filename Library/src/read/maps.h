@@ -3,7 +3,7 @@
 #define HBLOCK_READ_MAPS_H
 
 #include "read/reading.h"
-#include "read/sampling.h"
+#include "view/sampling.h"
 
 /* Collective. Rank 0 describes and maps each component that is one dataset, and tells the others.
  * `part` is the samples that will be read, or NULL for all. It fails only if MPI does. */

@@ -4,7 +4,7 @@
 
 #include "decomp/exchange.h"
 #include "read/reading.h"
-#include "read/sampling.h"
+#include "view/sampling.h"
 
 /* Keeps a plan from one read to the next. It starts zeroed. */
 typedef struct {

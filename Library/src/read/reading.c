@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
-#include "read/file.h"
+#include "run/run.h"
 
 #define DEFAULT_CACHE_SIZE 1024
 

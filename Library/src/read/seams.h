@@ -3,7 +3,7 @@
 #define HBLOCK_READ_SEAMS_H
 
 #include "base/box.h"
-#include "read/sampling.h"
+#include "view/sampling.h"
 
 /* It starts with `whole` and `box` set. */
 typedef struct {

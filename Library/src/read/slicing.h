@@ -4,7 +4,7 @@
 #define HBLOCK_READ_SLICING_H
 
 #include "decomp/layout.h"
-#include "read/sampling.h"
+#include "view/sampling.h"
 
 /* The smallest box of stored samples that holds the samples in `box`. */
 hblock_box stored_box_of(const sampling *samples, hblock_box box);

@@ -1,8 +1,8 @@
 #include "read/curved/terms.h"
 
 #include "read/component.h"
-#include "read/mesh.h"
 #include "read/read.h"
+#include "view/mesh.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define HBLOCK_READ_CURVED_TERMS_H
 
 #include "read/reading.h"
-#include "read/sampling.h"
+#include "view/sampling.h"
 
 /* What holds for all blocks of a mesh, so that their positions do not depend on the cuts. */
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef HBLOCK_READ_REFINED_BLOCK_READ_H
 #define HBLOCK_READ_REFINED_BLOCK_READ_H
 
-#include "read/held.h"
+#include "read/piece/held.h"
 #include "read/refined/deal.h"
 
 /* Deals the blocks, and gives `held` its own. */

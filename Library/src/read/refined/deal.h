@@ -3,7 +3,7 @@
 #ifndef HBLOCK_READ_REFINED_DEAL_H
 #define HBLOCK_READ_REFINED_DEAL_H
 
-#include "read/sampling.h"
+#include "view/sampling.h"
 
 /* Every rank works out the whole deal. Free its memory even after a failure. */
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef HBLOCK_READ_REFINED_MEASURE_H
 #define HBLOCK_READ_REFINED_MEASURE_H
 
-#include "read/sampling.h"
+#include "view/sampling.h"
 
 typedef struct {
     const hierarchy *levels;

@@ -1,0 +1,225 @@
+/* Copying a whole file to H5MultiBlock. */
+#include "base/ascii.h"
+#include "base/numbers.h"
+#include "jobs/convert/convert_array.h"
+#include "jobs/convert/convert_attributes.h"
+#include "jobs/convert/convert_checks.h"
+#include "read/local.h"
+#include "store/hdf5/chunk_output.h"
+#include "write/checks.h"
+#include "write/write_values.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define BATCH_VALUES MIB
+
+typedef hblock_status array_visit(conversion *c, const hblock_selection *selection,
+                                  const sampled_field *field, bool on_cells, hblock_error *error);
+
+static hblock_status visit_arrays(conversion *c, int step_index, array_visit *visit,
+                                  hblock_error *error)
+{
+    const hblock_convert_options *wanted = c->options;
+    const int count = wanted->arrays ? wanted->array_count : hblock_file_array_count(c->file);
+    for (int i = 0; i < count; i++) {
+        const int index = wanted->arrays ? wanted->arrays[i] : i;
+        hblock_array_info info;
+        if (!hblock_file_array(c->file, index, -1, &info))
+            return FAIL(error, HBLOCK_ERROR_ARGUMENT, "there is no array %d", index);
+        hblock_selection selection = {.step = step_index, .grid = info.grid};
+        memcpy(selection.first, wanted->first, sizeof selection.first);
+        memcpy(selection.end, wanted->end, sizeof selection.end);
+        memcpy(selection.stride, wanted->stride, sizeof selection.stride);
+        selected_mesh selected;
+        TRY(select_mesh(c->file, &selection, &selected, error));
+        TRY(require_one_level(c->file, &selected, error));
+        sampled_field field;
+        if (sample_field(c->file, index, step_index, &selected, &field))
+            TRY(visit(c, &selection, &field, info.on_cells, error));
+    }
+    return HBLOCK_OK;
+}
+
+static hblock_status count_samples(conversion *c, const hblock_selection *selection,
+                                   const sampled_field *field, bool on_cells, hblock_error *error)
+{
+    (void)selection, (void)on_cells, (void)error;
+    const axis_sampling *axes = field->samples.axes;
+    const int64_t samples =
+        axes[0].count * axes[1].count * axes[2].count * field->at.stored->component_count;
+    c->input.job.samples_wanted = min64(c->input.job.samples_wanted + samples, INT64_MAX / 2);
+    return HBLOCK_OK;
+}
+
+/* Finds what is wrong with the request before anything is written. */
+static hblock_status measure(conversion *c, const char *path, hblock_error *error)
+{
+    TRY(check_step(c->file, 0, error));
+    TRY(check_output(c->file, path, c->options->overwrite, error));
+    for (int s = 0; s < hblock_file_step_count(c->file); s++)
+        TRY(visit_arrays(c, s, count_samples, error));
+    return check_whole(c->file, c->options, error);
+}
+
+typedef struct {
+    const hblock_writer *writer;
+    const local_array *local;
+    int64_t address;
+    reading input;
+} local_copy;
+
+static hblock_status copy_batches(void *context, hblock_error *error)
+{
+    local_copy *copy = context;
+    const hblock_comm *comm = copy->writer->comm;
+    const int64_t writers = copy->writer->funnels ? 1 : hblock_comm_size(comm);
+    if (hblock_comm_rank(comm) >= writers)
+        return HBLOCK_OK;
+    const int64_t total = copy->local->offsets[copy->local->info.blocks];
+    const int64_t size = (int64_t)hblock_type_size(copy->local->info.type);
+    raw_output file;
+    TRY(raw_output_open(copy->writer->target.text, &file, error));
+    void *values = malloc((size_t)(BATCH_VALUES * size));
+    hblock_status status = values ? HBLOCK_OK : FAIL_MEMORY(error);
+    for (int64_t first = hblock_comm_rank(comm) * BATCH_VALUES;
+         status == HBLOCK_OK && first < total; first += writers * BATCH_VALUES) {
+        const int64_t count = min64(BATCH_VALUES, total - first);
+        status = read_local_range(&copy->input, copy->local, first, count, values, error);
+        if (status == HBLOCK_OK)
+            status =
+                raw_output_write(&file, values, count * size, copy->address + first * size, error);
+    }
+    free(values);
+    reading_end(&copy->input);
+    return raw_output_close(&file, status, error);
+}
+
+static hblock_status convert_local(conversion *c, const local_array *local, hblock_error *error)
+{
+    const hblock_local_array *info = &local->info;
+    const char *name = flat_name(&c->memory, info->name);
+    TRY(agree(c->writer->comm, name ? check_variable(name, info->type, error) : FAIL_MEMORY(error),
+              error));
+    hblock_attribute layout[] = {
+        {OFFSETS_ATTRIBUTE, HBLOCK_INT64, (size_t)info->blocks + 1, local->offsets},
+        {SHAPES_ATTRIBUTE, HBLOCK_INT64, (size_t)(info->blocks * info->axes), info->shapes}};
+    local_copy copy = {c->writer, local, 0, reading_begin(&(hblock_read_options){.threads = 1}, 1)};
+    TRY(create_local_array(c->writer, name, info->type,
+                           (hblock_attributes){layout, info->axes > 1 ? 2 : 1}, &copy.address,
+                           error));
+    return comm_use_file(c->writer->comm, copy_batches, &copy, error);
+}
+
+static hblock_status convert_step(conversion *c, int step_index, hblock_error *error)
+{
+    const step *moment = &c->file->catalog->steps.items[step_index];
+    const bool has_time = hblock_file_has_time(c->file);
+    hblock_attributes values;
+    TRY(agree(c->writer->comm,
+              attributes_of_step(c->file, step_index, c->writer->options.attributes, &c->memory,
+                                 &values, error),
+              error));
+    TRY(hblock_writer_begin_step(c->writer, has_time ? moment->time : NAN, error));
+    TRY(write_values(c->writer, values, error));
+    TRY(visit_arrays(c, step_index, convert_array, error));
+    for (size_t i = 0; i < moment->locals.count; i++)
+        TRY(convert_local(c, &moment->locals.items[i], error));
+    return hblock_writer_end_step(c->writer, error);
+}
+
+static uint64_t outline(const conversion *c)
+{
+    const catalog *contents = c->file->catalog;
+    uint64_t hash = hash_number(contents->steps.count, c->input.job.samples_wanted);
+    for (size_t s = 0; s < contents->steps.count; s++)
+        hash = hash_numbers(hash,
+                            (int64_t[]){(int64_t)contents->steps.items[s].fields.count,
+                                        (int64_t)contents->steps.items[s].locals.count},
+                            2);
+    return hash;
+}
+
+/* A link stays, even one that leads nowhere yet, and the file that it names is written. */
+static file_name link_target(const char *path)
+{
+    enum { MOST_LINKS = 40 };
+    file_name name, next;
+    snprintf(name.text, sizeof name.text, "%s", path);
+    ssize_t length;
+    for (int i = 0; i < MOST_LINKS && (length = readlink(name.text, next.text, PATH_MAX)) > 0;
+         i++) {
+        const char *slash = strrchr(name.text, '/');
+        const size_t kept = slash && next.text[0] != '/' ? (size_t)(slash + 1 - name.text) : 0;
+        snprintf(name.text + kept, sizeof name.text - kept, "%.*s", (int)length, next.text);
+    }
+    return name;
+}
+
+bool hblock_convert_draft(const char *path, char draft[], size_t size)
+{
+    return (size_t)snprintf(draft, size, "%s.%d.part", link_target(path).text, (int)getpid()) <
+           size;
+}
+
+static hblock_status open_draft(const hblock_comm *comm, conversion *c, const char *path,
+                                file_name *draft, hblock_error *error)
+{
+    TRY(agree(comm, measure(c, path, error), error));
+    TRY(comm_require_same(comm, outline(c),
+                          "the ranks see different files, or ask for different parts", error));
+    c->input.job.samples_wanted /= hblock_comm_size(comm);
+    hblock_convert_draft(path, draft->text, sizeof draft->text);
+    TRY(comm_broadcast(comm, draft, sizeof *draft, error));
+    hblock_writer_options options = {.compression = c->options->compression,
+                                     .level = c->options->level};
+    memcpy(options.chunk, c->options->chunk, sizeof options.chunk);
+    TRY(agree(comm, attributes_of_copy(c->file, &c->lasting_memory, &options.attributes, error),
+              error));
+    return hblock_writer_open(comm, draft->text, &options, &c->writer, error);
+}
+
+/* The name must be on the disk before the user deletes the original. */
+static hblock_status name_copy(const char *draft, const char *path, hblock_error *error)
+{
+    const bool replaces = path_exists(path);
+    TRY(rename_file(draft, path, error));
+    const hblock_status status = sync_folder_of(path, error);
+    if (status != HBLOCK_OK && !replaces)
+        unlink(path);
+    return status;
+}
+
+hblock_status hblock_convert(const hblock_comm *comm, const hblock_file *file, const char *path,
+                             const hblock_convert_options *options, hblock_error *error)
+{
+    static const hblock_convert_options defaults = {0};
+    conversion c = {file, options ? options : &defaults, .writer = NULL};
+    c.input = reading_begin(&c.options->options, comm ? comm->core_sharers : 1);
+    file_name draft;
+    hblock_status status = open_draft(comm, &c, path, &draft, error);
+    if (status != HBLOCK_OK) {
+        arena_free(&c.lasting_memory);
+        return status;
+    }
+    for (int s = 0; status == HBLOCK_OK && s < hblock_file_step_count(file); s++) {
+        reading_use_cache(&c.input, &c.cache, file, file->cache_size, node_ranks(comm));
+        /* Nobody sees the draft, so once is enough. */
+        hblock_writer_set_sync(c.writer, s + 1 == hblock_file_step_count(file));
+        status = convert_step(&c, s, error);
+        reading_end(&c.input);
+        arena_free(&c.memory);
+    }
+    cache_clear(&c.cache);
+    const hblock_status closed = hblock_writer_close(&c.writer, status == HBLOCK_OK ? error : NULL);
+    status = status == HBLOCK_OK ? closed : status;
+    arena_free(&c.lasting_memory);
+    const file_name target = link_target(path);
+    const bool leads = hblock_comm_rank(comm) == 0;
+    if (status == HBLOCK_OK)
+        status = agree(comm, leads ? name_copy(draft.text, target.text, error) : HBLOCK_OK, error);
+    if (status != HBLOCK_OK && leads)
+        unlink(draft.text);
+    return status;
+}

@@ -1,0 +1,75 @@
+#include "read/piece/held_buffers.h"
+
+#include "base/memory.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* Below this it is not worth reading the limits. */
+#define SURE_TO_FIT (64 * MIB)
+
+/* It leaves most of the memory to the filters. */
+static int64_t preview_that_fits(hblock_box cells, double bytes, double memory)
+{
+    for (int64_t stride = 2;; stride += stride / 4 + 1) {
+        double left = bytes;
+        int64_t longest = 1;
+        for (int a = 0; a < 3; a++) {
+            const int64_t size = cells.hi[a] - cells.lo[a];
+            left *= (double)ceil_div(size, stride) / (double)size;
+            longest = max64(longest, ceil_div(size, stride));
+        }
+        if (left <= memory / 4 || longest == 1)
+            return min64(longest, INT32_MAX);
+    }
+}
+
+/* Linux overcommits: malloc would succeed, and the process be killed later. So check first. */
+hblock_status check_memory(const hblock_comm *comm, const held_values *next, bool is_curved,
+                           hblock_error *error)
+{
+    double bytes = 0;
+    for (int64_t slot = 0; is_curved && slot < next->block_count; slot++)
+        bytes += 3.0 * sizeof(double) *
+                 (double)hblock_box_volume(held_box(next, false, next->ghost_levels, slot));
+    for (size_t i = 0; i < next->array_count; i++)
+        for (int64_t slot = 0; slot < next->block_count; slot++)
+            bytes += (double)held_bytes(next, &next->arrays[i], slot);
+    bytes = comm_node_sum(comm, bytes);
+    if (bytes < (double)SURE_TO_FIT)
+        return HBLOCK_OK;
+    const double memory = memory_limit();
+    if (bytes <= memory)
+        return HBLOCK_OK;
+    return FAIL(error, HBLOCK_ERROR_MEMORY,
+                "%s: the arrays need %.1f GiB on a machine that has %.1f GiB for this job. A "
+                "Preview of %" PRId64 " would fit. Otherwise choose a Region, a Stride or fewer "
+                "arrays, or run more ranks on more machines",
+                next->array_count ? next->arrays->field.file->path : "", bytes / GIB, memory / GIB,
+                preview_that_fits(next->crop, bytes, memory));
+}
+
+/* Spare buffers that do not fit are freed before any new one is touched. */
+hblock_status find_buffers(const held_values *next, const held_values *reused, buffer_pool *spares,
+                           size_t oldest_spares, hblock_error *error)
+{
+    for (size_t i = 0; i < next->array_count; i++) {
+        held_array *values = &next->arrays[i], *old = held_find(reused, values->index);
+        values->blocks = calloc((size_t)next->block_count + 1, sizeof(void *));
+        if (!values->blocks)
+            return FAIL_MEMORY(error);
+        for (int64_t slot = 0; slot < next->block_count; slot++) {
+            const size_t bytes = held_bytes(next, values, slot);
+            void **block = &values->blocks[slot];
+            if (old && reused->ghost_levels == next->ghost_levels)
+                hblock_buffer_retain(*block = old->blocks[slot]);
+            else if (!(*block = pool_take(spares, bytes)) &&
+                     !(*block = hblock_buffer_create(bytes)))
+                return FAIL(error, HBLOCK_ERROR_MEMORY,
+                            "%s: out of memory for array %s (%zu bytes)", values->field.file->path,
+                            values->field.name, bytes);
+        }
+    }
+    pool_trim(spares, oldest_spares);
+    return HBLOCK_OK;
+}
