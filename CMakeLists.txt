@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.21)
-project(HaloBlock VERSION 0.2.0 LANGUAGES C
+file(STRINGS Library/include/haloblock.h haloblock_version REGEX "^#define HBLOCK_VERSION_")
+list(TRANSFORM haloblock_version REPLACE ".* " "")
+list(JOIN haloblock_version "." haloblock_version)
+project(HaloBlock VERSION ${haloblock_version} LANGUAGES C
   DESCRIPTION "Parallel reads and halo exchange for large structured fields")
 
 set(HALOBLOCK_FRONT_END "None" CACHE STRING

@@ -16,6 +16,10 @@ if(HALOBLOCK_USE_MPI)
     OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 endif()
 
+# For the plugins and the command, which also have the header that is not installed.
+add_library(haloblock_front INTERFACE)
+target_include_directories(haloblock_front INTERFACE src)
+
 # Inside VTK the library must use VTK's HDF5, whose symbols may be renamed.
 add_library(haloblock_hdf5 INTERFACE)
 if(HALOBLOCK_FRONT_END STREQUAL "None")
@@ -70,7 +74,7 @@ endif()
 add_library(haloblock SHARED)
 add_library(HaloBlock::haloblock ALIAS haloblock)
 target_link_libraries(haloblock PUBLIC haloblock_header PRIVATE ${parts})
-set_target_properties(haloblock PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+set_target_properties(haloblock PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 # The reader carries its own copy, so that the plugin is whole wherever it is put.
 add_library(haloblock_static STATIC)
@@ -100,7 +104,7 @@ if(HALOBLOCK_BUILD_TOOL)
   set_target_properties(haloblock_tool PROPERTIES OUTPUT_NAME haloblock)
   target_compile_definitions(haloblock_tool PRIVATE _GNU_SOURCE)
   target_compile_options(haloblock_tool PRIVATE ${haloblock_warnings})
-  target_link_libraries(haloblock_tool PRIVATE haloblock PkgConfig::haloblock_json m)
+  target_link_libraries(haloblock_tool PRIVATE haloblock haloblock_front PkgConfig::haloblock_json m)
 endif()
 
 include(install.cmake)

@@ -38,7 +38,7 @@ endif()
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/HaloBlock")
 install(EXPORT HaloBlock NAMESPACE HaloBlock:: FILE HaloBlockTargets.cmake
   DESTINATION "${package_folder}")
-write_basic_package_version_file(HaloBlockConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+write_basic_package_version_file(HaloBlockConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 configure_file(HaloBlockConfig.cmake.in HaloBlockConfig.cmake @ONLY)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/HaloBlockConfig.cmake"
   "${CMAKE_CURRENT_BINARY_DIR}/HaloBlockConfigVersion.cmake" DESTINATION "${package_folder}")

@@ -23,7 +23,7 @@ vtkSmartPointer<vtkDataArray> ShareBuffer(const char *name, hblock_type type, in
     return array;
 }
 
-static vtkSmartPointer<vtkAbstractArray> CopyValues(const hblock_attribute &attribute, int width)
+static vtkSmartPointer<vtkAbstractArray> CopyValues(const hblock_attribute &attribute)
 {
     const auto count = static_cast<vtkIdType>(attribute.count);
     if (attribute.type == HBLOCK_TEXT) {
@@ -33,17 +33,17 @@ static vtkSmartPointer<vtkAbstractArray> CopyValues(const hblock_attribute &attr
         return texts;
     }
     vtkSmartPointer<vtkDataArray> numbers = NewArray(attribute.type);
-    numbers->SetNumberOfComponents(width ? width : 1);
+    numbers->SetNumberOfComponents(attribute.width ? attribute.width : 1);
     numbers->SetNumberOfValues(count);
     std::memcpy(numbers->GetVoidPointer(0), attribute.values,
                 attribute.count * hblock_type_size(attribute.type));
     return numbers;
 }
 
-void AddAttributes(vtkFieldData *data, const hblock_attributes &attributes, const int widths[])
+void AddAttributes(vtkFieldData *data, const hblock_attributes &attributes)
 {
     for (size_t i = 0; i < attributes.count; i++) {
-        const vtkSmartPointer<vtkAbstractArray> values = CopyValues(attributes.items[i], widths[i]);
+        const vtkSmartPointer<vtkAbstractArray> values = CopyValues(attributes.items[i]);
         values->SetName(attributes.items[i].name);
         data->AddArray(values);
     }

@@ -2,7 +2,7 @@
 #ifndef HaloBlockArrays_h
 #define HaloBlockArrays_h
 
-#include "haloblock.h"
+#include "front/haloblock_front.h"
 
 #include <vtkDataArray.h>
 #include <vtkFieldData.h>
@@ -15,7 +15,7 @@ namespace haloblock
 vtkSmartPointer<vtkDataArray> ShareBuffer(const char *name, hblock_type type, int components,
                                           void *buffer, vtkIdType tuples);
 /** Adds a copy of each attribute. */
-void AddAttributes(vtkFieldData *data, const hblock_attributes &attributes, const int widths[]);
+void AddAttributes(vtkFieldData *data, const hblock_attributes &attributes);
 
 } // namespace haloblock
 

@@ -129,7 +129,7 @@ void OutputArrays::Fill(const hblock_reader *reader, vtkDataObject *output)
         if (partitions)
             partitions->SetPartition(static_cast<unsigned>(b), data);
     }
-    AddAttributes(output->GetFieldData(), result.field_data, result.field_data_widths);
+    AddAttributes(output->GetFieldData(), result.field_data);
     // Empty ranks record these too, or they alone would execute again for the next filter.
     output->GetInformation()->Set(vtkDataObject::DATA_NUMBER_OF_GHOST_LEVELS(),
                                   result.ghost_levels);

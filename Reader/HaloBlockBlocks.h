@@ -2,7 +2,7 @@
 #ifndef HaloBlockBlocks_h
 #define HaloBlockBlocks_h
 
-#include "haloblock.h"
+#include "front/haloblock_front.h"
 
 #include <vtkDataArray.h>
 #include <vtkDataObject.h>

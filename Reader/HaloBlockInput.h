@@ -2,7 +2,7 @@
 #ifndef HaloBlockInput_h
 #define HaloBlockInput_h
 
-#include "haloblock.h"
+#include "front/haloblock_front.h"
 
 #include <vtkDataArray.h>
 #include <vtkSmartPointer.h>
@@ -21,7 +21,7 @@ class InputBlocks
 public:
     explicit InputBlocks(vtkDataObject *input);
 
-    std::vector<hblock_average_block> Blocks;
+    std::vector<hblock_input_block> Blocks;
     hblock_error Error = {};
 
 private:

@@ -2,7 +2,7 @@
 #ifndef HaloBlockRanges_h
 #define HaloBlockRanges_h
 
-#include "haloblock.h"
+#include "front/haloblock_front.h"
 
 #include <vtkDataArray.h>
 #include <vtkSmartPointer.h>

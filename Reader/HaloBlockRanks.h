@@ -1,7 +1,7 @@
 #ifndef HaloBlockRanks_h
 #define HaloBlockRanks_h
 
-#include "haloblock.h"
+#include "front/haloblock_front.h"
 
 class vtkMultiProcessController;
 

@@ -63,34 +63,30 @@ int vtkHaloBlockPlaneAverage::RequestData(vtkInformation *, vtkInformationVector
     pairs.reserve(Covariances.size());
     for (const std::string &pair : Covariances)
         pairs.push_back(pair.c_str());
-    hblock_average_request request = {sizeof request,
-                                      blocks.Blocks.data(),
-                                      static_cast<int64_t>(blocks.Blocks.size()),
-                                      Axis,
-                                      static_cast<hblock_weights>(Weights),
-                                      {pairs.data(), pairs.size()},
-                                      {},
-                                      ranks.Error.status ? &ranks.Error : &blocks.Error,
-                                      nullptr,
-                                      0};
+    const hblock_table_request request = {
+        Axis, static_cast<hblock_weights>(Weights), {pairs.data(), pairs.size()}};
+    hblock_input given = {};
+    given.blocks = blocks.Blocks.data();
+    given.block_count = static_cast<int64_t>(blocks.Blocks.size());
+    given.failure = ranks.Error.status ? &ranks.Error : &blocks.Error;
     vtkDataArray *period = input->GetFieldData()->GetArray("HaloBlockPeriod");
     for (int a = 0; period && period->GetNumberOfTuples() == 3 && a < 3; a++)
-        request.period[a] = static_cast<int64_t>(period->GetComponent(a, 0));
+        given.period[a] = static_cast<int64_t>(period->GetComponent(a, 0));
     if (auto *latitudes =
             vtkDoubleArray::FastDownCast(input->GetFieldData()->GetArray("HaloBlockLatitudes"))) {
-        request.latitudes = latitudes->GetPointer(0);
-        request.latitude_count = latitudes->GetNumberOfValues();
+        given.latitudes = latitudes->GetPointer(0);
+        given.latitude_count = latitudes->GetNumberOfValues();
     }
 
-    hblock_average *average = nullptr;
+    hblock_table *average = nullptr;
     hblock_error error;
     const bool leads = hblock_comm_rank(ranks.Comm) == 0;
-    if (hblock_average_create(ranks.Comm, &request, &average, &error) != HBLOCK_OK && leads)
+    if (hblock_table_of_input(ranks.Comm, &request, &given, &average, &error) != HBLOCK_OK && leads)
         vtkErrorMacro(<< error.message);
     const hblock_output_array *column = nullptr;
-    for (int i = 0; leads && average && (column = hblock_average_column(average, i)); i++)
+    for (int i = 0; leads && average && (column = hblock_table_column(average, i)); i++)
         vtkTable::GetData(port)->AddColumn(haloblock::ShareBuffer(
             column->name, column->type, column->components, column->values, column->samples));
-    hblock_average_destroy(&average);
+    hblock_table_destroy(&average);
     return 1;
 }

@@ -37,71 +37,15 @@ public:
         return *hblock_reader_contents(Reader);
     }
 
-    void CopyProperties(const vtkHaloBlockReader &from);
     void CopyGridNames();
 
     hblock_reader *Reader = nullptr;
-    std::vector<std::string> FileNames;
     vtkNew<vtkStringArray> GridNames;
     haloblock::OutputArrays Arrays;
     vtkNew<haloblock::Consumers> Consumers;
     hblock_error Outcome = {};
     bool IsScanDue = false;
-
-private:
-    void SetNumber(const char *name, double value)
-    {
-        hblock_reader_set_numbers(Reader, name, &value, 1);
-    }
-
-    template <typename Number, size_t Count>
-    void SetNumbers(const char *name, const Number (&values)[Count])
-    {
-        const std::vector<double> numbers(values, values + Count);
-        hblock_reader_set_numbers(Reader, name, numbers.data(), Count);
-    }
-
-    void SetTexts(const char *name, const std::vector<std::string> &values)
-    {
-        std::vector<const char *> texts;
-        texts.reserve(values.size());
-        for (const std::string &value : values)
-            texts.push_back(value.c_str());
-        hblock_reader_set_texts(Reader, name, texts.data(), texts.size());
-    }
 };
-
-void vtkHaloBlockReader::vtkInternals::CopyProperties(const vtkHaloBlockReader &from)
-{
-    SetTexts("FileName", FileNames);
-    SetTexts("DataFolders", from.DataFolders);
-    SetTexts("Grid", {from.Grid});
-    SetNumber("GhostLevels", from.GhostLevels);
-    SetNumber("Centering", from.Centering);
-    SetNumbers("Region", from.Region);
-    SetNumbers("Stride", from.Stride);
-    SetTexts("AxisOrder", {from.AxisOrder});
-    SetNumber("OverrideGeometry", from.OverrideGeometry);
-    SetNumbers("Origin", from.Origin);
-    SetNumbers("Spacing", from.Spacing);
-    SetTexts("Coordinates", from.Coordinates);
-    SetNumbers("StoredGhostLayers", from.StoredGhostLayers);
-    SetNumber("ApplyScaling", from.ApplyScaling);
-    SetNumber("Collocate", from.Collocate);
-    SetNumber("ExtraIndex", from.ExtraIndex);
-    SetNumber("VerticalScale", from.VerticalScale);
-    SetTexts("Vectors", from.Vectors);
-    SetNumber("Preview", from.Preview);
-    SetNumber("Level", from.Level);
-    SetNumber("CoordinateSystem", from.CoordinateSystem);
-    SetNumbers("Periodic", from.Periodic);
-    SetNumber("Distribution", from.Distribution);
-    SetNumbers("BlockSize", from.BlockSize);
-    SetNumber("ExchangeGhosts", from.ExchangeGhosts);
-    SetNumber("Threads", from.Threads);
-    SetNumber("CacheSize", from.CacheSize);
-    SetNumber("ShareScan", from.ShareScan);
-}
 
 void vtkHaloBlockReader::vtkInternals::CopyGridNames()
 {
@@ -124,41 +68,80 @@ vtkHaloBlockReader::~vtkHaloBlockReader() = default;
 void vtkHaloBlockReader::PrintSelf(ostream &os, vtkIndent indent)
 {
     Superclass::PrintSelf(os, indent);
-    for (const std::string &name : Internals->FileNames)
-        os << indent << "FileName: " << name << "\n";
-    os << indent << "Grid: " << Grid << "\n" << indent << "GhostLevels: " << GhostLevels << "\n";
+    for (int i = 0; i < GetNumberOfFileNames(); i++)
+        os << indent << "FileName: " << GetFileName(i) << "\n";
+    os << indent << "Grid: " << GetGrid() << "\n";
+}
+
+// Who scans the files changes no output.
+void vtkHaloBlockReader::SetNumbers(const char *name, const std::vector<double> &values)
+{
+    if (hblock_reader_set_numbers(Internals->Reader, name, values.data(), values.size()) &&
+        std::string(name) != "ShareScan")
+        Modified();
+}
+
+void vtkHaloBlockReader::PutText(const char *name, const char *text)
+{
+    if (hblock_reader_put_text(Internals->Reader, name, text))
+        Modified();
+}
+
+void vtkHaloBlockReader::ClearTexts(const char *name)
+{
+    if (hblock_reader_clear_texts(Internals->Reader, name))
+        Modified();
+}
+
+void *vtkHaloBlockReader::Setting(const char *name)
+{
+    return const_cast<void *>(hblock_reader_setting(Internals->Reader, name));
+}
+
+const char *vtkHaloBlockReader::TextAt(const char *name, int index)
+{
+    const auto *texts = static_cast<hblock_texts *>(Setting(name));
+    return static_cast<size_t>(index) < texts->count ? texts->items[index] : "";
+}
+
+void vtkHaloBlockReader::SetRegion(int x0, int x1, int y0, int y1, int z0, int z1)
+{
+    const int ends[] = {x0, x1, y0, y1, z0, z1};
+    SetRegion(ends);
+}
+
+const char *vtkHaloBlockReader::GetCoordinates(int axis)
+{
+    return TextAt("Coordinates", axis);
 }
 
 void vtkHaloBlockReader::SetFileName(const char *name)
 {
-    if (name && Internals->FileNames == std::vector<std::string>{name})
+    const std::string kept = name ? name : ""; // It may be one of our own.
+    if (GetNumberOfFileNames() == 1 && kept == GetFileName())
         return;
     RemoveAllFileNames();
-    AddFileName(name);
+    AddFileName(kept.c_str());
 }
 
 void vtkHaloBlockReader::AddFileName(const char *name)
 {
-    if (name && *name)
-        Internals->FileNames.emplace_back(name);
-    Modified();
+    PutText("FileName", name);
 }
 
 void vtkHaloBlockReader::RemoveAllFileNames()
 {
-    Internals->FileNames.clear();
-    Modified();
+    ClearTexts("FileName");
 }
 
 int vtkHaloBlockReader::GetNumberOfFileNames()
 {
-    return static_cast<int>(Internals->FileNames.size());
+    return static_cast<int>(static_cast<hblock_texts *>(Setting("FileName"))->count);
 }
 
 const char *vtkHaloBlockReader::GetFileName(int index)
 {
-    return index >= 0 && index < GetNumberOfFileNames() ? Internals->FileNames[index].c_str()
-                                                        : nullptr;
+    return *TextAt("FileName", index) ? TextAt("FileName", index) : nullptr;
 }
 
 int vtkHaloBlockReader::CanReadFile(const char *name)
@@ -189,7 +172,6 @@ void vtkHaloBlockReader::ScanOnAllRanks()
 {
     if (!Internals->IsScanDue)
         return;
-    Internals->CopyProperties(*this);
     if (!hblock_reader_shares_scan(Internals->Reader, haloblock::IsSymmetric()))
         return;
     Internals->IsScanDue = false;
@@ -227,52 +209,10 @@ void vtkHaloBlockReader::SetFieldArrayStatus(const char *name, int status)
         Modified();
 }
 
-void vtkHaloBlockReader::AddCoordinates(const char *path)
-{
-    Coordinates.emplace_back(path ? path : "");
-    Modified();
-}
-
-void vtkHaloBlockReader::RemoveAllCoordinates()
-{
-    Coordinates.clear();
-    Modified();
-}
-
-const char *vtkHaloBlockReader::GetCoordinates(int axis)
-{
-    return axis >= 0 && axis < static_cast<int>(Coordinates.size()) ? Coordinates[axis].c_str()
-                                                                    : "";
-}
-
 void vtkHaloBlockReader::ForgetNamedArrays()
 {
     if (hblock_reader_forget_named_fields(Internals->Reader))
         Modified();
-}
-
-void vtkHaloBlockReader::AddVector(const char *recipe)
-{
-    Vectors.emplace_back(recipe ? recipe : "");
-    Modified();
-}
-
-void vtkHaloBlockReader::RemoveAllVectors()
-{
-    Vectors.clear();
-    Modified();
-}
-
-void vtkHaloBlockReader::AddDataFolder(const char *folder)
-{
-    DataFolders.emplace_back(folder ? folder : "");
-    Modified();
-}
-
-void vtkHaloBlockReader::RemoveAllDataFolders()
-{
-    DataFolders.clear();
-    Modified();
 }
 
 const char *vtkHaloBlockReader::GetSummary()
@@ -316,7 +256,6 @@ int vtkHaloBlockReader::ComputePipelineMTime(vtkInformation *request, vtkInforma
 int vtkHaloBlockReader::RequestDataObject(vtkInformation *, vtkInformationVector **,
                                           vtkInformationVector *outputs)
 {
-    Internals->CopyProperties(*this);
     hblock_reader_prepare(Internals->Reader, nullptr);
     Internals->CopyGridNames();
     vtkInformation *port = outputs->GetInformationObject(0);
@@ -359,7 +298,6 @@ static hblock_update UpdateFor(vtkAlgorithm *reader, haloblock::Consumers &consu
                                vtkInformation *port)
 {
     hblock_update update = {};
-    update.struct_size = sizeof update;
     update.piece = port->Get(Pipeline::UPDATE_PIECE_NUMBER());
     update.pieces = port->Get(Pipeline::UPDATE_NUMBER_OF_PIECES());
     update.ghost_levels = port->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS());
@@ -368,8 +306,8 @@ static hblock_update UpdateFor(vtkAlgorithm *reader, haloblock::Consumers &consu
     update.has_extent = haloblock::IsAskedDirectly(consumers, port);
     if (update.has_extent)
         port->Get(Pipeline::UPDATE_EXTENT(), update.extent);
-    update.progress_context = reader;
-    update.progress = [](double fraction, void *context) {
+    update.options.progress_context = reader;
+    update.options.progress = [](double fraction, void *context) {
         static_cast<vtkAlgorithm *>(context)->UpdateProgress(fraction);
     };
     return update;

@@ -1,6 +1,6 @@
 #include "vtkSMHaloBlockChartHelper.h"
 
-#include "haloblock.h"
+#include "front/haloblock_front.h"
 
 #include <vtkClientServerInterpreter.h>
 #include <vtkClientServerInterpreterInitializer.h>
@@ -33,5 +33,5 @@ void vtkSMHaloBlockChartHelper::PostInitializeProxy(vtkSMProxy *chart, vtkPVXMLE
 
     vtkSMPropertyHelper series(chart, "SeriesVisibility");
     for (unsigned i = 0; i + 1 < series.GetNumberOfElements(); i += 2)
-        series.Set(i + 1, hblock_average_shows(series.GetAsString(i)) ? "1" : "0");
+        series.Set(i + 1, hblock_table_shows(series.GetAsString(i)) ? "1" : "0");
 }

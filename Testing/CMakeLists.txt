@@ -92,5 +92,3 @@ if(HALOBLOCK_FRONT_END STREQUAL "ParaView")
 elseif(HALOBLOCK_FRONT_END STREQUAL "VTK")
   add_subdirectory(Reader)
 endif()
-
-add_subdirectory(Released)

@@ -160,12 +160,24 @@ double fortran_step_time(const hblock_file *file, int step)
     return hblock_file_step(file, step - 1, &info) ? info.time : NAN;
 }
 
-hblock_status fortran_open(const hblock_comm *comm, const char *path, hblock_file **file,
-                           hblock_error *error)
+/* `settings` is NULL, or an array of texts that are padded with blanks. */
+hblock_status fortran_open(const hblock_comm *comm, const char *path, const CFI_cdesc_t *settings,
+                           hblock_file **file, hblock_error *error)
 {
-    const hblock_run_options options = {sizeof options, .has_level = true,
-                                        .system = HBLOCK_SYSTEM_STORED};
-    return hblock_run_open(comm, &path, 1, &options, file, error);
+    const size_t count = settings ? (size_t)settings->dim[0].extent : 0,
+                 room = settings ? settings->elem_len + 1 : 1;
+    const char *texts[count + 1];
+    char letters[count + 1][room];
+    for (size_t i = 0; i < count; i++) {
+        const char *given = CFI_address(settings, (CFI_index_t[]){(CFI_index_t)i});
+        int length = (int)room - 1;
+        while (length > 0 && given[length - 1] == ' ')
+            length--;
+        snprintf(letters[i], room, "%.*s", length, given);
+        texts[i] = letters[i];
+    }
+    texts[count] = NULL;
+    return hblock_run_open(comm, &path, 1, texts, file, error);
 }
 
 hblock_status fortran_read(const hblock_file *file, int step, const char *name,

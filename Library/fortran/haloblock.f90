@@ -245,13 +245,14 @@ contains
     end subroutine
 
     ! `path` may be a pattern, such as run_*.h5.
-    subroutine hblock_file_open(comm, path, file, error)
+    subroutine hblock_file_open(comm, path, file, error, settings)
         type(hblock_comm), intent(in) :: comm
         character(*), intent(in) :: path
         type(hblock_file), intent(out) :: file
         type(hblock_error), intent(out), optional :: error
+        character(*), intent(in), optional :: settings(:)
         type(c_error) :: failure
-        call report(c_open(comm%handle, c_text(path), file%handle, failure), failure, error)
+        call report(c_open(comm%handle, c_text(path), settings, file%handle, failure), failure, error)
     end subroutine
 
     integer function hblock_file_step_count(file)

@@ -160,10 +160,11 @@ module haloblock_c
             type(c_ptr) :: writer
             type(c_error) :: error
         end function
-        integer(c_int) function c_open(comm, name, file, error) bind(c, name="fortran_open")
+        integer(c_int) function c_open(comm, name, settings, file, error) bind(c, name="fortran_open")
             import
             type(c_ptr), value :: comm
             character(kind=c_char), intent(in) :: name(*)
+            character(kind=c_char, len=*), intent(in), optional :: settings(:)
             type(c_ptr) :: file
             type(c_error) :: error
         end function

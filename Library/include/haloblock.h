@@ -3,7 +3,7 @@
  *
  * These rules hold for every call.
  * - Axes are x, y, z. In memory a sample's components are adjacent, and then x varies fastest.
- * - In a struct of settings, zero is each member's default: start from `= {0}`.
+ * - In a struct of options, zero is each member's default: start from `= {0}`.
  * - A call that can fail returns a status and fills `error`, which may be NULL.
  * - A collective call is made by every rank of `comm`, and all get the same status and message.
  *   With a NULL `comm` the caller is the only rank and no MPI call is made.
@@ -20,6 +20,10 @@
 #ifdef HBLOCK_WITH_MPI
 #include <mpi.h>
 #endif
+
+#define HBLOCK_VERSION_MAJOR 0
+#define HBLOCK_VERSION_MINOR 3
+#define HBLOCK_VERSION_PATCH 0
 
 #define HBLOCK_API __attribute__((visibility("default")))
 
@@ -61,14 +65,8 @@ typedef enum {
 HBLOCK_API size_t hblock_type_size(hblock_type type);
 HBLOCK_API const char *hblock_type_name(hblock_type type);
 
-/** As in "0.2.0". */
+/** Of the library that is loaded, as in "0.3.0". */
 HBLOCK_API const char *hblock_version(void);
-
-/** A number of bytes for people to read, as in "1.5 GiB". */
-typedef struct {
-    char text[24];
-} hblock_short_text;
-HBLOCK_API hblock_short_text hblock_size_text(double bytes);
 
 /** The samples with lo[a] <= index < hi[a] on each axis a. */
 typedef struct {
@@ -102,7 +100,6 @@ typedef enum {
  * made on the caller's thread, and returns 0 if it succeeds. No other messages may meet these.
  */
 typedef struct {
-    size_t struct_size; /**< Set it to sizeof(hblock_host), so that the struct can grow. */
     void *context;
     int rank, size;
     /** In place, over all ranks, or over those that share this one's memory. */
@@ -243,6 +240,7 @@ typedef struct {
     int64_t count;
     double sum, min, max;
     double mean, deviation; /**< Weighted. The deviation is the population's. */
+    double covariance;      /**< Of a pair, or else the variance. */
 } hblock_plane;
 
 typedef struct hblock_profile hblock_profile;
@@ -266,9 +264,6 @@ typedef struct {
  * sample counts only if neither is NaN. The planes then describe the first. */
 HBLOCK_API void hblock_profile_add_pair(hblock_profile *profile, const hblock_component pair[2],
                                         hblock_box box, hblock_box owned, const uint8_t skip[]);
-/** After hblock_profile_finish: the weighted covariance in each plane, or without pairs the
- * variance. */
-HBLOCK_API const double *hblock_profile_covariances(const hblock_profile *profile);
 /** Call it before adding samples. It weighs them by their area on a sphere. `latitudes` are the
  * positions on y in degrees, counted as the spec's coordinates are. */
 HBLOCK_API hblock_status hblock_profile_weigh_sphere(hblock_profile *profile,
@@ -301,32 +296,14 @@ HBLOCK_API hblock_status hblock_find_ranges(hblock_type type, int components, co
                                             uint8_t skipped_bits, int threads,
                                             hblock_ranges ranges[], hblock_error *error);
 
-/* ---- Files: no call here communicates; returned pointers last until configure or close ------- */
-
-typedef enum {
-    HBLOCK_CENTERING_AUTO,
-    HBLOCK_CENTERING_POINTS,
-    HBLOCK_CENTERING_CELLS
-} hblock_centering;
-
-/** How to understand a file. docs/formats.md has the rules. */
-typedef struct {
-    hblock_centering centering; /**< Where the file does not say. */
-    const char *axis_order;     /**< Of plain datasets, slowest first, in the letters xyzct. */
-    const char *coordinates[3]; /**< Paths of 1D datasets. */
-    bool override_geometry;
-    double origin[3], spacing[3];
-    int64_t stored_ghosts[3]; /**< Layers to strip from both ends of each axis. */
-    bool skip_scaling;        /**< Ignore the file's units, scale, offset and missing values. */
-    bool collocate;           /**< Interpolate staggered components to one location. */
-    bool fields_optional;     /**< Open a file that has only values or local arrays too. */
-} hblock_file_options;
+/* ---- Runs: the questions do not communicate, and their pointers last until the close --------- */
 
 typedef struct {
     const char *name;
     hblock_type type;
     size_t count;
     const void *values;
+    int width; /**< The values in a row if it is a table, and else 0. */
 } hblock_attribute;
 
 typedef struct {
@@ -347,8 +324,9 @@ typedef struct {
     hblock_type type;
     int components;
     const char *const *component_names; /**< May be NULL. */
-    int64_t size[3];
+    int64_t size[3];                    /**< The samples that Region, Stride and Preview leave. */
     hblock_attributes attributes;
+    bool is_chosen; /**< By the settings Arrays and Grid. */
 } hblock_array_info;
 
 typedef struct {
@@ -358,36 +336,33 @@ typedef struct {
 
 typedef struct hblock_file hblock_file;
 
-/** Scans one file or a series, and keeps no descriptor or lock. `options` may be NULL. */
-HBLOCK_API hblock_status hblock_file_open(const char *const paths[], size_t path_count,
-                                          const hblock_file_options *options, hblock_file **file,
-                                          hblock_error *error);
-/** Applies other options without scanning again. On failure the file keeps its old ones. */
-HBLOCK_API hblock_status hblock_file_configure(hblock_file *file,
-                                               const hblock_file_options *options,
-                                               hblock_error *error);
+/**
+ * Collective. Opens files as one run, with all that match a pattern and all the tiles of a set.
+ * Each file is scanned by one rank, and no descriptor or lock is kept.
+ *
+ * `settings` is NULL, or a list of texts that ends with NULL, such as "Level=2" or "Stride=2,2,1".
+ * They are the ParaView reader's properties. A setting that is a list gets one text for each item.
+ */
+HBLOCK_API hblock_status hblock_run_open(const hblock_comm *comm, const char *const paths[],
+                                         size_t path_count, const char *const settings[],
+                                         hblock_file **file, hblock_error *error);
 HBLOCK_API void hblock_file_close(hblock_file **file);
-/** Whether the file holds a field, if perhaps one that needs an axis order. */
-HBLOCK_API bool hblock_file_probe(const char *path);
 
+/** The dialects and containers of its files, as in "openPMD in HDF5". */
+HBLOCK_API const char *hblock_file_dialect(const hblock_file *file);
 /** At least one. Times strictly rise. */
 HBLOCK_API int hblock_file_step_count(const hblock_file *file);
 HBLOCK_API bool hblock_file_has_time(const hblock_file *file);
 /** The info calls return false for an index out of range. */
 HBLOCK_API bool hblock_file_step(const hblock_file *file, int step, hblock_step_info *info);
 
-/** Arrays and grids are numbered over all steps. The find calls return -1 for no such name. */
+/** Arrays and grids are numbered over all steps. The find call returns -1 for no such name. */
 HBLOCK_API int hblock_file_array_count(const hblock_file *file);
 HBLOCK_API int hblock_file_find_array(const hblock_file *file, const char *name);
 /** False too if the step lacks the array. Step -1 is the first that has it. */
 HBLOCK_API bool hblock_file_array(const hblock_file *file, int array, int step,
                                   hblock_array_info *info);
 HBLOCK_API int hblock_file_grid_count(const hblock_file *file);
-HBLOCK_API const char *hblock_file_grid_name(const hblock_file *file, int grid);
-HBLOCK_API int hblock_file_find_grid(const hblock_file *file, const char *name);
-/** The grid on which the given arrays, or all if `arrays` is NULL, have the most values.
- * Coordinates do not count, and the faces of staggered cells yield to their centres. */
-HBLOCK_API int hblock_file_main_grid(const hblock_file *file, const int arrays[], int array_count);
 
 /** A global value, or a local one as an array by writer. NULL if the step has no such value. */
 HBLOCK_API const hblock_attribute *hblock_file_value(const hblock_file *file, int step,
@@ -417,35 +392,7 @@ HBLOCK_API hblock_status hblock_file_storage(const hblock_file *file, int array,
                                              hblock_storage *stored, hblock_error *error);
 
 /** What was guessed, and what was left out. */
-HBLOCK_API int hblock_file_note_count(const hblock_file *file);
 HBLOCK_API bool hblock_file_note(const hblock_file *file, int index, hblock_note *note);
-
-/** Part of a grid in one step. Indices count its points, or its cells if it has no others. */
-typedef struct {
-    int step, grid;
-    int64_t first[3];
-    int64_t end[3]; /**< One past the last index; 0 or too large a value is the grid's end. */
-    int64_t stride[3];
-} hblock_selection;
-
-/** Point i lies at origin + direction * (spacing * (first_index + i)), unless `uneven`. */
-typedef struct {
-    int64_t points[3]; /**< Zeros if the selection is empty in this step. */
-    int64_t first_index[3];
-    double origin[3], spacing[3], direction[9];
-    bool uneven; /**< In this or any other step; positions come from hblock_file_coordinates. */
-} hblock_mesh;
-
-HBLOCK_API hblock_status hblock_file_mesh(const hblock_file *file,
-                                          const hblock_selection *selection, hblock_mesh *mesh,
-                                          hblock_error *error);
-/** The rising positions of `count` of the mesh's points along an axis, from point `first` on. */
-HBLOCK_API hblock_status hblock_file_coordinates(const hblock_file *file,
-                                                 const hblock_selection *selection, int axis,
-                                                 int64_t first, int64_t count, double positions[],
-                                                 hblock_error *error);
-
-/* ---- Runs: opening files on all ranks together ----------------------------------------------- */
 
 typedef enum {
     HBLOCK_SYSTEM_AUTO,        /**< As the file says, with longitude and latitude flat. */
@@ -461,66 +408,35 @@ typedef enum {
     HBLOCK_PERIODIC_CLOSED /**< The last sample is the first again. */
 } hblock_periodic;
 
-/** The file options, and those that later releases add at the end. hblock_file_open has level 0
- * and the stored system. */
-typedef struct {
-    size_t struct_size; /**< Set it to sizeof(hblock_run_options), so that the struct can grow. */
-    hblock_file_options file;
-    /** MiB on each rank in which a piece, a stream or a conversion keeps decoded chunks that hold
-     * further steps. 0 is 1024, and a negative size keeps none. */
-    int cache_size;
-    int64_t extra_index;   /**< The entry of an axis that is not space, time or components. */
-    double vertical_scale; /**< Multiplies z; 0 is 1. */
-    /** Do not add the other tiles of a set, as hblock_file_open does not. */
-    bool only_named_files;
-    /** A refined mesh becomes one uniform mesh at `level`. Otherwise a piece has its blocks. */
-    bool has_level;
-    int level;
-    hblock_system system;
-    /** On such an axis a selection may start below 0, and may end past the end or before it starts.
-     */
-    hblock_periodic periodic[3];
-    /** Texts such as "wind=u,v,w", each of which adds an array. Two parts get a third of zeros. */
-    const char *const *vectors;
-    size_t vector_count;
-    /** Further folders from which a header or a sidecar may take raw bytes. The scan applies them.
-     */
-    const char *const *data_folders;
-    size_t data_folder_count;
-} hblock_run_options;
-
 /**
- * Collective. As hblock_file_open, but each file is scanned by one rank, which tells the others.
- * Ranks that name different files, or see copies of their own, scan them alone.
- */
-HBLOCK_API hblock_status hblock_run_open(const hblock_comm *comm, const char *const paths[],
-                                         size_t path_count, const hblock_run_options *options,
-                                         hblock_file **file, hblock_error *error);
-/** As hblock_file_configure. It does not communicate. */
-HBLOCK_API hblock_status hblock_run_configure(hblock_file *file, const hblock_run_options *options,
-                                              hblock_error *error);
-
-/** What hblock_mesh does not say. The run owns it, and later releases may add members at its end.
+ * The part of a grid that the settings select, in one step. Point i lies at
+ * origin + direction * (spacing * (first_index + i)), unless it is uneven or curved.
  */
 typedef struct {
-    /** The axes are those of `system`, or indices. Positions come from hblock_piece_place. */
-    bool is_curved;
-    hblock_system system; /**< Stored, unless the mesh is cylindrical, spherical or a globe. */
-    /** A piece has the blocks of all levels. Sizes and selections count the cells of level 0. */
-    bool has_blocks;
+    const char *name;
+    int64_t points[3]; /**< Zeros if it has no sample in this step. */
+    int64_t first_index[3];
+    double origin[3], spacing[3], direction[9];
+    bool uneven;          /**< In any step. Positions then come from hblock_file_coordinates. */
+    bool is_curved;       /**< Its axes are those of `system`, or indices. */
+    bool has_latitudes;   /**< Its coordinate on y is the latitude in degrees. */
+    hblock_system system; /**< Stored, unless it is cylindrical, spherical or a globe. */
+    hblock_periodic periodic[3]; /**< As asked for, or because it goes round a full circle. */
+    bool has_blocks;             /**< It is refined and no Level is set, so reads give level 0. */
     int level_count;             /**< The most in any step; 1 if it is not refined. */
     int64_t block_count;         /**< The most stored blocks in any step; 0 if it is not refined. */
-    hblock_periodic periodic[3]; /**< As asked for, or because the mesh goes round a full circle. */
-    bool has_latitudes;          /**< Its coordinate on y is the latitude in degrees. */
-} hblock_mesh_form;
+} hblock_mesh;
 
-/** NULL for an index out of range. */
-HBLOCK_API const hblock_mesh_form *hblock_file_form(const hblock_file *file, int grid);
+HBLOCK_API hblock_status hblock_file_mesh(const hblock_file *file, int grid, int step,
+                                          hblock_mesh *mesh, hblock_error *error);
+/** The rising positions of `count` of the mesh's points along an axis, from point `first` on. */
+HBLOCK_API hblock_status hblock_file_coordinates(const hblock_file *file, int grid, int step,
+                                                 int axis, int64_t first, int64_t count,
+                                                 double positions[], hblock_error *error);
 
 /* ---- Reading --------------------------------------------------------------------------------- */
 
 typedef struct {
-    int threads;         /**< 0 shares the cores that this rank may use among the node's ranks. */
     bool reference_path; /**< Read with H5Dread even where the direct path is safe. */
     void (*progress)(double fraction, void *context); /**< Called on the caller's thread. */
     void *progress_context;
@@ -577,22 +493,13 @@ HBLOCK_API hblock_status hblock_read_block(const hblock_file *file, int step, co
                                            int64_t block, void *values, hblock_error *error);
 
 /**
- * Collective. Adds a selection of an array to a profile of its size, type and components. The ranks
- * read it in tiles of whole chunks, so memory stays bounded and each chunk is decoded once.
+ * Collective. Adds an array to a profile of its size and components. The ranks read it in batches
+ * of whole chunks, so memory stays bounded and each chunk is decoded once.
  */
 HBLOCK_API hblock_status hblock_profile_read(hblock_profile *profile, const hblock_comm *comm,
-                                             const hblock_file *file,
-                                             const hblock_selection *selection, int array,
+                                             const hblock_file *file, int step, const char *name,
                                              const hblock_read_options *options,
                                              hblock_error *error);
-
-/** The same for hblock_profile_add_pair, with a component of each of two arrays. */
-HBLOCK_API hblock_status hblock_profile_read_pair(hblock_profile *profile, const hblock_comm *comm,
-                                                  const hblock_file *file,
-                                                  const hblock_selection *selection,
-                                                  const int arrays[2], const int components[2],
-                                                  const hblock_read_options *options,
-                                                  hblock_error *error);
 
 /* ---- Streams: steps in order, as a writer finishes them -------------------------------------- */
 
@@ -600,10 +507,11 @@ typedef enum { HBLOCK_STEP_READY, HBLOCK_STEP_NOT_YET, HBLOCK_STEP_ENDED } hbloc
 
 typedef struct hblock_stream hblock_stream;
 
-/** Collective. `path` is what the writer was given, and need not exist yet. */
+/** Collective. `path` is what the writer was given, and need not exist yet. `settings` is as for
+ * hblock_run_open. */
 HBLOCK_API hblock_status hblock_stream_open(const hblock_comm *comm, const char *path,
-                                            const hblock_file_options *options,
-                                            hblock_stream **stream, hblock_error *error);
+                                            const char *const settings[], hblock_stream **stream,
+                                            hblock_error *error);
 /** Collective. Waits up to `timeout` seconds, which may be INFINITY, for the next step. */
 HBLOCK_API hblock_status hblock_stream_begin_step(hblock_stream *stream, double timeout,
                                                   hblock_step_state *state, hblock_error *error);
@@ -699,9 +607,6 @@ HBLOCK_API hblock_status hblock_writer_end_step(hblock_writer *writer, hblock_er
 HBLOCK_API hblock_status hblock_writer_close(hblock_writer **writer, hblock_error *error);
 
 typedef struct {
-    const int *arrays; /**< NULL for all. */
-    int array_count;
-    int64_t first[3], end[3], stride[3]; /**< As in a selection, on each grid. */
     bool overwrite;
     hblock_compression compression;
     int level;
@@ -709,274 +614,11 @@ typedef struct {
     hblock_read_options options;
 } hblock_convert_options;
 
-/** Collective. Copies every step to one H5MultiBlock file, which appears whole or not at all. */
+/** Collective. Copies the chosen arrays, at every step, to one H5MultiBlock file, which appears
+ * whole or not at all. */
 HBLOCK_API hblock_status hblock_convert(const hblock_comm *comm, const hblock_file *file,
                                         const char *path, const hblock_convert_options *options,
                                         hblock_error *error);
-
-/** The file that hblock_convert on this process, as rank 0, writes first and then renames. A
- * program that is interrupted can remove it. False if `size` bytes are too few. */
-HBLOCK_API bool hblock_convert_draft(const char *path, char draft[], size_t size);
-
-/* ---- Pieces: a rank's share of a mesh, cut by cells, as visualisation pipelines want it ------ */
-
-typedef struct {
-    hblock_selection selection;
-    const int *arrays; /**< Those on another grid or absent from the step are passed over. */
-    int array_count;
-    int ghost_levels;
-    int piece, pieces; /**< Only with a NULL comm: ghosts then come from the file. */
-    hblock_read_options options;
-    bool cyclic;           /**< Deal many blocks round the ranks. */
-    int64_t block_size[3]; /**< Their cells. All zeros: whole chunks, about eight blocks a rank. */
-} hblock_piece_request;
-
-/** Neighbours share a plane of points. An axis with one point counts as one cell. */
-typedef struct {
-    hblock_box points, cells; /**< With ghosts, which stop at an edge that is not periodic. */
-    hblock_box owned_points, owned_cells;
-} hblock_piece_block;
-
-typedef struct hblock_piece hblock_piece;
-
-HBLOCK_API hblock_status hblock_piece_create(hblock_piece **piece, hblock_error *error);
-HBLOCK_API void hblock_piece_destroy(hblock_piece **piece);
-/**
- * Collective. Replaces the piece's contents; on failure it is empty. Values that it already holds
- * are not read again, so more ghost levels cost only an exchange.
- */
-HBLOCK_API hblock_status hblock_piece_read(hblock_piece *piece, const hblock_comm *comm,
-                                           const hblock_file *file,
-                                           const hblock_piece_request *request,
-                                           hblock_error *error);
-HBLOCK_API int64_t hblock_piece_block_count(const hblock_piece *piece);
-HBLOCK_API bool hblock_piece_boxes(const hblock_piece *piece, int64_t block,
-                                   hblock_piece_block *boxes);
-/** NULL if not read. It is a buffer: retain it to keep it past the next read. Do not change it. */
-HBLOCK_API void *hblock_piece_values(const hblock_piece *piece, int array, int64_t block);
-HBLOCK_API hblock_cost hblock_piece_cost(const hblock_piece *piece, int array);
-
-/** Where a block lies. The piece owns it, and later releases may add members at its end. */
-typedef struct {
-    int level;
-    hblock_mesh mesh; /**< The selection at the block's level, whose samples its boxes count. */
-    /** The rest are buffers, or NULL. They include the ghosts. */
-    double *coordinates[3]; /**< On an uneven mesh, the positions along each axis. */
-    double *positions;      /**< On a curved mesh, x, y and z of each point. */
-    /** A byte for each, which is 1 if it has no position, or if a cell spans the seam of a map. */
-    uint8_t *hidden_points, *hidden_cells;
-} hblock_block_place;
-
-/** NULL for an index out of range. On a curved mesh, a piece's vectors have Cartesian components.
- */
-HBLOCK_API const hblock_block_place *hblock_piece_place(const hblock_piece *piece, int64_t block);
-
-/* ---- Readers: everything that a ParaView reader decides -------------------------------------- */
-
-/*
- * A front end, such as vtkHaloBlockReader, only copies its properties in and wraps the results:
- *   1. It passes on each property, with hblock_reader_set_numbers or hblock_reader_set_texts.
- *   2. It calls hblock_reader_prepare, and tells the pipeline what hblock_reader_contents says.
- *   3. It calls hblock_reader_read, and wraps hblock_reader_output, its blocks and their arrays.
- *
- * The reader owns the structs that these calls return. Later releases may add members at their
- * ends, so use them only through the pointers that you are given.
- */
-
-typedef struct hblock_reader hblock_reader;
-
-typedef struct {
-    const char *const *items;
-    size_t count;
-} hblock_texts;
-
-HBLOCK_API hblock_status hblock_reader_create(hblock_reader **reader, hblock_error *error);
-HBLOCK_API void hblock_reader_destroy(hblock_reader **reader);
-/** As hblock_file_probe, but false for the formats that ParaView has better readers for. */
-HBLOCK_API bool hblock_reader_offers(const char *path);
-
-/**
- * Settings have the names, values and defaults of the reader's properties in ParaView, such as
- * "Stride" or "FileName"; docs/properties.md lists them. These calls touch no file, and return
- * whether the setting changed. If the name or the values are not valid, the setting stays as it
- * was, and the next read fails on all ranks with a message that says why.
- */
-HBLOCK_API bool hblock_reader_set_numbers(hblock_reader *reader, const char *name,
-                                          const double values[], size_t count);
-HBLOCK_API bool hblock_reader_set_texts(hblock_reader *reader, const char *name,
-                                        const char *const values[], size_t count);
-/** Every field is on until it is turned off. It is an error to read while a name that the run lacks
- * is turned on, unless it is turned off or forgotten first. */
-HBLOCK_API bool hblock_reader_forget_named_fields(hblock_reader *reader);
-HBLOCK_API bool hblock_reader_set_field_status(hblock_reader *reader, const char *name, bool on);
-HBLOCK_API bool hblock_reader_field_status(const hblock_reader *reader, const char *name);
-/** Makes the next hblock_reader_prepare scan the files that have changed, to find new steps. */
-HBLOCK_API void hblock_reader_reload(hblock_reader *reader);
-
-typedef enum {
-    HBLOCK_OUTPUT_IMAGE,       /**< A vtkImageData. */
-    HBLOCK_OUTPUT_RECTILINEAR, /**< A vtkRectilinearGrid. */
-    HBLOCK_OUTPUT_PARTITIONS,  /**< A vtkPartitionedDataSet, with a partition for each block. */
-    HBLOCK_OUTPUT_CURVED       /**< A vtkStructuredGrid. */
-} hblock_output_kind;
-
-/** What the run holds, and what a read with the present settings will give. */
-typedef struct {
-    hblock_texts fields;       /**< The names of the fields on all meshes. */
-    hblock_texts mesh_choices; /**< The values that "Grid" may take: "Auto" and each mesh. */
-    const char *notes;         /**< One note on each line, or else why preparing failed. */
-    const double *times;
-    int time_count; /**< 0 if the run has no time. */
-    hblock_output_kind kind;
-    bool has_whole_extent;
-    int whole_extent[6]; /**< The first and last point on x, y and z. It covers every step. */
-    double origin[3], spacing[3], direction[9];
-    bool may_communicate; /**< If false, a read needs no `comm` and ignores one. */
-    const char *summary;  /**< Lines on the meshes, the steps, and the memory that a read needs. */
-    int region_bounds[6]; /**< The first and last sample of the chosen mesh, as "Region" counts. */
-} hblock_contents;
-
-/**
- * Brings the contents up to date with the settings. It scans the files only if their names have
- * changed, the last scan failed, or a reload was asked for. It does not communicate. After a
- * failure, carry on to hblock_reader_read, which reports it to all ranks; a rank that stopped here
- * would leave the others waiting.
- */
-HBLOCK_API hblock_status hblock_reader_prepare(hblock_reader *reader, hblock_error *error);
-/**
- * Collective. As a reload followed by hblock_reader_prepare, but each file is scanned by one rank.
- * A front end calls it where it knows that all ranks have been given new file names, or a reload.
- */
-HBLOCK_API hblock_status hblock_reader_prepare_together(hblock_reader *reader,
-                                                        const hblock_comm *comm,
-                                                        hblock_error *error);
-/** Whether the settings allow that call. In a symmetric job, each rank runs the user's script. */
-HBLOCK_API bool hblock_reader_shares_scan(const hblock_reader *reader, bool is_symmetric);
-/** Never NULL. What it points to changes when the reader is next prepared. */
-HBLOCK_API const hblock_contents *hblock_reader_contents(const hblock_reader *reader);
-
-/** Whether an update may be collective: there are several ranks, and each has its own piece. */
-HBLOCK_API bool hblock_pieces_match_ranks(int piece, int pieces, int rank, int ranks);
-
-/** What the pipeline asks of one rank. */
-typedef struct {
-    size_t struct_size; /**< Set it to sizeof(hblock_update), so that the struct can grow. */
-    int piece, pieces;  /**< 0 pieces is 1. */
-    int ghost_levels;   /**< The settings may ask for more. */
-    bool has_time;      /**< Without a time, the first step is read. */
-    double time;        /**< The last step that is not after this is read, or else the first. */
-    void (*progress)(double fraction, void *context); /**< Called on the caller's thread. */
-    void *progress_context;
-    const hblock_error *failure; /**< NULL, or a failure of the caller's for the read to report. */
-    /** The first and last points that are needed, as in the whole extent. If all ranks give the
-     * same, little more than that is read. */
-    bool has_extent;
-    int extent[6];
-} hblock_update;
-
-/**
- * Collective. Reads this rank's piece, after preparing the reader if a setting has changed. With a
- * NULL `comm`, ghosts come from the file. After a failure the output has no blocks, but its time
- * and ghost levels are set. Record them anyway, or the pipeline may update some ranks alone.
- */
-HBLOCK_API hblock_status hblock_reader_read(hblock_reader *reader, const hblock_comm *comm,
-                                            const hblock_update *update, hblock_error *error);
-
-/**
- * Whether that read would probably give the same buffers as the last. If not, a front end should
- * let go of their arrays first, so that the read can use their memory. It does not communicate.
- */
-HBLOCK_API bool hblock_reader_repeats(const hblock_reader *reader, const hblock_update *update);
-
-typedef struct {
-    bool has_time;
-    double time;
-    int ghost_levels;
-    /** Unless the output has partitions, it is one block. A spare rank has one that is empty. */
-    int64_t block_count;
-    hblock_attributes field_data; /**< The attributes of the step, file and fields; the notes. */
-    hblock_texts warnings;        /**< To show now. Each is given once, and only to piece 0. */
-    hblock_texts costs;           /**< One line for each array, for the log. */
-    int threads;                  /**< How many this rank may use, as for hblock_find_ranges. */
-    /** For each item of the field data, the values in a row if it is a table, and else 0. */
-    const int *field_data_widths;
-} hblock_output;
-
-typedef struct {
-    hblock_output_kind kind;
-    int extent[6]; /**< The first and last point on x, y and z, ghosts included. */
-    double origin[3], spacing[3], direction[9]; /**< For an image. */
-    /** For a rectilinear grid: buffers with the points' positions, or NULL if there are none. */
-    double *coordinates[3];
-    int64_t points[3];
-    int array_count;
-    double *positions; /**< For a curved grid: a buffer with x, y and z of each point, or NULL. */
-} hblock_output_block;
-
-typedef enum { HBLOCK_ROLE_NONE, HBLOCK_ROLE_SCALARS, HBLOCK_ROLE_VECTORS } hblock_array_role;
-
-/** A field's values in one block, or the block's ghost marks, which are named vtkGhostType. */
-typedef struct {
-    const char *name;
-    bool on_cells;
-    hblock_type type;
-    int components;
-    const char *const *component_names; /**< May be NULL. */
-    hblock_array_role role;             /**< Whether it is the active scalars or vectors. */
-    int64_t samples;
-    void *values; /**< A buffer, or NULL in an empty block. Do not change it. */
-} hblock_output_array;
-
-/**
- * The results of the last read. They last until the reader is next prepared, reloaded or read;
- * retain a buffer to keep it longer. The last two return NULL for an index out of range.
- */
-HBLOCK_API const hblock_output *hblock_reader_output(const hblock_reader *reader);
-HBLOCK_API const hblock_output_block *hblock_reader_block(const hblock_reader *reader,
-                                                          int64_t block);
-HBLOCK_API const hblock_output_array *hblock_reader_array(const hblock_reader *reader,
-                                                          int64_t block, int index);
-
-/* ---- Plane averages: everything that the ParaView filter decides ----------------------------- */
-
-/** A block of any structured grid. Its values need not be buffers; they must last until the end. */
-typedef struct {
-    const hblock_output_block *shape;
-    const hblock_output_array *arrays; /**< `array_count` of them, with any vtkGhostType. */
-} hblock_average_block;
-
-/** Auto is a sphere where y is known to be the latitude. */
-typedef enum {
-    HBLOCK_WEIGHTS_CARTESIAN,
-    HBLOCK_WEIGHTS_SPHERE,
-    HBLOCK_WEIGHTS_AUTO
-} hblock_weights;
-
-typedef struct {
-    size_t struct_size;                 /**< Set it to sizeof(hblock_average_request). */
-    const hblock_average_block *blocks; /**< This rank's. Those of all ranks make one grid. */
-    int64_t block_count;
-    int axis;
-    hblock_weights weights;
-    hblock_texts covariances;    /**< Such as "u,w", or "v:0,v:2" for components. */
-    int64_t period[3];           /**< The field data HaloBlockPeriod, or zeros. */
-    const hblock_error *failure; /**< NULL, or a failure of the caller's to report. */
-    const double *latitudes;     /**< The field data HaloBlockLatitudes, or NULL. */
-    int64_t latitude_count;
-} hblock_average_request;
-
-typedef struct hblock_average hblock_average;
-
-/** Collective. Every rank gets the whole table. */
-HBLOCK_API hblock_status hblock_average_create(const hblock_comm *comm,
-                                               const hblock_average_request *request,
-                                               hblock_average **average, hblock_error *error);
-/** A column of float64, whose values are a buffer. NULL for an index out of range. */
-HBLOCK_API const hblock_output_array *hblock_average_column(const hblock_average *average,
-                                                            int index);
-HBLOCK_API void hblock_average_destroy(hblock_average **average);
-/** Whether a chart shows that column, or that component of one, at first. */
-HBLOCK_API bool hblock_average_shows(const char *series);
 
 #ifdef __cplusplus
 }

@@ -43,6 +43,7 @@ class NativeDistribution(setuptools.Distribution):  # type: ignore[misc]
 
 
 setuptools.setup(
-    version=re.findall(r"HaloBlock VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[0],
+    version=".".join(re.findall(r"#define HBLOCK_VERSION_\w+ (\d+)",
+                                (ROOT / "Library/include/haloblock.h").read_text())),
     distclass=NativeDistribution,
     cmdclass={"build_py": BuildWithLibrary, "bdist_wheel": WheelForAnyPython})

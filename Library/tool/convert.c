@@ -4,7 +4,6 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 /* The writer makes the draft under the second name. */
@@ -33,21 +32,12 @@ static void remove_draft_if_interrupted(const char *path)
 hblock_status run_convert(const hblock_comm *comm, const hblock_file *file, const arguments *given,
                           hblock_error *error)
 {
-    int *arrays = calloc((size_t)given->array_count + 1, sizeof *arrays);
-    hblock_status status = arrays ? HBLOCK_OK : fail(error, HBLOCK_ERROR_MEMORY, "out of memory");
-    for (int i = 0; arrays && status == HBLOCK_OK && i < given->array_count; i++)
-        status = find_array(file, given->arrays[i], &arrays[i], error);
     hblock_convert_options options = given->converting;
-    options.arrays = given->array_count ? arrays : NULL;
-    options.array_count = given->array_count;
     options.options.progress = hblock_comm_rank(comm) == 0 ? show_progress : NULL;
     if (hblock_comm_rank(comm) == 0)
         remove_draft_if_interrupted(given->output);
-    status = hblock_comm_agree(comm, status, error);
-    if (status == HBLOCK_OK)
-        status = hblock_convert(comm, file, given->output, &options, error);
+    const hblock_status status = hblock_convert(comm, file, given->output, &options, error);
     if (options.options.progress)
         show_progress(1, NULL);
-    free(arrays);
     return status;
 }

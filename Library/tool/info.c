@@ -25,7 +25,7 @@ static cJSON *put(cJSON *parent, const char *key, cJSON *item)
 
 static void put_text(cJSON *parent, const char *key, const char *text)
 {
-    char *valid = escape_text(text, false);
+    char *valid = hblock_harmless_text(text);
     put(parent, key, valid ? cJSON_CreateString(valid) : NULL);
     free(valid);
 }
@@ -51,9 +51,13 @@ static void describe_array(cJSON *list, const hblock_file *file, int index)
             steps++;
         }
     hblock_file_array(file, index, first_step, &info);
+    if (!info.is_chosen)
+        return;
     cJSON *array = put(list, NULL, cJSON_CreateObject());
     put_text(array, "name", info.name);
-    put_text(array, "grid", hblock_file_grid_name(file, info.grid));
+    hblock_mesh mesh = {.name = ""};
+    hblock_file_mesh(file, info.grid, first_step, &mesh, NULL);
+    put_text(array, "grid", mesh.name);
     put_text(array, "centering", info.on_cells ? "cells" : "points");
     put_text(array, "type", hblock_type_name(info.type));
     put_number(array, "components", info.components);
@@ -80,30 +84,33 @@ static void describe_array(cJSON *list, const hblock_file *file, int index)
 static void describe_grid(cJSON *list, const hblock_file *file, int index)
 {
     hblock_mesh mesh = {0};
-    hblock_selection whole = {.grid = index};
-    while (hblock_file_mesh(file, &whole, &mesh, NULL) == HBLOCK_OK && !mesh.points[0])
-        whole.step++;
+    int step = 0;
+    while (hblock_file_mesh(file, index, step, &mesh, NULL) == HBLOCK_OK && !mesh.points[0])
+        step++;
+    if (!mesh.points[0]) /* The region misses it. */
+        return;
     cJSON *grid = put(list, NULL, cJSON_CreateObject());
-    put_text(grid, "name", hblock_file_grid_name(file, index));
-    const hblock_mesh_form *form = hblock_file_form(file, index);
-    put_text(grid, "kind", form->is_curved ? "curved" : mesh.uneven ? "rectilinear" : "image");
+    put_text(grid, "name", mesh.name);
+    static const char *const system_names[] = {"auto", "stored", "cylindrical", "spherical",
+                                               "globe"};
+    put_text(grid, "kind", mesh.is_curved ? "curved" : mesh.uneven ? "rectilinear" : "image");
     put_size(grid, "points", mesh.points);
-    if (form->system != HBLOCK_SYSTEM_STORED)
-        put_text(grid, "coordinate_system", system_names[form->system]);
-    if (form->block_count) {
-        put_number(grid, "levels", form->level_count);
-        put_number(grid, "blocks", (double)form->block_count);
+    if (mesh.system != HBLOCK_SYSTEM_STORED)
+        put_text(grid, "coordinate_system", system_names[mesh.system]);
+    if (mesh.block_count) {
+        put_number(grid, "levels", mesh.level_count);
+        put_number(grid, "blocks", (double)mesh.block_count);
     }
-    if (form->periodic[0] || form->periodic[1] || form->periodic[2])
+    if (mesh.periodic[0] || mesh.periodic[1] || mesh.periodic[2])
         put_size(grid, "periodic",
-                 (int64_t[]){form->periodic[0], form->periodic[1], form->periodic[2]});
+                 (int64_t[]){mesh.periodic[0], mesh.periodic[1], mesh.periodic[2]});
     double ends[6];
-    for (int i = 0; i < 6 && mesh.points[0] && !form->is_curved; i++)
-        hblock_file_coordinates(file, &whole, i / 2, i % 2 * (mesh.points[i / 2] - 1), 1, &ends[i],
-                                NULL);
-    if (mesh.points[0] && !form->is_curved)
+    for (int i = 0; i < 6 && !mesh.is_curved; i++)
+        hblock_file_coordinates(file, index, step, i / 2, i % 2 * (mesh.points[i / 2] - 1), 1,
+                                &ends[i], NULL);
+    if (!mesh.is_curved)
         put(grid, "bounds", cJSON_CreateDoubleArray(ends, 6));
-    if (mesh.uneven || form->is_curved)
+    if (mesh.uneven || mesh.is_curved)
         return;
     put_size(grid, "first_index", mesh.first_index);
     put(grid, "origin", cJSON_CreateDoubleArray(mesh.origin, 3));
@@ -135,7 +142,9 @@ static void describe_step(cJSON *list, const hblock_file *file, int index)
 
 static cJSON *describe(const hblock_file *file)
 {
-    cJSON *root = cJSON_CreateObject(), *list = put(root, "grids", cJSON_CreateArray());
+    cJSON *root = cJSON_CreateObject();
+    put_text(root, "dialect", hblock_file_dialect(file));
+    cJSON *list = put(root, "grids", cJSON_CreateArray());
     for (int i = 0; i < hblock_file_grid_count(file); i++)
         describe_grid(list, file, i);
     list = put(root, "arrays", cJSON_CreateArray());

@@ -5,60 +5,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-hblock_status find_array(const hblock_file *file, const char *name, int *index, hblock_error *error)
-{
-    *index = hblock_file_find_array(file, name);
-    hblock_step_info first;
-    hblock_file_step(file, 0, &first);
-    return *index >= 0
-               ? HBLOCK_OK
-               : fail(error, HBLOCK_ERROR_ARGUMENT,
-                      "%s: there is no array %s; haloblock info lists them", first.path, name);
-}
-
-void complain(const char *kind, const char *text)
-{
-    fprintf(stderr, "haloblock: %s", kind);
-    print_text(stderr, text);
-    fputc('\n', stderr);
-}
-
-static bool chosen_array(const hblock_file *file, const arguments *given, int place,
-                         hblock_array_info *info)
-{
-    const int index = !given->array_count ? place
-                      : place < given->array_count
-                          ? hblock_file_find_array(file, given->arrays[place])
-                          : -1;
-    return hblock_file_array(file, index, -1, info);
-}
-
-static void choose_preview(const hblock_file *file, arguments *given)
-{
-    hblock_convert_options *options = &given->converting;
-    int64_t longest = 1;
-    hblock_array_info info;
-    for (int i = 0; chosen_array(file, given, i, &info); i++)
-        for (int a = 0; a < 3; a++) {
-            const int64_t end = options->end[a] > 0 && options->end[a] < info.size[a]
-                                    ? options->end[a]
-                                    : info.size[a];
-            longest = end - options->first[a] > longest ? end - options->first[a] : longest;
-        }
-    for (int a = 0; a < 3; a++)
-        if (options->stride[a] * given->preview < longest)
-            options->stride[a] = (longest - 1) / given->preview + 1;
-}
-
 static void tell_of_losses(const hblock_file *file, const arguments *given)
 {
     const bool converts = given->command == COMMAND_CONVERT;
-    bool is_curved = false, has_slash = false;
+    bool is_curved = false, has_slash = false, has_latitudes = false, is_packed = false;
     hblock_array_info info;
-    for (int i = 0; chosen_array(file, given, i, &info); i++) {
-        is_curved |= hblock_file_form(file, info.grid)->is_curved;
-        has_slash |= strchr(info.name, '/') != NULL;
-    }
+    hblock_mesh mesh;
+    for (int i = 0; hblock_file_array(file, i, -1, &info); i++)
+        if (info.is_chosen && hblock_file_mesh(file, info.grid, 0, &mesh, NULL) == HBLOCK_OK) {
+            is_curved |= mesh.is_curved;
+            has_latitudes |= mesh.has_latitudes;
+            has_slash |= strchr(info.name, '/') != NULL;
+        }
+    for (size_t i = 0; i < given->setting_count; i++)
+        is_packed |= strcmp(given->settings[i], "ApplyScaling=0") == 0;
+    if (!converts && has_latitudes && given->table.weights == HBLOCK_WEIGHTS_AUTO)
+        complain("note: ", "y is the latitude, so each sample weighs its area; see --weights");
     if (is_curved)
         complain("warning: ", converts
                                   ? "the copy cannot keep a curved mesh. It has the indices or 1D "
@@ -67,20 +29,20 @@ static void tell_of_losses(const hblock_file *file, const arguments *given)
                                     "coordinates, with no weights for the curvature");
     if (converts && has_slash)
         complain("note: ", "a / in a name becomes _, and a name that is then taken gets a number");
-    if (converts && given->reading.file.skip_scaling)
+    if (converts && is_packed)
         complain("note: ",
                  "the copy is read with its scale_factor, add_offset and missing values. Other "
                  "units, such as openPMD's unitSI, and netCDF's default fill value are left out");
 }
 
-static hblock_status run(hblock_comm *comm, arguments *given, hblock_error *error)
+static hblock_status run(hblock_comm *comm, const arguments *given, hblock_error *error)
 {
     static subcommand *const commands[] = {run_info, run_profile, run_convert};
     hblock_file *file = NULL;
     hblock_status status = hblock_comm_limit_file_ranks(comm, given->file_ranks, error);
     if (status == HBLOCK_OK)
-        status =
-            hblock_run_open(comm, given->inputs, given->input_count, &given->reading, &file, error);
+        status = hblock_run_open(comm, given->inputs, given->input_count,
+                                 (const char *const *)given->settings, &file, error);
     const bool warns =
         status == HBLOCK_OK && given->command != COMMAND_INFO && !hblock_comm_rank(comm);
     hblock_note note;
@@ -91,8 +53,6 @@ static hblock_status run(hblock_comm *comm, arguments *given, hblock_error *erro
             complain("note: ", note.text);
     if (warns)
         tell_of_losses(file, given);
-    if (status == HBLOCK_OK && given->preview)
-        choose_preview(file, given);
     if (status == HBLOCK_OK)
         status = commands[given->command](comm, file, given, error);
     if (status == HBLOCK_OK && (fflush(stdout) != 0 || ferror(stdout)))
@@ -104,28 +64,22 @@ static hblock_status run(hblock_comm *comm, arguments *given, hblock_error *erro
 static int run_command_line(hblock_comm *comm, int count, char *words[])
 {
     const bool speaks = hblock_comm_rank(comm) == 0;
-    const char *arrays[count], *covariances[count], *vectors[count], *data_folders[count];
-    arguments given = {.arrays = arrays,
-                       .covariances = covariances,
-                       .vectors = vectors,
-                       .data_folders = data_folders};
+    arguments given;
     hblock_error error;
-    if (parse_arguments(count, words, &given, &error) != HBLOCK_OK) {
-        if (speaks) {
-            complain("", error.message);
-            fputs("Try haloblock --help.\n", stderr);
-        }
-        return EXIT_USAGE;
-    }
-    if (given.wants_version && speaks)
-        printf("haloblock %s\n", hblock_version());
-    else if (given.wants_help && speaks)
-        fputs(usage, stdout);
-    if (given.wants_help || run(comm, &given, &error) == HBLOCK_OK)
-        return EXIT_SUCCESS;
-    if (speaks)
+    int result =
+        parse_arguments(count, words, &given, &error) == HBLOCK_OK ? EXIT_SUCCESS : EXIT_USAGE;
+    if (result == EXIT_SUCCESS && !given.wants_help && run(comm, &given, &error) != HBLOCK_OK)
+        result = EXIT_FAILURE;
+    if (speaks && result != EXIT_SUCCESS)
         complain("", error.message);
-    return EXIT_FAILURE;
+    if (speaks && result == EXIT_USAGE)
+        fputs("Try haloblock --help.\n", stderr);
+    else if (speaks && given.wants_version)
+        printf("haloblock %s\n", hblock_version());
+    else if (speaks && given.wants_help)
+        print_usage();
+    free_arguments(&given);
+    return result;
 }
 
 int main(int count, char *words[])

@@ -141,6 +141,7 @@ void print_tables(const cJSON *run)
                 (const char *[]){"Grid", "Kind", "Points", "x", "y", "z", NULL});
     print_table(item(run, "arrays"), print_array_cell,
                 (const char *[]){"Array", "Grid", "On", "Type", "Size", "Steps", "Chunks", NULL});
+    printf("Read as %s.\n", text_at(run, "dialect"));
     print_steps(item(run, "steps"));
     for (int is_note = 0; is_note <= 1; is_note++)
         for (const cJSON *line = item(run, is_note ? "notes" : "warnings")->child; line;

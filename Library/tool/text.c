@@ -3,10 +3,7 @@
 
 #include <stdarg.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
-#include <wchar.h>
-#include <wctype.h>
 
 #define BAR_WIDTH 40
 
@@ -19,29 +16,18 @@ hblock_status fail(hblock_error *error, hblock_status status, const char *format
     return error->status = status;
 }
 
-char *escape_text(const char *text, bool escapes_controls)
-{
-    char *escaped = malloc(4 * strlen(text) + 1), *end = escaped;
-    while (escaped && *text) {
-        wchar_t letter;
-        const int length = (int)mbrtowc(&letter, text, strnlen(text, 4), &(mbstate_t){0});
-        if (length > 0 && letter <= 0x10ffff && !(escapes_controls && iswcntrl((wint_t)letter))) {
-            end = mempcpy(end, text, (size_t)length);
-            text += length;
-        } else {
-            end += sprintf(end, "\\x%02x", (unsigned char)*text++);
-        }
-    }
-    if (escaped)
-        *end = '\0';
-    return escaped;
-}
-
 void print_text(FILE *stream, const char *text)
 {
-    char *escaped = escape_text(text, true);
+    char *escaped = hblock_harmless_text(text);
     fputs(escaped ? escaped : "(out of memory)", stream);
     free(escaped);
+}
+
+void complain(const char *kind, const char *text)
+{
+    fprintf(stderr, "haloblock: %s", kind);
+    print_text(stderr, text);
+    fputc('\n', stderr);
 }
 
 void show_progress(double fraction, void *context)

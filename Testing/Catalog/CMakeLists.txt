@@ -1,8 +1,6 @@
 pkg_check_modules(test_json REQUIRED IMPORTED_TARGET libcjson)
-add_executable(catalog_server server/main.c server/describe.c server/reply.c server/settings.c)
-target_compile_definitions(catalog_server PRIVATE _GNU_SOURCE)
-target_compile_options(catalog_server PRIVATE ${haloblock_warnings})
-target_link_libraries(catalog_server PRIVATE HaloBlock::haloblock PkgConfig::test_json)
+add_executable(catalog_server server/main.c server/describe.c server/reply.c)
+target_link_libraries(catalog_server PRIVATE haloblock_inside haloblock_static PkgConfig::test_json)
 
 set(rank_counts 1)
 if(HALOBLOCK_USE_MPI)

@@ -1,4 +1,4 @@
-"""Reads files through the library, on all ranks. docs/developing.md shows how to write a test."""
+"""Reads files as ParaView's plugins do, on all ranks. docs/developing.md shows how to write a test."""
 import itertools
 import os
 import sys
@@ -35,7 +35,7 @@ def ask(requests):
 
 def is_offered(path):
     """Whether ParaView would offer this reader for the file."""
-    return bool(ask([dict(action="probe", paths=[os.fspath(path)])] * RANKS)[0]["is_offered"])
+    return bool(ask([dict(action="probe", path=os.fspath(path))] * RANKS)[0]["is_offered"])
 
 
 def by_name(attributes):
@@ -51,28 +51,34 @@ class Reader:
     def __init__(self, files, **settings):
         files = [files] if isinstance(files, (str, os.PathLike)) else files
         self.paths_by_rank = [list(map(os.fspath, files))] * RANKS
-        self.number = self.opened_with = self.description = None
-        vars(self).update(settings)
+        self.number = self.description = None
+        self.sent, self.is_reference = {}, settings.pop("ReferencePath", False)
+        vars(self).update({"GhostLevels": 1, **settings})
         assert all(name[0].isupper() for name in settings), "settings begin with a capital"
 
     def settings(self):
-        return {name: np.asarray(value).tolist()
+        return {name: np.atleast_1d(value).tolist()
                 for name, value in vars(self).items() if name[0].isupper()}
 
     def request(self, action, **details):
+        return ask([dict(action=action, reader=self.number, **details)] * RANKS)
+
+    def describe(self):
+        """Passes on the settings that have changed, as ParaView does."""
+        changes = {name: value for name, value in self.settings().items()
+                   if value != self.sent.get(name)}
+        paths = [{}] * RANKS
         if self.number is None:
             self.number = next(n for n in itertools.count() if n not in _readers)
             _readers[self.number] = self
-        return ask([dict(action=action, reader=self.number, settings=self.settings(), **details,
-                         paths=paths if action == "open" else []) for paths in self.paths_by_rank])
-
-    def describe(self):
-        if self.opened_with != self.settings():
-            self.opened_with = None
-            first, *others = self.request("open")
+            paths = [dict(FileName=own) for own in self.paths_by_rank]
+        if changes or self.description is None:
+            self.description, self.sent = None, self.settings()
+            first, *others = ask([dict(action="open", reader=self.number,
+                                       settings={**changes, **own}) for own in paths])
             for other in others:
                 np.testing.assert_equal(other, first, "the ranks describe the run differently")
-            self.description, self.opened_with = first, self.settings()
+            self.description = first
         return self.description
 
     def reload(self):
@@ -81,7 +87,7 @@ class Reader:
             if _server.is_running():
                 self.request("close")
             del _readers[self.number]
-        self.number = self.opened_with = None
+        self.number, self.description, self.sent = None, None, {}
 
     @property
     def meshes(self):
@@ -99,6 +105,15 @@ read = Reader
 def times(reader):
     description = reader.describe()
     return [step["time"] for step in description["steps"]] if description["has_time"] else []
+
+
+def planes(reader, axis, covariance=""):
+    """The columns of the plane average of the first step."""
+    Whole(reader)
+    first, *others = reader.request("table", axis="xyz".index(axis), covariance=covariance)
+    for other in others:
+        np.testing.assert_equal(other, first, "the ranks have different tables")
+    return by_name(first["columns"])
 
 
 def place_of(box):
@@ -129,7 +144,7 @@ class Whole:
     first, origin, spacing, direction   As in hblock_mesh.
     field           Attributes of the file and the step by name, and of arrays as "array/name".
     notes           All notes as one text. `warnings` lists those that are warnings.
-    blocks          Each has its rank, and boxes (x0, y0, z0, x1, y1, z1) as in hblock_piece_block.
+    blocks          Each has its rank, and boxes (x0, y0, z0, x1, y1, z1) of its points and cells.
     costs           For each array, each rank's path, bytes_read and chunks_decoded.
     """
 
@@ -137,19 +152,17 @@ class Whole:
         if time is not None:
             step = (times(reader) or [0]).index(time)
         reader.describe()
-        replies = reader.request("read", step=step)
+        replies = reader.request("read", step=step, reference_path=bool(reader.is_reference))
         first = replies[0]
         self.kind, self.dimensions = first["kind"], tuple(first["points"])
         self.first, self.origin, self.spacing, self.direction = (
             first[key] for key in ("first_index", "origin", "spacing", "direction"))
         self.notes = "\n".join(note["text"] for note in first["notes"])
         self.warnings = [note["text"] for note in first["notes"] if note["is_warning"]]
-        self.field = by_name(first["file_attributes"] + first["step_attributes"])
+        self.field = by_name(first["field_data"])
         self.costs = {}
         for i, field in enumerate(first["fields"]):
             self.costs[field["name"]] = [reply["fields"][i] for reply in replies]
-            self.field.update({f"{field['name']}/{name}": values
-                               for name, values in by_name(field["attributes"]).items()})
         self.blocks = [dict(block, rank=rank, arrays=by_name(block["arrays"]))
                        for rank, reply in enumerate(replies) for block in reply["blocks"]]
         self.points, self.cells, self.axes = {}, {}, [np.zeros(0)] * 3
@@ -193,12 +206,12 @@ class Whole:
     def place_curved(self, put_together):
         def positions(block):
             values = block["positions"].reshape(-1, 3).copy()
-            values[np.flatnonzero(block["hidden_points"])] = np.nan
+            values[np.flatnonzero(np.uint8(block["point_marks"]) & 2)] = np.nan
             return values
 
         def hidden(block):
             marks = np.zeros(np.prod(block["cells"][3:] - block["cells"][:3]), bool)
-            marks[np.flatnonzero(block["hidden_cells"])] = True
+            marks[np.flatnonzero(np.uint8(block["cell_marks"]) & 32)] = True
             return marks
 
         self.positions = put_together("positions", "points", 3, positions)

@@ -55,7 +55,7 @@ class Block:
 
     def _read(self, scan: Scan, step: int, name: bytes) -> None:
         call("read", self._ranks.handle, scan.handle, step, name, self._layout,
-             byref(self._ghosts), self._addresses, scan.options, None)
+             byref(self._ghosts), self._addresses, None, None)
 
     def exchange(self) -> None:
         """Fills the ghosts from the neighbours' present values. All ranks must call it."""

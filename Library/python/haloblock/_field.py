@@ -74,7 +74,7 @@ class Field:
                 wanted.first[axis], wanted.count[axis] = taken.start, len(taken)
                 wanted.stride[axis] = taken.step
             call("read_slice", self._scan.handle, self.step, self._c_name, byref(wanted),
-                 c_void_p(values.ctypes.data), self._scan.options)
+                 c_void_p(values.ctypes.data), None)
         return values[tuple(afterwards)]
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The C library, through ctypes. The structs and calls are those of haloblock.h."""
+"""The C library, through ctypes. The structs and calls are those of its headers."""
 import ctypes
 import os
 import threading
@@ -44,36 +44,27 @@ def struct(c_name: str, /, **members: Any) -> Any:
 
 Failure = struct("error", status=c_int, message=c_char * 1024)
 Box = struct("box", lo=Index, hi=Index)
-Host = struct("host", struct_size=c_size_t, context=c_void_p, rank=c_int, size=c_int,
-              reduce=Reduce, broadcast=Broadcast, start=Start, wait=Wait)
+Host = struct("host", context=c_void_p, rank=c_int, size=c_int, reduce=Reduce,
+              broadcast=Broadcast, start=Start, wait=Wait)
 LayoutSpec = struct("layout_spec", size=Index, ranks=c_int, grid=c_int * 3, chunk=Index,
                     rule=c_int * 3, block_size=Index, shift=c_int, z_fastest_ranks=c_bool)
 Ghosts = struct("ghosts", radius=Index, boundary=c_int * 3)
 Texts = struct("texts", items=POINTER(c_char_p), count=c_size_t)
-Attribute = struct("attribute", name=c_char_p, type=c_int, count=c_size_t, values=c_void_p)
+Attribute = struct("attribute", name=c_char_p, type=c_int, count=c_size_t, values=c_void_p,
+                   width=c_int)
 Attributes = struct("attributes", items=POINTER(Attribute), count=c_size_t)
 
-FileOptions = struct("file_options", centering=c_int, axis_order=c_char_p,
-                     coordinates=c_char_p * 3, override_geometry=c_bool, origin=Vector,
-                     spacing=Vector, stored_ghosts=Index, skip_scaling=c_bool, collocate=c_bool,
-                     fields_optional=c_bool)
-RunOptions = struct("run_options", struct_size=c_size_t, file=FileOptions, cache_size=c_int,
-                    extra_index=c_int64, vertical_scale=c_double, only_named_files=c_bool,
-                    has_level=c_bool, level=c_int, system=c_int, periodic=c_int * 3,
-                    vectors=POINTER(c_char_p), vector_count=c_size_t,
-                    data_folders=POINTER(c_char_p), data_folder_count=c_size_t)
 StepInfo = struct("step_info", time=c_double, path=c_char_p, attributes=Attributes,
                   file_attributes=Attributes)
 ArrayInfo = struct("array_info", name=c_char_p, grid=c_int, on_cells=c_bool, type=c_int,
                    components=c_int, component_names=POINTER(c_char_p), size=Index,
-                   attributes=Attributes)
+                   attributes=Attributes, is_chosen=c_bool)
 Note = struct("note", text=c_char_p, is_warning=c_bool)
-Selection = struct("selection", step=c_int, grid=c_int, first=Index, end=Index, stride=Index)
-MeshInfo = struct("mesh", points=Index, first_index=Index, origin=Vector, spacing=Vector,
-                  direction=c_double * 9, uneven=c_bool)
-MeshForm = struct("mesh_form", is_curved=c_bool, system=c_int, has_blocks=c_bool,
-                  level_count=c_int)
-ReadOptions = struct("read_options", threads=c_int, reference_path=c_bool, progress=Progress,
+MeshInfo = struct("mesh", name=c_char_p, points=Index, first_index=Index, origin=Vector,
+                  spacing=Vector, direction=c_double * 9, uneven=c_bool, is_curved=c_bool,
+                  has_latitudes=c_bool, system=c_int, periodic=c_int * 3, has_blocks=c_bool,
+                  level_count=c_int, block_count=c_int64)
+ReadOptions = struct("read_options", reference_path=c_bool, progress=Progress,
                      progress_context=c_void_p)
 Slice = struct("slice", first=Index, count=Index, stride=Index)
 
@@ -81,35 +72,33 @@ Contents = struct("contents", fields=Texts, mesh_choices=Texts, notes=c_char_p,
                   times=POINTER(c_double), time_count=c_int, kind=c_int, has_whole_extent=c_bool,
                   whole_extent=c_int * 6, origin=Vector, spacing=Vector, direction=c_double * 9,
                   may_communicate=c_bool, summary=c_char_p, region_bounds=c_int * 6)
-Update = struct("update", struct_size=c_size_t, piece=c_int, pieces=c_int, ghost_levels=c_int,
-                has_time=c_bool, time=c_double, progress=Progress, progress_context=c_void_p,
-                failure=POINTER(Failure), has_extent=c_bool, extent=c_int * 6)
+Update = struct("update", piece=c_int, pieces=c_int, ghost_levels=c_int, has_time=c_bool,
+                time=c_double, options=ReadOptions, failure=POINTER(Failure), has_extent=c_bool,
+                extent=c_int * 6)
 Output = struct("output", has_time=c_bool, time=c_double, ghost_levels=c_int, block_count=c_int64,
-                field_data=Attributes, warnings=Texts, costs=Texts, threads=c_int,
-                field_data_widths=POINTER(c_int))
+                field_data=Attributes, warnings=Texts, costs=Texts, threads=c_int)
 OutputBlock = struct("output_block", kind=c_int, extent=c_int * 6, origin=Vector, spacing=Vector,
                      direction=c_double * 9, coordinates=c_void_p * 3, points=Index,
                      array_count=c_int, positions=c_void_p)
 OutputArray = struct("output_array", name=c_char_p, on_cells=c_bool, type=c_int, components=c_int,
                      component_names=POINTER(c_char_p), role=c_int, samples=c_int64,
                      values=c_void_p)
-AverageBlock = struct("average_block", shape=POINTER(OutputBlock), arrays=POINTER(OutputArray))
-AverageRequest = struct("average_request", struct_size=c_size_t, blocks=POINTER(AverageBlock),
-                        block_count=c_int64, axis=c_int, weights=c_int, covariances=Texts,
-                        period=Index, failure=POINTER(Failure), latitudes=c_void_p,
-                        latitude_count=c_int64)
+TableRequest = struct("table_request", axis=c_int, weights=c_int, covariances=Texts)
+InputBlock = struct("input_block", shape=POINTER(OutputBlock), arrays=POINTER(OutputArray))
+Input = struct("input", blocks=POINTER(InputBlock), block_count=c_int64, period=Index,
+               latitudes=c_void_p, latitude_count=c_int64, failure=POINTER(Failure))
 
 # The other calls return an int or nothing. Callers wrap what is not an int, as in c_int64(block).
 for _name, _result in dict(
         version=c_char_p, type_name=c_char_p, type_size=c_size_t, layout_box=Box,
         file_has_time=c_bool, file_step=c_bool, file_array=c_bool, file_note=c_bool,
-        file_grid_name=c_char_p, file_form=POINTER(MeshForm), reader_offers=c_bool,
-        reader_forget_named_fields=c_bool, reader_set_field_status=c_bool,
-        reader_field_status=c_bool, reader_shares_scan=c_bool, reader_repeats=c_bool,
-        reader_contents=POINTER(Contents), reader_output=POINTER(Output),
+        file_dialect=c_char_p, reader_offers=c_bool, reader_set_numbers=c_bool,
+        reader_clear_texts=c_bool, reader_put_text=c_bool, reader_forget_named_fields=c_bool,
+        reader_set_field_status=c_bool, reader_field_status=c_bool, reader_shares_scan=c_bool,
+        reader_repeats=c_bool, reader_contents=POINTER(Contents), reader_output=POINTER(Output),
         reader_block=POINTER(OutputBlock), reader_array=POINTER(OutputArray),
-        pieces_match_ranks=c_bool, average_column=POINTER(OutputArray),
-        average_shows=c_bool, buffer_create=c_void_p).items():
+        pieces_match_ranks=c_bool, table_column=POINTER(OutputArray), table_shows=c_bool,
+        buffer_create=c_void_p).items():
     getattr(library, "hblock_" + _name).restype = _result
 
 

@@ -4,7 +4,7 @@ from typing import Tuple
 
 import numpy as np
 
-from ._library import MeshInfo, Selection, call, decoded, library
+from ._library import MeshInfo, call, decoded
 from ._scan import Scan
 
 
@@ -21,23 +21,23 @@ class Mesh:
     """
 
     def __init__(self, scan: Scan, number: int, step: int) -> None:
-        self._scan, self._selection = scan, Selection(step, number)
+        self._scan, self._number, self._step = scan, number, step
         info = MeshInfo()
-        call("file_mesh", scan.handle, byref(self._selection), byref(info))
-        self.name: str = decoded(library.hblock_file_grid_name(scan.handle, number))
+        call("file_mesh", scan.handle, number, step, byref(info))
+        self.name: str = decoded(info.name)
         self.shape: Tuple[int, ...] = tuple(info.points[::-1])
         self.spacing: np.ndarray = np.array(info.spacing)
         self.direction: np.ndarray = np.array(info.direction).reshape(3, 3)
         self.origin: np.ndarray = (np.array(info.origin)
                                    + self.direction @ (self.spacing * info.first_index[:]))
         self.is_uneven: bool = info.uneven
-        self.levels: int = library.hblock_file_form(scan.handle, number)[0].level_count
+        self.levels: int = info.level_count
 
     def coordinates(self, axis: str) -> np.ndarray:
         """The rising positions of the points along "x", "y" or "z"."""
         number = ("x", "y", "z").index(axis)
         positions = np.empty(self.shape[2 - number])
-        call("file_coordinates", self._scan.handle, byref(self._selection), number, c_int64(0),
+        call("file_coordinates", self._scan.handle, self._number, self._step, number, c_int64(0),
              c_int64(len(positions)), c_void_p(positions.ctypes.data))
         return positions
 

@@ -40,7 +40,7 @@ def _host(mpi: Any, everyone: Any, node: Any) -> Any:
     def wait(ticket: int) -> None:
         requests.pop(ticket).Wait()
 
-    return Host(ctypes.sizeof(Host), None, everyone.rank, everyone.size,
+    return Host(None, everyone.rank, everyone.size,
                 Reduce(_reporting(reduce)), Broadcast(_reporting(broadcast)),
                 Start(_reporting(start)), Wait(_reporting(wait)))
 

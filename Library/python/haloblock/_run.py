@@ -4,18 +4,17 @@ import itertools
 import os
 import warnings
 from ctypes import byref
-from typing import Any, Dict, Iterable, List, NamedTuple, Optional, Sequence, Union
+from typing import Any, Dict, Iterable, List, NamedTuple, Optional, Union
+
+import numpy as np
 
 from ._field import Field
-from ._library import (ArgumentError, ArrayInfo, FileOptions, Index, Note, RunOptions, StepInfo,
-                       c_texts, call, decoded, encoded, library)
+from ._library import ArrayInfo, Note, StepInfo, c_texts, call, decoded, encoded, library
 from ._mesh import Mesh
 from ._ranks import Ranks
 from ._scan import Scan, attributes_of
 
 Path = Union[str, bytes, os.PathLike]
-_CENTERINGS = "auto", "points", "cells"
-_STORED_SYSTEM = 1
 
 
 class Step(NamedTuple):
@@ -33,6 +32,7 @@ class Run:
         steps: In the order of time.
         fields: By name, each at the first step that has it.
         meshes: By name, each at the first step that has it.
+        dialect: The layouts and containers of the files, as in "openPMD in HDF5".
         notes: What was guessed, and what was left out.
     """
 
@@ -40,6 +40,7 @@ class Run:
         self.steps: List[Step] = []
         self.fields: Dict[str, Field] = {}
         self.meshes: Dict[str, Mesh] = {}
+        self.dialect: str = decoded(library.hblock_file_dialect(scan.handle))
         self.notes: List[str] = []
         step, array, note = StepInfo(), ArrayInfo(), Note()
         has_time = library.hblock_file_has_time(scan.handle)
@@ -49,7 +50,8 @@ class Run:
         for number in range(library.hblock_file_array_count(scan.handle)):
             for first in itertools.islice(
                     (s for s in range(len(self.steps))
-                     if library.hblock_file_array(scan.handle, number, s, byref(array))), 1):
+                     if library.hblock_file_array(scan.handle, number, s, byref(array))
+                     and array.is_chosen and array.size[0]), 1):
                 field = Field(scan, number, first)
                 self.fields[field.name] = field
         for field in sorted(self.fields.values(), key=lambda field: field.step):
@@ -68,35 +70,30 @@ class Run:
         return f"<haloblock.Run of {len(self.steps)} steps: {', '.join(self.fields)}>"
 
 
-def open(paths: Union[Path, Iterable[Path]], comm: Any = None, *, threads: int = 0,
-         axis_order: str = "", centering: str = "auto", level: int = 0, extra_index: int = 0,
-         vectors: Sequence[str] = (), collocate: bool = False, apply_scaling: bool = True,
-         stored_ghost_layers: Sequence[int] = (0, 0, 0),
-         data_folders: Iterable[Path] = ()) -> Run:
+def _texts_of(name: str, value: Any) -> List[str]:
+    """Numbers make one text. A list of names or paths gets a text for each."""
+    items = [value] if np.ndim(value) == 0 else list(value)
+    if all(isinstance(item, (str, bytes, os.PathLike)) for item in items):
+        return [f"{name}={os.fsdecode(item)}" for item in items]
+    numbers = items[::-1] if name == "stored_ghost_layers" else items
+    return [f"{name}=" + ",".join(repr(float(number)) for number in numbers)]
+
+
+def open(paths: Union[Path, Iterable[Path]], comm: Any = None, **settings: Any) -> Run:
     """Opens one file, the files of a run, or those that match a pattern such as "u?_*.h5".
 
     With an mpi4py communicator, all its ranks must make the call, and each file is scanned by one
-    of them. The other settings are the ParaView reader's properties of the same names, except that
-    `stored_ghost_layers` is for z, y and x. A refined mesh is given as one uniform mesh at `level`.
+    of them. The settings are the ParaView reader's properties, as in `level=2`, `stride=(2, 2, 1)`
+    or `vectors=["wind=u,v"]`. Their numbers are for x, y and z, but those of `stored_ghost_layers`
+    are for z, y and x. A refined mesh is given as one uniform mesh, by default at level 0.
     """
-    if centering.lower() not in _CENTERINGS:
-        raise ArgumentError(f"centering is auto, points or cells, not {centering!r}")
     names = c_texts(map(os.fsdecode, [paths] if isinstance(paths, (str, bytes, os.PathLike))
                         else paths))
-    recipes = c_texts([vectors] if isinstance(vectors, str) else vectors)
-    folders = c_texts(map(os.fsdecode, data_folders))
-    options = RunOptions(
-        ctypes.sizeof(RunOptions),
-        FileOptions(_CENTERINGS.index(centering.lower()), encoded(axis_order),
-                    stored_ghosts=Index(*stored_ghost_layers[::-1]),
-                    skip_scaling=not apply_scaling, collocate=collocate),
-        extra_index=extra_index, has_level=True, level=level, system=_STORED_SYSTEM,
-        vectors=recipes.items, vector_count=recipes.count, data_folders=folders.items,
-        data_folder_count=folders.count)
-    scan, ranks = Scan(threads), Ranks(comm)
+    texts = [encoded(text) for name, value in settings.items() for text in _texts_of(name, value)]
+    scan, ranks = Scan(), Ranks(comm)
     try:
-        call("run_open", ranks.handle, names.items, ctypes.c_size_t(names.count), byref(options),
-             byref(scan.handle))
+        call("run_open", ranks.handle, names.items, ctypes.c_size_t(names.count),
+             (ctypes.c_char_p * (len(texts) + 1))(*texts), byref(scan.handle))
     finally:
         ranks.close()
     return Run(scan)

@@ -5,16 +5,14 @@ from typing import Any, Dict
 
 import numpy as np
 
-from ._library import (TEXT, ArgumentError, Handle, ReadOptions, Texts, decoded, library,
-                       memory_at, python_texts)
+from ._library import TEXT, ArgumentError, Handle, Texts, decoded, library, memory_at, python_texts
 
 
 class Scan:
     """The library's hblock_file. It holds no descriptor, so it need not be closed."""
 
-    def __init__(self, threads: int) -> None:
+    def __init__(self) -> None:
         self.handle = Handle("file_close")
-        self.options = ctypes.byref(ReadOptions(threads))
 
     def step_number(self, step: int) -> int:
         count = library.hblock_file_step_count(self.handle)

@@ -1,5 +1,5 @@
 /* Small texts for people. */
-#include "haloblock.h"
+#include "front/haloblock_front.h"
 
 #include <stdio.h>
 

@@ -15,6 +15,13 @@ void error_name_file(hblock_error *error, const char *path);
 #define FAIL(error, status, ...) (error_set(error, status, __VA_ARGS__), status)
 #define FAIL_MEMORY(error) FAIL(error, HBLOCK_ERROR_MEMORY, "out of memory")
 
+/* Fails as `failure` says, unless that is NULL or no failure. */
+static inline hblock_status error_pass_on(const hblock_error *failure, hblock_error *error)
+{
+    return failure && failure->status ? FAIL(error, failure->status, "%s", failure->message)
+                                      : HBLOCK_OK;
+}
+
 static inline char axis_letter(int axis)
 {
     return "xyz"[axis];

@@ -14,10 +14,10 @@ hblock_status check_transport(int code, hblock_error *error)
 hblock_status hblock_comm_borrow(const hblock_host *host, hblock_comm **comm, hblock_error *error)
 {
     *comm = NULL;
-    if (host->struct_size < sizeof *host || !host->reduce || !host->broadcast || !host->start ||
-        !host->wait || host->rank < 0 || host->rank >= host->size)
+    if (!host->reduce || !host->broadcast || !host->start || !host->wait || host->rank < 0 ||
+        host->rank >= host->size)
         return FAIL(error, HBLOCK_ERROR_ARGUMENT,
-                    "a host needs its struct_size, all four calls, and a rank below its size");
+                    "a host needs all four calls, and a rank below its size");
     hblock_comm made = {.host = *host, .rank = host->rank, .size = host->size};
     return comm_finish(&made, HBLOCK_OK, comm, error);
 }

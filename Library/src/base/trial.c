@@ -51,7 +51,7 @@ static bool transfer(int line, wire_direction direction, void *data, size_t byte
     return true;
 }
 
-trial_outcome trial_send(int line, trial_message message)
+trial_outcome trial_send(int line, wire_message message)
 {
     wire measured = {.direction = WIRE_MEASURE};
     message.describe(&measured, message.contents);
@@ -67,7 +67,7 @@ trial_outcome trial_send(int line, trial_message message)
     return is_sent ? TRIAL_DONE : TRIAL_CRASHED;
 }
 
-trial_outcome trial_receive(int line, trial_message message, arena *memory)
+trial_outcome trial_receive(int line, wire_message message, arena *memory)
 {
     size_t bytes;
     if (!transfer(line, WIRE_UNPACK, &bytes, sizeof bytes))
@@ -87,7 +87,7 @@ trial_outcome trial_receive(int line, trial_message message, arena *memory)
 /* A helper of another release would pack its answers in another way. */
 static uint64_t greeting(void)
 {
-    return hash_text(sizeof(hblock_run_options), hblock_version());
+    return hash_text(sizeof(hblock_attribute), hblock_version());
 }
 
 bool trial_greet(int line)
@@ -159,8 +159,8 @@ void trial_end(trial *trials)
         hang_up(trials);
 }
 
-trial_outcome trial_ask(trial *trials, const char *program, trial_message question,
-                        trial_message answer, arena *memory)
+trial_outcome trial_ask(trial *trials, const char *program, wire_message question,
+                        wire_message answer, arena *memory)
 {
     if (trials->program != program)
         trial_end(trials);

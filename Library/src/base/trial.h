@@ -9,9 +9,10 @@
 
 /* It starts zeroed, but for what the caller wants. One helper serves for many files. */
 typedef struct {
-    const hblock_run_options *options; /* If set, the helper reads what a catalog will need, too. */
-    hblock_texts lists;                /* Or it reads these datasets, for a sidecar. */
-    bool is_helper;                    /* This process is the helper, and asks no other. */
+    const struct run_settings
+        *settings;      /* If set, the helper reads what a catalog will need, too. */
+    hblock_texts lists; /* Or it reads these datasets, for a sidecar. */
+    bool is_helper;     /* This process is the helper, and asks no other. */
 
     const char *program, *missing_program;
     pid_t helper;
@@ -30,20 +31,14 @@ typedef enum {
 /* The exit status of a helper that has made no progress for too long. */
 #define TRIAL_STALLED_STATUS 124
 
-/* A function for the wire, and what it describes. */
-typedef struct {
-    void (*describe)(wire *line, void *contents);
-    void *contents;
-} trial_message;
-
 /* Sends the question, and unpacks the answer into `memory`. */
-trial_outcome trial_ask(trial *trials, const char *program, trial_message question,
-                        trial_message answer, arena *memory);
+trial_outcome trial_ask(trial *trials, const char *program, wire_message question,
+                        wire_message answer, arena *memory);
 void trial_end(trial *trials);
 
 /* For the helper, whose line is its standard input. It starts with the greeting. */
 bool trial_greet(int line);
-trial_outcome trial_send(int line, trial_message message);
-trial_outcome trial_receive(int line, trial_message message, arena *memory);
+trial_outcome trial_send(int line, wire_message message);
+trial_outcome trial_receive(int line, wire_message message, arena *memory);
 
 #endif

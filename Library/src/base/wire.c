@@ -50,6 +50,7 @@ void wire_attribute(wire *line, hblock_attribute *attribute)
     wire_text(line, &attribute->name);
     WIRE(line, attribute->type);
     WIRE(line, attribute->count);
+    WIRE(line, attribute->width);
     const size_t size = hblock_type_size(attribute->type);
     void *values = wire_room(line, attribute->values, attribute->count, size);
     attribute->values = values;

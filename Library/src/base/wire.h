@@ -3,8 +3,7 @@
 #ifndef HBLOCK_BASE_WIRE_H
 #define HBLOCK_BASE_WIRE_H
 
-#include "base/arena.h"
-#include "haloblock.h"
+#include "base/text.h"
 
 /* Links can make a tree far larger in a message than it is in memory. */
 #define MAX_WIRE_BYTES ((size_t)1 << 30)
@@ -23,6 +22,12 @@ static inline bool is_unpacking(const wire *line)
 {
     return line->direction == WIRE_UNPACK;
 }
+
+/* A function for the wire, and what it describes. */
+typedef struct {
+    void (*describe)(wire *line, void *contents);
+    void *contents;
+} wire_message;
 
 void wire_bytes(wire *line, void *data, size_t bytes);
 #define WIRE(line, value) wire_bytes(line, &(value), sizeof(value))

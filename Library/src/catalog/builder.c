@@ -115,7 +115,7 @@ stored_component *add_part(builder *b, stored_field *field, stored_dataset from,
 {
     const node *dataset = from.dataset;
     block_form *form = NEW(b, block_form, 1);
-    form->packing = b->options->skip_scaling ? packing_scaled(1) : packed;
+    form->packing = !b->settings->apply_scaling ? packing_scaled(1) : packed;
     form->sidecar = from.file->path != b->file->path ? b->file : NULL;
     memcpy(form->axes, axes, (size_t)dataset->axis_count);
     stored_block *block = NEW(b, stored_block, 1);
@@ -131,7 +131,7 @@ stored_component *add_part(builder *b, stored_field *field, stored_dataset from,
                          .components = {&added, 1}};
     for (int a = 0; a < 3; a++) {
         const int64_t stored = length_in(taken, form->axes, axis_letter(a)),
-                      layers = b->options->stored_ghosts[a];
+                      layers = b->settings->stored_ghosts[a];
         part.lacks_axis[a] = stored == 0;
         part.skipped[a] = stored > 1 && layers < ceil_div(stored, 2) ? layers : 0;
         part.size[a] = max64(stored - 2 * part.skipped[a], 1);

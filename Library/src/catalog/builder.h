@@ -19,8 +19,7 @@
 typedef struct {
     catalog *catalog;
     arena *memory;
-    const hblock_file_options *options;
-    const hblock_run_options *run_options; /* They hold `options`, and more. */
+    const run_settings *settings;
     hblock_error *error;
     jmp_buf abandon;
     table noted, note_kinds;
@@ -141,7 +140,7 @@ bool is_used(builder *b, const node *dataset);
 /* Whether the user lets meshes be curved. */
 static inline bool may_curve(const builder *b)
 {
-    return b->run_options->system != HBLOCK_SYSTEM_STORED;
+    return b->settings->system != HBLOCK_SYSTEM_STORED;
 }
 
 #endif

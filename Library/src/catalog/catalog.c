@@ -11,7 +11,7 @@
 #include "store/datasets.h"
 #include "store/links.h"
 
-#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define LISTED_CONTENTS 12
@@ -28,9 +28,24 @@ bool file_is_tile(const scanned_file *file)
     return found->is_tile && found->is_tile(file->root);
 }
 
+static void name_dialect(builder *b)
+{
+    const char *container = b->file->driver->name, *own = b->dialect->name,
+               *known = b->catalog->dialects;
+    char name[100];
+    snprintf(name, sizeof name,
+             !own                     ? "%splain %s"
+             : strcmp(own, container) ? "%s in %s"
+                                      : "%s",
+             own ? own : "", container);
+    if (!known || !strstr(known, name))
+        b->catalog->dialects = text_of(b, "%s%s%s", known ? known : "", known ? ", " : "", name);
+}
+
 static hblock_status interpret(builder *b)
 {
     b->dialect = dialect_of(b->file->root);
+    name_dialect(b);
     return (b->dialect->interpret ? b->dialect->interpret : plain_interpret)(b);
 }
 
@@ -69,31 +84,15 @@ static hblock_status refuse_fieldless(builder *b, const scanned_file *file)
                 file->path, cause, count ? list : "nothing");
 }
 
-static hblock_status take_options(builder *b, const char *path)
+static hblock_status take_axis_order(builder *b, const char *path)
 {
-    const hblock_file_options *user = b->options;
-    const word order = word_of(user->axis_order ? user->axis_order : "");
-    if (user->axis_order && user->axis_order[0] && !axes_are_valid(order.text))
+    const char *given = text_at(b->settings->axis_order, 0);
+    const word order = word_of(given);
+    if (*given && !axes_are_valid(order.text))
         return FAIL(b->error, HBLOCK_ERROR_ARGUMENT,
                     "%s: AxisOrder is %s; it takes the letters x, y, z, c and t, each at most once",
-                    path, user->axis_order);
+                    path, given);
     memcpy(b->axis_order, order.text, MAX_DATASET_AXES);
-    const double scale = fabs(b->run_options->vertical_scale);
-    if (scale != 0 && !(scale >= 1e-30 && scale <= 1e30))
-        return FAIL(b->error, HBLOCK_ERROR_ARGUMENT,
-                    "%s: VerticalScale is %g; its size must be from 1e-30 to 1e30", path,
-                    b->run_options->vertical_scale);
-    if (user->stored_ghosts[0] < 0 || user->stored_ghosts[1] < 0 || user->stored_ghosts[2] < 0)
-        return FAIL(b->error, HBLOCK_ERROR_ARGUMENT, "%s: StoredGhostLayers is negative", path);
-    const hblock_run_options *run = b->run_options;
-    if ((run->has_level && run->level < 0) || (unsigned)run->system > HBLOCK_SYSTEM_GLOBE)
-        return FAIL(b->error, HBLOCK_ERROR_ARGUMENT,
-                    "%s: the level is negative, or there is no such coordinate system", path);
-    for (int a = 0; a < 3; a++)
-        if ((unsigned)run->periodic[a] > HBLOCK_PERIODIC_CLOSED)
-            return FAIL(b->error, HBLOCK_ERROR_ARGUMENT,
-                        "%s: on %c, Periodic is %d; it takes 0, 1 or 2", path, axis_letter(a),
-                        (int)run->periodic[a]);
     return HBLOCK_OK;
 }
 
@@ -160,7 +159,7 @@ static void drop_empty_files(builder *b, file_list *lists)
     size_t kept = 0;
     for (size_t f = 0; f < lists->count; f++) {
         const step_list file = lists->items[f];
-        const bool has_values = b->options->fields_optional && file.count &&
+        const bool has_values = b->settings->fields_optional && file.count &&
                                 (file.items->has_time || file.items->locals.count);
         if (file.count && (!any_has_fields || has_fields(file) || has_values))
             lists->items[kept++] = file;
@@ -185,8 +184,8 @@ static void tell_of_scans(builder *b, const scanned_file files[], size_t file_co
 
 static hblock_status build(builder *b, const scanned_file files[], size_t file_count)
 {
-    TRY(take_options(b, files->path));
-    b->catalog->skips_scaling = b->options->skip_scaling;
+    TRY(take_axis_order(b, files->path));
+    b->catalog->skips_scaling = !b->settings->apply_scaling;
     b->run_files.items = files;
     b->run_files.count = file_count;
     for (size_t f = 0; f < file_count; f++)
@@ -194,7 +193,7 @@ static hblock_status build(builder *b, const scanned_file files[], size_t file_c
     file_list lists = {0}, lasting = {0};
     TRY(interpret_files(b, files, file_count, &lists));
     drop_empty_files(b, &lists);
-    const bool needs_field = !b->options->fields_optional || lists.count == 0;
+    const bool needs_field = !b->settings->fields_optional || lists.count == 0;
     if (lists.count && (b->field_step_count || !needs_field)) {
         settle_times(b, &lists, &lasting);
         merge_steps(b, lists, lasting);
@@ -218,7 +217,7 @@ static hblock_status build(builder *b, const scanned_file files[], size_t file_c
     if (b->axis_order[0] && !b->axis_order_was_used)
         add_warning(b, "AxisOrder %s was not used: no plain dataset has that many axes",
                     b->axis_order);
-    if (b->run_options->extra_index && !b->extra_index_was_used)
+    if (b->settings->extra_index && !b->extra_index_was_used)
         add_warning(
             b, "ExtraIndex was not used: no field has an axis beside space, time and components");
     finish_notes(b);
@@ -236,23 +235,19 @@ unless_abandoned(hblock_status (*work)(builder *, const scanned_file[], size_t),
     return work(b, files, file_count);
 }
 
-static builder builder_for(catalog *c, const hblock_run_options *options, hblock_error *error)
+static builder builder_for(catalog *c, const run_settings *settings, hblock_error *error)
 {
-    return (builder){.catalog = c,
-                     .memory = &c->memory,
-                     .options = &options->file,
-                     .run_options = options,
-                     .error = error};
+    return (builder){.catalog = c, .memory = &c->memory, .settings = settings, .error = error};
 }
 
 hblock_status catalog_create(const scanned_file files[], size_t file_count,
-                             const hblock_run_options *options, catalog **made, hblock_error *error)
+                             const run_settings *settings, catalog **made, hblock_error *error)
 {
     catalog *c = *made = calloc(1, sizeof *c);
     if (!c)
         return FAIL_MEMORY(error);
     hblock_error unasked; /* The message of a file that is left out becomes a warning. */
-    builder b = builder_for(c, options, error ? error : &unasked);
+    builder b = builder_for(c, settings, error ? error : &unasked);
     const hblock_status status = unless_abandoned(build, &b, files, file_count);
     open_files_close(&b.files);
     if (status != HBLOCK_OK)
@@ -265,7 +260,7 @@ static hblock_status rehearse(builder *b, const scanned_file files[], size_t fil
     (void)file_count;
     if (strcmp(files->driver->name, XDMF_NAME) == 0) /* Its lists are in other files. */
         return HBLOCK_OK;
-    TRY(take_options(b, files->path));
+    TRY(take_axis_order(b, files->path));
     b->file = files;
     return interpret_store_steps(b, interpret);
 }
@@ -273,10 +268,10 @@ static hblock_status rehearse(builder *b, const scanned_file files[], size_t fil
 /* Interprets one file and drops the result, so that the file remembers the values which a catalog
  * will need. A failure is left for catalog_create to find. */
 static void remember_for_catalog(const scanned_file *file, store **opened,
-                                 const hblock_run_options *options)
+                                 const run_settings *settings)
 {
     catalog draft = {0};
-    builder b = builder_for(&draft, options, &(hblock_error){0});
+    builder b = builder_for(&draft, settings, &(hblock_error){0});
     b.is_rehearsal = true;
     open_files_adopt(&b.files, file, opened);
     unless_abandoned(rehearse, &b, file, 1);
@@ -320,7 +315,7 @@ hblock_status catalog_scan(scanned_file *file, trial *trials, bool reads_ahead, 
     if (opened && file->role == FILE_HEAVY)
         remember_lists(file, &opened, trials->lists);
     else if (opened)
-        remember_for_catalog(file, &opened, trials->options);
+        remember_for_catalog(file, &opened, trials->settings);
     if (file->status == HBLOCK_OK)
         return HBLOCK_OK;
     file->problem = arena_format(&file->results->memory, "%s", cause.message);

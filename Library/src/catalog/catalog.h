@@ -11,8 +11,7 @@ bool file_is_tile(const scanned_file *file);
 
 /* The scanned files must outlive the catalog. */
 hblock_status catalog_create(const scanned_file files[], size_t file_count,
-                             const hblock_run_options *options, catalog **made,
-                             hblock_error *error);
+                             const run_settings *settings, catalog **made, hblock_error *error);
 void catalog_destroy(catalog **doomed);
 
 /* Scans a file that has only been named. If `reads_ahead`, it also reads the small datasets that a

@@ -72,7 +72,7 @@ static bool match_by_shape(const stored_field *field, const node *dataset, const
     }
     axes[count] = '\0';
     return count == dataset->axis_count && least == most &&
-           (most == 0 || (most == 1 && field->centering != HBLOCK_CENTERING_POINTS));
+           (most == 0 || (most == 1 && field->centering != CENTERING_POINTS));
 }
 
 bool match_term_axes(const stored_field *field, const node *dataset, char axes[MAX_AXES])

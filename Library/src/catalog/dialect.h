@@ -9,8 +9,9 @@
 
 struct extents;
 
-/* Only `recognises` is needed. */
+/* Only the first two are needed. */
 typedef struct dialect {
+    const char *name; /* For people. */
     /* Looks for the format's own mark, cheaply. */
     bool (*recognises)(const node *root);
     /* Turns the builder's file into steps. Without it, the plain rules do. */
@@ -25,7 +26,7 @@ typedef struct dialect {
 
     /* The attribute of the root that gives the mesh's size, or a divisor of it, x first. */
     const char *size_attribute;
-    hblock_centering (*centering_of)(const node *root, const node *dataset);
+    centering_kind (*centering_of)(const node *root, const node *dataset);
     /* Adds what `holder`, the field's dataset or a group above it, says of origin and spacing. */
     hblock_status (*learn_extents)(builder *b, stored_field *field, const node *holder,
                                    struct extents *found);

@@ -65,9 +65,10 @@ static hblock_status read_part(builder *b, stored_dataset from, int part, hypers
         or_abandon(b, ARENA_NEW(&from.file->results->memory, double, count)));
     wanted.targets = &target;
     wanted.target_count = 1;
-    *values = (hblock_attribute){dataset->name, dataset->element.type, count, target.data};
+    *values =
+        (hblock_attribute){dataset->name, dataset->element.type, count, .values = target.data};
     TRY(read_datasets(&b->files, &(dataset_read){.from = from, .wanted = wanted}, 1,
-                      &(read_job){.options.threads = 1}, b->error));
+                      &(read_job){.threads = 1}, b->error));
     remember(b, from, key, *values);
     return HBLOCK_OK;
 }

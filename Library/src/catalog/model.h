@@ -48,7 +48,7 @@ typedef struct {
     int64_t scale[3]; /* If it is refined: its cells along one cell of level 0. */
     bool has_blocks;  /* It is refined, and no level has been chosen. */
     const char *const *component_names;
-    hblock_centering centering;
+    centering_kind centering;
     geometry geometry;
     const geometry *overridden; /* The file's own, if the user has replaced it; else NULL. */
     const node
@@ -128,12 +128,6 @@ typedef struct {
     const int64_t *offsets; /* One more than the blocks. */
 } local_array;
 
-/* A step's attribute that is a table has this many values in each row. */
-typedef struct {
-    const char *name;
-    int width;
-} attribute_width;
-
 typedef struct {
     const scanned_file *file;
     bool has_time, has_number;
@@ -149,10 +143,6 @@ typedef struct {
         local_array *items;
         size_t count;
     } locals;
-    struct {
-        attribute_width *items;
-        size_t count;
-    } widths;
 } step;
 
 typedef struct {
@@ -180,10 +170,19 @@ typedef struct {
     const hierarchy *levels;  /* NULL unless it has blocks. */
 } mesh_step;
 
+/* As in hblock_mesh. */
+typedef struct {
+    bool is_curved, has_latitudes, has_blocks;
+    hblock_system system;
+    int level_count;
+    int64_t block_count;
+    hblock_periodic periodic[3];
+} mesh_form;
+
 typedef struct {
     const char *name;
     bool has_points, has_cells, is_uneven;
-    hblock_mesh_form form;
+    mesh_form form;
     int centres; /* The mesh of the cells on whose faces this one lies, or else its own number. */
     struct {
         mesh_step *items; /* By step. */
@@ -196,13 +195,14 @@ typedef struct {
     const scanned_file *files;
     size_t file_count;
     table by_path;
-    hblock_run_options options; /* Those that bear on a single file. */
+    run_settings settings; /* Those that bear on a single file. */
     uint64_t *verified; /* For each file, 0 or a later version that was found to mean the same. */
 } catalog_source;
 
 typedef struct {
     arena memory;
     catalog_source source;
+    const char *dialects;
     step_list steps;
     bool has_time, has_guessed_times;
     const time_units *units; /* Of the times, or NULL. */

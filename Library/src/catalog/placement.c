@@ -44,13 +44,13 @@ list_verdict place_by_list(builder *b, stored_field *field, int axis, number_lis
         list.values += skipped;
         list.count -= 2 * skipped;
     }
-    const bool is_faces = list.count == size + 1 && field->centering != HBLOCK_CENTERING_POINTS;
+    const bool is_faces = list.count == size + 1 && field->centering != CENTERING_POINTS;
     if (list.count != size && !is_faces)
         return LIST_HAS_OTHER_LENGTH;
     if (!axis_of_list(list, !is_faces, &field->geometry.axes[axis]))
         return LIST_IS_UNORDERED;
     if (is_faces)
-        field->centering = HBLOCK_CENTERING_CELLS;
+        field->centering = CENTERING_CELLS;
     if (field->geometry.axes[axis].spacing < 0)
         add_note(b, "The coordinates of %s fall on %c, so its samples are shown in reverse",
                  field->key, axis_letter(axis));
@@ -109,7 +109,7 @@ static hblock_status place_by_array(builder *b, stored_field *field, int axis, c
     TRY(take_term(b, field, (stored_dataset){b->file, dataset}, axes, cf_packing(b, dataset), bent,
                   axis));
     if (gives_corners(field, &bent->terms[axis]))
-        field->centering = HBLOCK_CENTERING_CELLS;
+        field->centering = CENTERING_CELLS;
     field->geometry.curve = bent;
     field->geometry.axes[axis] = (axis_geometry){.spacing = 1};
     return HBLOCK_OK;
@@ -141,7 +141,7 @@ static hblock_status place_by_user(builder *b, stored_field *field, int axis, co
 
 hblock_status finish_placement(builder *b, stored_field *field)
 {
-    const hblock_file_options *user = b->options;
+    const run_settings *user = b->settings;
     if (user->override_geometry) {
         if (!field->geometry_problem)
             field->overridden = memcpy(NEW(b, geometry, 1), &field->geometry, sizeof(geometry));
@@ -152,8 +152,8 @@ hblock_status finish_placement(builder *b, stored_field *field)
         if (user->override_geometry)
             field->geometry.axes[a] = (axis_geometry){
                 .origin = user->origin[a], .spacing = user->spacing[a], .is_stated = true};
-        if (user->coordinates[a] && user->coordinates[a][0])
-            TRY(place_by_user(b, field, a, user->coordinates[a]));
+        if (*text_at(user->coordinates, (size_t)a))
+            TRY(place_by_user(b, field, a, user->coordinates.items[a]));
         const char *fault = axis_check(&field->geometry.axes[a], field->size[a]);
         if (fault && !field->geometry_problem)
             field->geometry_problem = text_of(b, "on %c, %s", axis_letter(a), fault);

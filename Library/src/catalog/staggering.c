@@ -19,11 +19,11 @@
 /* The text is always the same, so a file gets it once. */
 static bool wants_collocation(builder *b)
 {
-    if (!b->options->collocate)
+    if (!b->settings->collocate)
         add_warning(b,
                     "The file has staggered fields, which are shown as stored, up to half a cell "
                     "from their true places. Turn on Collocate to interpolate them");
-    return b->options->collocate;
+    return b->settings->collocate;
 }
 
 static void shift_component(stored_field *field, stored_component *part, int axis, double shift)
@@ -57,7 +57,7 @@ void settle_positions(builder *b, field_list fields)
             const double position = field->components.items->position[a];
             if (!is_staggered && position != 0) {
                 axis->origin += position * axis->spacing;
-                axis->marks_samples |= field->centering != HBLOCK_CENTERING_CELLS;
+                axis->marks_samples |= field->centering != CENTERING_CELLS;
             }
             for (size_t s = 0; s < field->components.count; s++) {
                 stored_component *part = &field->components.items[s];
@@ -128,7 +128,7 @@ void settle_marked_faces(builder *b, field_list fields)
             field->geometry = centres->geometry;
         }
     }
-    for (size_t i = 0; b->options->collocate && i < fields.count; i++) {
+    for (size_t i = 0; b->settings->collocate && i < fields.count; i++) {
         const double *left = fields.items[i]->components.items->position;
         fields.items[i]->is_staggered &= left[0] != 0 || left[1] != 0 || left[2] != 0;
     }
@@ -182,5 +182,5 @@ bool collocate_components(builder *b, stored_field *const components[], int coun
     for (int i = 0; i < 3 * count; i++)
         if (components[i / 3]->size[i % 3] > least[i % 3])
             settle_faces(b, components[i / 3], i % 3);
-    return b->options->collocate;
+    return b->settings->collocate;
 }

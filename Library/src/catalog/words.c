@@ -96,7 +96,7 @@ bool last_number(const char *name, name_number *found)
     }
     char digits[64];
     snprintf(digits, sizeof digits, "%.*s", (int)found->length, name + found->start);
-    const hblock_attribute text = {"", HBLOCK_TEXT, 1, (const char *[]){digits}};
+    const hblock_attribute text = {"", HBLOCK_TEXT, 1, .values = (const char *[]){digits}};
     return found->length < sizeof digits && attribute_numbers(&text, &found->value, 1) &&
            isfinite(found->value);
 }

@@ -1,17 +1,21 @@
-#include "front/blocks.h"
-
-#include "base/error.h"
-#include "base/text.h"
+/* The blocks of a piece, each described as one VTK data set. */
 #include "front/ghost_marks.h"
+#include "front/reader.h"
 
+#include <limits.h>
 #include <stdlib.h>
-#include <string.h>
 
-static void set_geometry(hblock_output_block *block, const hblock_block_place *place,
-                         bool is_curved, hblock_box points)
+enum { OWNED, GHOSTED };
+
+static int64_t samples_of(const output_block *block, bool on_cells)
+{
+    return hblock_box_volume(block->boxes[GHOSTED][on_cells]);
+}
+
+static void set_geometry(hblock_output_block *block, const block_place *place, hblock_box points)
 {
     const hblock_mesh *mesh = &place->mesh;
-    block->kind = kind_of_output(mesh, is_curved);
+    block->kind = kind_of_output(mesh);
     memcpy(block->origin, mesh->origin, sizeof block->origin);
     memcpy(block->spacing, mesh->spacing, sizeof block->spacing);
     memcpy(block->direction, mesh->direction, sizeof block->direction);
@@ -27,25 +31,20 @@ static void set_geometry(hblock_output_block *block, const hblock_block_place *p
         }
         block->extent[2 * a] = (int)first;
         block->extent[2 * a + 1] = (int)(first + block->points[a] - 1);
-        block->coordinates[a] = is_curved ? NULL : place->coordinates[a];
+        block->coordinates[a] = mesh->is_curved ? NULL : place->coordinates[a];
     }
 }
 
-static hblock_status add_levels(output_block *block, const loaded_piece *loaded, int level,
-                                hblock_error *error)
+static void add_bytes(output_block *block, const char *name, bool on_cells, uint8_t *values)
 {
-    const int64_t cells = hblock_box_volume(block->boxes.cells);
-    if (!(block->levels = hblock_buffer_create((size_t)cells)))
-        return FAIL_MEMORY(error);
-    const bool is_taken = hblock_file_find_array(loaded->file, "Level") >= 0;
-    block->arrays[block->shown.array_count++] =
-        (hblock_output_array){.name = is_taken ? "HaloBlockLevel" : "Level",
-                              .on_cells = true,
-                              .type = HBLOCK_UINT8,
-                              .components = 1,
-                              .samples = cells,
-                              .values = memset(block->levels, level, (size_t)cells)};
-    return HBLOCK_OK;
+    block->arrays[block->shown.array_count++] = (hblock_output_array){
+        name, on_cells, HBLOCK_UINT8, 1, .samples = samples_of(block, on_cells), .values = values};
+}
+
+static void *values_of(const hblock_reader *reader, size_t index, int64_t slot)
+{
+    const held_array *values = held_find(&reader->piece.held, (int)index);
+    return values && slot < reader->piece.held.block_count ? values->blocks[slot] : NULL;
 }
 
 static hblock_array_role role_of(int components)
@@ -57,143 +56,133 @@ static hblock_array_role role_of(int components)
 
 /* On points and on cells alike, the first scalar and the first vector are the active ones, unless
  * the file names others. */
-static void add_fields(output_block *block, const loaded_piece *loaded, int64_t number)
+static void add_fields(output_block *block, const hblock_reader *reader, int64_t slot)
 {
+    const catalog *run = reader->run->catalog;
     hblock_output_array *active[2][HBLOCK_ROLE_VECTORS + 1] = {0};
-    for (int i = 0; i < loaded->request.array_count; i++) {
-        const int index = loaded->request.arrays[i];
-        hblock_array_info field;
-        if (!loaded_field(loaded, i, &field) || holds_ghost_marks(&field))
+    for (size_t i = 0; i < run->fields.count; i++) {
+        const stored_field *stored = shown_field(reader, i);
+        const bool on_cells = run->fields.items[i].on_cells;
+        if (!stored || holds_ghost_marks(&run->fields.items[i]))
             continue;
         hblock_output_array *added = &block->arrays[block->shown.array_count++];
-        *added = (hblock_output_array){
-            .name = field.name,
-            .on_cells = field.on_cells,
-            .type = field.type,
-            .components = field.components,
-            .component_names =
-                field.component_names
-                    ? valid_texts(loaded->memory, field.component_names, (size_t)field.components)
-                    : NULL,
-            .samples = hblock_box_volume(field.on_cells ? block->boxes.cells : block->boxes.points),
-            .values = hblock_piece_values(loaded->piece, index, number)};
-        hblock_output_array **holder = &active[field.on_cells][role_of(field.components)];
-        if (*holder &&
-            !stored_field_of(loaded->file, index, loaded->request.selection.step)->is_active)
+        *added = (hblock_output_array){reader->contents.fields.items[i],
+                                       on_cells,
+                                       stored->type,
+                                       stored->component_count,
+                                       stored->component_names,
+                                       .samples = samples_of(block, on_cells),
+                                       .values = values_of(reader, i, slot)};
+        hblock_output_array **holder = &active[on_cells][role_of(added->components)];
+        if (*holder && !stored->is_active)
             continue;
         if (*holder)
             (*holder)->role = HBLOCK_ROLE_NONE;
-        (*holder = added)->role = role_of(field.components);
+        (*holder = added)->role = role_of(added->components);
     }
 }
 
 /* Adds the file's own marks to the block's, if it has those yet. Returns whether the file has any.
  */
-static bool take_stored_marks(output_block *block, const loaded_piece *loaded, int64_t number)
+static bool take_stored_marks(output_block *block, const hblock_reader *reader, int64_t slot)
 {
+    const held_values *held = &reader->piece.held;
     bool has_any = false;
-    for (int i = 0; i < loaded->request.array_count; i++) {
-        hblock_array_info field;
-        if (!loaded_field(loaded, i, &field) || !holds_ghost_marks(&field))
+    for (const held_array *values = held->arrays; values < held->arrays + held->array_count;
+         values++) {
+        if (!holds_ghost_marks(&reader->run->catalog->fields.items[values->index]))
             continue;
         has_any = true;
-        uint8_t *marks = field.on_cells ? block->cell_marks : block->point_marks;
-        if (marks)
-            add_stored_marks(
-                marks, field.type,
-                hblock_piece_values(loaded->piece, loaded->request.arrays[i], number),
-                hblock_box_volume(field.on_cells ? block->boxes.cells : block->boxes.points));
+        if (block->marks[values->on_cells])
+            add_stored_marks(block->marks[values->on_cells], values->field.at.stored->type,
+                             values_of(reader, (size_t)values->index, slot),
+                             samples_of(block, values->on_cells));
     }
     return has_any;
 }
 
 /* The plane that neighbours share is not marked: that would put seams in volume renderings. */
 static hblock_status add_ghost_marks(output_block *block, const output_block *before,
-                                     const loaded_piece *loaded, const hblock_block_place *place,
-                                     int64_t number, hblock_error *error)
+                                     const hblock_reader *reader, const block_place *place,
+                                     int64_t slot, hblock_error *error)
 {
-    const hblock_piece_block *boxes = &block->boxes;
     for (int a = 0; a < 3; a++)
         block->domain.hi[a] = max64(place->mesh.points[a] - 1, 1);
     block->has_own_marks =
-        take_stored_marks(block, loaded, number) || place->hidden_points || place->hidden_cells;
+        take_stored_marks(block, reader, slot) || place->hidden_points || place->hidden_cells;
     if (!block->has_own_marks &&
-        hblock_box_volume(boxes->cells) == hblock_box_volume(boxes->owned_cells))
+        samples_of(block, true) == hblock_box_volume(block->boxes[OWNED][true]))
         return HBLOCK_OK;
-    if (before && !before->has_own_marks && !block->has_own_marks &&
-        memcmp(&before->boxes, boxes, sizeof *boxes) == 0 &&
-        memcmp(&before->domain, &block->domain, sizeof block->domain) == 0) {
-        hblock_buffer_retain(block->point_marks = before->point_marks);
-        hblock_buffer_retain(block->cell_marks = before->cell_marks);
-    } else {
-        block->point_marks = mark_ghosts(boxes->points, boxes->owned_points);
-        block->cell_marks = mark_ghosts(boxes->cells, boxes->owned_cells);
-        if (block->cell_marks)
-            mark_outer_ghosts(block->cell_marks, boxes->cells, block->domain);
+    const bool is_as_before = before && before->marks[true] && !before->has_own_marks &&
+                              !block->has_own_marks &&
+                              memcmp(before->boxes, block->boxes, sizeof block->boxes) == 0 &&
+                              memcmp(&before->domain, &block->domain, sizeof block->domain) == 0;
+    for (int on_cells = 0; on_cells < 2; on_cells++) {
+        if (is_as_before)
+            hblock_buffer_retain(block->marks[on_cells] = before->marks[on_cells]);
+        else if (!(block->marks[on_cells] =
+                       mark_ghosts(block->boxes[GHOSTED][on_cells], block->boxes[OWNED][on_cells])))
+            return FAIL(error, HBLOCK_ERROR_MEMORY, "out of memory for the ghost arrays");
+        add_bytes(block, GHOST_MARKS_NAME, on_cells, block->marks[on_cells]);
     }
-    if (!block->point_marks || !block->cell_marks)
-        return FAIL(error, HBLOCK_ERROR_MEMORY, "out of memory for the ghost arrays");
-    take_stored_marks(block, loaded, number);
-    add_hidden_marks(block->point_marks, place->hidden_points, MARK_HIDDEN_POINT,
-                     hblock_box_volume(boxes->points));
-    add_hidden_marks(block->cell_marks, place->hidden_cells, MARK_HIDDEN_CELL,
-                     hblock_box_volume(boxes->cells));
-    for (int on_cells = 0; on_cells < 2; on_cells++)
-        block->arrays[block->shown.array_count++] = (hblock_output_array){
-            .name = GHOST_MARKS_NAME,
-            .on_cells = on_cells,
-            .type = HBLOCK_UINT8,
-            .components = 1,
-            .samples = hblock_box_volume(on_cells ? boxes->cells : boxes->points),
-            .values = on_cells ? block->cell_marks : block->point_marks};
+    if (!is_as_before)
+        mark_outer_ghosts(block->marks[true], block->boxes[GHOSTED][true], block->domain);
+    take_stored_marks(block, reader, slot);
+    add_hidden_marks(block->marks[false], place->hidden_points, MARK_HIDDEN_POINT,
+                     samples_of(block, false));
+    add_hidden_marks(block->marks[true], place->hidden_cells, MARK_HIDDEN_CELL,
+                     samples_of(block, true));
     return HBLOCK_OK;
 }
 
 static hblock_status describe_block(output_block *block, const output_block *before,
-                                    const loaded_piece *loaded, int64_t number, hblock_error *error)
+                                    hblock_reader *reader, const selected_mesh *selected,
+                                    int64_t slot, hblock_error *error)
 {
-    hblock_piece_block boxes = {0};
-    hblock_piece_boxes(loaded->piece, number, &boxes);
-    block->boxes = boxes;
-    const hblock_block_place nowhere = {.mesh = loaded->mesh},
-                             *own = hblock_piece_place(loaded->piece, number),
-                             *place = own ? own : &nowhere;
-    set_geometry(&block->shown, place, loaded->form->is_curved, boxes.points);
-    const size_t most_arrays = (size_t)loaded->request.array_count + 3;
-    if (!(block->arrays = calloc(most_arrays, sizeof *block->arrays)))
+    const held_values *held = &reader->piece.held;
+    const bool is_held = slot < held->block_count;
+    for (int i = 0; is_held && i < 4; i++)
+        block->boxes[i / 2][i % 2] = held_box(held, i % 2, i / 2 * held->ghost_levels, slot);
+    const block_place place =
+        is_held ? held->places[slot] : (block_place){.mesh = mesh_of(selected)};
+    set_geometry(&block->shown, &place, block->boxes[GHOSTED][false]);
+    const size_t fields = selected->whole ? held->array_count : reader->contents.fields.count;
+    if (!(block->arrays = ARENA_NEW(&reader->output_memory, hblock_output_array, fields + 3)))
         return FAIL_MEMORY(error);
-    add_fields(block, loaded, number);
-    if (loaded->form->has_blocks)
-        TRY(add_levels(block, loaded, place->level, error));
-    return add_ghost_marks(block, before, loaded, place, number, error);
+    add_fields(block, reader, slot);
+    if (place.mesh.has_blocks) {
+        if (!(block->levels = hblock_buffer_create((size_t)samples_of(block, true))))
+            return FAIL_MEMORY(error);
+        add_bytes(block, table_find(&reader->listed, "Level") ? "HaloBlockLevel" : "Level", true,
+                  memset(block->levels, place.level, (size_t)samples_of(block, true)));
+    }
+    return add_ghost_marks(block, before, reader, &place, slot, error);
 }
 
-hblock_status blocks_describe(output_blocks *blocks, const loaded_piece *loaded,
+hblock_status describe_blocks(hblock_reader *reader, const selected_mesh *selected,
                               hblock_error *error)
 {
     /* A spare rank still gives an empty block, with arrays of no length. Without one, it would take
      * no part in filters such as Outline, and the others would wait. */
-    const int64_t count = max64(hblock_piece_block_count(loaded->piece), 1);
-    output_blocks before = *blocks;
-    blocks->items = calloc((size_t)count + 1, sizeof *blocks->items);
-    blocks->count = blocks->items ? count : 0;
-    hblock_status status = blocks->items ? HBLOCK_OK : FAIL_MEMORY(error);
+    const int64_t count = max64(reader->piece.held.block_count, 1),
+                  count_before = reader->block_count;
+    output_block *before = reader->blocks;
+    reader->blocks = calloc((size_t)count, sizeof *before);
+    reader->block_count = reader->blocks ? count : 0;
+    hblock_status status = reader->blocks ? HBLOCK_OK : FAIL_MEMORY(error);
     for (int64_t i = 0; status == HBLOCK_OK && i < count; i++)
-        status = describe_block(&blocks->items[i], i < before.count ? &before.items[i] : NULL,
-                                loaded, i, error);
-    blocks_clear(&before);
+        status = describe_block(&reader->blocks[i], i < count_before ? &before[i] : NULL, reader,
+                                selected, i, error);
+    clear_blocks(before, count_before);
     return status;
 }
 
-void blocks_clear(output_blocks *blocks)
+void clear_blocks(output_block blocks[], int64_t count)
 {
-    for (int64_t i = 0; i < blocks->count; i++) {
-        output_block *block = &blocks->items[i];
-        hblock_buffer_release(block->levels);
-        hblock_buffer_release(block->point_marks);
-        hblock_buffer_release(block->cell_marks);
-        free(block->arrays);
+    for (int64_t i = 0; i < count; i++) {
+        hblock_buffer_release(blocks[i].levels);
+        hblock_buffer_release(blocks[i].marks[false]);
+        hblock_buffer_release(blocks[i].marks[true]);
     }
-    free(blocks->items);
-    *blocks = (output_blocks){0};
+    free(blocks);
 }

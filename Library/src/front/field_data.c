@@ -1,101 +1,73 @@
-#include "front/field_data.h"
-
-#include "base/text.h"
+/* The output's field data: the attributes of the step, the file and the fields, and the notes. */
 #include "catalog/attributes.h"
+#include "front/reader.h"
 
-#include <stdlib.h>
+typedef struct {
+    arena *memory;
+    hblock_attributes *list;
+    table taken;
+} field_data;
 
-#define NOTES_NAME "HaloBlockNotes"
-#define LATITUDES_NAME "HaloBlockLatitudes"
-#define PERIOD_NAME "HaloBlockPeriod"
+static bool add(field_data *data, hblock_attribute attribute)
+{
+    hblock_attribute *items =
+        arena_grow(data->memory, data->list->items, data->list->count, sizeof attribute);
+    void **slot = items && attribute.name && attribute.values
+                      ? table_slot(data->memory, &data->taken, attribute.name)
+                      : NULL;
+    if (slot) {
+        *slot = data;
+        (data->list->items = items)[data->list->count++] = attribute;
+    }
+    return slot != NULL;
+}
 
 /*
  * A field's attribute is named after the field, as in "f/units". If a name is taken, `scope` goes
  * before it: where the step and the file both have a "title", the file's becomes "file/title".
  */
-static hblock_status add_attributes(field_data *data, arena *memory, hblock_attributes attributes,
-                                    const char *field, const char *scope, hblock_error *error)
+static bool add_attributes(field_data *data, hblock_attributes attributes, const char *field,
+                           const char *scope)
 {
-    text_list *names = &data->names;
-    for (size_t i = 0; i < attributes.count; i++) {
+    bool has_memory = true;
+    for (size_t i = 0; has_memory && i < attributes.count; i++) {
         hblock_attribute attribute = attributes.items[i];
         if (attribute.count == 0 || is_bookkeeping(&attribute))
             continue;
-        if (attribute.type == HBLOCK_TEXT)
-            attribute.values = valid_texts(memory, attribute.values, attribute.count);
-        if (!attribute.values || !(attribute.name = valid_text(memory, attribute.name)))
-            return FAIL_MEMORY(error);
-        TRY(text_list_add(names, error, "%s%s%s", field, *field ? "/" : "", attribute.name));
-        if (text_set_has(&data->taken, names->items[names->count - 1]))
-            TRY(text_list_add(names, error, "%s/%s", scope, names->items[names->count - 1]));
-        attribute.name = names->items[names->count - 1];
-        TRY(text_set_add(&data->taken, attribute.name, error));
-        data->shown.items[data->shown.count++] = attribute;
+        attribute.name =
+            arena_format(data->memory, "%s%s%s", field, *field ? "/" : "", attribute.name);
+        if (attribute.name && table_find(&data->taken, attribute.name))
+            attribute.name = arena_format(data->memory, "%s/%s", scope, attribute.name);
+        has_memory = add(data, attribute);
     }
-    return HBLOCK_OK;
+    return has_memory;
 }
 
-static void set_widths(field_data *data, const step *moment)
-{
-    for (size_t w = 0; w < moment->widths.count; w++)
-        for (size_t i = 0; i < data->shown.count; i++)
-            if (data->shown.items[i].name &&
-                strcmp(data->shown.items[i].name, moment->widths.items[w].name) == 0 &&
-                data->shown.items[i].count % (size_t)moment->widths.items[w].width == 0)
-                data->widths[i] = moment->widths.items[w].width;
-}
-
-static hblock_status add_latitudes(field_data *data, const loaded_piece *loaded,
-                                   hblock_error *error)
-{
-    const size_t count = (size_t)loaded->mesh.points[1];
-    double *latitudes = ARENA_NEW(loaded->memory, double, count);
-    if (!latitudes)
-        return FAIL_MEMORY(error);
-    data->shown.items[data->shown.count++] =
-        (hblock_attribute){LATITUDES_NAME, HBLOCK_FLOAT64, count, latitudes};
-    return hblock_file_coordinates(loaded->file, &loaded->request.selection, 1, 0, (int64_t)count,
-                                   latitudes, error);
-}
-
-hblock_status field_data_collect(field_data *data, const loaded_piece *loaded, hblock_texts notes,
+hblock_status collect_field_data(hblock_reader *reader, const selected_mesh *selected,
                                  hblock_error *error)
 {
-    hblock_step_info step;
-    hblock_array_info field;
-    hblock_file_step(loaded->file, loaded->request.selection.step, &step);
-    size_t most = step.attributes.count + step.file_attributes.count + 3;
-    for (int i = 0; i < loaded->request.array_count; i++)
-        if (loaded_field(loaded, i, &field))
-            most += field.attributes.count;
-    data->shown.items = calloc(most, sizeof *data->shown.items);
-    data->widths = calloc(most, sizeof *data->widths);
-    if (!data->shown.items || !data->widths)
-        return FAIL_MEMORY(error);
-
-    TRY(add_attributes(data, loaded->memory, step.attributes, "", "step", error));
-    set_widths(data, &loaded->file->catalog->steps.items[loaded->request.selection.step]);
-    TRY(add_attributes(data, loaded->memory, step.file_attributes, "", "file", error));
-    for (int i = 0; i < loaded->request.array_count; i++)
-        if (loaded_field(loaded, i, &field))
-            TRY(add_attributes(data, loaded->memory, field.attributes, field.name, "array", error));
-    if (loaded->period[0] || loaded->period[1] || loaded->period[2])
-        data->shown.items[data->shown.count++] =
-            (hblock_attribute){PERIOD_NAME, HBLOCK_INT64, 3, loaded->period};
-    if (loaded->form->has_latitudes && loaded->mesh.points[1])
-        TRY(add_latitudes(data, loaded, error));
+    field_data data = {&reader->output_memory, .list = &reader->output.field_data};
+    const view *chosen = &reader->run->view;
+    const step *moment = &chosen->catalog->steps.items[reader->step];
+    bool has_memory = add_attributes(&data, moment->attributes, "", "step") &&
+                      add_attributes(&data, moment->file->root->attributes, "", "file");
+    for (size_t i = 0; has_memory && i < chosen->catalog->fields.count; i++)
+        if (shown_field(reader, i))
+            has_memory = add_attributes(&data, shown_field(reader, i)->attributes,
+                                        reader->contents.fields.items[i], "array");
+    if (reader->period[0] || reader->period[1] || reader->period[2])
+        has_memory &= add(&data, (hblock_attribute){"HaloBlockPeriod", HBLOCK_INT64, 3,
+                                                    .values = reader->period});
+    if (selected->whole && selected->mesh->form.has_latitudes)
+        has_memory &=
+            add(&data, (hblock_attribute){"HaloBlockLatitudes", HBLOCK_FLOAT64,
+                                          (size_t)selected->points.axes[1].count,
+                                          .values = point_positions(data.memory, selected, 1)});
+    hblock_texts notes = {0};
+    for (size_t i = 0; i < chosen->notes.count; i++)
+        has_memory &= texts_add(data.memory, &notes, chosen->notes.items[i].text);
     if (notes.count > 0)
-        data->shown.items[data->shown.count++] =
-            (hblock_attribute){NOTES_NAME, HBLOCK_TEXT, notes.count, notes.items};
-    return HBLOCK_OK;
-}
-
-void field_data_clear(field_data *data)
-{
-    free(data->shown.items);
-    free(data->widths);
-    data->widths = NULL;
-    data->shown = (hblock_attributes){0};
-    text_list_clear(&data->names);
-    text_set_clear(&data->taken);
+        has_memory &= add(&data, (hblock_attribute){"HaloBlockNotes", HBLOCK_TEXT, notes.count,
+                                                    .values = notes.items});
+    return has_memory ? HBLOCK_OK : FAIL_MEMORY(error);
 }

@@ -50,12 +50,6 @@ void add_hidden_marks(uint8_t marks[], const uint8_t hidden[], uint8_t bit, int6
         marks[i] |= hidden[i] * bit;
 }
 
-bool holds_ghost_marks(const hblock_array_info *field)
-{
-    const char *slash = strrchr(field->name, '/');
-    return field->components == 1 && strcmp(slash ? slash + 1 : field->name, GHOST_MARKS_NAME) == 0;
-}
-
 void add_stored_marks(uint8_t marks[], hblock_type type, const void *stored, int64_t samples)
 {
     enum { BATCH = 1024 };

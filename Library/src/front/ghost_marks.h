@@ -2,9 +2,7 @@
 #ifndef HBLOCK_FRONT_GHOST_MARKS_H
 #define HBLOCK_FRONT_GHOST_MARKS_H
 
-#include "haloblock.h"
-
-#define GHOST_MARKS_NAME "vtkGhostType"
+#include "view/view.h"
 
 /* The bits that vtkDataSetAttributes defines. */
 enum { MARK_DUPLICATE = 1, MARK_HIDDEN_POINT = 2, MARK_REFINED_CELL = 8, MARK_HIDDEN_CELL = 32 };
@@ -12,9 +10,7 @@ enum { MARK_DUPLICATE = 1, MARK_HIDDEN_POINT = 2, MARK_REFINED_CELL = 8, MARK_HI
 /* Returns a buffer that marks the samples of `all` outside `owned`, or NULL if memory runs out. */
 uint8_t *mark_ghosts(hblock_box all, hblock_box owned);
 
-/* Whether the field is the file's own ghost marks. */
-bool holds_ghost_marks(const hblock_array_info *field);
-/* Adds the marks that such a field holds to ours. */
+/* Adds the file's own marks to ours. */
 void add_stored_marks(uint8_t marks[], hblock_type type, const void *stored, int64_t samples);
 
 /* Marks the cells beyond a periodic mesh as refined too. VTK draws no face next to a plain ghost,

@@ -1,6 +1,5 @@
 /* Which files File > Open offers the reader for. It is asked about every file. */
 #include "base/numbers.h"
-#include "run/open.h"
 #include "run/run.h"
 
 /* These formats keep lists of nodes and cells in arrays that could pass for fields. */
@@ -25,13 +24,14 @@ static bool is_unstructured(const node *root)
 
 bool hblock_reader_offers(const char *path)
 {
-    const hblock_run_options options = {.struct_size = sizeof options, .only_named_files = true};
-    hblock_file *file = NULL;
-    hblock_status status = file_scan(NULL, (hblock_texts){&path, 1}, &options, &file, NULL);
-    if (status == HBLOCK_OK)
-        status = is_unstructured(file->scanned.items->root)
-                     ? HBLOCK_ERROR_FORMAT
-                     : hblock_run_configure(file, &options, NULL);
+    hblock_file *file;
+    if (run_create(NULL, &file, NULL) != HBLOCK_OK)
+        return false;
+    file->settings.only_named_files = true;
+    hblock_status status = run_update(file, NULL, (hblock_texts){&path, 1}, NULL);
+    if (file->scanned.count && file->scanned.items->root &&
+        is_unstructured(file->scanned.items->root))
+        status = HBLOCK_ERROR_FORMAT;
     hblock_file_close(&file);
     return status == HBLOCK_OK || status == HBLOCK_ERROR_ARGUMENT;
 }

@@ -1,17 +1,32 @@
-#include "front/spread_grid.h"
-
+/* One structured grid whose blocks lie on several ranks, whatever made them, as a source of planes.
+ */
 #include "base/box.h"
 #include "base/collective.h"
-#include "base/comm.h"
 #include "base/numbers.h"
-#include "base/wire.h"
 #include "front/ghost_marks.h"
+#include "jobs/planes.h"
+#include "stats/profile.h"
 
 #include <math.h>
-#include <string.h>
+#include <stdlib.h>
 
-const hblock_output_array *array_named(const hblock_average_block *block, const char *name,
-                                       bool on_cells)
+/* Its boxes count from the first point of the whole. */
+typedef struct {
+    hblock_input_block given;
+    hblock_box boxes[2]; /* Of its points and of its cells. */
+    const uint8_t *marks[2];
+} spread_block;
+
+typedef struct {
+    plane_source planes;
+    const hblock_comm *comm;
+    spread_block *blocks; /* This rank's. */
+    size_t block_count;
+    bool is_flat[3]; /* Otherwise the positions are indices. */
+} spread_grid;
+
+static const hblock_output_array *array_named(const hblock_input_block *block, const char *name,
+                                              bool on_cells)
 {
     for (int i = 0; i < block->shape->array_count; i++)
         if (block->arrays[i].on_cells == on_cells && strcmp(block->arrays[i].name, name) == 0)
@@ -24,7 +39,7 @@ static int64_t width_of(hblock_box box, int a)
     return box.hi[a] - box.lo[a];
 }
 
-static spread_block block_of(const hblock_average_block *given)
+static spread_block block_of(const hblock_input_block *given)
 {
     spread_block block = {.given = *given};
     for (int a = 0; a < 3; a++) {
@@ -73,9 +88,9 @@ static hblock_status measure(const hblock_comm *comm, spread_grid *grid, hblock_
     }
     TRY(comm_reduce(comm, HBLOCK_REDUCE_MAX, ends, 6, error));
     for (int a = 0; a < 3 && isfinite(ends[a]); a++) {
-        grid->size[0][a] = (int64_t)(ends[a] + ends[3 + a]);
-        const bool has_depth = grid->size[0][a] > 1;
-        grid->size[1][a] = grid->size[0][a] - has_depth;
+        grid->planes.size[0][a] = (int64_t)(ends[a] + ends[3 + a]);
+        const bool has_depth = grid->planes.size[0][a] > 1;
+        grid->planes.size[1][a] = grid->planes.size[0][a] - has_depth;
         for (spread_block *block = grid->blocks; block < grid->blocks + grid->block_count;
              block++) {
             block->boxes[1].lo[a] = block->boxes[0].lo[a] += (int64_t)ends[a];
@@ -111,7 +126,8 @@ static hblock_status check_overlaps(const hblock_comm *comm, const spread_grid *
         owned += (double)count;
     }
     TRY(comm_reduce(comm, HBLOCK_REDUCE_SUM, &owned, 1, error));
-    return owned > (double)grid->size[1][0] * (double)grid->size[1][1] * (double)grid->size[1][2]
+    return owned > (double)grid->planes.size[1][0] * (double)grid->planes.size[1][1] *
+                       (double)grid->planes.size[1][2]
                ? refuse_blocks(error)
                : HBLOCK_OK;
 }
@@ -145,8 +161,9 @@ static hblock_range positions_in(const spread_block *block, int axis, int64_t in
 static hblock_status locate(const hblock_comm *comm, int a, arena *memory, spread_grid *grid,
                             hblock_error *error)
 {
-    const int64_t count = grid->size[0][a];
-    double *most = grid->positions[a] = ARENA_NEW(memory, double, 2 * (size_t)count + 1);
+    const int64_t count = grid->planes.size[0][a];
+    double *most = ARENA_NEW(memory, double, 2 * (size_t)count + 1);
+    grid->planes.positions[a] = most;
     TRY(agree(comm, most ? HBLOCK_OK : FAIL_MEMORY(error), error));
     double *negated_least = most + count, *is_curved = negated_least + count;
     for (int64_t i = 0; i < 2 * count; i++)
@@ -172,15 +189,14 @@ static hblock_status locate(const hblock_comm *comm, int a, arena *memory, sprea
     return grid->is_flat[a] || *is_curved > 0 ? HBLOCK_OK : refuse_blocks(error);
 }
 
-static void wire_arrays(wire *line, spread_grid *grid)
+static void wire_arrays(wire *line, void *contents)
 {
-    WIRE(line, grid->array_count);
-    grid->arrays = wire_room(line, grid->arrays, grid->array_count, sizeof *grid->arrays);
-    for (size_t i = 0; grid->arrays && i < grid->array_count; i++) {
-        wire_text(line, &grid->arrays[i].name);
-        WIRE(line, grid->arrays[i].on_cells);
-        WIRE(line, grid->arrays[i].type);
-        WIRE(line, grid->arrays[i].components);
+    plane_source *planes = contents;
+    WIRE(line, planes->array_count);
+    planes->arrays = wire_room(line, planes->arrays, planes->array_count, sizeof *planes->arrays);
+    for (size_t i = 0; planes->arrays && i < planes->array_count; i++) {
+        WIRE(line, planes->arrays[i]);
+        wire_text(line, &planes->arrays[i].name);
     }
 }
 
@@ -188,87 +204,75 @@ static void wire_arrays(wire *line, spread_grid *grid)
 static hblock_status list_arrays(const hblock_comm *comm, arena *memory, spread_grid *grid,
                                  hblock_error *error)
 {
-    double lister = grid->block_count ? (double)hblock_comm_rank(comm) : INFINITY;
+    double lister = grid->block_count ? (double)hblock_comm_rank(comm) : hblock_comm_size(comm) - 1;
     TRY(comm_reduce(comm, HBLOCK_REDUCE_MIN, &lister, 1, error));
-    const hblock_average_block *first =
-        lister == hblock_comm_rank(comm) ? &grid->blocks->given : NULL;
+    const hblock_input_block *first = grid->block_count ? &grid->blocks->given : NULL;
     const int count = first ? first->shape->array_count : 0;
-    grid->arrays = ARENA_NEW(memory, hblock_output_array, (size_t)count + 1);
-    for (int i = 0; grid->arrays && i < 2 * count; i++)
-        if (first->arrays[i % count].on_cells == (i >= count) &&
-            strcmp(first->arrays[i % count].name, GHOST_MARKS_NAME) != 0)
-            grid->arrays[grid->array_count++] = first->arrays[i % count];
-    wire measured = {.direction = WIRE_MEASURE};
-    if (first)
-        wire_arrays(&measured, grid);
-    TRY(comm_merge(comm, &measured.used, sizeof measured.used, error));
-    wire line = {first ? WIRE_PACK : WIRE_UNPACK, arena_alloc(memory, measured.used + 1, 1),
-                 .memory = memory};
-    TRY(agree(comm, line.data && grid->arrays ? HBLOCK_OK : FAIL_MEMORY(error), error));
-    if (first)
-        wire_arrays(&line, grid);
-    TRY(comm_merge(comm, line.data, measured.used, error));
-    if (!first && measured.used)
-        wire_arrays(&line, grid);
-    return agree(comm, line.failed ? FAIL_MEMORY(error) : HBLOCK_OK, error);
+    plane_source *planes = &grid->planes;
+    planes->arrays = ARENA_NEW(memory, plane_array, (size_t)count + 1);
+    for (int i = 0; planes->arrays && i < 2 * count; i++) {
+        const hblock_output_array *array = &first->arrays[i % count];
+        if (array->on_cells == (i >= count) && strcmp(array->name, GHOST_MARKS_NAME) != 0)
+            planes->arrays[planes->array_count++] =
+                (plane_array){array->name, array->on_cells, true, array->components};
+    }
+    return comm_share(comm, (int)lister, (wire_message){wire_arrays, planes}, memory,
+                      planes->arrays ? HBLOCK_OK : FAIL_MEMORY(error), error);
 }
 
-/* On an uneven axis the two ends weigh half each, so there both count. */
-static hblock_status find_repeats(const hblock_comm *comm, const int64_t own_period[3],
-                                  spread_grid *grid, hblock_error *error)
+/* A rank with no block may lack the field data. The reader's latitudes serve on a globe too, but
+ * after a filter has cut the mesh, y must serve. */
+static hblock_status take_field_data(hblock_weights weights, const hblock_input *input,
+                                     spread_grid *grid, hblock_error *error)
 {
-    double period[3] = {(double)own_period[0], (double)own_period[1], (double)own_period[2]};
-    TRY(comm_reduce(comm, HBLOCK_REDUCE_MAX, period, 3, error));
-    for (int a = 0; a < 3; a++) {
-        const double *at = grid->positions[a];
-        grid->repeats[a] = period[a] == (double)grid->size[1][a] && grid->size[0][a] > 1;
-        for (int64_t i = 2; grid->repeats[a] && i < grid->size[0][a]; i++)
-            grid->repeats[a] = fabs((at[i] - at[i - 1]) / (at[1] - at[0]) - 1) < 1e-9;
-    }
+    double known[4] = {(double)input->period[0], (double)input->period[1], (double)input->period[2],
+                       (double)input->latitude_count};
+    TRY(comm_reduce(grid->comm, HBLOCK_REDUCE_MAX, known, 4, error));
+    plane_source *planes = &grid->planes;
+    for (int a = 0; a < 3; a++)
+        planes->period[a] = (int64_t)known[a];
+    planes->weighs_sphere =
+        weights == HBLOCK_WEIGHTS_AUTO ? known[3] > 0 : weights == HBLOCK_WEIGHTS_SPHERE;
+    const bool has_list = known[3] == (double)planes->size[0][1];
+    planes->latitudes = has_list ? input->latitudes : planes->positions[1];
+    if (planes->weighs_sphere && !has_list && !grid->is_flat[1])
+        return FAIL(error, HBLOCK_ERROR_ARGUMENT,
+                    "weights for a sphere need a latitude for each row on y, and this grid is "
+                    "curved. Keep the mesh flat, or set Weights to Cartesian");
     return HBLOCK_OK;
 }
 
-hblock_status survey_grid(const hblock_comm *comm, const hblock_average_request *request,
-                          arena *memory, spread_grid *grid, hblock_error *error)
+static hblock_status survey_grid(hblock_weights weights, const hblock_input *input, arena *memory,
+                                 spread_grid *grid, hblock_error *error)
 {
-    *grid =
-        (spread_grid){.blocks = ARENA_NEW(memory, spread_block, (size_t)request->block_count + 1)};
-    TRY(agree(comm, grid->blocks ? HBLOCK_OK : FAIL_MEMORY(error), error));
-    for (int64_t i = 0; i < request->block_count; i++) {
-        grid->blocks[grid->block_count] = block_of(&request->blocks[i]);
+    const hblock_comm *comm = grid->comm;
+    grid->blocks = ARENA_NEW(memory, spread_block, (size_t)input->block_count + 1);
+    TRY(agree(comm, grid->blocks ? error_pass_on(input->failure, error) : FAIL_MEMORY(error),
+              error));
+    for (int64_t i = 0; i < input->block_count; i++) {
+        grid->blocks[grid->block_count] = block_of(&input->blocks[i]);
         grid->block_count += hblock_box_volume(grid->blocks[grid->block_count].boxes[0]) > 0;
     }
     TRY(measure(comm, grid, error));
-    if (grid->size[0][0] == 0)
+    if (grid->planes.size[0][0] == 0)
         return HBLOCK_OK;
     TRY(check_overlaps(comm, grid, error));
     for (int a = 0; a < 3; a++)
         TRY(locate(comm, a, memory, grid, error));
-    TRY(find_repeats(comm, request->period, grid, error));
+    TRY(take_field_data(weights, input, grid, error));
     return list_arrays(comm, memory, grid, error);
 }
 
-hblock_box counted_box(const spread_grid *grid, const spread_block *block, bool on_cells,
-                       int normal)
-{
-    hblock_box counted = block->boxes[1];
-    for (int a = 0; a < 3; a++) {
-        counted.lo[a] = max64(counted.lo[a], 0);
-        if (counted.hi[a] >= grid->size[1][a])
-            counted.hi[a] = grid->size[on_cells || (a != normal && grid->repeats[a])][a];
-    }
-    return counted;
-}
-
-void mark_skipped(const spread_grid *grid, const spread_block *block, bool on_cells,
-                  uint8_t skipped[])
+/* Marks the ghosts and the hidden samples, with a byte for each of the block's. */
+static void mark_skipped(const spread_grid *grid, const spread_block *block, bool on_cells,
+                         uint8_t skipped[])
 {
     const hblock_box box = block->boxes[on_cells], cells = block->boxes[1];
     const uint8_t *cell_marks = block->marks[1], *own_marks = block->marks[on_cells],
                   hidden = on_cells ? MARK_HIDDEN_CELL : MARK_HIDDEN_POINT;
     int64_t last[3], sample = 0;
     for (int a = 0; a < 3; a++)
-        last[a] = max64(min64(cells.hi[a], grid->size[1][a]) - 1 - cells.lo[a], 0);
+        last[a] = max64(min64(cells.hi[a], grid->planes.size[1][a]) - 1 - cells.lo[a], 0);
     for (int64_t z = 0; z < width_of(box, 2); z++)
         for (int64_t y = 0; y < width_of(box, 1); y++) {
             const int64_t row =
@@ -278,4 +282,60 @@ void mark_skipped(const spread_grid *grid, const spread_block *block, bool on_ce
                     (cell_marks && cell_marks[row + min64(x, last[0])] & MARK_DUPLICATE) ||
                     (own_marks && own_marks[sample] & hidden);
         }
+}
+
+/* Each sample counts in one block: a point goes with the cell above it, or else with that below. */
+static hblock_status add_block(const spread_grid *grid, const spread_block *block,
+                               const plane_subject *of, hblock_box counted, hblock_profile *profile,
+                               hblock_error *error)
+{
+    const bool on_cells = of->arrays[0]->on_cells;
+    const hblock_box box = block->boxes[on_cells];
+    for (int a = 0; a < 3; a++) {
+        counted.lo[a] = max64(block->boxes[1].lo[a], 0);
+        if (block->boxes[1].hi[a] < grid->planes.size[1][a])
+            counted.hi[a] = block->boxes[1].hi[a];
+    }
+    hblock_component parts[2] = {0};
+    for (int i = 0; i < 2 && of->arrays[i]; i++) {
+        const hblock_output_array *own = array_named(&block->given, of->arrays[i]->name, on_cells);
+        if (!own || own->components != of->arrays[i]->components ||
+            own->samples != hblock_box_volume(box))
+            return FAIL(error, HBLOCK_ERROR_MISMATCH, "a block lacks the array %s",
+                        of->arrays[i]->name);
+        parts[i] = (hblock_component){own->values, own->type, own->components, of->components[i]};
+    }
+    const bool has_marks = block->marks[1] || block->marks[on_cells];
+    uint8_t *skipped = has_marks ? malloc((size_t)hblock_box_volume(box)) : NULL;
+    if (has_marks && !skipped)
+        return FAIL_MEMORY(error);
+    if (skipped)
+        mark_skipped(grid, block, on_cells, skipped);
+    profile_add_typed(profile, parts[0], of->arrays[1] ? &parts[1] : NULL, box, counted, skipped);
+    free(skipped);
+    return HBLOCK_OK;
+}
+
+static hblock_status feed_blocks(const plane_source *planes, const plane_subject *subject,
+                                 hblock_box counted, hblock_profile *profile, hblock_error *error)
+{
+    const spread_grid *grid = (const spread_grid *)planes;
+    hblock_status status = HBLOCK_OK;
+    for (size_t i = 0; status == HBLOCK_OK && i < grid->block_count; i++)
+        status = add_block(grid, &grid->blocks[i], subject, counted, profile, error);
+    return agree(grid->comm, status, error);
+}
+
+hblock_status hblock_table_of_input(const hblock_comm *comm, const hblock_table_request *request,
+                                    const hblock_input *input, hblock_table **made,
+                                    hblock_error *error)
+{
+    arena memory = {0};
+    spread_grid grid = {{.steps = 1, .feed = feed_blocks}, .comm = comm};
+    *made = NULL;
+    hblock_status status = survey_grid(request->weights, input, &memory, &grid, error);
+    if (status == HBLOCK_OK)
+        status = tabulate_planes(comm, request, &grid.planes, made, error);
+    arena_free(&memory);
+    return status;
 }

@@ -1,9 +1,6 @@
-#include "front/summary.h"
-
 #include "base/memory.h"
-#include "read/seams.h"
+#include "front/reader.h"
 #include "read/slicing.h"
-#include "view/view.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -11,14 +8,11 @@
 
 #define MAX_LISTED_MESHES 20
 
-static void print_mesh(FILE *text, const reader_contents *contents, int number)
+static void print_mesh(FILE *text, const hblock_reader *reader, int number, bool is_shown)
 {
-    const catalog *c = contents->file->catalog;
+    const catalog *c = reader->run->catalog;
     const run_mesh *mesh = &c->meshes.items[number];
-    const bool is_shown =
-        contents->failure.status == HBLOCK_OK && number == contents->selection.grid;
-    fprintf(text, "Grid %s%s: %s", contents->mesh_choices.items[number + 1],
-            is_shown ? " (shown)" : "",
+    fprintf(text, "Grid %s%s: %s", mesh->name, is_shown ? " (shown)" : "",
             mesh->form.is_curved ? "curved"
             : mesh->is_uneven    ? "rectilinear"
                                  : "image");
@@ -32,7 +26,7 @@ static void print_mesh(FILE *text, const reader_contents *contents, int number)
     name_list names = {0};
     for (size_t i = 0; i < c->fields.count; i++)
         if (c->fields.items[i].mesh == number)
-            name_list_add(&names, contents->fields.items[i]);
+            name_list_add(&names, c->fields.items[i].name);
     fprintf(text, "\n  %s\n", name_list_text(&names));
 }
 
@@ -67,58 +61,64 @@ static double samples_in(const selected_mesh *selected, bool on_cells)
 }
 
 /* In the mesh's last step, which in a run that grows is the largest. Ghosts are not counted. */
-static double bytes_needed(const reader_contents *contents, const run_mesh *mesh)
+static double bytes_needed(const view *chosen, const run_mesh *mesh)
 {
-    hblock_selection selection = contents->selection;
-    selection.step = mesh->steps.items[mesh->steps.count - 1].step;
     selected_mesh selected;
-    if (select_mesh(contents->file, &selection, &selected, NULL) != HBLOCK_OK || !selected.whole)
+    if (view_mesh(chosen, chosen->mesh, mesh->steps.items[mesh->steps.count - 1].step, &selected,
+                  NULL) != HBLOCK_OK ||
+        !selected.whole)
         return 0;
     double sample_size[2] = {mesh->form.is_curved ? 3.0 * sizeof(double) : 0, 0};
-    hblock_array_info field;
-    for (int i = 0; i < contents->chosen_count; i++)
-        if (hblock_file_array(contents->file, contents->chosen[i], -1, &field))
-            sample_size[field.on_cells] += (double)hblock_type_size(field.type) * field.components;
+    for (size_t i = 0; i < chosen->catalog->fields.count; i++) {
+        const run_field *field = &chosen->catalog->fields.items[i];
+        if (chosen->is_chosen[i])
+            sample_size[field->on_cells] +=
+                (double)sample_bytes(&(sampled_field){.at = *field->steps.items});
+    }
     return (sample_size[0] > 0 ? sample_size[0] * samples_in(&selected, false) : 0) +
            sample_size[1] * samples_in(&selected, true);
 }
 
-static void print_summary(FILE *text, reader_contents *contents)
+static void print_summary(FILE *text, hblock_reader *reader, bool has_view)
 {
-    const catalog *c = contents->file->catalog;
-    if (contents->failure.status == HBLOCK_OK) {
-        const run_mesh *mesh = &c->meshes.items[contents->selection.grid];
-        if (contents->memory_limit == 0)
-            contents->memory_limit = memory_limit();
+    const catalog *c = reader->run->catalog;
+    const view *chosen = &reader->run->view;
+    if (has_view) {
+        const run_mesh *mesh = &c->meshes.items[chosen->mesh];
+        if (reader->memory_limit == 0)
+            reader->memory_limit = memory_limit();
         fprintf(text, "These settings need %s in all. This machine has %s.\n",
-                hblock_size_text(bytes_needed(contents, mesh)).text,
-                hblock_size_text(contents->memory_limit).text);
+                hblock_size_text(bytes_needed(chosen, mesh)).text,
+                hblock_size_text(reader->memory_limit).text);
         for (size_t i = 0; i < 3 * mesh->steps.count; i++) {
-            int *last = &contents->shown.region_bounds[2 * (i % 3) + 1];
+            int *last = &reader->contents.region_bounds[2 * (i % 3) + 1];
             *last = (int)clamp64(mesh->steps.items[i / 3].points[i % 3] - 1 - !mesh->has_points,
                                  *last, INT32_MAX);
         }
     }
-    fprintf(text, "%zu step%s", c->steps.count, c->steps.count == 1 ? "" : "s");
+    fprintf(text, "Read as %s.\n%zu step%s", c->dialects, c->steps.count,
+            c->steps.count == 1 ? "" : "s");
     if (c->has_time)
         fprintf(text, c->steps.count == 1 ? ", at time %g" : ", from time %g to %g",
                 c->steps.items->time, c->steps.items[c->steps.count - 1].time);
     fputs(".\n", text);
-    for (size_t i = 0; i < c->meshes.count && i < MAX_LISTED_MESHES; i++)
-        print_mesh(text, contents, (int)i);
+    for (int i = 0; i < (int)c->meshes.count && i < MAX_LISTED_MESHES; i++)
+        print_mesh(text, reader, i, has_view && i == chosen->mesh);
     if (c->meshes.count > MAX_LISTED_MESHES)
         fprintf(text, "There are %zu more meshes.\n", c->meshes.count - MAX_LISTED_MESHES);
 }
 
-void summarise(reader_contents *contents)
+hblock_status summarise(hblock_reader *reader, bool has_view, hblock_error *error)
 {
-    free(contents->summary);
-    contents->summary = NULL;
-    memset(contents->shown.region_bounds, 0, sizeof contents->shown.region_bounds);
+    char *written = NULL;
     size_t length;
-    FILE *text = contents->is_listed ? open_memstream(&contents->summary, &length) : NULL;
+    FILE *text = open_memstream(&written, &length);
     if (!text)
-        return;
-    print_summary(text, contents);
-    fclose(text);
+        return FAIL_MEMORY(error);
+    print_summary(text, reader, has_view);
+    const char *kept =
+        fclose(text) == 0 ? arena_copy(&reader->contents_memory, written, length) : NULL;
+    free(written);
+    reader->contents.summary = kept ? kept : "";
+    return kept ? HBLOCK_OK : FAIL_MEMORY(error);
 }

@@ -1,18 +1,13 @@
-/* The table of plane averages. docs/properties.md describes its columns. */
-#include "front/spread_grid.h"
+#include "jobs/planes.h"
 
-#include "base/collective.h"
-#include "base/comm.h"
+#include "base/box.h"
 #include "base/numbers.h"
 #include "base/types.h"
-#include "stats/profile.h"
 
 #include <math.h>
-#include <stddef.h>
 #include <stdlib.h>
-#include <string.h>
 
-struct hblock_average {
+struct hblock_table {
     arena memory;
     hblock_output_array *columns;
     size_t column_count;
@@ -21,18 +16,17 @@ struct hblock_average {
 
 typedef struct {
     const hblock_comm *comm;
-    const hblock_average_request *request;
-    spread_grid grid;
-    const double *latitudes; /* NULL unless samples weigh their area on a sphere. */
-    hblock_average *table;
+    const hblock_table_request *request;
+    const plane_source *source;
+    hblock_table *table;
     hblock_error *error;
-} averaging;
+} tabulation;
 
 /* The rows that it is not given are NaN, as the last is for cells beside points. */
-static hblock_status add_column(averaging *work, const char *name, int components,
+static hblock_status add_column(tabulation *work, const char *name, int components,
                                 const void *first, ptrdiff_t stride, int64_t rows)
 {
-    hblock_average *table = work->table;
+    hblock_table *table = work->table;
     hblock_output_array *columns =
         arena_grow(&table->memory, table->columns, table->column_count, sizeof *columns);
     double *values = name && columns
@@ -49,11 +43,12 @@ static hblock_status add_column(averaging *work, const char *name, int component
     return agree(work->comm, values ? HBLOCK_OK : FAIL_MEMORY(work->error), work->error);
 }
 
-static hblock_status add_positions(averaging *work, const char *name, bool of_cells)
+static hblock_status add_positions(tabulation *work, const char *name, bool of_cells)
 {
     const int axis = work->request->axis;
-    const int64_t rows = work->grid.size[of_cells][axis], next = work->grid.size[0][axis] - rows;
-    const double *points = work->grid.positions[axis];
+    const int64_t rows = work->source->size[of_cells][axis],
+                  next = work->source->size[0][axis] - rows;
+    const double *points = work->source->positions[axis];
     TRY(add_column(work, name, 1, points, sizeof(double), rows));
     double *column = work->table->columns[work->table->column_count - 1].values;
     for (int64_t i = 0; i < rows; i++)
@@ -61,92 +56,74 @@ static hblock_status add_positions(averaging *work, const char *name, bool of_ce
     return HBLOCK_OK;
 }
 
-/* One array, or a component of each of two. */
-typedef struct {
-    const hblock_output_array *arrays[2];
-    int components[2];
-} subject;
-
-static hblock_status add_block(const averaging *work, const spread_block *block, const subject *of,
-                               hblock_profile *profile)
+/* The last plane of points is the first again. On an uneven axis the two weigh half each. */
+static bool repeats_in_full(const plane_source *source, int a)
 {
-    const bool on_cells = of->arrays[0]->on_cells;
-    const hblock_box box = block->boxes[on_cells],
-                     counted = counted_box(&work->grid, block, on_cells, work->request->axis);
-    hblock_component parts[2] = {0};
-    for (int i = 0; i < 2 && of->arrays[i]; i++) {
-        const hblock_output_array *listed = of->arrays[i],
-                                  *own = array_named(&block->given, listed->name, on_cells);
-        if (!own || own->components != listed->components || own->samples != hblock_box_volume(box))
-            return FAIL(work->error, HBLOCK_ERROR_MISMATCH, "a block lacks the array %s",
-                        listed->name);
-        parts[i] = (hblock_component){own->values, own->type, own->components, of->components[i]};
-    }
-    const bool has_marks = block->marks[1] || block->marks[on_cells];
-    uint8_t *skipped = has_marks ? malloc((size_t)hblock_box_volume(box)) : NULL;
-    if (has_marks && !skipped)
-        return FAIL_MEMORY(work->error);
-    if (skipped)
-        mark_skipped(&work->grid, block, on_cells, skipped);
-    profile_add_typed(profile, parts[0], of->arrays[1] ? &parts[1] : NULL, box, counted, skipped);
-    free(skipped);
-    return HBLOCK_OK;
+    const double *at = source->positions[a];
+    bool repeats = source->period[a] == source->size[1][a] && source->size[0][a] > 1;
+    for (int64_t i = 2; repeats && i < source->size[0][a]; i++)
+        repeats = fabs((at[i] - at[i - 1]) / (at[1] - at[0]) - 1) < 1e-9;
+    return repeats;
 }
 
-static hblock_status tally(const averaging *work, const subject *of, hblock_profile **profile)
+static hblock_status tally(const tabulation *work, const plane_subject *of,
+                           hblock_profile **profile)
 {
-    const spread_grid *grid = &work->grid;
-    const hblock_output_array *first = of->arrays[0];
+    const plane_source *source = work->source;
+    const plane_array *first = of->arrays[0];
     hblock_profile_spec spec = {.axis = work->request->axis,
-                                .type = first->type,
                                 .components = of->arrays[1] ? 1 : first->components,
                                 .on_cells = first->on_cells};
+    hblock_box counted = {0};
     for (int a = 0; a < 3; a++) {
-        spec.size[a] = grid->size[first->on_cells][a];
-        spec.coordinates[a] = grid->positions[a];
+        spec.size[a] = source->size[first->on_cells][a];
+        spec.coordinates[a] = source->positions[a];
+        counted.hi[a] =
+            source->size[first->on_cells || (a != spec.axis && repeats_in_full(source, a))][a];
     }
-    TRY(hblock_profile_create(&spec, profile, work->error));
-    if (work->latitudes)
-        TRY(hblock_profile_weigh_sphere(*profile, work->latitudes, work->error));
-    for (size_t i = 0; i < grid->block_count; i++)
-        TRY(add_block(work, &grid->blocks[i], of, *profile));
-    return HBLOCK_OK;
+    hblock_status status = hblock_profile_create(&spec, profile, work->error);
+    if (status == HBLOCK_OK && source->weighs_sphere && source->latitudes)
+        status = hblock_profile_weigh_sphere(*profile, source->latitudes, work->error);
+    TRY(agree(work->comm, status, work->error));
+    return source->feed(source, of, counted, *profile, work->error);
 }
 
-static hblock_status add_statistics(averaging *work, const subject *of, const char *name)
+static hblock_status add_statistics(tabulation *work, const plane_subject *of, const char *name)
 {
     static const struct {
         const char *ending;
         size_t offset;
-    } statistics[] = {{"mean", offsetof(hblock_plane, mean)},
-                      {"sum", offsetof(hblock_plane, sum)},
-                      {"min", offsetof(hblock_plane, min)},
-                      {"max", offsetof(hblock_plane, max)},
-                      {"std", offsetof(hblock_plane, deviation)}};
+    } statistics[] = {
+        {"mean", offsetof(hblock_plane, mean)},     {"sum", offsetof(hblock_plane, sum)},
+        {"min", offsetof(hblock_plane, min)},       {"max", offsetof(hblock_plane, max)},
+        {"std", offsetof(hblock_plane, deviation)}, {"cov", offsetof(hblock_plane, covariance)}};
+    enum { SUM = 1, COVARIANCE = 5 };
+    hblock_table *table = work->table;
     hblock_profile *profile = NULL;
     const hblock_plane *planes = NULL;
-    hblock_status status =
-        agree(work->comm, name ? tally(work, of, &profile) : FAIL_MEMORY(work->error), work->error);
+    hblock_status status = tally(work, of, &profile);
     if (status == HBLOCK_OK)
         status = hblock_profile_finish(profile, work->comm, &planes, work->error);
-    const int64_t rows = work->grid.size[of->arrays[0]->on_cells][work->request->axis];
-    if (status == HBLOCK_OK && of->arrays[1])
-        status =
-            add_column(work, name, 1, hblock_profile_covariances(profile), sizeof(double), rows);
-    for (size_t i = 0; status == HBLOCK_OK && !of->arrays[1] && i < COUNT_OF(statistics); i++)
-        status = add_column(work,
-                            arena_format(&work->table->memory, "%s_%s", name, statistics[i].ending),
-                            of->arrays[0]->components, (const char *)planes + statistics[i].offset,
-                            sizeof *planes, rows);
+    const int64_t rows = work->source->size[of->arrays[0]->on_cells][work->request->axis];
+    const int components = of->arrays[1] ? 1 : of->arrays[0]->components;
+    for (int i = 0; status == HBLOCK_OK && i <= COVARIANCE; i++) {
+        if ((i == COVARIANCE) == !of->arrays[1])
+            continue;
+        status = add_column(
+            work, name ? arena_format(&table->memory, "%s_%s", name, statistics[i].ending) : NULL,
+            components, (const char *)planes + statistics[i].offset, sizeof *planes, rows);
+        for (int64_t k = 0; status == HBLOCK_OK && i == SUM && k < rows * components; k++)
+            ((double *)table->columns[table->column_count - 1].values)[k] /= work->source->steps;
+    }
     hblock_profile_destroy(&profile);
     return status;
 }
 
 /* The text is an array's name, or that and a colon and the number of a component. */
-static bool find_part(const spread_grid *grid, const char *text, size_t length, int part,
-                      subject *found)
+static bool find_part(const plane_source *source, const char *text, size_t length, int part,
+                      plane_subject *found)
 {
-    for (const hblock_output_array *array = grid->arrays; array < grid->arrays + grid->array_count;
+    for (const plane_array *array = source->arrays; array < source->arrays + source->array_count;
          array++) {
         const size_t own = strlen(array->name);
         if (own > length || strncmp(text, array->name, own) != 0 ||
@@ -165,22 +142,22 @@ static bool find_part(const spread_grid *grid, const char *text, size_t length, 
     return false;
 }
 
-static hblock_status add_covariance(averaging *work, const char *text)
+static hblock_status add_covariance(tabulation *work, const char *text)
 {
     const size_t length = strcspn(text, ",");
     const char *second = text + length + strspn(text + length, ", ");
-    subject pair;
-    if (!find_part(&work->grid, text, length, 0, &pair) ||
-        !find_part(&work->grid, second, strlen(second), 1, &pair))
+    plane_subject pair;
+    if (!find_part(work->source, text, length, 0, &pair) ||
+        !find_part(work->source, second, strlen(second), 1, &pair))
         return FAIL(work->error, HBLOCK_ERROR_ARGUMENT,
                     "Covariances has %s, which is not two arrays that both lie on points or both "
-                    "on cells. Write u,w, or v:0,v:2 for the components of a vector",
+                    "on cells of one mesh. Write u,w, or v:0,v:2 for the components of a vector",
                     text);
-    return add_statistics(
-        work, &pair, arena_format(&work->table->memory, "%.*s_%s_cov", (int)length, text, second));
+    return add_statistics(work, &pair,
+                          arena_format(&work->table->memory, "%.*s_%s", (int)length, text, second));
 }
 
-static bool has_column(const hblock_average *table, const char *name, const char *ending)
+static bool has_column(const hblock_table *table, const char *name, const char *ending)
 {
     for (size_t i = 0; i < table->column_count; i++)
         if (strncmp(table->columns[i].name, name, strlen(name)) == 0 &&
@@ -189,94 +166,69 @@ static bool has_column(const hblock_average *table, const char *name, const char
     return false;
 }
 
-/* The reader's list serves on a globe too. After a filter has cut the mesh, y must serve. */
-static hblock_status choose_weights(averaging *work)
+static hblock_status fill_table(tabulation *work)
 {
-    const hblock_average_request *request = work->request;
-    double known = (double)request->latitude_count; /* A rank with no block may have no list. */
-    TRY(comm_reduce(work->comm, HBLOCK_REDUCE_MAX, &known, 1, work->error));
-    if (request->weights == HBLOCK_WEIGHTS_CARTESIAN ||
-        (request->weights == HBLOCK_WEIGHTS_AUTO && known == 0))
-        return HBLOCK_OK;
-    if (known == (double)work->grid.size[0][1])
-        work->latitudes = request->latitudes;
-    else if (work->grid.is_flat[1])
-        work->latitudes = work->grid.positions[1];
-    else
-        return FAIL(work->error, HBLOCK_ERROR_ARGUMENT,
-                    "weights for a sphere need a latitude for each row on y, and this grid is "
-                    "curved. Keep the mesh flat, or set Weights to Cartesian");
-    return HBLOCK_OK;
-}
-
-static hblock_status fill_table(averaging *work)
-{
-    const spread_grid *grid = &work->grid;
-    hblock_average *table = work->table;
-    TRY(survey_grid(work->comm, work->request, &table->memory, &work->grid, work->error));
-    if (grid->size[0][0] == 0)
-        return HBLOCK_OK;
-    TRY(choose_weights(work));
-    const bool has_cells = grid->array_count && grid->arrays[grid->array_count - 1].on_cells,
-               has_only_cells = has_cells && grid->arrays->on_cells;
-    table->rows = grid->size[has_only_cells][work->request->axis];
+    const plane_source *source = work->source;
+    const plane_array *end = source->arrays + source->array_count;
+    hblock_table *table = work->table;
+    bool has_any[2] = {false, false}; /* On points and on cells. */
+    for (const plane_array *array = source->arrays; array < end; array++)
+        has_any[array->on_cells] |= array->is_listed;
+    const hblock_texts texts = work->request->covariances;
+    for (size_t i = 0; i < texts.count; i++) {
+        plane_subject pair;
+        if (find_part(source, texts.items[i], strcspn(texts.items[i], ","), 0, &pair))
+            has_any[pair.arrays[0]->on_cells] = true;
+    }
+    const bool has_only_cells = has_any[true] && !has_any[false];
+    table->rows = source->size[has_only_cells][work->request->axis];
     TRY(add_positions(work, "position", has_only_cells));
-    if (has_cells && !has_only_cells)
+    if (has_any[true] && has_any[false])
         TRY(add_positions(work, "cell_position", true));
-    for (const hblock_output_array *array = grid->arrays; array < grid->arrays + grid->array_count;
-         array++) {
+    for (const plane_array *array = source->arrays; array < end; array++) {
         const char *name = array->name;
         while (name && has_column(table, name, "_mean")) /* The points have such an array too. */
             name = arena_format(&table->memory, "cell_%s", name);
-        TRY(add_statistics(work, &(subject){.arrays = {array}}, name));
+        if (array->is_listed)
+            TRY(add_statistics(work, &(plane_subject){.arrays = {array}}, name));
     }
-    for (size_t i = 0; i < work->request->covariances.count; i++)
-        if (*work->request->covariances.items[i])
-            TRY(add_covariance(work, work->request->covariances.items[i]));
+    for (size_t i = 0; i < texts.count; i++)
+        if (*texts.items[i])
+            TRY(add_covariance(work, texts.items[i]));
     return HBLOCK_OK;
 }
 
-static hblock_status check_request(const hblock_average_request *request, hblock_error *error)
+hblock_status tabulate_planes(const hblock_comm *comm, const hblock_table_request *request,
+                              const plane_source *source, hblock_table **made, hblock_error *error)
 {
-    if (request->struct_size < sizeof *request || request->axis < 0 || request->axis > 2 ||
-        request->block_count < 0)
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT,
-                    "the request's struct_size, axis or count of blocks is not valid");
-    const hblock_error *failure = request->failure;
-    return failure && failure->status ? FAIL(error, failure->status, "%s", failure->message)
-                                      : HBLOCK_OK;
-}
-
-hblock_status hblock_average_create(const hblock_comm *comm, const hblock_average_request *request,
-                                    hblock_average **average, hblock_error *error)
-{
-    *average = calloc(1, sizeof **average);
-    hblock_status status =
-        agree(comm, *average ? check_request(request, error) : FAIL_MEMORY(error), error);
-    if (status == HBLOCK_OK)
-        status = fill_table(&(averaging){comm, request, .table = *average, .error = error});
+    *made = calloc(1, sizeof **made);
+    hblock_status status = agree(comm, *made ? HBLOCK_OK : FAIL_MEMORY(error), error);
+    if (status == HBLOCK_OK && (request->axis < 0 || request->axis > 2))
+        status = FAIL(error, HBLOCK_ERROR_ARGUMENT, "the axis is not 0, 1 or 2");
+    if (status == HBLOCK_OK && source->size[0][0] > 0)
+        status = fill_table(&(tabulation){comm, request, source, *made, error});
     if (status != HBLOCK_OK)
-        hblock_average_destroy(average);
+        hblock_table_destroy(made);
     return status;
 }
 
-const hblock_output_array *hblock_average_column(const hblock_average *average, int index)
+const hblock_output_array *hblock_table_column(const hblock_table *table, int index)
 {
-    return index >= 0 && (size_t)index < average->column_count ? &average->columns[index] : NULL;
+    return index >= 0 && (size_t)index < table->column_count ? &table->columns[index] : NULL;
 }
 
-void hblock_average_destroy(hblock_average **average)
+void hblock_table_destroy(hblock_table **table)
 {
-    for (size_t i = 0; *average && i < (*average)->column_count; i++)
-        hblock_buffer_release((*average)->columns[i].values);
-    if (*average)
-        arena_free(&(*average)->memory);
-    free(*average);
-    *average = NULL;
+    for (size_t i = 0; *table && i < (*table)->column_count; i++)
+        hblock_buffer_release((*table)->columns[i].values);
+    if (*table)
+        arena_free(&(*table)->memory);
+    free(*table);
+    *table = NULL;
 }
 
 /* ParaView adds _X, _1 or _Magnitude to the name of a column of several components. */
-bool hblock_average_shows(const char *series)
+bool hblock_table_shows(const char *series)
 {
     const char *last = strrchr(series, '_');
     const size_t length = strlen("_mean");

@@ -12,7 +12,6 @@
 #define MOST_LINKS 64
 
 typedef struct seen_file {
-    const catalog_source *source;
     const scanned_file *describer, *holder; /* They differ if the first is a sidecar. */
     uint64_t version;
     struct seen_file *previous;
@@ -35,15 +34,15 @@ static bool follows_links(const scanned_file *file)
     return file->root->linked.count <= MOST_LINKS;
 }
 
-static uint64_t joint_version(const seen_file *file, bool as_scanned)
+static uint64_t joint_version(const catalog_source *source, const seen_file *file, bool as_scanned)
 {
     const node *root = file->describer->root;
     const hblock_texts others = follows_links(file->describer)
                                     ? (hblock_texts){root->linked.items, root->linked.count}
                                     : (hblock_texts){&file->holder->path, 1};
-    uint64_t joint = version_of(file->source, file->describer->path, as_scanned);
+    uint64_t joint = version_of(source, file->describer->path, as_scanned);
     for (size_t i = 0; joint && i < others.count; i++) {
-        const uint64_t own = version_of(file->source, others.items[i], as_scanned);
+        const uint64_t own = version_of(source, others.items[i], as_scanned);
         const bool is_unsure = !own && (as_scanned || path_exists(others.items[i]));
         joint = is_unsure ? 0 : hash_number(joint, (int64_t)own) | 1;
     }
@@ -51,16 +50,15 @@ static uint64_t joint_version(const seen_file *file, bool as_scanned)
 }
 
 /* The describer comes first, and a sidecar's heavy files follow. */
-static size_t list_files(const seen_file *file, scanned_file files[])
+static size_t list_files(const catalog_source *source, const seen_file *file, scanned_file files[])
 {
     size_t count = 1;
     *files = *file->describer;
     files->role = FILE_NAMED;
     files->keeps_records = true;
-    for (size_t f = 0; strcmp(files->driver->name, XDMF_NAME) == 0 && f < file->source->file_count;
-         f++)
-        if (file->source->files[f].role == FILE_HEAVY)
-            files[count++] = file->source->files[f];
+    for (size_t f = 0; strcmp(files->driver->name, XDMF_NAME) == 0 && f < source->file_count; f++)
+        if (source->files[f].role == FILE_HEAVY)
+            files[count++] = source->files[f];
     return count;
 }
 
@@ -75,16 +73,16 @@ static hblock_status scan_again(const scanned_file *old, trial *trials, scanned_
     return made->status;
 }
 
-static hblock_status compare_scans(seen_files *seen, const seen_file *file, hblock_error *error)
+static hblock_status compare_scans(seen_files *seen, const catalog_source *source,
+                                   const seen_file *file, hblock_error *error)
 {
-    const catalog_source *source = file->source;
     arena memory = {0};
     scanned_file *old = ARENA_NEW(&memory, scanned_file, 2 * (source->file_count + 1));
     if (!old)
         return FAIL_MEMORY(error);
-    const size_t count = list_files(file, old);
+    const size_t count = list_files(source, file, old);
     scanned_file *fresh = memcpy(old + count, old, count * sizeof *old);
-    trial trials = {.options = &source->options};
+    trial trials = {.settings = &source->settings};
     hblock_status status = HBLOCK_OK;
     for (size_t f = 0; status == HBLOCK_OK && f < count; f++)
         if (f == 0 || (old[f].root && !scan_is_current(&old[f])))
@@ -92,9 +90,9 @@ static hblock_status compare_scans(seen_files *seen, const seen_file *file, hblo
     trial_end(&trials);
     catalog *before = NULL, *now = NULL;
     if (status == HBLOCK_OK)
-        status = catalog_create(old, count, &source->options, &before, error);
+        status = catalog_create(old, count, &source->settings, &before, error);
     if (status == HBLOCK_OK)
-        status = catalog_create(fresh, count, &source->options, &now, error);
+        status = catalog_create(fresh, count, &source->settings, &now, error);
     if (status == HBLOCK_OK && !find_stale(&seen->memory, before, now, &seen->stale))
         status = FAIL_MEMORY(error);
     catalog_destroy(&before);
@@ -106,19 +104,20 @@ static hblock_status compare_scans(seen_files *seen, const seen_file *file, hblo
     return status;
 }
 
-static hblock_status look_at(seen_files *seen, seen_file *file, const scanned_file *owner,
-                             hblock_error *error)
+static hblock_status look_at(seen_files *seen, const catalog_source *source, seen_file *file,
+                             const scanned_file *owner, hblock_error *error)
 {
-    uint64_t *verified = &file->source->verified[owner - file->source->files];
-    file->version = joint_version(file, false);
-    if (file->version && (file->version == *verified || file->version == joint_version(file, true)))
+    uint64_t *verified = &source->verified[owner - source->files];
+    file->version = joint_version(source, file, false);
+    if (file->version &&
+        (file->version == *verified || file->version == joint_version(source, file, true)))
         return HBLOCK_OK;
     /* The read itself refuses a file that was replaced. It also says best what is wrong with one
      * that cannot be scanned, and a writer that is in the midst of a step must not stop it. */
     if (was_replaced(file->holder->stamp, stamp_of(file->holder->path)))
         return HBLOCK_OK;
     const size_t stale_before = seen->stale.count;
-    const hblock_status status = compare_scans(seen, file, &(hblock_error){0});
+    const hblock_status status = compare_scans(seen, source, file, &(hblock_error){0});
     if (status == HBLOCK_OK && stale_before == 0 && seen->stale.count == 0)
         *verified = file->version;
     return status == HBLOCK_ERROR_MEMORY ? FAIL_MEMORY(error) : HBLOCK_OK;
@@ -139,9 +138,9 @@ hblock_status require_described(seen_files *seen, const catalog *run, const stor
         seen_file *file = *slot = ARENA_NEW(&seen->memory, seen_file, 1);
         if (!file)
             return FAIL_MEMORY(error);
-        *file = (seen_file){source, describer, holder, .previous = seen->last};
+        *file = (seen_file){describer, holder, .previous = seen->last};
         seen->last = file;
-        TRY(look_at(seen, file, owner, error));
+        TRY(look_at(seen, source, file, owner, error));
     }
     const char *key = seen->stale.count ? block_key(&seen->memory, block) : "";
     if (!key)
@@ -154,11 +153,11 @@ hblock_status require_described(seen_files *seen, const catalog *run, const stor
                : HBLOCK_OK;
 }
 
-bool seen_files_are_current(const seen_files *seen)
+bool seen_files_are_current(const seen_files *seen, const catalog_source *source)
 {
     for (const seen_file *file = seen->last; file; file = file->previous)
         if ((!file->version || (file->holder == file->describer && !follows_links(file->holder)) ||
-             file->version != joint_version(file, false)) &&
+             file->version != joint_version(source, file, false)) &&
             path_exists(file->holder->path))
             return false;
     return true;

@@ -7,10 +7,9 @@
  */
 #include "read/component.h"
 
-#include "read/maps.h"
-#include "read/seams.h"
+#include "read/component.h"
+#include "read/reading.h"
 #include "read/slicing.h"
-#include "read/unpack.h"
 #include "store/reshaped.h"
 
 #include <math.h>
@@ -69,7 +68,7 @@ static hblock_status unpack_part(const read_plan *plan, const block_part *part,
                                  const hyperslab_read *wanted)
 {
     const component_read *read = plan->read;
-    const int threads = read->shared->job.options.threads;
+    const int threads = read->shared->job.threads;
     for (size_t i = 0; i < plan->place_count; i++) {
         if (!boxes_meet(plan->places[i].box, part->box))
             continue;

@@ -1,4 +1,4 @@
-#include "read/local.h"
+#include "read/reading.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -19,11 +19,11 @@ hblock_status read_local_range(reading *shared, const local_array *local, int64_
                          &shared->job, error);
 }
 
-hblock_status read_local_block(reading *shared, const hblock_file *file, int step_index,
-                               const char *name, int64_t block, void *values, hblock_error *error)
+hblock_status read_local_block(reading *shared, int step_index, const char *name, int64_t block,
+                               void *values, hblock_error *error)
 {
-    TRY(check_step(file, step_index, error));
-    const step *moment = &file->catalog->steps.items[step_index];
+    TRY(check_step(shared->view->catalog, step_index, error));
+    const step *moment = &shared->view->catalog->steps.items[step_index];
     for (size_t i = 0; i < moment->locals.count; i++) {
         const local_array *local = &moment->locals.items[i];
         if (strcmp(local->info.name, name) != 0)
@@ -37,13 +37,4 @@ hblock_status read_local_block(reading *shared, const hblock_file *file, int ste
     }
     return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: step %d has no local array %s",
                 moment->file->path, step_index, name);
-}
-
-hblock_status hblock_read_block(const hblock_file *file, int step, const char *name, int64_t block,
-                                void *values, hblock_error *error)
-{
-    reading shared = reading_begin(&(hblock_read_options){.threads = 1}, 1);
-    const hblock_status status = read_local_block(&shared, file, step, name, block, values, error);
-    reading_end(&shared);
-    return status;
 }

@@ -1,4 +1,4 @@
-#include "read/seams.h"
+#include "read/slicing.h"
 
 static void start_run(seam_walk *walk, int a, int64_t lo)
 {

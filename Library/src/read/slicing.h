@@ -1,8 +1,8 @@
-/* From a field's samples, in x, y and z, to indices in a stored block's dataset, in the file's
- * order. */
+/* From a field's samples, in x, y and z, to indices in a dataset, in the file's order. */
 #ifndef HBLOCK_READ_SLICING_H
 #define HBLOCK_READ_SLICING_H
 
+#include "base/box.h"
 #include "decomp/layout.h"
 #include "view/sampling.h"
 
@@ -26,5 +26,20 @@ void chunking_of_blocks(const sampling *samples, const block_list *blocks, chunk
 /* The same for the coarsest leaves of a hierarchy, where the samples are cells at `scale`. */
 void chunking_of_leaves(const sampling *samples, const hierarchy *levels, const int64_t scale[3],
                         chunking chunks[3]);
+
+/* Cutting a box of periodic samples where the stored ones start again. */
+
+/* It starts with `whole` and `box` set. */
+typedef struct {
+    const sampling *whole;
+    hblock_box box;
+    hblock_box part;  /* The samples between two seams. */
+    sampling samples; /* The same ones, counted from 0 and with no period. */
+    bool started;
+} seam_walk;
+
+bool seam_walk_next(seam_walk *walk);
+/* The part of a place that the walk is at, counted as its `samples` are. The two must meet. */
+box_memory seam_walk_place(const seam_walk *walk, box_memory place);
 
 #endif

@@ -1,4 +1,4 @@
-#include "read/unpack.h"
+#include "read/component.h"
 
 #include "base/numbers.h"
 #include "base/types.h"

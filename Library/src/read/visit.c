@@ -1,173 +1,145 @@
-/* Reading a field for a profile, a tile at a time. */
-#include "base/comm.h"
-#include "base/error.h"
 #include "base/numbers.h"
-#include "read/maps.h"
-#include "read/read.h"
-#include "stats/profile.h"
+#include "read/reading.h"
 
-/* A tile of an encoded field has at least one chunk. */
-#define TILE_BYTES (64 * MIB)
+/* A batch has at least one grain. */
+#define BATCH_BYTES (64 * MIB)
 
-typedef struct {
-    hblock_profile *profile;
-    const hblock_comm *comm;
-    reading shared;
-    sampled_field field;
-    chunking chunks[3];
-    int64_t chunks_in_tile[3];
-    void *buffer;
-    const int *components; /* NULL unless it is for a pair. */
-    sampled_field other;
-    void *other_buffer;
-} profile_read;
-
-static hblock_status find_field(profile_read *job, const hblock_file *file,
-                                const hblock_selection *selection, int array, sampled_field *field,
-                                int component, hblock_error *error)
+static int64_t samples_along(const batch_walk *walk, int a)
 {
-    selected_mesh selected;
-    TRY(select_mesh(file, selection, &selected, error));
-    TRY(require_one_level(file, &selected, error));
-    if (array < 0 || array >= hblock_file_array_count(file) ||
-        !sample_field(file, array, selection->step, &selected, field))
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "the selection has no array %d", array);
-    const stored_field *stored = field->at.stored;
-    if (component < 0 || component >= stored->component_count)
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s has no component %d", field->name, component);
-    TRY(check_readable(field, error));
-    if (!profile_takes(job->profile, all_samples(&field->samples).hi,
-                       job->components ? HBLOCK_TEXT : stored->type,
-                       job->components ? 1 : stored->component_count))
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT,
-                    "the profile does not have the size, type and components of %s", field->name);
-    return HBLOCK_OK;
+    return walk->fields->samples.axes[a].count;
 }
 
-/* The first sample in or after a chunk, where the first sample's chunk is number 0. */
-static int64_t chunk_start(const profile_read *job, int a, int64_t chunk)
+/* The first sample in or after a grain, where the first sample's grain is number 0. */
+static int64_t grain_start(const batch_walk *walk, int a, int64_t grain)
 {
-    const chunking *along = &job->chunks[a];
-    return clamp64(ceil_div(chunk * along->width - along->offset, along->step), 0,
-                   job->field.samples.axes[a].count);
+    const chunking *along = &walk->grain[a];
+    return clamp64(ceil_div(grain * along->width - along->offset, along->step), 0,
+                   samples_along(walk, a));
 }
 
-static int64_t chunks_along(const profile_read *job, int a)
+static int64_t grains_along(const batch_walk *walk, int a)
 {
-    const chunking *along = &job->chunks[a];
-    return (along->offset + (job->field.samples.axes[a].count - 1) * along->step) / along->width +
-           1;
+    const chunking *along = &walk->grain[a];
+    return (along->offset + (samples_along(walk, a) - 1) * along->step) / along->width + 1;
 }
 
-/* A tile grows along x, then y, then z. Returns the most samples that one can have. */
-static int64_t shape_tiles(profile_read *job, bool is_encoded)
+/* A batch grows first over a stored chunk, which is then decoded less often, and then along x, y
+ * and z. Returns the most samples that one can have. */
+static int64_t shape_batches(batch_walk *walk, const chunking stored[3], bool is_encoded)
 {
-    int64_t all = 1, samples = 1;
+    int64_t samples = 1, bytes = 0;
+    for (size_t i = 0; i < walk->count; i++)
+        bytes += (int64_t)sample_bytes(&walk->fields[i]);
     for (int a = 0; a < 3; a++) {
-        if (!is_encoded || job->chunks[a].width == 0)
-            job->chunks[a] = (chunking){1, 0, 1};
-        all *= job->field.samples.axes[a].count;
-        samples *= min64(ceil_div(job->chunks[a].width, job->chunks[a].step),
-                         job->field.samples.axes[a].count);
+        walk->grain[a] = !walk->unit && is_encoded && stored[a].width
+                             ? stored[a]
+                             : (chunking){walk->unit ? walk->unit[a] : 1, 0, 1};
+        samples *=
+            min64(ceil_div(walk->grain[a].width, walk->grain[a].step), samples_along(walk, a));
+        walk->grains[a] = 1;
     }
-    const int64_t most =
-        min64(TILE_BYTES / (int64_t)sample_bytes(&job->field), all / hblock_comm_size(job->comm));
-    for (int a = 0; a < 3; a++)
-        samples *= job->chunks_in_tile[a] = clamp64(most / samples, 1, chunks_along(job, a));
+    const int64_t most = min64(BATCH_BYTES / max64(bytes, 1),
+                               hblock_box_volume(all_samples(&walk->fields->samples)) /
+                                   hblock_comm_size(walk->shared->comm));
+    for (int pass = walk->unit ? 0 : 3; pass < 6; pass++) {
+        const int a = pass % 3;
+        const int64_t layer = samples / walk->grains[a],
+                      goal = pass >= 3 ? INT64_MAX
+                             : stored[a].width
+                                 ? ceil_div(stored[a].width / stored[a].step, walk->grain[a].width)
+                                 : 1;
+        walk->grains[a] =
+            max64(walk->grains[a], min64(min64(goal, grains_along(walk, a)), most / layer));
+        samples = layer * walk->grains[a];
+    }
     return samples;
 }
 
-/* False past the last tile. */
-static bool find_tile(const profile_read *job, int64_t number, hblock_box *tile)
+static hblock_status make_room(void *context, hblock_error *error)
 {
-    for (int a = 0; a < 3; a++) {
-        const int64_t width = job->chunks_in_tile[a], tiles = ceil_div(chunks_along(job, a), width);
-        tile->lo[a] = chunk_start(job, a, number % tiles * width);
-        tile->hi[a] = chunk_start(job, a, (number % tiles + 1) * width);
-        number /= tiles;
-    }
-    return number == 0;
-}
-
-static hblock_status add_pair(profile_read *job, hblock_box tile, hblock_error *error)
-{
-    TRY(read_box_alone(&job->shared, &job->other,
-                       box_memory_dense(tile, job->other_buffer, sample_bytes(&job->other)),
-                       error));
-    const stored_field *first = job->field.at.stored, *second = job->other.at.stored;
-    const hblock_component pair[] = {
-        {job->buffer, first->type, first->component_count, job->components[0]},
-        {job->other_buffer, second->type, second->component_count, job->components[1]}};
-    hblock_profile_add_pair(job->profile, pair, tile, tile, NULL);
-    return HBLOCK_OK;
-}
-
-static hblock_status add_tiles(void *context, hblock_error *error)
-{
-    profile_read *job = context;
+    batch_walk *walk = context;
+    chunking chunks[3];
     storage stored;
-    TRY(describe_field(&job->shared, &job->field, job->chunks, &stored, error));
-    const size_t bytes = sample_bytes(&job->field);
-    const size_t samples = (size_t)shape_tiles(job, stored.is_encoded);
-    if (!(job->buffer = hblock_buffer_create(samples * bytes)) ||
-        (job->components &&
-         !(job->other_buffer = hblock_buffer_create(samples * sample_bytes(&job->other)))))
-        return FAIL_MEMORY(error);
-    const int rank = hblock_comm_rank(job->comm), ranks = hblock_comm_size(job->comm);
-    hblock_box tile;
-    for (int64_t number = rank; find_tile(job, number, &tile); number += ranks)
-        job->shared.job.samples_wanted +=
-            hblock_box_volume(tile) * job->field.at.stored->component_count;
-    for (int64_t number = rank; find_tile(job, number, &tile); number += ranks) {
-        TRY(read_box_alone(&job->shared, &job->field, box_memory_dense(tile, job->buffer, bytes),
-                           error));
-        if (job->components)
-            TRY(add_pair(job, tile, error));
-        else
-            hblock_profile_add(job->profile, job->buffer, tile, tile, NULL);
+    TRY(describe_field(walk->shared, walk->fields, chunks, &stored, error));
+    const size_t samples = (size_t)shape_batches(walk, chunks, stored.is_encoded);
+    for (size_t i = 0; i < walk->count; i++)
+        if (!(walk->values[i].data =
+                  hblock_buffer_create(samples * sample_bytes(&walk->fields[i]))))
+            return FAIL_MEMORY(error);
+    return HBLOCK_OK;
+}
+
+hblock_status batches_begin(batch_walk *walk, hblock_error *error)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < walk->count; i++)
+        hash = hash_field(hash, &walk->fields[i]);
+    TRY(reading_agree(walk->shared, HBLOCK_OK, hash, error));
+    TRY(share_maps(walk->shared, walk->fields, NULL, walk->count, error));
+    TRY(reading_turn(walk->shared, make_room, walk, error));
+    walk->next = hblock_comm_rank(walk->shared->comm);
+    for (int a = 0; a < 3; a++)
+        hash = hash_number(hash_number(hash, walk->grains[a]), walk->grain[a].width);
+    return reading_agree(walk->shared, HBLOCK_OK, hash, error);
+}
+
+hblock_status batches_next(batch_walk *walk, hblock_error *error)
+{
+    hblock_box box = {0};
+    for (bool is_past = false;
+         !is_past && hblock_box_volume(box) == 0;) { /* A stride may pass over a batch. */
+        int64_t number = walk->next;
+        walk->next += hblock_comm_size(walk->shared->comm);
+        for (int a = 0; a < 3; a++) {
+            const int64_t width = walk->grains[a], batches = ceil_div(grains_along(walk, a), width);
+            box.lo[a] = grain_start(walk, a, number % batches * width);
+            box.hi[a] = grain_start(walk, a, (number % batches + 1) * width);
+            number /= batches;
+        }
+        if ((is_past = number > 0))
+            box = (hblock_box){0};
+    }
+    for (size_t i = 0; i < walk->count; i++) {
+        box_memory place = walk->values[i] =
+            box_memory_dense(box, walk->values[i].data, sample_bytes(&walk->fields[i]));
+        if (hblock_box_volume(box))
+            TRY(reading_fill(walk->shared, &walk->fields[i], box, &place, 1, error));
     }
     return HBLOCK_OK;
 }
 
-static hblock_status read_tiles(profile_read *job, hblock_error *error)
+void batches_end(batch_walk *walk)
 {
-    TRY(require_same_array(job->comm, &job->field, error));
-    TRY(share_maps(job->comm, &job->shared, &job->field, NULL, error));
-    if (job->components)
-        TRY(require_same_array(job->comm, &job->other, error));
-    TRY(reading_turn(&job->shared, job->comm, add_tiles, job, error));
-    uint64_t cuts = hash_numbers(0, job->chunks_in_tile, 3);
-    for (int a = 0; a < 3; a++)
-        cuts = hash_number(cuts, job->chunks[a].width);
-    return require_same_contents(job->comm, job->field.file->path, cuts, error);
+    for (size_t i = 0; i < walk->count; i++)
+        hblock_buffer_release(walk->values[i].data);
 }
 
-hblock_status hblock_profile_read_pair(hblock_profile *profile, const hblock_comm *comm,
-                                       const hblock_file *file, const hblock_selection *selection,
-                                       const int arrays[2], const int components[2],
-                                       const hblock_read_options *options, hblock_error *error)
+typedef struct {
+    batch_walk walk;
+    batch_visitor *visitor;
+    void *context;
+} visit;
+
+static hblock_status visit_own(void *context, hblock_error *error)
 {
-    profile_read job = {profile, comm,
-                        .shared = reading_begin(options, comm ? comm->core_sharers : 1),
-                        .components = components};
-    hblock_status status = find_field(&job, file, selection, arrays[0], &job.field,
-                                      components ? components[0] : 0, error);
-    if (status == HBLOCK_OK && components)
-        status = find_field(&job, file, selection, arrays[1], &job.other, components[1], error);
-    status = agree(comm, status, error);
+    visit *own = context;
+    for (;;) {
+        TRY(batches_next(&own->walk, error));
+        if (hblock_box_volume(own->walk.values->box) == 0)
+            return HBLOCK_OK;
+        own->visitor(own->walk.values, own->context);
+    }
+}
+
+hblock_status reading_visit(reading *shared, const sampled_field fields[], size_t count,
+                            batch_visitor *visitor, void *context, hblock_error *error)
+{
+    visit own = {{shared, fields, .count = count}, visitor, context};
+    for (size_t i = 0; i < count; i++)
+        shared->job.samples_wanted += value_count(&fields[i]) / hblock_comm_size(shared->comm);
+    hblock_status status = batches_begin(&own.walk, error);
     if (status == HBLOCK_OK)
-        status = read_tiles(&job, error);
-    reading_end(&job.shared);
-    hblock_buffer_release(job.buffer);
-    hblock_buffer_release(job.other_buffer);
+        status = reading_turn(shared, visit_own, &own, error);
+    batches_end(&own.walk);
     return status;
-}
-
-hblock_status hblock_profile_read(hblock_profile *profile, const hblock_comm *comm,
-                                  const hblock_file *file, const hblock_selection *selection,
-                                  int array, const hblock_read_options *options,
-                                  hblock_error *error)
-{
-    return hblock_profile_read_pair(profile, comm, file, selection, (int[]){array, array}, NULL,
-                                    options, error);
 }

@@ -1,25 +1,14 @@
 /* Questions about what an open run holds. */
 #include "run/run.h"
 
-#include "base/numbers.h"
-#include "catalog/catalog.h"
-#include "store/drivers.h"
-
-#include <stdlib.h>
-
 static bool in_range(int index, size_t count)
 {
     return index >= 0 && (size_t)index < count;
 }
 
-hblock_status check_step(const hblock_file *file, int step, hblock_error *error)
+const char *hblock_file_dialect(const hblock_file *file)
 {
-    if (!file)
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "no file is open");
-    if (!in_range(step, file->catalog->steps.count))
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: there is no step %d; the last is %zu",
-                    file->scanned.items->path, step, file->catalog->steps.count - 1);
-    return HBLOCK_OK;
+    return file->catalog->dialects;
 }
 
 int hblock_file_step_count(const hblock_file *file)
@@ -72,33 +61,28 @@ int hblock_file_array_count(const hblock_file *file)
 
 int hblock_file_find_array(const hblock_file *file, const char *name)
 {
-    const run_field *found = table_find(&file->catalog->fields_by_name, name);
-    return found ? (int)(found - file->catalog->fields.items) : -1;
-}
-
-const stored_field *stored_field_of(const hblock_file *file, int array_index, int step)
-{
-    if (!in_range(array_index, file->catalog->fields.count))
-        return NULL;
-    const run_field *field = &file->catalog->fields.items[array_index];
-    const field_step *found = step == -1 ? field->steps.items : field_at(field, step);
-    return found ? found->stored : NULL;
+    return find_field(file->catalog, name);
 }
 
 bool hblock_file_array(const hblock_file *file, int array_index, int step, hblock_array_info *info)
 {
-    const stored_field *v = stored_field_of(file, array_index, step);
-    if (!v)
+    if (!in_range(array_index, file->catalog->fields.count))
         return false;
     const run_field *field = &file->catalog->fields.items[array_index];
-    *info = (hblock_array_info){.name = field->name,
-                                .grid = field->mesh,
-                                .on_cells = field->on_cells,
-                                .type = v->type,
-                                .components = v->component_count,
-                                .component_names = v->component_names,
-                                .size = {v->size[0], v->size[1], v->size[2]},
-                                .attributes = v->attributes};
+    const field_step *at = step == -1 ? field->steps.items : field_at(field, step);
+    if (!at)
+        return false;
+    *info = (hblock_array_info){field->name,
+                                field->mesh,
+                                field->on_cells,
+                                at->stored->type,
+                                at->stored->component_count,
+                                at->stored->component_names,
+                                .attributes = at->stored->attributes,
+                                .is_chosen = file->view.is_chosen[array_index]};
+    sampled_field sampled;
+    if (view_field(&file->view, at->step, field->name, &sampled, NULL) == HBLOCK_OK)
+        memcpy(info->size, all_samples(&sampled.samples).hi, sizeof info->size);
     return true;
 }
 
@@ -107,72 +91,34 @@ int hblock_file_grid_count(const hblock_file *file)
     return (int)file->catalog->meshes.count;
 }
 
-const char *hblock_file_grid_name(const hblock_file *file, int grid)
+hblock_status hblock_file_mesh(const hblock_file *file, int grid, int step, hblock_mesh *mesh,
+                               hblock_error *error)
 {
-    return in_range(grid, file->catalog->meshes.count) ? file->catalog->meshes.items[grid].name
-                                                       : NULL;
+    selected_mesh selected;
+    TRY(view_mesh(&file->view, grid, step, &selected, error));
+    *mesh = mesh_of(&selected);
+    return HBLOCK_OK;
 }
 
-const hblock_mesh_form *hblock_file_form(const hblock_file *file, int grid)
+hblock_status hblock_file_coordinates(const hblock_file *file, int grid, int step, int axis,
+                                      int64_t first, int64_t count, double positions[],
+                                      hblock_error *error)
 {
-    return in_range(grid, file->catalog->meshes.count) ? &file->catalog->meshes.items[grid].form
-                                                       : NULL;
-}
-
-/* A mesh is named after its largest array, which later steps may change, so any array finds it. */
-int hblock_file_find_grid(const hblock_file *file, const char *name)
-{
-    const run_field *found = table_find(&file->catalog->fields_by_name, name);
-    return found ? found->mesh : -1;
-}
-
-/* Coordinates and bounds decide only if nothing else has been chosen. */
-static double weight_of(const run_field *field)
-{
-    return field->steps.items->stored->is_auxiliary ? 1e-30 * field->most_values
-                                                    : field->most_values;
-}
-
-/* The meshes are totalled a batch at a time, because this call has no way to report a failure. */
-int hblock_file_main_grid(const hblock_file *file, const int arrays[], int array_count)
-{
-    enum { BATCH = 1024 };
-    const catalog *c = file->catalog;
-    int best = 0;
-    double most = 0;
-    for (int first = 0; first < (int)c->meshes.count; first += BATCH) {
-        double values[BATCH] = {0};
-        for (int i = 0; i < (arrays ? array_count : (int)c->fields.count); i++) {
-            const int index = arrays ? arrays[i] : i;
-            const run_field *field =
-                in_range(index, c->fields.count) ? &c->fields.items[index] : NULL;
-            if (field && in_range(field->mesh - first, BATCH))
-                values[field->mesh - first] += weight_of(field);
-        }
-        for (int i = 0; i < BATCH; i++)
-            if (values[i] > most) {
-                most = values[i];
-                best = first + i;
-            }
-    }
-    for (int i = 0; c->meshes.count && i < (arrays ? array_count : (int)c->fields.count); i++) {
-        const int index = arrays ? arrays[i] : i, centres = c->meshes.items[best].centres;
-        if (in_range(index, c->fields.count) && c->fields.items[index].mesh == centres &&
-            weight_of(&c->fields.items[index]) >= 1)
-            return centres;
-    }
-    return best;
-}
-
-int hblock_file_note_count(const hblock_file *file)
-{
-    return (int)file->catalog->notes.count;
+    selected_mesh selected;
+    TRY(view_mesh(&file->view, grid, step, &selected, error));
+    const bool has_axis = axis >= 0 && axis <= 2 && selected.whole;
+    const int64_t ghosts = has_axis && selected.wraps[axis] ? selected.cells.axes[axis].count : 0;
+    if (!has_axis || first < -ghosts || count > selected.points.axes[axis].count + ghosts - first)
+        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "the mesh has no such points on axis %d", axis);
+    for (int64_t i = 0; i < count; i++)
+        positions[i] = point_position(&selected, axis, first + i);
+    return HBLOCK_OK;
 }
 
 bool hblock_file_note(const hblock_file *file, int index, hblock_note *note)
 {
-    if (!in_range(index, file->catalog->notes.count))
+    if (!in_range(index, file->view.notes.count))
         return false;
-    *note = file->catalog->notes.items[index];
+    *note = file->view.notes.items[index];
     return true;
 }

@@ -23,8 +23,9 @@ static hblock_status add_wanted(arena *memory, const char *path, wanted_files *w
     return HBLOCK_OK;
 }
 
-static void wire_wanted(wire *line, wanted_files *wanted)
+static void wire_wanted(wire *line, void *contents)
 {
+    wanted_files *wanted = contents;
     WIRE(line, wanted->count);
     wanted->items = wire_room(line, wanted->items, wanted->count, sizeof *wanted->items);
     for (size_t i = 0; wanted->items && i < wanted->count; i++)
@@ -35,21 +36,7 @@ static void wire_wanted(wire *line, wanted_files *wanted)
 static hblock_status share_wanted(const hblock_comm *comm, arena *memory, hblock_status status,
                                   wanted_files *wanted, hblock_error *error)
 {
-    if (hblock_comm_size(comm) == 1)
-        return status;
-    const bool leads = hblock_comm_rank(comm) == 0;
-    wire measured = {.direction = WIRE_MEASURE};
-    wire_wanted(&measured, wanted);
-    TRY(comm_broadcast(comm, &measured.used, sizeof measured.used, error));
-    wire line = {leads ? WIRE_PACK : WIRE_UNPACK, arena_alloc(memory, measured.used, 1),
-                 .memory = memory};
-    TRY(agree(comm, line.data ? status : FAIL_MEMORY(error), error));
-    if (leads)
-        wire_wanted(&line, wanted);
-    TRY(comm_broadcast(comm, line.data, measured.used, error));
-    if (!leads)
-        wire_wanted(&line, wanted);
-    return agree(comm, line.failed ? FAIL_MEMORY(error) : HBLOCK_OK, error);
+    return comm_share(comm, 0, (wire_message){wire_wanted, wanted}, memory, status, error);
 }
 
 /* The folders at the start of a pattern that exist are taken as they are, as run[1] is. */

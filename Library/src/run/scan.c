@@ -184,7 +184,7 @@ static hblock_status scan_together(void *context, hblock_error *error)
     TRY(expand_patterns(s->comm, &s->memory, s->paths, &s->wanted, error));
     TRY(scan_round(s, FILE_NAMED, error));
     TRY(require_one_good_file(&s->run, error));
-    if (!s->trials.options->only_named_files)
+    if (!s->trials.settings->only_named_files)
         TRY(find_siblings(s->comm, &s->memory, &s->run, &s->wanted, error));
     TRY(scan_round(s, FILE_SIBLING, error));
     TRY(agree(s->comm, find_heavy_files(&s->memory, &s->run, &s->wanted, error), error));
@@ -225,10 +225,10 @@ static bool see_same_files(const run_scan *s)
     return comm_require_same(s->comm, hash, "", NULL) == HBLOCK_OK;
 }
 
-hblock_status scan_run(const hblock_comm *comm, hblock_texts paths,
-                       const hblock_run_options *options, scanned_run *run, hblock_error *error)
+hblock_status scan_run(const hblock_comm *comm, hblock_texts paths, const run_settings *settings,
+                       scanned_run *run, hblock_error *error)
 {
-    run_scan s = {comm, .trials.options = options};
+    run_scan s = {comm, .trials.settings = settings};
     hblock_status status = agree(comm, prepare(&s, paths, run, error), error);
     if (status == HBLOCK_OK && (hblock_comm_size(comm) == 1 || see_same_files(&s))) {
         status = scan_together(&s, error);

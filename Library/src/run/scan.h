@@ -11,8 +11,8 @@ typedef struct {
 
 /* Collective. Replaces the run, and keeps the scans of files that have not changed. A file that
  * cannot be scanned has its problem noted, and only if all have one is that a failure. */
-hblock_status scan_run(const hblock_comm *comm, hblock_texts paths,
-                       const hblock_run_options *options, scanned_run *run, hblock_error *error);
+hblock_status scan_run(const hblock_comm *comm, hblock_texts paths, const run_settings *settings,
+                       scanned_run *run, hblock_error *error);
 void scanned_run_clear(scanned_run *run);
 
 #endif

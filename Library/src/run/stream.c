@@ -1,10 +1,9 @@
 /* Steps in order: those of one file, or those of a run that writes a file for each. */
 #include "base/collective.h"
 #include "base/numbers.h"
-#include "read/local.h"
-#include "read/read.h"
-#include "run/open.h"
-#include "run/typed.h"
+#include "catalog/catalog.h"
+#include "read/reading.h"
+#include "run/run.h"
 #include "store/drivers.h"
 #include "store/paths.h"
 
@@ -27,8 +26,7 @@ struct hblock_stream {
     const hblock_comm *comm;
     arena memory;
     const char *path;
-    hblock_file_options options;
-    hblock_file *file;
+    hblock_file *file;   /* It has no catalog until a step has been found. */
     int step;            /* In `file`: the one under way, or the next. */
     int64_t next_number; /* Of a run's files. */
     uint64_t stamp;      /* The file's growth when it was last scanned. */
@@ -38,7 +36,6 @@ struct hblock_stream {
     size_t request_count;
     bool lost_request;
     reading shared; /* While a step ends. */
-    chunk_cache cache;
 };
 
 /* What rank 0 finds on disk. */
@@ -49,31 +46,23 @@ typedef struct {
     uint64_t stamp;
 } finding;
 
-static bool keep_text(arena *memory, const char **text)
+static hblock_status set_up(hblock_stream *stream, const char *path, const char *const settings[],
+                            hblock_error *error)
 {
-    return !*text || (*text = arena_copy(memory, *text, strlen(*text)));
-}
-
-static hblock_status set_up(hblock_stream *stream, const char *path,
-                            const hblock_file_options *options, hblock_error *error)
-{
-    if (options)
-        stream->options = *options;
-    stream->options.fields_optional = true;
-    stream->path = store_name(&stream->memory, path);
-    bool kept = stream->path && keep_text(&stream->memory, &stream->options.axis_order);
-    for (int a = 0; a < 3; a++)
-        kept = kept && keep_text(&stream->memory, &stream->options.coordinates[a]);
-    return kept ? HBLOCK_OK : FAIL_MEMORY(error);
+    TRY(run_create(settings, &stream->file, error));
+    stream->file->settings.fields_optional = true;
+    /* Sorted by time, a restart's steps would go among those that have been given already. */
+    stream->file->keeps_records = true;
+    return (stream->path = store_name(&stream->memory, path)) ? HBLOCK_OK : FAIL_MEMORY(error);
 }
 
 hblock_status hblock_stream_open(const hblock_comm *comm, const char *path,
-                                 const hblock_file_options *options, hblock_stream **stream,
+                                 const char *const settings[], hblock_stream **stream,
                                  hblock_error *error)
 {
     *stream = calloc(1, sizeof **stream);
     const hblock_status status =
-        agree(comm, *stream ? set_up(*stream, path, options, error) : FAIL_MEMORY(error), error);
+        agree(comm, *stream ? set_up(*stream, path, settings, error) : FAIL_MEMORY(error), error);
     if (status == HBLOCK_OK)
         (*stream)->comm = comm;
     else
@@ -85,7 +74,6 @@ void hblock_stream_close(hblock_stream **stream)
 {
     if (*stream) {
         hblock_file_close(&(*stream)->file);
-        cache_clear(&(*stream)->cache);
         arena_free(&(*stream)->memory);
         arena_free(&(*stream)->step_memory);
     }
@@ -146,20 +134,18 @@ static hblock_status open_step_file(hblock_stream *stream, hblock_error *error)
 {
     const file_name own = run_step_file(stream->path, stream->next_number - 1);
     const char *path = stream->is_one_file ? stream->path : own.text;
-    const hblock_run_options options = {sizeof options, .file = stream->options};
-    TRY(file_scan(stream->comm, (hblock_texts){&path, 1}, &options, &stream->file, error));
-    /* Sorted by time, a restart's steps would go among those that have been given already. */
-    stream->file->scanned.items->keeps_records = true;
+    settings_ask_for(&stream->file->settings, REDO_SCAN);
+    catalog_destroy(&stream->file->catalog);
+    scanned_run_clear(&stream->file->scanned); /* Its stamp may lag behind a file that grows. */
     const hblock_status status =
-        agree(stream->comm, hblock_run_configure(stream->file, &options, error), error);
+        run_open(stream->file, stream->comm, (hblock_texts){&path, 1}, error);
     if (status != HBLOCK_OK)
-        hblock_file_close(&stream->file);
+        catalog_destroy(&stream->file->catalog);
     return status;
 }
 
 static hblock_status take_file(hblock_stream *stream, const finding *found, hblock_error *error)
 {
-    hblock_file_close(&stream->file);
     stream->is_one_file = found->is_one_file;
     if (!found->is_one_file) { /* A file that cannot be read is reported once, and then passed. */
         stream->next_number = found->number + 1;
@@ -173,14 +159,14 @@ static hblock_status take_file(hblock_stream *stream, const finding *found, hblo
     stream->stamp = is_shared ? found->stamp : 0;
     if (is_shared || stream->may_grow)
         return HBLOCK_OK;
-    hblock_file_close(&stream->file);
+    catalog_destroy(&stream->file->catalog);
     return FAIL(error, HBLOCK_ERROR_MISMATCH, "%s: the ranks see different steps", stream->path);
 }
 
 static bool has_step(const hblock_stream *stream)
 {
     return comm_all(stream->comm,
-                    stream->file && stream->step < hblock_file_step_count(stream->file));
+                    stream->file->catalog && stream->step < hblock_file_step_count(stream->file));
 }
 
 hblock_status hblock_stream_begin_step(hblock_stream *stream, double timeout,
@@ -245,16 +231,14 @@ static hblock_status read_local_requests(void *context, hblock_error *error)
     for (size_t i = 0; i < stream->request_count; i++) {
         const request *r = &stream->requests[i];
         if (r->is_local)
-            TRY(read_local_block(&stream->shared, stream->file, stream->step, r->name, r->block,
-                                 r->values, error));
+            TRY(read_local_block(&stream->shared, stream->step, r->name, r->block, r->values,
+                                 error));
     }
     return HBLOCK_OK;
 }
 
 static hblock_status read_requests(hblock_stream *stream, hblock_error *error)
 {
-    if (!stream->in_step)
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: no step has begun", stream->path);
     TRY(agree(stream->comm, stream->lost_request ? FAIL_MEMORY(error) : HBLOCK_OK, error));
     uint64_t names = 0;
     for (size_t i = 0; i < stream->request_count; i++)
@@ -264,25 +248,24 @@ static hblock_status read_requests(hblock_stream *stream, hblock_error *error)
     TRY(comm_require_same(stream->comm, names, "the ranks asked for different arrays", error));
     for (size_t i = 0; i < stream->request_count; i++) {
         const request *r = &stream->requests[i];
-        if (r->has_type)
-            TRY(read_as(stream->comm, &stream->shared, stream->file, stream->step, r->name, r->type,
-                        r->layout, r->ghosts, r->blocks, error));
-        else if (!r->is_local)
-            TRY(read_by_name(stream->comm, &stream->shared, stream->file, stream->step, r->name,
-                             r->layout, r->ghosts, r->blocks, error));
+        if (!r->is_local)
+            TRY(read_array(&stream->shared, stream->step, r->name, r->has_type ? &r->type : NULL,
+                           r->layout, r->ghosts, r->blocks, error));
     }
-    return reading_turn(&stream->shared, stream->comm, read_local_requests, stream, error);
+    return reading_turn(&stream->shared, read_local_requests, stream, error);
 }
 
 hblock_status hblock_stream_end_step(hblock_stream *stream, hblock_error *error)
 {
-    stream->shared = reading_begin(NULL, stream->comm ? stream->comm->core_sharers : 1);
-    stream->shared.trusts_scans = stream->may_grow || !stream->is_one_file;
-    if (stream->in_step)
-        reading_use_cache(&stream->shared, &stream->cache, stream->file, stream->file->cache_size,
-                          node_ranks(stream->comm));
-    const hblock_status status = read_requests(stream, error);
-    reading_end(&stream->shared);
+    hblock_status status =
+        stream->in_step ? HBLOCK_OK
+                        : FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: no step has begun", stream->path);
+    if (stream->in_step) {
+        stream->shared = run_reading(stream->file, stream->comm, NULL);
+        stream->shared.trusts_scans = stream->may_grow || !stream->is_one_file;
+        status = read_requests(stream, error);
+        reading_end(&stream->shared);
+    }
     stream->step += stream->in_step;
     arena_free(&stream->step_memory);
     stream->requests = NULL;

@@ -1,234 +1,267 @@
 #include "settings/settings.h"
 
+#include "base/ascii.h"
+#include "base/error.h"
 #include "base/numbers.h"
 
 #include <limits.h>
+#include <locale.h>
 #include <math.h>
-#include <string.h>
+#include <stdio.h>
+#include <stdlib.h>
 
-#define MAX_NUMBERS 6
-
-typedef enum { INTEGERS, REALS, ONE_TEXT, TEXTS } setting_kind;
+#define MOST_NUMBERS 6
 
 typedef struct {
     const char *name;
-    size_t offset, bytes;
-    setting_kind kind;
+    size_t offset, count;
+    hblock_setting_kind kind;
     redo work;
-    int least, most; /* Integers are clamped to this range, as VTK's setters do. */
-} setting;
+    hblock_setting shown;
+    int least, most; /* Of an integer. A `most` of 0 is no limit. */
+    size_t most_texts;
+    bool is_a_scale;
+    bool overrides_geometry; /* Unless it comes from a panel, which always has a value. */
+} setting_row;
 
-#define MEMBER(name) offsetof(reader_settings, name), sizeof(((reader_settings *)0)->name)
+#define KIND_OF(type) \
+    _Generic((type *)0, int * : HBLOCK_INTEGERS, double * : HBLOCK_REALS, default : HBLOCK_TEXTS)
+#define ROW(name, type, member, count, ...)                                                    \
+    {name, offsetof(run_settings, member), sizeof(type count) / (sizeof(type)), KIND_OF(type), \
+     __VA_ARGS__},
 
-static const setting known_settings[] = {
-    {"FileName", MEMBER(paths), TEXTS, REDO_SCAN, 0, 0},
-    {"DataFolders", MEMBER(data_folders), TEXTS, REDO_SCAN, 0, 0},
-    {"AxisOrder", MEMBER(axis_order), ONE_TEXT, REDO_CONFIGURE, 0, 0},
-    {"Coordinates", MEMBER(coordinates), TEXTS, REDO_CONFIGURE, 0, 0},
-    {"Centering", MEMBER(centering), INTEGERS, REDO_CONFIGURE, 0, HBLOCK_CENTERING_CELLS},
-    {"OverrideGeometry", MEMBER(override_geometry), INTEGERS, REDO_CONFIGURE, 0, 1},
-    {"ApplyScaling", MEMBER(apply_scaling), INTEGERS, REDO_CONFIGURE, 0, 1},
-    {"Collocate", MEMBER(collocate), INTEGERS, REDO_CONFIGURE, 0, 1},
-    {"StoredGhostLayers", MEMBER(stored_ghosts), INTEGERS, REDO_CONFIGURE, INT_MIN, INT_MAX},
-    {"Origin", MEMBER(origin), REALS, REDO_CONFIGURE, 0, 0},
-    {"Spacing", MEMBER(spacing), REALS, REDO_CONFIGURE, 0, 0},
-    {"ExtraIndex", MEMBER(extra_index), INTEGERS, REDO_CONFIGURE, INT_MIN, INT_MAX},
-    {"VerticalScale", MEMBER(vertical_scale), REALS, REDO_CONFIGURE, 0, 0},
-    {"Level", MEMBER(level), INTEGERS, REDO_CONFIGURE, -1, INT_MAX},
-    {"CoordinateSystem", MEMBER(system), INTEGERS, REDO_CONFIGURE, 0, HBLOCK_SYSTEM_GLOBE},
-    {"Periodic", MEMBER(periodic), INTEGERS, REDO_CONFIGURE, INT_MIN, INT_MAX},
-    {"Vectors", MEMBER(vectors), TEXTS, REDO_CONFIGURE, 0, 0},
-    {"Preview", MEMBER(preview), INTEGERS, REDO_CONFIGURE, 0, INT_MAX},
-    {"Grid", MEMBER(mesh), ONE_TEXT, REDO_CHOICE, 0, 0},
-    {"Region", MEMBER(region), INTEGERS, REDO_CHOICE, INT_MIN, INT_MAX},
-    {"Stride", MEMBER(stride), INTEGERS, REDO_CHOICE, INT_MIN, INT_MAX},
-    {"Distribution", MEMBER(distribution), INTEGERS, REDO_CHOICE, 0, DISTRIBUTION_CYCLIC},
-    {"ExchangeGhosts", MEMBER(exchange_ghosts), INTEGERS, REDO_CHOICE, 0, 1},
-    {"ShareScan", MEMBER(share_scan), INTEGERS, REDO_NOTHING, 0, SHARE_SCAN_OFF},
-    {"GhostLevels", MEMBER(ghost_levels), INTEGERS, REDO_CHOICE, -1, INT_MAX},
-    {"BlockSize", MEMBER(block_size), INTEGERS, REDO_NOTHING, INT_MIN, INT_MAX},
-    {"CacheSize", MEMBER(cache_size), INTEGERS, REDO_NOTHING, 0, INT_MAX},
-    {"Threads", MEMBER(threads), INTEGERS, REDO_NOTHING, 0, INT_MAX},
-};
+static const setting_row rows[] = {SETTINGS(ROW)};
 
-reader_settings settings_defaults(void)
+bool hblock_setting_at(int index, hblock_setting *setting)
 {
-    return (reader_settings){.apply_scaling = true,
-                             .spacing = {1, 1, 1},
-                             .vertical_scale = 1,
-                             .level = -1,
-                             .region = {0, -1, 0, -1, 0, -1},
-                             .stride = {1, 1, 1},
-                             .ghost_levels = -1,
-                             .exchange_ghosts = true,
-                             .cache_size = 1024,
-                             .pending = REDO_SCAN};
+    if (index < 0 || (size_t)index >= COUNT_OF(rows))
+        return false;
+    const setting_row *row = &rows[index];
+    *setting = row->shown;
+    setting->name = row->name;
+    setting->kind = row->most_texts == 1 ? HBLOCK_ONE_TEXT : row->kind;
+    setting->count = (int)(row->kind == HBLOCK_TEXTS ? row->most_texts : row->count);
+    return true;
 }
 
-static bool holds_texts(const setting *row)
+/* Letter case and underscores do not count, so Python's keywords serve as they are. */
+static const setting_row *find_row(const char *name, size_t length)
 {
-    return row->kind == ONE_TEXT || row->kind == TEXTS;
+    for (const setting_row *row = rows; row < rows + COUNT_OF(rows); row++) {
+        const char *own = row->name;
+        size_t i = 0;
+        for (; i < length && (name[i] == '_' || ascii_lower(name[i]) == ascii_lower(*own)); i++)
+            own += name[i] != '_';
+        if (i == length && !*own)
+            return row;
+    }
+    return NULL;
 }
 
-static void *member_of(reader_settings *settings, const setting *row)
+static hblock_status require_row(const char *name, bool of_texts, const setting_row **row,
+                                 hblock_error *error)
+{
+    *row = find_row(name, strlen(name));
+    return *row && ((*row)->kind == HBLOCK_TEXTS) == of_texts
+               ? HBLOCK_OK
+               : FAIL(error, HBLOCK_ERROR_ARGUMENT, "there is no setting %s that takes %s", name,
+                      of_texts ? "texts" : "numbers");
+}
+
+static void *member_of(const run_settings *settings, const setting_row *row)
 {
     return (char *)settings + row->offset;
 }
 
-void settings_clear(reader_settings *settings)
+const void *settings_member(const run_settings *settings, const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(known_settings); i++)
-        if (holds_texts(&known_settings[i]))
-            text_list_clear(member_of(settings, &known_settings[i]));
-    text_set_clear(&settings->fields_off);
-    text_set_clear(&settings->fields_named);
+    const setting_row *row = find_row(name, strlen(name));
+    return row ? member_of(settings, row) : NULL;
 }
 
-void settings_ask_for(reader_settings *settings, redo work)
+void settings_ask_for(run_settings *settings, redo work)
 {
     if (work > settings->pending)
         settings->pending = work;
 }
 
-static const setting *find_setting(const char *name, bool of_texts, hblock_error *error)
+static hblock_status refuse(const setting_row *row, const char *value, hblock_error *error)
 {
-    for (size_t i = 0; i < COUNT_OF(known_settings); i++)
-        if (strcmp(known_settings[i].name, name) == 0 &&
-            holds_texts(&known_settings[i]) == of_texts)
-            return &known_settings[i];
-    error_set(error, HBLOCK_ERROR_ARGUMENT, "there is no setting %s that takes %s", name,
-              of_texts ? "texts" : "numbers");
-    return NULL;
+    char takes[100];
+    if (row->shown.choices)
+        snprintf(takes, sizeof takes, "one of %s", row->shown.choices);
+    else if (row->is_a_scale)
+        snprintf(takes, sizeof takes, "a number whose size is from 1e-30 to 1e30");
+    else if (row->kind == HBLOCK_REALS || row->least == INT_MIN)
+        snprintf(takes, sizeof takes, "%zu numbers", row->count);
+    else
+        snprintf(takes, sizeof takes, "%zu whole number%s from %d to %d", row->count,
+                 row->count > 1 ? "s" : "", row->least, row->most ? row->most : INT_MAX);
+    return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s cannot be %s; it takes %s", row->name, value,
+                takes);
 }
 
-static hblock_status check_numbers(const setting *row, const double values[], size_t count,
-                                   hblock_error *error)
-{
-    const size_t wanted = row->bytes / (row->kind == REALS ? sizeof(double) : sizeof(int));
-    if (count != wanted)
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s takes %zu numbers, not %zu", row->name,
-                    wanted, count);
-    for (size_t i = 0; row->kind == INTEGERS && i < count; i++)
-        if (values[i] != floor(values[i]))
-            return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s takes whole numbers, not %g", row->name,
-                        values[i]);
-    return HBLOCK_OK;
-}
-
-bool settings_set_numbers(reader_settings *settings, const char *name, const double values[],
-                          size_t count, hblock_error *error)
-{
-    const setting *row = find_setting(name, false, error);
-    if (!row || check_numbers(row, values, count, error) != HBLOCK_OK)
-        return false;
-    int integers[MAX_NUMBERS];
-    for (size_t i = 0; row->kind == INTEGERS && i < count; i++)
-        integers[i] = (int)fmin(fmax(values[i], row->least), row->most);
-    const void *given = row->kind == INTEGERS ? (const void *)integers : values;
-    if (memcmp(member_of(settings, row), given, row->bytes) == 0)
-        return false;
-    memcpy(member_of(settings, row), given, row->bytes);
-    settings_ask_for(settings, row->work);
-    return true;
-}
-
-static bool lists_match(const text_list *a, const text_list *b)
-{
-    for (size_t i = 0; i < a->count; i++)
-        if (strcmp(a->items[i], text_list_at(b, i)) != 0)
-            return false;
-    return a->count == b->count;
-}
-
-bool settings_set_texts(reader_settings *settings, const char *name, const char *const values[],
-                        size_t count, hblock_error *error)
-{
-    const setting *row = find_setting(name, true, error);
-    if (!row)
-        return false;
-    hblock_status status = HBLOCK_OK;
-    if (row->kind == ONE_TEXT && count > 1)
-        status = FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s takes one text, not %zu", name, count);
-    text_list given = {0}, *held = member_of(settings, row);
-    for (size_t i = 0; status == HBLOCK_OK && i < count; i++) {
-        const char *text = values[i] ? values[i] : "";
-        /* ParaView passes an empty path for no file. An empty coordinate path holds its place. */
-        if (*text || held != &settings->paths)
-            status = text_list_add(&given, error, "%s", text);
-    }
-    if (status != HBLOCK_OK || lists_match(&given, held)) {
-        text_list_clear(&given);
-        return false;
-    }
-    text_list_clear(held);
-    *held = given;
-    settings_ask_for(settings, row->work);
-    return true;
-}
-
-bool settings_set_field_status(reader_settings *settings, const char *name, bool on, bool is_listed,
-                               hblock_error *error)
-{
-    const bool names_anew = on && !is_listed;
-    if (on != text_set_has(&settings->fields_off, name) &&
-        names_anew == text_set_has(&settings->fields_named, name))
-        return false;
-    text_set_remove(&settings->fields_off, name);
-    text_set_remove(&settings->fields_named, name);
-    settings_ask_for(settings, REDO_CHOICE);
-    if (!on || names_anew)
-        text_set_add(on ? &settings->fields_named : &settings->fields_off, name, error);
-    return true;
-}
-
-hblock_status settings_file_options(const reader_settings *settings, hblock_run_options *all,
+static hblock_status refuse_numbers(const setting_row *row, const double values[], size_t count,
                                     hblock_error *error)
 {
-    if (settings->vertical_scale == 0)
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "VerticalScale cannot be 0");
-    if (*text_list_at(&settings->coordinates, 3))
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "Coordinates takes at most three paths");
-    *all = (hblock_run_options){.struct_size = sizeof *all,
-                                .extra_index = settings->extra_index,
-                                .vertical_scale = settings->vertical_scale,
-                                .has_level = settings->level >= 0 || settings->preview,
-                                .level = settings->level < 0 ? 0 : settings->level,
-                                .vectors = text_list_items(&settings->vectors).items,
-                                .vector_count = settings->vectors.count,
-                                .data_folders = text_list_items(&settings->data_folders).items,
-                                .data_folder_count = settings->data_folders.count,
-                                .system = (hblock_system)settings->system};
-    hblock_file_options *options = &all->file;
-    *options = (hblock_file_options){.centering = (hblock_centering)settings->centering,
-                                     .axis_order = text_list_at(&settings->axis_order, 0),
-                                     .override_geometry = settings->override_geometry,
-                                     .skip_scaling = !settings->apply_scaling,
-                                     .collocate = settings->collocate};
-    for (size_t a = 0; a < 3; a++) {
-        options->coordinates[a] = text_list_at(&settings->coordinates, a);
-        all->periodic[a] = (hblock_periodic)settings->periodic[a];
-        options->origin[a] = settings->origin[a];
-        options->spacing[a] = settings->spacing[a];
-        options->stored_ghosts[a] = settings->stored_ghosts[a];
-    }
+    char text[MOST_NUMBERS * 32] = "empty", *end = text;
+    for (size_t i = 0; i < count && i < MOST_NUMBERS; i++)
+        end += sprintf(end, "%s%.10g", i ? "," : "", values[i]);
+    return refuse(row, text, error);
+}
+
+hblock_status settings_set_numbers(run_settings *settings, const char *name, const double values[],
+                                   size_t count, bool *changed, hblock_error *error)
+{
+    const setting_row *row;
+    TRY(require_row(name, false, &row, error));
+    int integers[MOST_NUMBERS];
+    bool fits = count == row->count;
+    for (size_t i = 0; fits && row->kind == HBLOCK_INTEGERS && i < count; i++)
+        if ((fits = values[i] == floor(values[i])))
+            integers[i] = (int)fmin(fmax(values[i], INT_MIN), INT_MAX);
+    if (!fits)
+        return refuse_numbers(row, values, count, error);
+    const void *given = row->kind == HBLOCK_INTEGERS ? (const void *)integers : values;
+    const size_t bytes = count * (row->kind == HBLOCK_INTEGERS ? sizeof(int) : sizeof(double));
+    if ((*changed = memcmp(member_of(settings, row), given, bytes) != 0))
+        settings_ask_for(settings, row->work);
+    memcpy(member_of(settings, row), given, bytes);
     return HBLOCK_OK;
 }
 
-hblock_status settings_selection(const reader_settings *settings, const hblock_mesh_form *form,
-                                 hblock_selection *selection, hblock_error *error)
+hblock_status settings_clear_texts(run_settings *settings, const char *name, bool *changed,
+                                   hblock_error *error)
 {
-    for (size_t a = 0; a < 3; a++) {
-        const int first = settings->region[2 * a], last = settings->region[2 * a + 1];
-        if ((!form->periodic[a] && (first < 0 || (last != -1 && last < first))) ||
-            settings->stride[a] < 1)
-            return FAIL(error, HBLOCK_ERROR_ARGUMENT,
-                        "%s: on %c, Region is %d to %d and Stride is %d; a region runs upwards "
-                        "from 0 unless the axis is Periodic, and a stride is at least 1",
-                        text_list_at(&settings->paths, 0), axis_letter((int)a), first, last,
-                        settings->stride[a]);
-        selection->first[a] = first;
-        selection->end[a] = (int64_t)last + 1;
-        selection->stride[a] = settings->stride[a];
-    }
+    const setting_row *row;
+    TRY(require_row(name, true, &row, error));
+    hblock_texts *list = member_of(settings, row);
+    if ((*changed = list->count > 0))
+        settings_ask_for(settings, row->work);
+    *list = (hblock_texts){0};
     return HBLOCK_OK;
+}
+
+hblock_status settings_put_text(run_settings *settings, const char *name, const char *text,
+                                bool *changed, hblock_error *error)
+{
+    const setting_row *row;
+    TRY(require_row(name, true, &row, error));
+    hblock_texts *list = member_of(settings, row),
+                 next = row->most_texts == 1 ? (hblock_texts){0} : *list;
+    if (!(*changed = row->most_texts != 1 || strcmp(text_at(*list, 0), text) != 0))
+        return HBLOCK_OK;
+    if (!texts_add(&settings->memory, &next, arena_copy(&settings->memory, text, strlen(text))))
+        return FAIL_MEMORY(error);
+    *list = next;
+    settings_ask_for(settings, row->work);
+    return HBLOCK_OK;
+}
+
+/* The place of a word among the row's choices, or -1. With no word, their count. */
+static int choice_of(const setting_row *row, const char *word)
+{
+    int place = 0;
+    for (const char *at = row->shown.choices; at && *at; place++) {
+        const size_t length = strcspn(at, "|");
+        if (word && strlen(word) == length && starts_alike(word, at, length))
+            return place;
+        at += length + (at[length] == '|');
+    }
+    return word ? -1 : place;
+}
+
+static hblock_status parse_numbers(run_settings *settings, const setting_row *row, const char *text,
+                                   hblock_error *error)
+{
+    double values[MOST_NUMBERS] = {choice_of(row, text)};
+    bool fits = true;
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return FAIL_MEMORY(error);
+    const char *at = text;
+    for (size_t i = 0; fits && choice_of(row, text) < 0 && i < row->count; i++) {
+        char *end;
+        values[i] = strtod_l(at, &end, plain);
+        fits = end > at && *end == (i + 1 < row->count ? ',' : '\0');
+        at = end + 1;
+    }
+    freelocale(plain);
+    return fits ? settings_set_numbers(settings, row->name, values, row->count, &(bool){0}, error)
+                : refuse(row, text, error);
+}
+
+run_settings settings_defaults(void)
+{
+    run_settings settings = {.pending = REDO_SCAN};
+    for (const setting_row *row = rows; row < rows + COUNT_OF(rows); row++)
+        if (row->kind != HBLOCK_TEXTS)
+            parse_numbers(&settings, row, row->shown.initial, NULL);
+        else if (*row->shown.initial)
+            *(hblock_texts *)member_of(&settings, row) = (hblock_texts){&row->shown.initial, 1};
+    return settings;
+}
+
+hblock_status settings_parse(run_settings *settings, const char *const texts[], hblock_error *error)
+{
+    for (size_t i = 0; texts && texts[i]; i++) {
+        const size_t length = strcspn(texts[i], "=");
+        const setting_row *row = find_row(texts[i], length);
+        if (!row || !texts[i][length])
+            return FAIL(error, HBLOCK_ERROR_ARGUMENT,
+                        row ? "the setting %.*s lacks its = and its value"
+                            : "there is no setting %.*s",
+                        (int)length, texts[i]);
+        const char *value = texts[i] + length + 1;
+        TRY(row->kind == HBLOCK_TEXTS
+                ? settings_put_text(settings, row->name, value, &(bool){0}, error)
+                : parse_numbers(settings, row, value, error));
+        settings->override_geometry |= row->overrides_geometry;
+    }
+    return settings_check(settings, error);
+}
+
+static hblock_status check_row(const setting_row *row, const void *member, hblock_error *error)
+{
+    if (row->kind == HBLOCK_TEXTS)
+        return row->most_texts && *text_at(*(const hblock_texts *)member, row->most_texts)
+                   ? FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s takes at most %zu texts", row->name,
+                          row->most_texts)
+                   : HBLOCK_OK;
+    const int most = row->shown.choices ? choice_of(row, NULL) - 1
+                     : row->most        ? row->most
+                                        : INT_MAX;
+    double values[MOST_NUMBERS];
+    bool is_valid = true;
+    for (size_t i = 0; i < row->count; i++) {
+        values[i] =
+            row->kind == HBLOCK_REALS ? ((const double *)member)[i] : ((const int *)member)[i];
+        is_valid &= row->kind == HBLOCK_INTEGERS
+                        ? values[i] >= row->least && values[i] <= most
+                        : !row->is_a_scale || (fabs(values[i]) >= 1e-30 && fabs(values[i]) <= 1e30);
+    }
+    return is_valid ? HBLOCK_OK : refuse_numbers(row, values, row->count, error);
+}
+
+hblock_status settings_check(const run_settings *settings, hblock_error *error)
+{
+    for (const setting_row *row = rows; row < rows + COUNT_OF(rows); row++)
+        TRY(check_row(row, member_of(settings, row), error));
+    return HBLOCK_OK;
+}
+
+hblock_status hblock_setting_check(const char *text, hblock_error *error)
+{
+    run_settings settings = settings_defaults();
+    const hblock_status status = settings_parse(&settings, (const char *[]){text, NULL}, error);
+    arena_free(&settings.memory);
+    return status;
+}
+
+void wire_settings(wire *line, run_settings *settings)
+{
+    wire_bytes(line, settings, offsetof(run_settings, pending));
+    for (const setting_row *row = rows; row < rows + COUNT_OF(rows); row++)
+        if (row->kind == HBLOCK_TEXTS)
+            wire_texts(line, member_of(settings, row));
 }

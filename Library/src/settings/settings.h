@@ -1,51 +1,59 @@
-/* A reader's settings. To add one, give it a member here and a row in the table in settings.c. */
+/* The settings, which every door fills by name. */
 #ifndef HBLOCK_SETTINGS_SETTINGS_H
 #define HBLOCK_SETTINGS_SETTINGS_H
 
-#include "front/texts.h"
+#include "base/wire.h"
+#include "settings/table.h"
 
-/* The work that a change of setting makes necessary. Each includes those before it. */
-typedef enum { REDO_NOTHING, REDO_CHOICE, REDO_CONFIGURE, REDO_RELOAD, REDO_SCAN } redo;
+/* The work that a change makes necessary. Each includes those before it. */
+typedef enum {
+    REDO_NOTHING,
+    REDO_VIEW,
+    REDO_PLACE, /* A new catalog, with which values that have been read still serve. */
+    REDO_VALUES,
+    REDO_RELOAD,
+    REDO_SCAN
+} redo;
 
+typedef enum { CENTERING_AUTO, CENTERING_POINTS, CENTERING_CELLS } centering_kind;
 enum { DISTRIBUTION_BLOCK, DISTRIBUTION_CYCLIC };
 enum { SHARE_SCAN_AUTO, SHARE_SCAN_ON, SHARE_SCAN_OFF };
 
-typedef struct {
-    text_list paths, data_folders;
+#define AUTOMATIC_MESH "Auto"
+#define SETTING_MEMBER(name, type, member, count, ...) type member count;
 
-    /* How the files are understood. */
-    text_list axis_order, coordinates, vectors;
-    int centering, override_geometry, apply_scaling, collocate, stored_ghosts[3], extra_index;
-    int level, system, periodic[3];
-    double origin[3], spacing[3], vertical_scale;
+/* A text is never freed before the arena is, so a plain copy of the struct stays valid. */
+typedef struct run_settings {
+    SETTINGS(SETTING_MEMBER)
+    bool is_picture;       /* The samples are placed in space, and not given as they are stored. */
+    bool only_named_files; /* The other tiles of a set are not looked for. */
+    redo pending;
+    arena memory;
+} run_settings;
 
-    /* What is read, and how. */
-    text_list mesh;
-    text_set fields_off;
-    text_set fields_named; /* They have been turned on, and not yet found in the run. */
-    int region[6], stride[3], preview;
-    int ghost_levels, distribution, block_size[3], exchange_ghosts, share_scan, threads, cache_size;
+run_settings settings_defaults(void);
+void settings_ask_for(run_settings *settings, redo work);
 
-    redo pending; /* The most work that a change has asked for since the reader was prepared. */
-} reader_settings;
+/* These three store what they are given, and say whether that is a change. They fail only if the
+ * name or the count is wrong. */
+hblock_status settings_set_numbers(run_settings *settings, const char *name, const double values[],
+                                   size_t count, bool *changed, hblock_error *error);
+hblock_status settings_put_text(run_settings *settings, const char *name, const char *text,
+                                bool *changed, hblock_error *error);
+hblock_status settings_clear_texts(run_settings *settings, const char *name, bool *changed,
+                                   hblock_error *error);
+/* Takes a list as hblock_run_open does. */
+hblock_status settings_parse(run_settings *settings, const char *const texts[],
+                             hblock_error *error);
+hblock_status settings_check(const run_settings *settings, hblock_error *error);
+/* NULL if there is no such name. */
+const void *settings_member(const run_settings *settings, const char *name);
+void wire_settings(wire *line, run_settings *settings);
 
-reader_settings settings_defaults(void);
-void settings_clear(reader_settings *settings);
-void settings_ask_for(reader_settings *settings, redo work);
-
-/* Each returns whether the setting changed. After a failure it has not, and `error` is set. */
-bool settings_set_numbers(reader_settings *settings, const char *name, const double values[],
-                          size_t count, hblock_error *error);
-bool settings_set_texts(reader_settings *settings, const char *name, const char *const values[],
-                        size_t count, hblock_error *error);
-bool settings_set_field_status(reader_settings *settings, const char *name, bool on, bool is_listed,
-                               hblock_error *error);
-
-/* The options point into the settings. */
-hblock_status settings_file_options(const reader_settings *settings, hblock_run_options *options,
-                                    hblock_error *error);
-/* Checks Region and Stride, and copies them to the selection. */
-hblock_status settings_selection(const reader_settings *settings, const hblock_mesh_form *form,
-                                 hblock_selection *selection, hblock_error *error);
+/* "" past the end. */
+static inline const char *text_at(hblock_texts texts, size_t index)
+{
+    return index < texts.count ? texts.items[index] : "";
+}
 
 #endif

@@ -225,11 +225,6 @@ hblock_status hblock_profile_weigh_sphere(hblock_profile *profile, const double 
     return weights ? HBLOCK_OK : FAIL_MEMORY(error);
 }
 
-const double *hblock_profile_covariances(const hblock_profile *profile)
-{
-    return profile->columns + PRODUCTS * profile->rows;
-}
-
 /* The ranks' common pivot. */
 static double base_of(double least)
 {
@@ -280,7 +275,6 @@ hblock_status hblock_profile_finish(hblock_profile *profile, const hblock_comm *
 
     for (int64_t r = 0; r < rows; r++) {
         const bool has_values = all[COUNT][r] > 0;
-        all[PRODUCTS][r] /= all[WEIGHT][r];
         const double variance = all[SQUARES][r] / all[WEIGHT][r];
         profile->planes[r] =
             (hblock_plane){.count = (int64_t)all[COUNT][r],
@@ -288,16 +282,15 @@ hblock_status hblock_profile_finish(hblock_profile *profile, const hblock_comm *
                            .min = has_values ? all[MIN][r] : NAN,
                            .max = has_values ? all[MAX][r] : NAN,
                            .mean = base_of(all[MIN][r]) + all[MOMENT][r] / all[WEIGHT][r],
-                           .deviation = variance < 0 ? 0 : sqrt(variance)};
+                           .deviation = variance < 0 ? 0 : sqrt(variance),
+                           .covariance = all[PRODUCTS][r] / all[WEIGHT][r]};
     }
     *planes = profile->planes;
     return HBLOCK_OK;
 }
 
-bool profile_takes(const hblock_profile *profile, const int64_t size[3], hblock_type type,
-                   int components)
+bool profile_takes(const hblock_profile *profile, const int64_t size[3], int components)
 {
-    const hblock_profile_spec *spec = &profile->spec;
-    return memcmp(spec->size, size, sizeof spec->size) == 0 &&
-           (type == HBLOCK_TEXT || spec->type == type) && spec->components == components;
+    return memcmp(profile->spec.size, size, sizeof profile->spec.size) == 0 &&
+           profile->spec.components == components;
 }

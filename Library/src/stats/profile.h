@@ -4,9 +4,7 @@
 
 #include "haloblock.h"
 
-/* A type of HBLOCK_TEXT stands for any. */
-bool profile_takes(const hblock_profile *profile, const int64_t size[3], hblock_type type,
-                   int components);
+bool profile_takes(const hblock_profile *profile, const int64_t size[3], int components);
 
 /* Adds values of any type: a pair or, if `other` is NULL, all components of `from`. */
 void profile_add_typed(hblock_profile *profile, hblock_component from,

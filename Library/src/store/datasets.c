@@ -93,8 +93,8 @@ hblock_status read_datasets(open_files *files, const dataset_read reads[], size_
 {
     if (count == 0)
         return HBLOCK_OK;
-    return workers_run(reads->from.file->driver->uses_workers ? job->options.threads : 1,
-                       lead_reads, &(read_list){files, reads, count}, job, error);
+    return workers_run(reads->from.file->driver->uses_workers ? job->threads : 1, lead_reads,
+                       &(read_list){files, reads, count}, job, error);
 }
 
 hblock_status read_whole_dataset(open_files *files, stored_dataset from, arena *memory,

@@ -5,7 +5,8 @@
 #include "haloblock.h"
 
 typedef struct {
-    hblock_read_options options; /* Its thread count is not 0. */
+    hblock_read_options options;
+    int threads;
     hblock_cost cost;
     int64_t samples_done, samples_wanted;
     double reported;

@@ -133,25 +133,9 @@ static void wire_answer(wire *line, void *file)
     wire_scan(line, file);
 }
 
-trial_message scan_answer_message(scanned_file *file)
+wire_message scan_answer_message(scanned_file *file)
 {
-    return (trial_message){wire_answer, file};
-}
-
-static void wire_options(wire *line, hblock_run_options *options)
-{
-    WIRE(line, *options);
-    wire_text(line, &options->file.axis_order);
-    for (int a = 0; a < 3; a++)
-        wire_text(line, &options->file.coordinates[a]);
-    hblock_texts vectors = {options->vectors, options->vector_count},
-                 folders = {options->data_folders, options->data_folder_count};
-    wire_texts(line, &vectors);
-    wire_texts(line, &folders);
-    if (is_unpacking(line)) {
-        options->vectors = vectors.items;
-        options->data_folders = folders.items;
-    }
+    return (wire_message){wire_answer, file};
 }
 
 static void wire_question(wire *line, void *question)
@@ -162,14 +146,14 @@ static void wire_question(wire *line, void *question)
     WIRE(line, asked->role);
     WIRE(line, asked->patience);
     wire_texts(line, &asked->lists);
-    hblock_run_options *options = wire_flag(line, asked->options)
-                                      ? wire_room(line, asked->options, 1, sizeof *options)
-                                      : NULL;
-    if ((asked->options = options))
-        wire_options(line, options);
+    run_settings *settings = wire_flag(line, asked->settings)
+                                 ? wire_room(line, asked->settings, 1, sizeof *settings)
+                                 : NULL;
+    if ((asked->settings = settings))
+        wire_settings(line, settings);
 }
 
-trial_message scan_question_message(scan_question *asked)
+wire_message scan_question_message(scan_question *asked)
 {
-    return (trial_message){wire_question, asked};
+    return (wire_message){wire_question, asked};
 }

@@ -14,12 +14,12 @@ typedef struct {
     int driver; /* Its number. */
     file_role role;
     int64_t patience;
-    const hblock_run_options *options; /* NULL if no catalog will be made. */
+    const run_settings *settings; /* NULL if no catalog will be made. */
     hblock_texts lists;
 } scan_question;
 
-trial_message scan_question_message(scan_question *asked);
+wire_message scan_question_message(scan_question *asked);
 /* As wire_scan. */
-trial_message scan_answer_message(scanned_file *file);
+wire_message scan_answer_message(scanned_file *file);
 
 #endif

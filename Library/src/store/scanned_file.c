@@ -34,26 +34,26 @@ static uint64_t version_of(const scanned_file *file, file_stamp own)
     return stamp_of(index.text).version;
 }
 
-static hblock_status copy_data_folders(arena *memory, const hblock_run_options *options,
+static hblock_status copy_data_folders(arena *memory, const run_settings *settings,
                                        hblock_texts *folders, hblock_error *error)
 {
-    if (!options || options->data_folder_count == 0)
+    if (!settings || settings->data_folders.count == 0)
         return HBLOCK_OK;
-    const char **items = ARENA_NEW(memory, const char *, options->data_folder_count);
+    const char **items = ARENA_NEW(memory, const char *, settings->data_folders.count);
     *folders = (hblock_texts){items, 0};
-    for (size_t i = 0; i < options->data_folder_count; i++)
-        if (*options->data_folders[i] && /* An empty row of the panel names no folder. */
+    for (size_t i = 0; i < settings->data_folders.count; i++)
+        if (*settings->data_folders.items[i] && /* An empty row of the panel names no folder. */
             (!items ||
-             !(items[folders->count++] = absolute_path(memory, options->data_folders[i]))))
+             !(items[folders->count++] = absolute_path(memory, settings->data_folders.items[i]))))
             return FAIL_MEMORY(error);
     return HBLOCK_OK;
 }
 
 static hblock_status scan_open_file(scanned_file *file, store *opened, steps_are_flushes *rule,
-                                    const hblock_run_options *options, hblock_error *error)
+                                    const run_settings *settings, hblock_error *error)
 {
     arena *memory = &file->results->memory;
-    TRY(copy_data_folders(memory, options, &opened->data_folders, error));
+    TRY(copy_data_folders(memory, settings, &opened->data_folders, error));
     node *root;
     const hblock_status status = file->driver->scan(opened, memory, rule, &root, error);
     if (status != HBLOCK_OK) {
@@ -69,9 +69,9 @@ static hblock_status scan_open_file(scanned_file *file, store *opened, steps_are
 static hblock_status ask_helper(scanned_file *file, trial *trials, hblock_error *error)
 {
     const store_driver *driver = file->driver;
-    scan_question asked = {file->path,      driver_number(driver),
-                           file->role,      driver->patience(file->path),
-                           trials->options, trials->lists};
+    scan_question asked = {file->path,       driver_number(driver),
+                           file->role,       driver->patience(file->path),
+                           trials->settings, trials->lists};
     scanned_file answer;
     const hblock_status status = scanned_file_create(file->path, &answer, error);
     const trial_outcome outcome =
@@ -113,7 +113,7 @@ hblock_status scan_file(scanned_file *file, steps_are_flushes *rule, trial *tria
     store *own;
     TRY(store_open(file->driver, file->path, 1, &own, error));
     const hblock_status status =
-        scan_open_file(file, own, rule, trials ? trials->options : NULL, error);
+        scan_open_file(file, own, rule, trials ? trials->settings : NULL, error);
     if (status == HBLOCK_OK && opened)
         *opened = own;
     else

@@ -4,6 +4,7 @@
 
 #include "base/table.h"
 #include "base/trial.h"
+#include "settings/settings.h"
 #include "store/paths.h"
 #include "store/store.h"
 

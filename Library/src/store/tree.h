@@ -2,8 +2,8 @@
 #ifndef HBLOCK_STORE_TREE_H
 #define HBLOCK_STORE_TREE_H
 
-#include "base/arena.h"
 #include "base/copy.h"
+#include "base/text.h"
 
 #define MAX_DATASET_AXES (MAX_AXES - 1)
 #define MAX_PARTS 16

@@ -1,4 +1,4 @@
-#include "view/mesh.h"
+#include "view/sampling.h"
 
 #include <math.h>
 
@@ -6,7 +6,17 @@ hblock_mesh mesh_of(const selected_mesh *selected)
 {
     const geometry *placed =
         (selected->whole ? selected->whole : selected->mesh->steps.items)->geometry;
-    hblock_mesh mesh = {.spacing = {1, 1, 1}, .uneven = selected->mesh->is_uneven};
+    const mesh_form *form = &selected->mesh->form;
+    hblock_mesh mesh = {selected->mesh->name,
+                        .spacing = {1, 1, 1},
+                        .uneven = selected->mesh->is_uneven,
+                        .is_curved = form->is_curved,
+                        .has_latitudes = form->has_latitudes,
+                        .system = form->system,
+                        .has_blocks = form->has_blocks,
+                        .level_count = form->level_count,
+                        .block_count = form->block_count};
+    memcpy(mesh.periodic, form->periodic, sizeof mesh.periodic);
     memcpy(mesh.direction, placed->direction, sizeof mesh.direction);
     if (!selected->whole)
         return mesh;
@@ -73,26 +83,20 @@ double point_position(const selected_mesh *selected, int axis, int64_t point)
            (double)laps * (turns ? copysign(circle, length) : length);
 }
 
-hblock_status hblock_file_mesh(const hblock_file *file, const hblock_selection *selection,
-                               hblock_mesh *mesh, hblock_error *error)
+double position_along(const selected_mesh *selected, int axis, int64_t point)
 {
-    selected_mesh selected;
-    TRY(select_mesh(file, selection, &selected, error));
-    *mesh = mesh_of(&selected);
-    return HBLOCK_OK;
+    const geometry *placed = selected->whole->geometry;
+    double shift = -placed->axes[axis].origin;
+    for (int a = 0; a < 3; a++)
+        shift += placed->axes[a].origin * placed->direction[3 * a + axis];
+    return point_position(selected, axis, point) + shift;
 }
 
-hblock_status hblock_file_coordinates(const hblock_file *file, const hblock_selection *selection,
-                                      int axis, int64_t first, int64_t count, double positions[],
-                                      hblock_error *error)
+double *point_positions(arena *memory, const selected_mesh *selected, int axis)
 {
-    selected_mesh selected;
-    TRY(select_mesh(file, selection, &selected, error));
-    const bool has_axis = axis >= 0 && axis <= 2 && selected.whole;
-    const int64_t ghosts = has_axis && selected.wraps[axis] ? selected.cells.axes[axis].count : 0;
-    if (!has_axis || first < -ghosts || count > selected.points.axes[axis].count + ghosts - first)
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "the mesh has no such points on axis %d", axis);
-    for (int64_t i = 0; i < count; i++)
-        positions[i] = point_position(&selected, axis, first + i);
-    return HBLOCK_OK;
+    const int64_t count = selected->points.axes[axis].count;
+    double *positions = ARENA_NEW(memory, double, (size_t)count + 1);
+    for (int64_t i = 0; positions && i < count; i++)
+        positions[i] = position_along(selected, axis, i);
+    return positions;
 }

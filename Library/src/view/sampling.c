@@ -12,25 +12,27 @@ static int64_t period_of(const selected_mesh *selected, int a)
 }
 
 /* A periodic selection has at most `size` samples, from wherever it starts. */
-static int64_t end_of(const hblock_selection *selection, int a, int64_t size, int64_t period)
+static int64_t end_of(const selection *part, int a, int64_t size, int64_t period)
 {
-    const int64_t first = selection->first[a], end = selection->end[a] ? selection->end[a] : size;
+    const int64_t first = part->first[a], end = part->end[a] ? part->end[a] : size;
     if (!period)
         return min64(end, size);
     return end > first ? min64(end, first + size) : first + modulo(end - first - 1, period) + 1;
 }
 
-static bool select_axis(const hblock_selection *selection, int a, selected_mesh *selected)
+static bool select_axis(const selection *part, int a, selected_mesh *selected)
 {
     const bool has_points = selected->mesh->has_points;
     const int64_t period = period_of(selected, a),
                   points = period ? period + 1 : selected->whole->points[a];
     const int64_t cells = max64(points - 1, 1), size = has_points ? points : cells;
-    const int64_t first = selection->first[a], end = end_of(selection, a, size, period);
+    const int64_t stored = has_points ? selected->whole->points[a] : cells;
+    const int64_t first = part->first[a], end = part->stays_open[a] && !part->end[a]
+                                                    ? stored
+                                                    : end_of(part, a, size, period);
     if (first >= end || (first < 0 && !period))
         return false;
-    const int64_t step = clamp64(selection->stride[a], 1, size),
-                  count = ceil_div(end - first, step);
+    const int64_t step = clamp64(part->stride[a], 1, size), count = ceil_div(end - first, step);
     axis_sampling *on_points = &selected->points.axes[a], *on_cells = &selected->cells.axes[a];
     if (has_points) {
         *on_points = (axis_sampling){first, step, count, period};
@@ -49,47 +51,47 @@ static bool select_axis(const hblock_selection *selection, int a, selected_mesh 
     return true;
 }
 
-static bool is_valid_on(const hblock_selection *selection, const run_mesh *mesh, int a)
-{
-    const int64_t least = mesh->form.periodic[a] ? -MAX_SAMPLES : 0;
-    return selection->stride[a] >= 0 && selection->end[a] >= least &&
-           selection->first[a] >= least &&
-           (!mesh->form.periodic[a] || selection->first[a] <= MAX_SAMPLES);
-}
-
-static bool region_meets_any_step(const hblock_selection *selection, const run_mesh *mesh)
+static bool region_meets_any_step(const selection *part, const run_mesh *mesh)
 {
     for (size_t i = 0; i < mesh->steps.count; i++) {
         selected_mesh trial = {.mesh = mesh, .whole = &mesh->steps.items[i]};
-        if (select_axis(selection, 0, &trial) && select_axis(selection, 1, &trial) &&
-            select_axis(selection, 2, &trial))
+        if (select_axis(part, 0, &trial) && select_axis(part, 1, &trial) &&
+            select_axis(part, 2, &trial))
             return true;
     }
     return false;
 }
 
-hblock_status select_mesh(const hblock_file *file, const hblock_selection *selection,
+hblock_status check_step(const catalog *run, int step, hblock_error *error)
+{
+    if (step < 0 || (size_t)step >= run->steps.count)
+        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: there is no step %d; the last is %zu",
+                    run->source.files->path, step, run->steps.count - 1);
+    return HBLOCK_OK;
+}
+
+hblock_status select_mesh(const catalog *run, const selection *part, int step,
                           selected_mesh *selected, hblock_error *error)
 {
-    TRY(check_step(file, selection->step, error));
-    const char *path = file->scanned.items->path;
-    if (!hblock_file_grid_name(file, selection->grid))
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: there is no mesh %d", path, selection->grid);
-    const run_mesh *mesh = &file->catalog->meshes.items[selection->grid];
-    *selected =
-        (selected_mesh){.mesh = mesh, .whole = mesh_at(mesh, selection->step), .scale = {1, 1, 1}};
+    TRY(check_step(run, step, error));
+    const char *path = run->source.files->path;
+    const run_mesh *mesh = &run->meshes.items[part->mesh];
+    *selected = (selected_mesh){.mesh = mesh, .whole = mesh_at(mesh, step), .scale = {1, 1, 1}};
     for (int a = 0; a < 3; a++)
-        if (!is_valid_on(selection, mesh, a))
-            return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: the region or stride is negative on %c",
-                        path, axis_letter(a));
+        if (!mesh->form.periodic[a] &&
+            (part->first[a] < 0 || (part->end[a] && part->end[a] <= part->first[a])))
+            return FAIL(error, HBLOCK_ERROR_ARGUMENT,
+                        "%s: on %c, Region is %" PRId64 " to %" PRId64
+                        "; a region runs upwards from 0 unless the axis is Periodic",
+                        path, axis_letter(a), part->first[a], part->end[a] - 1);
     for (int a = 0; selected->whole && a < 3; a++) {
-        if (select_axis(selection, a, selected))
+        if (select_axis(part, a, selected))
             continue;
-        if (!region_meets_any_step(selection, mesh))
+        if (!region_meets_any_step(part, mesh))
             return FAIL(error, HBLOCK_ERROR_ARGUMENT,
                         "%s: the region holds no sample: on %c it starts at %" PRId64
                         ", after its own end or the mesh's (%" PRId64 " points)",
-                        path, axis_letter(a), selection->first[a], selected->whole->points[a]);
+                        path, axis_letter(a), part->first[a], selected->whole->points[a]);
         selected->whole = NULL;
     }
     const axis_sampling *axes = selected->cells.axes;
@@ -116,21 +118,21 @@ selected_mesh select_level(const selected_mesh *coarsest, int level)
     return finer;
 }
 
-bool sample_field(const hblock_file *file, int array_index, int step_index,
+bool sample_field(const catalog *run, int array_index, int step_index,
                   const selected_mesh *selected, sampled_field *sampled)
 {
-    const run_field *field = &file->catalog->fields.items[array_index];
+    const run_field *field = &run->fields.items[array_index];
     const field_step *found = field_at(field, step_index);
-    if (!found || !selected->whole || selected->mesh != &file->catalog->meshes.items[field->mesh])
+    if (!found || !selected->whole || selected->mesh != &run->meshes.items[field->mesh])
         return false;
-    const step *moment = &file->catalog->steps.items[step_index];
+    const step *moment = &run->steps.items[step_index];
     *sampled = (sampled_field){field->name,
                                moment->file,
                                moment->time,
                                *found,
                                field->on_cells ? selected->cells : selected->points,
                                selected->whole,
-                               file->catalog};
+                               run};
     return true;
 }
 
@@ -139,14 +141,47 @@ size_t sample_bytes(const sampled_field *field)
     return hblock_type_size(field->at.stored->type) * (size_t)field->at.stored->component_count;
 }
 
-hblock_status require_one_level(const hblock_file *file, const selected_mesh *selected,
+int64_t value_count(const sampled_field *field)
+{
+    return hblock_box_volume(all_samples(&field->samples)) * field->at.stored->component_count;
+}
+
+hblock_status check_readable(const sampled_field *field, hblock_error *error)
+{
+    const char *problem = field->at.stored->problem;
+    return problem ? FAIL(error, HBLOCK_ERROR_FORMAT, "%s: array %s: %s", field->file->path,
+                          field->name, problem)
+                   : HBLOCK_OK;
+}
+
+uint64_t hash_field(uint64_t hash, const sampled_field *field)
+{
+    const stored_field *v = field->at.stored;
+    hash = hash_numbers(hash_text(hash, field->name), v->size, 3);
+    hash = hash_numbers(hash,
+                        (int64_t[]){v->type, v->component_count, field->at.time_index,
+                                    (int64_t)v->components.count},
+                        4);
+    for (const axis_sampling *axis = field->samples.axes; axis < field->samples.axes + 3; axis++)
+        hash =
+            hash_numbers(hash, (int64_t[]){axis->first, axis->step, axis->count, axis->period}, 4);
+    for (size_t s = 0; s < v->components.count; s++) {
+        const block_list *blocks = &v->components.items[s].blocks;
+        const block_form *form = blocks->items->form;
+        hash = hash_number(hash_text(hash, form->axes), (int64_t)blocks->count);
+        hash = hash_real(hash_real(hash, form->packing.scale), form->packing.offset);
+    }
+    return hash_real(hash, field->time);
+}
+
+hblock_status require_one_level(const catalog *run, const selected_mesh *selected,
                                 hblock_error *error)
 {
-    const hblock_mesh_form *form = &selected->mesh->form;
+    const mesh_form *form = &selected->mesh->form;
     if (!form->has_blocks)
         return HBLOCK_OK;
     return FAIL(
         error, HBLOCK_ERROR_ARGUMENT,
-        "%s: mesh %s is refined, and its blocks cannot be kept; choose a --level from 0 to %d",
-        file->scanned.items->path, selected->mesh->name, form->level_count - 1);
+        "%s: mesh %s is refined, and its blocks cannot be kept; choose a Level from 0 to %d",
+        run->source.files->path, selected->mesh->name, form->level_count - 1);
 }

@@ -1,9 +1,19 @@
-/* Which of a mesh's samples a selection takes. */
+/* Which of a mesh's samples a selection takes, and where they lie. */
 #ifndef HBLOCK_VIEW_SAMPLING_H
 #define HBLOCK_VIEW_SAMPLING_H
 
 #include "base/box.h"
-#include "run/run.h"
+#include "base/error.h"
+#include "catalog/model.h"
+
+/* Part of a mesh. Indices count its points, or its cells if it has no others. */
+typedef struct {
+    int mesh;
+    int64_t first[3];
+    int64_t end[3]; /* One past the last index; 0 or too large a value is the mesh's end. */
+    int64_t stride[3];
+    bool stays_open[3]; /* A periodic axis ends with its last stored sample, not its first again. */
+} selection;
 
 /* Sample i is the stored sample first + i * step. The step is negative where positions fall. */
 typedef struct {
@@ -30,7 +40,8 @@ typedef struct {
                          than one. */
 } selected_mesh;
 
-hblock_status select_mesh(const hblock_file *file, const hblock_selection *selection,
+hblock_status check_step(const catalog *run, int step, hblock_error *error);
+hblock_status select_mesh(const catalog *run, const selection *part, int step,
                           selected_mesh *selected, hblock_error *error);
 
 /* The same part of a mesh of blocks, in the samples of one of its levels. */
@@ -43,7 +54,7 @@ static inline hblock_box all_samples(const sampling *samples)
 }
 
 /* Fails if the mesh has blocks, for work that needs one uniform mesh. */
-hblock_status require_one_level(const hblock_file *file, const selected_mesh *selected,
+hblock_status require_one_level(const catalog *run, const selected_mesh *selected,
                                 hblock_error *error);
 
 /* A field at one step, and which of its samples count. */
@@ -58,8 +69,24 @@ typedef struct {
 } sampled_field;
 
 /* False if the step lacks the field. */
-bool sample_field(const hblock_file *file, int array_index, int step_index,
+bool sample_field(const catalog *run, int array_index, int step_index,
                   const selected_mesh *selected, sampled_field *sampled);
 size_t sample_bytes(const sampled_field *field);
+/* Its samples times its components. */
+int64_t value_count(const sampled_field *field);
+/* Fails if the catalog has found a problem with the field. */
+hblock_status check_readable(const sampled_field *field, hblock_error *error);
+/* Takes in what the field's values are, and which of them count. */
+uint64_t hash_field(uint64_t hash, const sampled_field *field);
+
+hblock_mesh mesh_of(const selected_mesh *selected);
+/* The stored index of a selected point, which on a periodic axis may lie beyond the stored ones. */
+int64_t point_index(const selected_mesh *selected, int axis, int64_t point);
+/* A selected point's own coordinate along one axis. */
+double point_position(const selected_mesh *selected, int axis, int64_t point);
+/* The same, but measured from the world's origin along an axis that may be turned. */
+double position_along(const selected_mesh *selected, int axis, int64_t point);
+/* That of each of its points, or NULL if memory runs out. */
+double *point_positions(arena *memory, const selected_mesh *selected, int axis);
 
 #endif

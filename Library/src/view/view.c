@@ -1,128 +1,253 @@
 #include "view/view.h"
 
-#include "front/ghost_marks.h"
+#include "base/numbers.h"
 
-#include <stdio.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
-void name_list_add(name_list *list, const char *name)
+static const char *path_of(const view *chosen)
 {
-    enum { ROOM_FOR_COUNT = 40 };
-    if (list->unlisted || list->length + strlen(name) + ROOM_FOR_COUNT > sizeof list->text)
-        list->unlisted++;
-    else
-        list->length +=
-            (size_t)sprintf(list->text + list->length, "%s%s", list->length ? ", " : "", name);
+    return chosen->catalog->source.files->path;
 }
 
-const char *name_list_text(name_list *list)
+bool holds_ghost_marks(const run_field *field)
 {
-    if (list->unlisted)
-        sprintf(list->text + list->length, " and %zu more", list->unlisted);
-    return list->text;
+    const char *slash = strrchr(field->name, '/');
+    return field->steps.items->stored->component_count == 1 &&
+           strcmp(slash ? slash + 1 : field->name, GHOST_MARKS_NAME) == 0;
 }
 
-static hblock_status refuse_name(const reader_settings *settings, const char *kind,
-                                 const char *name, const text_list *choices, hblock_error *error)
+/* State files may spell a byte that a name shows as \xNN as the character of that number. */
+static bool is_spelled(const char *name, const char *spelling)
+{
+    for (const unsigned char *at = (const unsigned char *)spelling; *at;) {
+        const bool is_wide = (*at | 1) == 0xc3 && at[1];
+        const long code = is_wide ? (at[0] & 3) << 6 | (at[1] & 0x3f) : *at;
+        if (*name == (char)*at) {
+            name++, at++;
+            continue;
+        }
+        if (strncmp(name, "\\x", 2) != 0 || strnlen(name, 4) < 4 ||
+            strtol((char[]){name[2], name[3], 0}, NULL, 16) != code)
+            return false;
+        name += 4, at += 1 + is_wide;
+    }
+    return !*name;
+}
+
+int find_field(const catalog *run, const char *name)
+{
+    const run_field *found = table_find(&run->fields_by_name, name);
+    for (size_t i = 0; !found && i < run->fields.count; i++)
+        if (is_spelled(run->fields.items[i].name, name))
+            found = &run->fields.items[i];
+    return found ? (int)(found - run->fields.items) : -1;
+}
+
+hblock_status refuse_field(const catalog *run, const char *name, hblock_error *error)
 {
     name_list listed = {0};
-    for (size_t i = 0; i < choices->count; i++)
-        name_list_add(&listed, choices->items[i]);
-    return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: there is no %s %s; choose from %s",
-                text_list_at(&settings->paths, 0), kind, name, name_list_text(&listed));
+    for (size_t i = 0; i < run->fields.count; i++)
+        name_list_add(&listed, run->fields.items[i].name);
+    return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: there is no array %s; choose from %s",
+                run->source.files->path, name, name_list_text(&listed));
 }
 
-/* A name counts as found for good, so that another FileName need not have the arrays of the last.
- */
-static hblock_status check_names(const reader_contents *contents, reader_settings *settings,
-                                 hblock_error *error)
+static hblock_status add_view_note(view *chosen, hblock_note note, hblock_error *error)
 {
-    for (size_t i = 0; i < contents->fields.count; i++)
-        text_set_remove(&settings->fields_named, contents->fields.items[i]);
-    const char *unknown = text_set_any(&settings->fields_named);
-    return unknown ? refuse_name(settings, "array", unknown, &contents->fields, error) : HBLOCK_OK;
-}
-
-static hblock_status choose_mesh(reader_contents *contents, const reader_settings *settings,
-                                 hblock_error *error)
-{
-    int on_count = 0;
-    for (size_t i = 0; i < contents->fields.count; i++)
-        if (!text_set_has(&settings->fields_off, contents->fields.items[i]))
-            contents->chosen[on_count++] = (int)i;
-    const char *name = text_list_at(&settings->mesh, 0);
-    hblock_array_info field;
-    if (!*name || strcmp(name, AUTOMATIC_MESH) == 0)
-        field.grid = hblock_file_main_grid(contents->file, contents->chosen, on_count);
-    else if (!hblock_file_array(contents->file, text_list_find(&contents->fields, name), -1,
-                                &field))
-        return refuse_name(settings, "grid", name, &contents->mesh_choices, error);
-    contents->selection.grid = field.grid;
+    hblock_note *items =
+        arena_grow(&chosen->memory, chosen->notes.items, chosen->notes.count, sizeof note);
+    if (!items || !(note.text = note.text ? valid_text(&chosen->memory, note.text) : NULL))
+        return FAIL_MEMORY(error);
+    (chosen->notes.items = items)[chosen->notes.count++] = note;
     return HBLOCK_OK;
 }
 
-hblock_status choose_fields(reader_contents *contents, reader_settings *settings,
-                            hblock_error *error)
+/* The mesh on which the chosen fields have the most values. Coordinates and bounds decide only if
+ * nothing else has been chosen, and the faces of staggered cells yield to their centres. */
+static hblock_status find_main_mesh(view *chosen, hblock_error *error)
 {
-    free(contents->chosen);
-    if (!(contents->chosen = calloc(contents->fields.count + 1, sizeof(int))))
+    const catalog *c = chosen->catalog;
+    double *values = ARENA_NEW(&chosen->memory, double, c->meshes.count);
+    if (!values)
         return FAIL_MEMORY(error);
-    TRY(check_names(contents, settings, error));
-    TRY(choose_mesh(contents, settings, error));
+    for (const run_field *field = c->fields.items; field < c->fields.items + c->fields.count;
+         field++)
+        if (chosen->is_chosen[field - c->fields.items])
+            values[field->mesh] +=
+                field->most_values * (field->steps.items->stored->is_auxiliary ? 1e-30 : 1);
+    int best = 0;
+    for (int mesh = 0; mesh < (int)c->meshes.count; mesh++)
+        best = values[mesh] > values[best] ? mesh : best;
+    const int centres = c->meshes.items[best].centres;
+    chosen->mesh = values[centres] >= 1 ? centres : best;
+    return HBLOCK_OK;
+}
+
+static hblock_status keep_to_mesh(view *chosen, hblock_error *error)
+{
+    const catalog *c = chosen->catalog;
     name_list here = {0}, elsewhere = {0};
-    int on_here = 0, on_elsewhere = 0;
-    hblock_array_info field;
-    for (int i = 0; hblock_file_array(contents->file, i, -1, &field); i++) {
-        const bool is_on = !text_set_has(&settings->fields_off, contents->fields.items[i]),
-                   is_here = field.grid == contents->selection.grid;
-        if (is_here && (is_on || holds_ghost_marks(&field)))
-            contents->chosen[contents->chosen_count++] = i;
-        if (is_here || (is_on && !stored_field_of(contents->file, i, -1)->is_auxiliary))
-            name_list_add(is_here ? &here : &elsewhere, contents->fields.items[i]);
+    size_t on_here = 0, on_elsewhere = 0;
+    for (size_t i = 0; i < c->fields.count; i++) {
+        const run_field *field = &c->fields.items[i];
+        const bool is_on = chosen->is_chosen[i], is_here = field->mesh == chosen->mesh;
+        chosen->is_chosen[i] =
+            is_here && (is_on || (chosen->settings->is_picture && holds_ghost_marks(field)));
+        if (is_here || (is_on && !field->steps.items->stored->is_auxiliary))
+            name_list_add(is_here ? &here : &elsewhere, field->name);
         on_here += is_on && is_here;
         on_elsewhere += is_on && !is_here;
     }
-    const char *mesh = contents->mesh_choices.items[contents->selection.grid + 1];
+    const char *mesh = c->meshes.items[chosen->mesh].name;
     if (on_elsewhere && !on_here)
         return FAIL(error, HBLOCK_ERROR_ARGUMENT,
                     "%s: none of the chosen arrays lies on the Grid %s, which has %s",
-                    text_list_at(&settings->paths, 0), mesh, name_list_text(&here));
+                    path_of(chosen), mesh, name_list_text(&here));
     if (!elsewhere.length && !elsewhere.unlisted)
         return HBLOCK_OK;
-    char text[2 * sizeof elsewhere.text];
-    snprintf(text, sizeof text, "Passed over %s, as the mesh that is shown is %.200s; see Grid",
-             name_list_text(&elsewhere), mesh);
+    const char *text =
+        arena_format(&chosen->memory, "Passed over %s, as the mesh that is shown is %s; see Grid",
+                     name_list_text(&elsewhere), mesh);
     /* While all arrays are on, the user has not asked for any in particular. */
-    return notes_add(&contents->notes,
-                     (hblock_note){text, on_here + on_elsewhere < (int)contents->fields.count},
-                     error);
+    return add_view_note(chosen, (hblock_note){text, on_here + on_elsewhere < c->fields.count},
+                         error);
 }
 
-hblock_status choose_preview(reader_contents *contents, int most, hblock_error *error)
+/* A picture has one mesh. Numbers come from all, unless Grid names one. */
+static hblock_status choose_fields(view *chosen, const bool is_on[], hblock_error *error)
 {
-    hblock_selection all = contents->selection;
-    memset(all.stride, 0, sizeof all.stride);
-    int64_t least = 1;
-    for (; all.step < hblock_file_step_count(contents->file); all.step++) {
-        selected_mesh selected;
-        TRY(select_mesh(contents->file, &all, &selected, error));
-        for (int a = 0; selected.whole && a < 3; a++)
-            least = max64(
-                least,
-                ceil_div(
-                    (selected.mesh->has_points ? selected.points : selected.cells).axes[a].count,
-                    most));
+    const catalog *c = chosen->catalog;
+    const hblock_texts named = chosen->settings->arrays;
+    for (size_t i = 0; i < c->fields.count; i++)
+        chosen->is_chosen[i] = is_on ? is_on[i] : named.count == 0;
+    for (size_t i = 0; i < named.count; i++) {
+        const int field = find_field(c, named.items[i]);
+        if (field < 0)
+            return refuse_field(c, named.items[i], error);
+        chosen->is_chosen[field] = true;
     }
-    selected_mesh first;
-    all.step = 0;
-    TRY(select_mesh(contents->file, &all, &first, error));
-    const axis_sampling *axes = first.cells.axes;
+    const char *name = text_at(chosen->settings->mesh, 0);
+    if (!*name || strcmp(name, AUTOMATIC_MESH) == 0) {
+        if (c->meshes.count == 0)
+            return HBLOCK_OK;
+        TRY(find_main_mesh(chosen, error));
+        return chosen->settings->is_picture ? keep_to_mesh(chosen, error) : HBLOCK_OK;
+    }
+    /* A mesh is named after its largest field, which later steps may change, so any finds it. */
+    const int field = find_field(c, name);
+    if (field >= 0) {
+        chosen->mesh = c->fields.items[field].mesh;
+        return keep_to_mesh(chosen, error);
+    }
+    name_list listed = {0};
+    name_list_add(&listed, AUTOMATIC_MESH);
+    for (size_t i = 0; i < c->meshes.count; i++)
+        name_list_add(&listed, c->meshes.items[i].name);
+    return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: there is no grid %s; choose from %s",
+                path_of(chosen), name, name_list_text(&listed));
+}
+
+/* Widens the strides until no axis has more samples than `most`, in any step. */
+static void choose_preview(const catalog *c, selection *part, int most)
+{
+    selection all = *part;
+    all.stride[0] = all.stride[1] = all.stride[2] = 1;
+    const run_mesh *mesh = &c->meshes.items[part->mesh];
+    selected_mesh selected = {0};
+    int64_t least = 1;
+    for (size_t i = mesh->steps.count; i-- > 0;) {
+        if (select_mesh(c, &all, mesh->steps.items[i].step, &selected, NULL) != HBLOCK_OK)
+            continue;
+        const sampling *samples = mesh->has_points ? &selected.points : &selected.cells;
+        for (int a = 0; selected.whole && a < 3; a++)
+            least = max64(least, ceil_div(samples->axes[a].count, most));
+    }
+    const axis_sampling *axes = selected.cells.axes;
+    const int64_t widest = 2 * min64(least, MIB);
     int64_t closing = least; /* A periodic mesh stays closed if the stride divides its periods. */
-    while (closing <= 2 * min64(least, MIB) &&
+    while (closing <= widest &&
            (axes[0].period % closing || axes[1].period % closing || axes[2].period % closing))
         closing++;
     for (int a = 0; a < 3; a++)
-        contents->selection.stride[a] = max64(contents->selection.stride[a],
-                                              closing <= 2 * min64(least, MIB) ? closing : least);
+        part->stride[a] = max64(part->stride[a], closing <= widest ? closing : least);
+}
+
+static selection selection_of(const view *chosen, int mesh)
+{
+    const run_settings *settings = chosen->settings;
+    selection part = {.mesh = mesh};
+    for (size_t a = 0; a < 3; a++) {
+        part.first[a] = settings->region[2 * a];
+        part.end[a] = (int64_t)settings->region[2 * a + 1] + 1;
+        part.stride[a] = settings->stride[a];
+    }
+    if (settings->preview)
+        choose_preview(chosen->catalog, &part, settings->preview);
+    for (int a = 0; a < 3; a++)
+        part.stays_open[a] = !settings->is_picture && !settings->periodic[a];
+    return part;
+}
+
+static hblock_status warn_of_open_seams(view *chosen, hblock_error *error)
+{
+    selected_mesh selected;
+    TRY(view_mesh(chosen, chosen->mesh,
+                  chosen->catalog->meshes.items[chosen->mesh].steps.items->step, &selected, error));
+    for (int a = 0; chosen->settings->is_picture && a < 3; a++) {
+        const axis_sampling *cells = &selected.cells.axes[a];
+        if (!cells->period || cells->period % cells->step == 0 ||
+            (cells->count + 1) * llabs(cells->step) < cells->period)
+            continue;
+        const char *text =
+            arena_format(&chosen->memory,
+                         "On %c, the Stride does not divide the period of %" PRId64
+                         " samples, so the mesh is not closed and its ghosts do not wrap",
+                         axis_letter(a), cells->period);
+        TRY(add_view_note(chosen, (hblock_note){text, true}, error));
+    }
+    return HBLOCK_OK;
+}
+
+hblock_status view_choose(view *chosen, const bool is_on[], hblock_error *error)
+{
+    const catalog *c = chosen->catalog;
+    arena_free(&chosen->memory);
+    chosen->notes.count = 0;
+    chosen->mesh = 0;
+    chosen->is_chosen = ARENA_NEW(&chosen->memory, bool, c->fields.count + 1);
+    chosen->selections = ARENA_NEW(&chosen->memory, selection, c->meshes.count + 1);
+    if (!chosen->is_chosen || !chosen->selections)
+        return FAIL_MEMORY(error);
+    for (size_t mesh = 0; mesh < c->meshes.count; mesh++)
+        chosen->selections[mesh] = selection_of(chosen, (int)mesh);
+    TRY(choose_fields(chosen, is_on, error));
+    if (c->meshes.count)
+        TRY(warn_of_open_seams(chosen, error));
+    for (size_t i = 0; i < c->notes.count; i++)
+        TRY(add_view_note(chosen, c->notes.items[i], error));
+    return HBLOCK_OK;
+}
+
+hblock_status view_mesh(const view *chosen, int mesh, int step, selected_mesh *selected,
+                        hblock_error *error)
+{
+    if (mesh < 0 || (size_t)mesh >= chosen->catalog->meshes.count)
+        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: there is no mesh %d", path_of(chosen), mesh);
+    return select_mesh(chosen->catalog, &chosen->selections[mesh], step, selected, error);
+}
+
+hblock_status view_field(const view *chosen, int step, const char *name, sampled_field *field,
+                         hblock_error *error)
+{
+    const catalog *c = chosen->catalog;
+    TRY(check_step(c, step, error));
+    const int index = find_field(c, name);
+    selected_mesh selected;
+    if (index >= 0)
+        TRY(view_mesh(chosen, c->fields.items[index].mesh, step, &selected, error));
+    if (index < 0 || !sample_field(c, index, step, &selected, field))
+        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s: step %d has no array %s",
+                    c->steps.items[step].file->path, step, name);
     return HBLOCK_OK;
 }

@@ -1,21 +1,40 @@
-/* Which mesh, which fields and which stride the settings choose. */
+/* What the settings choose of a run: its fields, and the part of each mesh. */
 #ifndef HBLOCK_VIEW_VIEW_H
 #define HBLOCK_VIEW_VIEW_H
 
-#include "front/contents.h"
+#include "view/sampling.h"
 
-/* Some names, with commas between, and a count of the rest. It starts zeroed. */
+#define GHOST_MARKS_NAME "vtkGhostType"
+
 typedef struct {
-    char text[400];
-    size_t length, unlisted;
-} name_list;
+    arena memory;
+    const catalog *catalog;
+    const run_settings *settings;
+    uint64_t edition;        /* New with each catalog. */
+    uint64_t values_edition; /* New whenever values that have been read may no longer serve. */
 
-void name_list_add(name_list *list, const char *name);
-const char *name_list_text(name_list *list);
+    int mesh;              /* The one that a picture shows. */
+    bool *is_chosen;       /* For each field. */
+    selection *selections; /* For each mesh. */
+    struct {
+        hblock_note *items;
+        size_t count;
+    } notes; /* Its own, and then the catalog's. */
+} view;
 
-hblock_status choose_fields(reader_contents *contents, reader_settings *settings,
-                            hblock_error *error);
-/* Widens the selection's strides until no axis has more samples than `most`, in any step. */
-hblock_status choose_preview(reader_contents *contents, int most, hblock_error *error);
+/* Fills all but the first five members anew. `is_on` has an entry for each field, or is NULL if
+ * Arrays decides. */
+hblock_status view_choose(view *chosen, const bool is_on[], hblock_error *error);
+/* -1 if there is no such field. */
+int find_field(const catalog *run, const char *name);
+hblock_status refuse_field(const catalog *run, const char *name, hblock_error *error);
+
+hblock_status view_mesh(const view *chosen, int mesh, int step, selected_mesh *selected,
+                        hblock_error *error);
+/* Fails unless the step has samples of a field with that name. */
+hblock_status view_field(const view *chosen, int step, const char *name, sampled_field *field,
+                         hblock_error *error);
+/* Whether the field is the file's own ghost marks. */
+bool holds_ghost_marks(const run_field *field);
 
 #endif

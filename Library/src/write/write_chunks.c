@@ -60,19 +60,20 @@ static hblock_attributes describe_field(const field_output *output, description 
         if (field->coordinates[a])
             list.items[list.count++] = (hblock_attribute){COORDINATES_ATTRIBUTE(a), HBLOCK_FLOAT64,
                                                           (size_t)output->size[a] + field->on_cells,
-                                                          field->coordinates[a]};
+                                                          .values = field->coordinates[a]};
     }
     if (has_origin || has_spacing)
         list.items[list.count++] =
-            (hblock_attribute){ORIGIN_ATTRIBUTE, HBLOCK_FLOAT64, 3, field->origin};
+            (hblock_attribute){ORIGIN_ATTRIBUTE, HBLOCK_FLOAT64, 3, .values = field->origin};
     if (has_spacing)
         list.items[list.count++] =
-            (hblock_attribute){SPACING_ATTRIBUTE, HBLOCK_FLOAT64, 3, field->spacing};
+            (hblock_attribute){SPACING_ATTRIBUTE, HBLOCK_FLOAT64, 3, .values = field->spacing};
     if (blocks_divide) /* H5MultiBlock would drop the remainder. */
         list.items[list.count++] =
-            (hblock_attribute){BLOCK_DIMS_ATTRIBUTE, HBLOCK_INT64, 3, room->block_dims};
+            (hblock_attribute){BLOCK_DIMS_ATTRIBUTE, HBLOCK_INT64, 3, .values = room->block_dims};
     if (field->on_cells)
-        list.items[list.count++] = (hblock_attribute){CENTERING_ATTRIBUTE, HBLOCK_TEXT, 1, &cells};
+        list.items[list.count++] =
+            (hblock_attribute){CENTERING_ATTRIBUTE, HBLOCK_TEXT, 1, .values = &cells};
     return list;
 }
 

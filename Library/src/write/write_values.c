@@ -44,7 +44,7 @@ hblock_status hblock_write_value(hblock_writer *writer, const char *name, hblock
                                  const void *value, hblock_error *error)
 {
     TRY(check_in_step(writer, error));
-    hblock_attribute one = {name, type, 1, type == HBLOCK_TEXT && value ? &value : value};
+    hblock_attribute one = {name, type, 1, .values = type == HBLOCK_TEXT && value ? &value : value};
     hblock_error cause;
     return note_outcome(writer, write_values(writer, (hblock_attributes){&one, 1}, &cause), &cause,
                         error);
@@ -59,7 +59,8 @@ static hblock_status require_local_groups(const h5_output *file, hblock_error *e
     TRY(output_group(file, LOCAL, error));
     TRY(output_group(file, LOCAL_VALUES, error));
     TRY(output_group(file, LOCAL_ARRAYS, error));
-    hblock_attribute version = {VERSION_ATTRIBUTE, HBLOCK_INT32, 1, &(int32_t){FORMAT_VERSION}};
+    hblock_attribute version = {VERSION_ATTRIBUTE, HBLOCK_INT32, 1,
+                                .values = &(int32_t){FORMAT_VERSION}};
     return output_attributes(file, LOCAL, (hblock_attributes){&version, 1}, error);
 }
 
@@ -93,7 +94,8 @@ hblock_status hblock_write_local_value(hblock_writer *writer, const char *name, 
     hblock_error cause;
     hblock_status status = gather_ranks(writer, name, type, value, bytes, &all, &cause);
     if (status == HBLOCK_OK) {
-        hblock_attribute one = {name, type, (size_t)hblock_comm_size(writer->comm), all + bytes};
+        hblock_attribute one = {name, type, (size_t)hblock_comm_size(writer->comm),
+                                .values = all + bytes};
         hblock_attributes values = {&one, 1};
         status = change_file(writer, attributes_bytes(values), put_local_values, &values, &cause);
     }
@@ -176,7 +178,8 @@ static hblock_status write_blocks(const hblock_writer *writer, const char *name,
     for (int r = 0; r < ranks; r++)
         if ((offsets[r + 1] += offsets[r]) > MAX_SAMPLES)
             return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s has more than 2^50 values", name);
-    hblock_attribute layout = {OFFSETS_ATTRIBUTE, HBLOCK_INT64, (size_t)ranks + 1, offsets};
+    hblock_attribute layout = {OFFSETS_ATTRIBUTE, HBLOCK_INT64, (size_t)ranks + 1,
+                               .values = offsets};
     int64_t address;
     TRY(create_local_array(writer, name, type, (hblock_attributes){&layout, 1}, &address, error));
     const int64_t size = (int64_t)hblock_type_size(type);

@@ -173,7 +173,7 @@ static hblock_status start_step(const h5_output *file, void *time, hblock_error 
     TRY(output_remove(file, STEP_GROUP, error)); /* An earlier release may have left one. */
     TRY(output_group(file, STEP_GROUP, error));
     TRY(output_group(file, STEP_GROUP "/Block", error));
-    hblock_attribute stamp = {TIME_ATTRIBUTE, HBLOCK_FLOAT64, 1, time};
+    hblock_attribute stamp = {TIME_ATTRIBUTE, HBLOCK_FLOAT64, 1, .values = time};
     return output_attributes(file, STEP_GROUP, (hblock_attributes){&stamp, !isnan(*(double *)time)},
                              error);
 }

@@ -63,13 +63,13 @@ static bool answer(const scan_question *asked)
     scanned_file file;
     bool has_memory = scanned_file_create(asked->path, &file, NULL) == HBLOCK_OK;
     if (has_memory) {
-        trial wants = {asked->options, asked->lists, .is_helper = true};
+        trial wants = {asked->settings, asked->lists, .is_helper = true};
         file.driver = numbered_driver(asked->driver);
         file.role = asked->role;
         watch.patience = asked->patience;
         watch.idle_ticks = 0;
         watch.results = &file.results->memory;
-        has_memory = catalog_scan(&file, &wants, asked->options, NULL) == HBLOCK_OK;
+        has_memory = catalog_scan(&file, &wants, asked->settings, NULL) == HBLOCK_OK;
     }
     const bool is_sent =
         has_memory && trial_send(STDIN_FILENO, scan_answer_message(&file)) == TRIAL_DONE;

@@ -47,7 +47,7 @@ def wrap(array: Any) -> Any:
     return values
 
 
-def copy_attribute(attribute: Any, width: int) -> Any:
+def copy_attribute(attribute: Any) -> Any:
     if attribute.type == TEXT:
         array = vtkCommonCore.vtkStringArray()
         for text in ctypes.cast(attribute.values,
@@ -55,7 +55,7 @@ def copy_attribute(attribute: Any, width: int) -> Any:
             array.InsertNextValue(text)
     else:
         array = CLASSES[attribute.type]()
-        array.SetNumberOfComponents(width or 1)
+        array.SetNumberOfComponents(attribute.width or 1)
         array.SetNumberOfValues(attribute.count)
         ctypes.memmove(address_in(array.GetVoidPointer(0)), attribute.values,
                        attribute.count * array.GetDataTypeSize())

@@ -68,8 +68,7 @@ class OutputArrays:
             if has_partitions:
                 output.SetPartition(number.value, data)
         for index in range(result.field_data.count):
-            output.GetFieldData().AddArray(
-                copy_attribute(result.field_data.items[index], result.field_data_widths[index]))
+            output.GetFieldData().AddArray(copy_attribute(result.field_data.items[index]))
         # Empty ranks record these too, or they alone would execute again for the next filter.
         information = output.GetInformation()
         information.Set(vtkDataObject.DATA_NUMBER_OF_GHOST_LEVELS(), result.ghost_levels)

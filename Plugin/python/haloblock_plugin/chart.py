@@ -15,7 +15,7 @@ def _show_means(chart: Any) -> None:
     chart.GetProperty("XArrayName").SetElement(0, "position")
     series = chart.GetProperty("SeriesVisibility")
     for i in range(0, series.GetNumberOfElements() - 1, 2):
-        series.SetElement(i + 1, "01"[library.hblock_average_shows(encoded(series.GetElement(i)))])
+        series.SetElement(i + 1, "01"[library.hblock_table_shows(encoded(series.GetElement(i)))])
     chart.UpdateVTKObjects()
 
 

@@ -1,19 +1,19 @@
 """What vtkHaloBlockPlaneAverage is to the compiled plugin."""
 import ctypes
 import itertools
-from typing import Any, Iterator, List
+from typing import Any, Dict, Iterator, List, Sequence
 
 from vtkmodules.util.vtkAlgorithm import VTKPythonAlgorithmBase
 from vtkmodules.vtkCommonDataModel import vtkDataObject
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
 from . import ranks
-from ._library import (AverageBlock, AverageRequest, Error, Failure, Handle, OutputArray,
-                       OutputBlock, c_texts, call, encoded, library)
+from ._library import (Error, Failure, Handle, Input, InputBlock, OutputArray, OutputBlock,
+                       TableRequest, c_texts, call, encoded, library)
 from .arrays import CLASSES, FLOAT64, address_in, wrap
 from .blocks import KINDS
 from .messages import report
-from .proxies import Settings, with_setters
+from .proxies import with_setters
 
 _TYPES = {made().GetDataType(): kind for kind, made in enumerate(CLASSES)}
 
@@ -75,14 +75,21 @@ class _Input:
         shape.array_count = len(arrays)
         self._copies.append(arrays)  # They own their names.
         self.blocks.append(
-            AverageBlock(ctypes.pointer(shape), (OutputArray * len(arrays))(*arrays)))
+            InputBlock(ctypes.pointer(shape), (OutputArray * len(arrays))(*arrays)))
 
 
 @with_setters("HaloBlockPlaneAverage")
 class PlaneAverage(VTKPythonAlgorithmBase):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__(nInputPorts=1, nOutputPorts=1, outputType="vtkTable")
-        self.settings: Settings = {"Axis": [2], "Weights": [2], "Covariances": []}
+        self.settings: Dict[str, List[Any]] = {"Axis": [2], "Weights": [2], "Covariances": []}
+
+    def set_values(self, name: str, values: Sequence[Any]) -> bool:
+        before, self.settings[name] = self.settings[name], list(values)
+        return before != self.settings[name]
+
+    def add_value(self, name: str, value: Any) -> bool:
+        return self.set_values(name, [*self.settings[name], value])
 
     def FillInputPortInformation(self, _number: int, port: Any) -> int:
         port.Remove(self.INPUT_REQUIRED_DATA_TYPE())
@@ -105,27 +112,27 @@ class PlaneAverage(VTKPythonAlgorithmBase):  # type: ignore[misc]
                 report(self, "Error", "on several ranks this needs a ParaView that has mpi4py")
             return 1
         found = _Input(data)
-        request = AverageRequest(
-            ctypes.sizeof(AverageRequest), (AverageBlock * len(found.blocks))(*found.blocks),
-            len(found.blocks), self.settings["Axis"][0], self.settings["Weights"][0],
-            c_texts(pair or "" for pair in self.settings["Covariances"]),
-            failure=ctypes.pointer(found.failure))
+        request = TableRequest(self.settings["Axis"][0], self.settings["Weights"][0],
+                               c_texts(pair or "" for pair in self.settings["Covariances"]))
+        given = Input((InputBlock * len(found.blocks))(*found.blocks), len(found.blocks),
+                      failure=ctypes.pointer(found.failure))
         period = data.GetFieldData().GetArray("HaloBlockPeriod")
         if period is not None and period.GetNumberOfTuples() == 3:
-            request.period = tuple(int(period.GetComponent(a, 0)) for a in range(3))
+            given.period = tuple(int(period.GetComponent(a, 0)) for a in range(3))
         latitudes = data.GetFieldData().GetArray("HaloBlockLatitudes")
         if latitudes is not None:
-            request.latitudes = found.values_of(latitudes)
-            request.latitude_count = latitudes.GetNumberOfValues()
+            given.latitudes = found.values_of(latitudes)
+            given.latitude_count = latitudes.GetNumberOfValues()
 
-        average = Handle("average_destroy")
+        average = Handle("table_destroy")
         try:
-            call("average_create", joined.handle, ctypes.byref(request), ctypes.byref(average))
+            call("table_of_input", joined.handle, ctypes.byref(request), ctypes.byref(given),
+                 ctypes.byref(average))
         except Error as error:
             if joined.rank == 0:
                 report(self, "Error", str(error))
             return 1
-        columns = (library.hblock_average_column(average, i) for i in itertools.count())
+        columns = (library.hblock_table_column(average, i) for i in itertools.count())
         for column in itertools.takewhile(bool, columns if joined.rank == 0 else ()):
             vtkDataObject.GetData(port).AddColumn(wrap(column[0]))
         return 1

@@ -1,7 +1,7 @@
 """The compiled plugin's XML, with Python's classes in place of those in C++."""
 import os
 import types
-from typing import Any, Callable, Dict, List
+from typing import Any, Callable
 from xml.etree import ElementTree
 
 from paraview.modules.vtkRemotingCore import vtkPVPluginTracker
@@ -33,20 +33,16 @@ def offer(module: str) -> Any:
     return types.SimpleNamespace(_pvsm_proxy_xml=ElementTree.tostring(root, "unicode"))
 
 
-Settings = Dict[str, List[Any]]
-
-
 def _add_setters(algorithm: Any, element: ElementTree.Element) -> None:
     name = element.attrib["name"]
 
     def assign(self: Any, *values: Any) -> None:
-        if self.settings.get(name) != list(values):
-            self.settings[name] = list(values)
+        if self.set_values(name, values):
             self.Modified()
 
     def append(self: Any, value: Any) -> None:
-        self.settings.setdefault(name, []).append(value)
-        self.Modified()
+        if self.add_value(name, value):
+            self.Modified()
 
     setters = {"command": append if element.get("repeat_command") else assign,
                "clean_command": assign}
@@ -56,7 +52,10 @@ def _add_setters(algorithm: Any, element: ElementTree.Element) -> None:
 
 
 def with_setters(proxy_name: str) -> Callable[[Any], Any]:
-    """Gives a class each command that the XML names and it lacks. They fill its `settings`."""
+    """Gives a class each command that the XML names and it lacks.
+
+    They call its `set_values` or `add_value`, which say whether that is a change.
+    """
     def decorate(algorithm: Any) -> Any:
         for element in ElementTree.parse(_XML).iterfind(f"*/*[@name='{proxy_name}']/*[@command]"):
             if element.tag.endswith("VectorProperty") and not element.get("information_only"):

@@ -1,7 +1,7 @@
 """What vtkHaloBlockReader is to the compiled plugin."""
 import ctypes
 from ctypes import byref
-from typing import Any, List, Optional
+from typing import Any, List, Optional, Sequence
 
 from paraview.modules.vtkRemotingCore import vtkProcessModule
 from vtkmodules.util.vtkAlgorithm import VTKPythonAlgorithmBase
@@ -11,18 +11,17 @@ from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline 
 from vtkmodules.vtkCommonMisc import vtkErrorCode
 
 from . import ranks
-from ._library import (Failure, Handle, Progress, Update, c_texts, call, decoded, encoded, library,
-                       python_texts)
+from ._library import (Failure, Handle, Progress, ReadOptions, Update, call, decoded, encoded,
+                       library, python_texts)
 from .blocks import KINDS, OutputArrays
 from .messages import report
-from .proxies import Settings, with_setters
+from .proxies import with_setters
 
 
 @with_setters("HaloBlockReader")
 class Reader(VTKPythonAlgorithmBase):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__(nInputPorts=0, nOutputPorts=1, outputType="vtkDataObject")
-        self.settings: Settings = {}
         self._reader = Handle("reader_destroy")
         call("reader_create", byref(self._reader))
         self._arrays, self._outcome, self._is_scan_due = OutputArrays(), Failure(), False
@@ -34,25 +33,25 @@ class Reader(VTKPythonAlgorithmBase):  # type: ignore[misc]
     def _contents(self) -> Any:
         return library.hblock_reader_contents(self._reader)[0]
 
-    def _pass_settings_on(self) -> None:
-        for name, values in self.settings.items():
-            count = ctypes.c_size_t(len(values))
-            if all(value is None or isinstance(value, str) for value in values):
-                texts = c_texts(value or "" for value in values)
-                library.hblock_reader_set_texts(self._reader, encoded(name), texts.items, count)
-            else:
-                library.hblock_reader_set_numbers(self._reader, encoded(name),
-                                                  (ctypes.c_double * len(values))(*values), count)
+    def set_values(self, name: str, values: Sequence[Any]) -> bool:
+        if not values:
+            return bool(library.hblock_reader_clear_texts(self._reader, encoded(name)))
+        if values[0] is None or isinstance(values[0], str):
+            return self.add_value(name, values[0])
+        return bool(library.hblock_reader_set_numbers(
+            self._reader, encoded(name), (ctypes.c_double * len(values))(*values),
+            ctypes.c_size_t(len(values))))
+
+    def add_value(self, name: str, text: Optional[str]) -> bool:
+        return bool(library.hblock_reader_put_text(self._reader, encoded(name),
+                                                   encoded(text or "")))
 
     def CanReadFile(self, path: Optional[str]) -> int:
         return int(bool(path and library.hblock_reader_offers(encoded(path))))
 
-    def AddFileName(self, path: Optional[str]) -> None:
-        self.settings.setdefault("FileName", []).extend([path] if path else [])
-        self.Modified()
-
     def RemoveAllFileNamesOnAllRanks(self) -> None:
-        self.settings["FileName"], self._is_scan_due = [], True
+        self.set_values("FileName", [])
+        self._is_scan_due = True
         self.Modified()
 
     def ReloadOnAllRanks(self) -> None:
@@ -61,13 +60,12 @@ class Reader(VTKPythonAlgorithmBase):  # type: ignore[misc]
         self.Modified()
 
     def SetShareScan(self, mode: int) -> None:
-        self.settings["ShareScan"] = [mode]
+        self.set_values("ShareScan", [mode])
 
     def ScanOnAllRanks(self) -> None:
         """A failure is reported by the next update."""
         if not self._is_scan_due:
             return
-        self._pass_settings_on()
         if library.hblock_reader_shares_scan(self._reader, vtkProcessModule.GetSymmetricMPIMode()):
             self._is_scan_due = False
             joined = ranks.join(ranks.are_several())
@@ -116,7 +114,6 @@ class Reader(VTKPythonAlgorithmBase):  # type: ignore[misc]
 
     # This pass and the next never fail: a rank that stopped here would leave the others waiting.
     def RequestDataObject(self, _request: Any, _inputs: Any, outputs: Any) -> int:
-        self._pass_settings_on()
         library.hblock_reader_prepare(self._reader, None)
         port = outputs.GetInformationObject(0)
         wanted, present = KINDS[self._contents().kind](), vtkDataObject.GetData(port)
@@ -147,12 +144,12 @@ class Reader(VTKPythonAlgorithmBase):  # type: ignore[misc]
         port = outputs.GetInformationObject(0)
         output = vtkDataObject.GetData(port)
         output.Initialize()
-        update = Update(ctypes.sizeof(Update), port.Get(Pipeline.UPDATE_PIECE_NUMBER()),
+        update = Update(port.Get(Pipeline.UPDATE_PIECE_NUMBER()),
                         port.Get(Pipeline.UPDATE_NUMBER_OF_PIECES()),
                         port.Get(Pipeline.UPDATE_NUMBER_OF_GHOST_LEVELS()),
                         port.Has(Pipeline.UPDATE_TIME_STEP()),
                         port.Get(Pipeline.UPDATE_TIME_STEP()),
-                        Progress(lambda fraction, _: self.UpdateProgress(fraction)))
+                        ReadOptions(False, Progress(lambda done, _: self.UpdateProgress(done))))
         joined = ranks.join(self._contents().may_communicate
                             and ranks.match(update.piece, update.pieces))
         self._outcome = Failure()

@@ -1,16 +1,14 @@
-/* What the library's calls say about a run and a piece, as records of a reply. */
+/* What a reader holds, as records of a reply. */
 #ifndef HBLOCK_TESTING_DESCRIBE_H
 #define HBLOCK_TESTING_DESCRIBE_H
 
-#include "haloblock.h"
+#include "front/haloblock_front.h"
 
 #include <stdio.h>
 
-/* The steps, meshes, fields and notes. */
-void describe_run(FILE *reply, const hblock_file *file);
-/* The mesh, the attributes and notes, and this rank's blocks with their arrays. */
-hblock_status describe_piece(FILE *reply, const hblock_file *file,
-                             const hblock_piece_request *request, const hblock_piece *piece,
-                             hblock_error *error);
+void describe_run(FILE *reply, const hblock_reader *reader);
+/* This rank's blocks, as the last read gave them. */
+void describe_output(FILE *reply, const hblock_reader *reader);
+void describe_array(FILE *reply, const char *key, const hblock_output_array *array);
 
 #endif

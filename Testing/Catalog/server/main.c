@@ -1,5 +1,5 @@
 /*
- * catalog_server SOCKET RANKS: calls the library for the tests in Testing/Catalog.
+ * catalog_server SOCKET RANKS: a reader as ParaView's plugins have it, for the tests here.
  *
  * 1. Each rank connects to the socket on which the test listens, and says which rank it is.
  * 2. It reads a request, which is one line of JSON, and makes the calls that this asks for.
@@ -8,107 +8,169 @@
  */
 #include "describe.h"
 #include "reply.h"
-#include "settings.h"
 
+#include <cJSON.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
 
-/* What a Reader in the test holds between requests. */
-typedef struct {
-    hblock_file *file;
-    hblock_piece *piece;
-} reader;
-
-enum { MOST_READERS = 4096 };
-static reader readers[MOST_READERS];
+enum { MOST_READERS = 4096, MOST_ITEMS = 8 };
+static hblock_reader *readers[MOST_READERS];
 static hblock_comm *world;
 
-static void close_reader(reader *chosen)
+__attribute__((noreturn)) static void reject(const char *what, const char *name)
 {
-    hblock_piece_destroy(&chosen->piece);
-    hblock_file_close(&chosen->file);
+    fprintf(stderr, "The test's request is wrong: %s %s\n", what, name);
+    abort();
 }
 
-static hblock_status open_run(FILE *reply, reader *chosen, const cJSON *names,
-                              const settings *given, hblock_error *error)
+static const cJSON *item(const cJSON *object, const char *key)
 {
-    const char **paths = calloc((size_t)cJSON_GetArraySize(names) + 1, sizeof *paths);
-    size_t count = 0;
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+/* ParaView turns the word of a choice into its number. */
+static double number_of(const char *name, const cJSON *value)
+{
+    if (!cJSON_IsString(value))
+        return cJSON_IsBool(value) ? cJSON_IsTrue(value) : value->valuedouble;
+    hblock_setting setting;
+    for (int i = 0; hblock_setting_at(i, &setting); i++) {
+        const char *word = setting.choices ? strstr(setting.choices, value->valuestring) : NULL;
+        int place = 0;
+        for (const char *at = setting.choices; word && at < word; at++)
+            place += *at == '|';
+        if (word && strcmp(setting.name, name) == 0)
+            return place;
+    }
+    reject("there is no such choice of", name);
+}
+
+static bool takes_texts(const char *name)
+{
+    hblock_setting setting;
+    for (int i = 0; hblock_setting_at(i, &setting); i++)
+        if (strcmp(setting.name, name) == 0)
+            return setting.kind >= HBLOCK_ONE_TEXT;
+    return true;
+}
+
+static void choose_arrays(hblock_reader *reader, const cJSON *names)
+{
+    const hblock_texts fields = hblock_reader_contents(reader)->fields;
+    hblock_reader_forget_named_fields(reader);
+    for (size_t i = 0; i < fields.count; i++)
+        hblock_reader_set_field_status(reader, fields.items[i], false);
     for (const cJSON *name = names->child; name; name = name->next)
-        paths[count++] = name->valuestring;
-    hblock_status status =
-        chosen->file ? hblock_run_configure(chosen->file, &given->run, error)
-                     : hblock_run_open(world, paths, count, &given->run, &chosen->file, error);
-    free(paths);
+        hblock_reader_set_field_status(reader, name->valuestring, true);
+}
+
+/* The request has the settings that have changed, each as a list. */
+static hblock_status open_run(FILE *reply, hblock_reader **reader, const cJSON *settings,
+                              hblock_error *error)
+{
+    if (!*reader && hblock_reader_create(reader, error) != HBLOCK_OK)
+        return error->status;
+    for (const cJSON *list = settings->child; list; list = list->next) {
+        if (strcmp(list->string, "Arrays") == 0)
+            continue;
+        const bool is_text = takes_texts(list->string);
+        double numbers[MOST_ITEMS];
+        size_t count = 0;
+        if (is_text)
+            hblock_reader_clear_texts(*reader, list->string);
+        for (const cJSON *value = list->child; value && count < MOST_ITEMS; value = value->next)
+            if (is_text)
+                hblock_reader_put_text(*reader, list->string, value->valuestring);
+            else
+                numbers[count++] = number_of(list->string, value);
+        if (!is_text)
+            hblock_reader_set_numbers(*reader, list->string, numbers, count);
+    }
+    hblock_status status = item(settings, "FileName")
+                               ? hblock_reader_prepare_together(*reader, world, error)
+                               : hblock_reader_prepare(*reader, error);
+    if (item(settings, "Arrays") && hblock_reader_contents(*reader)->fields.count) {
+        choose_arrays(*reader, item(settings, "Arrays"));
+        status = hblock_reader_prepare(*reader, error);
+    }
     status = hblock_comm_agree(world, status, error);
     if (status == HBLOCK_OK)
-        describe_run(reply, chosen->file);
+        describe_run(reply, *reader);
     return status;
 }
 
-/* The caller frees the result. */
-static int *choose_arrays(const hblock_file *file, const cJSON *names, int *count)
+static hblock_status read_step(FILE *reply, hblock_reader *reader, const cJSON *request,
+                               hblock_error *error)
 {
-    *count = names ? cJSON_GetArraySize(names) : hblock_file_array_count(file);
-    int *arrays = calloc((size_t)*count + 1, sizeof *arrays);
-    for (int i = 0; i < *count; i++) {
-        const char *name = names ? cJSON_GetArrayItem(names, i)->valuestring : NULL;
-        arrays[i] = name ? hblock_file_find_array(file, name) : i;
-        if (arrays[i] < 0)
-            reject("the run has no field", name);
-    }
-    return arrays;
-}
-
-static hblock_status read_piece(FILE *reply, reader *chosen, int step, const settings *given,
-                                hblock_error *error)
-{
-    hblock_piece_request request = given->piece;
-    int *arrays = choose_arrays(chosen->file, given->arrays, &request.array_count);
-    request.arrays = arrays;
-    request.selection.step = step;
-    request.selection.grid = strcmp(given->grid, "Auto") == 0
-                                 ? hblock_file_main_grid(chosen->file, arrays, request.array_count)
-                                 : hblock_file_find_grid(chosen->file, given->grid);
-    request.piece = hblock_comm_rank(world);
-    request.pieces = hblock_comm_size(world);
-
-    hblock_status status = chosen->piece ? HBLOCK_OK : hblock_piece_create(&chosen->piece, error);
-    if (status == HBLOCK_OK)
-        status = hblock_piece_read(chosen->piece, given->exchanges_ghosts ? world : NULL,
-                                   chosen->file, &request, error);
+    const hblock_contents *contents = hblock_reader_contents(reader);
+    const int step = item(request, "step")->valueint;
+    const hblock_update update = {
+        hblock_comm_rank(world), hblock_comm_size(world), .has_time = step < contents->time_count,
+        .time = step < contents->time_count ? contents->times[step] : 0,
+        .options.reference_path = cJSON_IsTrue(item(request, "reference_path"))};
+    hblock_status status = hblock_reader_read(reader, world, &update, error);
     /* After a collective read the ranks must agree without our help. */
-    if (!given->exchanges_ghosts)
+    if (!contents->may_communicate)
         status = hblock_comm_agree(world, status, error);
     if (status == HBLOCK_OK)
-        status = describe_piece(reply, chosen->file, &request, chosen->piece, error);
-    free(arrays);
+        describe_output(reply, reader);
     return status;
 }
 
-static hblock_status answer(FILE *reply, cJSON *request, hblock_error *error)
+/* As the plane average's glue does with the last output. */
+static hblock_status tabulate(FILE *reply, const hblock_reader *reader, const cJSON *request,
+                              hblock_error *error)
 {
-    const char *action = cJSON_GetObjectItem(request, "action")->valuestring;
-    const cJSON *paths = cJSON_GetObjectItem(request, "paths");
+    const hblock_output *output = hblock_reader_output(reader);
+    hblock_input_block *blocks = calloc((size_t)output->block_count + 1, sizeof *blocks);
+    hblock_input input = {blocks, .block_count = output->block_count};
+    for (int64_t b = 0; b < output->block_count; b++)
+        blocks[b] =
+            (hblock_input_block){hblock_reader_block(reader, b), hblock_reader_array(reader, b, 0)};
+    for (size_t i = 0; i < output->field_data.count; i++) {
+        const hblock_attribute *data = &output->field_data.items[i];
+        if (strcmp(data->name, "HaloBlockPeriod") == 0)
+            memcpy(input.period, data->values, sizeof input.period);
+        if (strcmp(data->name, "HaloBlockLatitudes") == 0) {
+            input.latitudes = data->values;
+            input.latitude_count = (int64_t)data->count;
+        }
+    }
+    const char *pair = item(request, "covariance")->valuestring;
+    hblock_table *planes;
+    const hblock_status status = hblock_table_of_input(
+        world,
+        &(hblock_table_request){item(request, "axis")->valueint, HBLOCK_WEIGHTS_AUTO, {&pair, 1}},
+        &input, &planes, error);
+    const hblock_output_array *column;
+    for (int i = 0; planes && (column = hblock_table_column(planes, i)); i++)
+        describe_array(reply, "columns", column);
+    hblock_table_destroy(&planes);
+    free(blocks);
+    return status;
+}
+
+static hblock_status answer(FILE *reply, const cJSON *request, hblock_error *error)
+{
+    const char *action = item(request, "action")->valuestring;
     if (strcmp(action, "probe") == 0) {
-        put_integer(reply, "is_offered", hblock_file_probe(paths->child->valuestring));
+        put_integer(reply, "is_offered", hblock_reader_offers(item(request, "path")->valuestring));
         return HBLOCK_OK;
     }
-    const int number = cJSON_GetObjectItem(request, "reader")->valueint;
+    const int number = item(request, "reader")->valueint;
     if (number >= MOST_READERS)
         reject("too many readers are open for", action);
     if (strcmp(action, "close") == 0) {
-        close_reader(&readers[number]);
+        hblock_reader_destroy(&readers[number]);
         return HBLOCK_OK;
     }
-    const settings given = parse_settings(cJSON_GetObjectItem(request, "settings"));
     if (strcmp(action, "open") == 0)
-        return open_run(reply, &readers[number], paths, &given, error);
-    return read_piece(reply, &readers[number], cJSON_GetObjectItem(request, "step")->valueint,
-                      &given, error);
+        return open_run(reply, &readers[number], item(request, "settings"), error);
+    return strcmp(action, "read") == 0 ? read_step(reply, readers[number], request, error)
+                                       : tabulate(reply, readers[number], request, error);
 }
 
 static void serve(FILE *requests, FILE *reply)
@@ -130,7 +192,7 @@ static void serve(FILE *requests, FILE *reply)
     }
     free(line);
     for (int i = 0; i < MOST_READERS; i++)
-        close_reader(&readers[i]);
+        hblock_reader_destroy(&readers[i]);
 }
 
 int main(int count, char *words[])

@@ -17,7 +17,7 @@ static double span_of(const mesh_step *at, int a)
 /* The user's choice of the system that the file names keeps the file's order and units. */
 static void choose_system(builder *b, const mesh_step *at, geometry *placed)
 {
-    const hblock_system chosen = b->run_options->system;
+    const hblock_system chosen = b->settings->system;
     if (chosen == HBLOCK_SYSTEM_STORED)
         placed->system = (coordinate_system){0};
     if (chosen <= HBLOCK_SYSTEM_STORED || chosen == placed->system.kind)
@@ -131,7 +131,7 @@ static void settle_system(builder *b, const run_mesh *mesh, mesh_step *at, geome
                     mesh->name);
     const int *shift = placed->system.shift;
     const bool is_left_handed = shift[0] != shift[1] || shift[1] != shift[2];
-    placed->is_mirrored = (placed->curve || placed->system.kind) &&
+    placed->is_mirrored = b->settings->is_picture && (placed->curve || placed->system.kind) &&
                           is_left_handed != (b->catalog->vertical_scale < 0);
 }
 
@@ -144,7 +144,7 @@ static void scale_vertically(builder *b, const run_mesh *mesh, mesh_step *at, ge
 static hblock_status take_periods(builder *b, run_mesh *mesh)
 {
     for (int a = 0; a < 3; a++) {
-        const hblock_periodic asked = b->run_options->periodic[a];
+        const hblock_periodic asked = b->settings->periodic[a];
         const bool has_both = mesh->has_points && mesh->has_cells;
         if (mesh->steps.items->points[a] == 1)
             continue;
@@ -207,7 +207,7 @@ static void widen_vectors(builder *b)
 hblock_status settle_forms(builder *b)
 {
     catalog *c = b->catalog;
-    c->vertical_scale = b->run_options->vertical_scale != 0 ? b->run_options->vertical_scale : 1;
+    c->vertical_scale = b->settings->vertical_scale;
     count_levels(c);
     for (run_mesh *mesh = c->meshes.items; mesh < c->meshes.items + c->meshes.count; mesh++) {
         change_steps(b, mesh, settle_system);
@@ -223,7 +223,8 @@ hblock_status settle_forms(builder *b)
         TRY(take_periods(b, mesh));
         close_circle(b, mesh);
     }
-    widen_vectors(b);
+    if (b->settings->is_picture)
+        widen_vectors(b);
     keep_source(b);
     return HBLOCK_OK;
 }

@@ -55,11 +55,12 @@ static void take_level(builder *b, stored_field *field, const hierarchy *deepest
 void choose_levels(builder *b)
 {
     const catalog *c = b->catalog;
-    const hblock_run_options *user = b->run_options;
+    const run_settings *user = b->settings;
     const hierarchy *deepest = deepest_of(c);
+    const bool has_level = user->level >= 0 || user->preview;
     const int finest = deepest ? deepest->level_count - 1 : 0,
-              level = user->has_level ? (int)min64(user->level, finest) : 0;
-    if (user->has_level && level < user->level)
+              level = (int)clamp64(user->level, 0, finest);
+    if (level < user->level)
         add_warning(b, "Level is %d, but the finest level is %d, which is shown", user->level,
                     finest);
     for (const run_field *field = c->fields.items;
@@ -68,7 +69,7 @@ void choose_levels(builder *b)
             stored_field *stored = field->steps.items[i].stored;
             if (!levels_of(stored) || stored->scale[0])
                 continue;
-            stored->has_blocks = finest > 0 && !user->has_level;
+            stored->has_blocks = finest > 0 && !has_level;
             take_level(b, stored, deepest, level);
         }
 }

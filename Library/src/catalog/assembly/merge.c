@@ -161,7 +161,7 @@ static void add_joined(merger *m, field_parts parts, step *merged)
 {
     builder *b = m->builder;
     const bool stands_alone = parts.count == 1 && (parts.items->stored->tile.set_size == 0 ||
-                                                   b->run_options->only_named_files);
+                                                   b->settings->only_named_files);
     const joined_field *joined =
         stands_alone ? &(joined_field){{.stored = parts.items->stored}, .tile_count = 1}
                      : join_once(m, parts);
@@ -237,8 +237,9 @@ static void merge_values(builder *b, const file_step group[], size_t count, step
 static void add_units(builder *b, step *merged)
 {
     const time_units *units = b->catalog->units;
-    hblock_attribute own[] = {{TIME_UNITS_ATTRIBUTE, HBLOCK_TEXT, 1, &units->text},
-                              {CALENDAR_ATTRIBUTE, HBLOCK_TEXT, 1, &units->calendar_text}};
+    hblock_attribute own[] = {
+        {TIME_UNITS_ATTRIBUTE, HBLOCK_TEXT, 1, .values = &units->text},
+        {CALENDAR_ATTRIBUTE, HBLOCK_TEXT, 1, .values = &units->calendar_text}};
     const hblock_attributes stored = merged->attributes;
     merged->attributes = join_attributes(b, (hblock_attributes){own, units->calendar_text ? 2 : 1},
                                          (hblock_attributes){0});

@@ -52,7 +52,7 @@ static bool have_same_curve(const curve *a, const curve *b)
 
 static bool fits(const mesh_step *mesh, const stored_field *field, bool on_cells)
 {
-    if (field->centering == (on_cells ? HBLOCK_CENTERING_POINTS : HBLOCK_CENTERING_CELLS))
+    if (field->centering == (on_cells ? CENTERING_POINTS : CENTERING_CELLS))
         return false;
     for (int a = 0; a < 3; a++)
         if (field->size[a] != (on_cells ? max64(mesh->points[a] - 1, 1) : mesh->points[a]))
@@ -218,7 +218,7 @@ static void place_field(builder *b, table *index, run_field *field)
     }
     run_mesh *founded = APPEND(b, c->meshes);
     *founded = (run_mesh){.name = field->name};
-    join(b, founded, field, first_stored(field)->centering == HBLOCK_CENTERING_CELLS);
+    join(b, founded, field, first_stored(field)->centering == CENTERING_CELLS);
     offer(b, index, c->meshes.count - 1);
 }
 
@@ -234,11 +234,11 @@ static void settle_centering(builder *b)
             add_note(b, "Guessed centring: %s is cell data, as it is one shorter than its mesh",
                      field->name);
     }
-    const bool as_cells = b->options->centering == HBLOCK_CENTERING_CELLS;
+    const bool as_cells = b->settings->centering == CENTERING_CELLS;
     for (size_t g = 0; g < c->meshes.count; g++) {
         if (!file_says[g] && as_cells)
             c->meshes.items[g] = (run_mesh){.name = c->meshes.items[g].name};
-        if (!file_says[g] && b->options->centering == HBLOCK_CENTERING_AUTO)
+        if (!file_says[g] && b->settings->centering == CENTERING_AUTO)
             add_note(b, "Guessed centring: the values of mesh %s lie on points; see Centering",
                      c->meshes.items[g].name);
     }

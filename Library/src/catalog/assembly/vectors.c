@@ -154,11 +154,11 @@ hblock_status join_vectors(builder *b)
 {
     const catalog *c = b->catalog;
     bool has_any = false;
-    for (size_t i = 0; i < b->run_options->vector_count; i++) {
+    for (size_t i = 0; i < b->settings->vectors.count; i++) {
         vector_recipe recipe;
-        if (!b->run_options->vectors[i] || !*b->run_options->vectors[i])
+        if (!*b->settings->vectors.items[i])
             continue;
-        TRY(read_recipe(b, b->run_options->vectors[i], &recipe));
+        TRY(read_recipe(b, b->settings->vectors.items[i], &recipe));
         TRY(add_vector(b, &recipe));
         has_any = true;
     }

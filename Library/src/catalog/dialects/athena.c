@@ -85,4 +85,4 @@ static hblock_status interpret(builder *b)
                             (hblock_attributes){0});
 }
 
-const dialect athena_dialect = {.recognises = recognises, .interpret = interpret};
+const dialect athena_dialect = {"Athena++", .recognises = recognises, .interpret = interpret};

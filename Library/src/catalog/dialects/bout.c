@@ -60,7 +60,5 @@ static hblock_status place_tile(builder *b, stored_field *field)
     return HBLOCK_OK;
 }
 
-const dialect bout_dialect = {.recognises = recognises,
-                              .time_name = time_name,
-                              .is_tile = recognises,
-                              .place_tile = place_tile};
+const dialect bout_dialect = {"BOUT++", .recognises = recognises, .time_name = time_name,
+                              .is_tile = recognises, .place_tile = place_tile};

@@ -36,10 +36,10 @@ static const char *axes_of(builder *b, const node *dataset)
     return dataset->axis_count == 3 ? "xyz" : NULL;
 }
 
-static hblock_centering centering_of(const node *root, const node *dataset)
+static centering_kind centering_of(const node *root, const node *dataset)
 {
     (void)root, (void)dataset;
-    return HBLOCK_CENTERING_CELLS;
+    return CENTERING_CELLS;
 }
 
 static hblock_status learn_extents(builder *b, stored_field *field, const node *holder,
@@ -91,7 +91,8 @@ static hblock_status place_tile(builder *b, stored_field *field)
     return HBLOCK_OK;
 }
 
-const dialect cholla_dialect = {.recognises = recognises,
+const dialect cholla_dialect = {"Cholla",
+                                .recognises = recognises,
                                 .interpret = interpret,
                                 .centering_of = centering_of,
                                 .learn_extents = learn_extents,

@@ -230,4 +230,4 @@ static hblock_status interpret(builder *b)
     return add_refined_step(b, fields, time, (hblock_attributes){0});
 }
 
-const dialect chombo_dialect = {.recognises = recognises, .interpret = interpret};
+const dialect chombo_dialect = {"Chombo", .recognises = recognises, .interpret = interpret};

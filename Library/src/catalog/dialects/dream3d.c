@@ -18,10 +18,10 @@ static const char *axes_of(builder *b, const node *dataset)
     return dataset->axis_count == 4 ? "zyxc" : NULL;
 }
 
-static hblock_centering centering_of(const node *root, const node *dataset)
+static centering_kind centering_of(const node *root, const node *dataset)
 {
     (void)root;
-    return dataset->axis_count == 4 ? HBLOCK_CENTERING_CELLS : HBLOCK_CENTERING_AUTO;
+    return dataset->axis_count == 4 ? CENTERING_CELLS : CENTERING_AUTO;
 }
 
 static hblock_status learn_extents(builder *b, stored_field *field, const node *holder,
@@ -45,7 +45,8 @@ static const node *coordinates_of(builder *b, const stored_field *field, int axi
                : NULL;
 }
 
-const dialect dream3d_dialect = {.recognises = recognises,
+const dialect dream3d_dialect = {"DREAM.3D",
+                                 .recognises = recognises,
                                  .centering_of = centering_of,
                                  .learn_extents = learn_extents,
                                  .coordinates_of = coordinates_of,

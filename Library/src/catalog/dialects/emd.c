@@ -74,7 +74,5 @@ static hblock_status learn_extents(builder *b, stored_field *field, const node *
     return HBLOCK_OK;
 }
 
-const dialect emd_dialect = {.recognises = recognises,
-                             .learn_extents = learn_extents,
-                             .coordinates_of = coordinates_of,
-                             .axes_of = axes_of};
+const dialect emd_dialect = {"EMD", .recognises = recognises, .learn_extents = learn_extents,
+                             .coordinates_of = coordinates_of, .axes_of = axes_of};

@@ -32,22 +32,22 @@ static hblock_status learn_extents(builder *b, stored_field *field, const node *
     return HBLOCK_OK;
 }
 
-static hblock_centering centering_of(const node *root, const node *dataset)
+static centering_kind centering_of(const node *root, const node *dataset)
 {
     const hblock_attribute *names = node_attribute(root, "Fides_Variable_List");
     const hblock_attribute *places = node_attribute(root, "Fides_Variable_Associations");
     if (!attribute_text(names) || !attribute_text(places))
-        return HBLOCK_CENTERING_AUTO;
+        return CENTERING_AUTO;
     for (size_t i = 0; i < names->count && i < places->count; i++) {
         if (node_find(root, ((const char *const *)names->values)[i]) != dataset)
             continue;
         const word place = word_of(((const char *const *)places->values)[i]);
         if (word_in(place, "points point"))
-            return HBLOCK_CENTERING_POINTS;
+            return CENTERING_POINTS;
         if (word_in(place, "cellset cells cell"))
-            return HBLOCK_CENTERING_CELLS;
+            return CENTERING_CELLS;
     }
-    return HBLOCK_CENTERING_AUTO;
+    return CENTERING_AUTO;
 }
 
 static const node *coordinates_of(builder *b, const stored_field *field, int axis)
@@ -62,7 +62,8 @@ static const node *coordinates_of(builder *b, const stored_field *field, int axi
                : NULL;
 }
 
-const dialect fides_dialect = {.recognises = recognises,
+const dialect fides_dialect = {"Fides",
+                               .recognises = recognises,
                                .time_name = time_name,
                                .centering_of = centering_of,
                                .learn_extents = learn_extents,

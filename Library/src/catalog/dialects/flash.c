@@ -148,4 +148,4 @@ static hblock_status interpret(builder *b)
                             scalars ? scalars->attributes : (hblock_attributes){0});
 }
 
-const dialect flash_dialect = {.recognises = recognises, .interpret = interpret};
+const dialect flash_dialect = {"FLASH", .recognises = recognises, .interpret = interpret};

@@ -35,5 +35,5 @@ static hblock_status place_tile(builder *b, stored_field *field)
     return HBLOCK_OK;
 }
 
-const dialect fms_dialect = {
-    .recognises = recognises, .is_tile = recognises, .place_tile = place_tile};
+const dialect fms_dialect = {"FMS", .recognises = recognises, .is_tile = recognises,
+                             .place_tile = place_tile};

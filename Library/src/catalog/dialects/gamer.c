@@ -11,4 +11,4 @@ static hblock_status interpret(builder *b)
     return FAIL(b->error, HBLOCK_ERROR_FORMAT, "it is a GAMER file, which is not supported");
 }
 
-const dialect gamer_dialect = {.recognises = recognises, .interpret = interpret};
+const dialect gamer_dialect = {"GAMER", .recognises = recognises, .interpret = interpret};

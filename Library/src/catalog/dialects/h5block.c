@@ -48,7 +48,7 @@ static hblock_attribute restore_text(builder *b, hblock_attribute attribute)
             return attribute;
     const char **text = NEW(b, const char *, 1);
     *text = copy_text(b, bytes, length);
-    return (hblock_attribute){attribute.name, HBLOCK_TEXT, 1, text};
+    return (hblock_attribute){attribute.name, HBLOCK_TEXT, 1, .values = text};
 }
 
 static bool read_triple(builder *b, stored_field *field, const node *group, const char *name,
@@ -68,9 +68,9 @@ static void read_extensions(builder *b, stored_field *field, const node *group)
 {
     const char *centering = attribute_text(node_attribute(group, CENTERING_ATTRIBUTE));
     if (centering && word_in(word_of(centering), "cells"))
-        field->centering = HBLOCK_CENTERING_CELLS;
+        field->centering = CENTERING_CELLS;
     if (centering && word_in(word_of(centering), "points"))
-        field->centering = HBLOCK_CENTERING_POINTS;
+        field->centering = CENTERING_POINTS;
     const char *flat = attribute_text(node_attribute(group, FLAT_AXES_ATTRIBUTE));
     for (int a = 0; flat && a < 3; a++)
         field->lacks_axis[a] = field->size[a] == 1 && strchr(flat, axis_letter(a));
@@ -220,4 +220,4 @@ static hblock_status interpret(builder *b)
     return HBLOCK_OK;
 }
 
-const dialect h5block_dialect = {.recognises = recognises, .interpret = interpret};
+const dialect h5block_dialect = {"H5Block", .recognises = recognises, .interpret = interpret};

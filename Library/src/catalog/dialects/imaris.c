@@ -34,7 +34,7 @@ static double number_in(builder *b, const node *holder, const char *name)
 {
     double number;
     const char *text = text_in(b, holder, name);
-    return attribute_numbers(&(hblock_attribute){name, HBLOCK_TEXT, 1, &text}, &number, 1)
+    return attribute_numbers(&(hblock_attribute){name, HBLOCK_TEXT, 1, .values = &text}, &number, 1)
                ? number
                : attribute_number_or(holder, name, NAN);
 }
@@ -60,7 +60,7 @@ static hblock_status read_channel(builder *b, const node *channel, step *moment)
     }
     stored_field *field = new_field(b, text_of(b, "/%s", channel->name));
     add_part(b, field, (stored_dataset){b->file, dataset}, &taken, "zyx", packing_scaled(1));
-    field->centering = HBLOCK_CENTERING_CELLS;
+    field->centering = CENTERING_CELLS;
     for (int a = 0; a < 3; a++) {
         const double least = number_in(b, image, text_of(b, "ExtMin%d", a)),
                      most = number_in(b, image, text_of(b, "ExtMax%d", a));
@@ -107,4 +107,4 @@ static hblock_status interpret(builder *b)
     return HBLOCK_OK;
 }
 
-const dialect imaris_dialect = {.recognises = recognises, .interpret = interpret};
+const dialect imaris_dialect = {"Imaris", .recognises = recognises, .interpret = interpret};

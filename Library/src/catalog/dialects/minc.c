@@ -36,4 +36,4 @@ static hblock_status learn_extents(builder *b, stored_field *field, const node *
     return HBLOCK_OK;
 }
 
-const dialect minc_dialect = {.recognises = recognises, .learn_extents = learn_extents};
+const dialect minc_dialect = {"MINC", .recognises = recognises, .learn_extents = learn_extents};

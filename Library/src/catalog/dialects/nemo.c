@@ -44,5 +44,5 @@ static hblock_status place_tile(builder *b, stored_field *field)
     return HBLOCK_OK;
 }
 
-const dialect nemo_dialect = {
-    .recognises = recognises, .is_tile = recognises, .place_tile = place_tile};
+const dialect nemo_dialect = {"NEMO", .recognises = recognises, .is_tile = recognises,
+                              .place_tile = place_tile};

@@ -87,4 +87,4 @@ static hblock_status interpret(builder *b)
     return add_refined_step(b, fields, attribute_number_or(info, "Time", NAN), info->attributes);
 }
 
-const dialect parthenon_dialect = {.recognises = recognises, .interpret = interpret};
+const dialect parthenon_dialect = {"Parthenon", .recognises = recognises, .interpret = interpret};

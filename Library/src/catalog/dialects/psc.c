@@ -11,4 +11,4 @@ static bool recognises(const node *root)
     return node_attribute(root, PATCH_SIZE) != NULL;
 }
 
-const dialect psc_dialect = {.recognises = recognises, .size_attribute = PATCH_SIZE};
+const dialect psc_dialect = {"PSC", .recognises = recognises, .size_attribute = PATCH_SIZE};

@@ -35,7 +35,7 @@ static hblock_status place_tile(builder *b, stored_field *field)
         const bool is_faces =
             dimension && word_in(word_of(dimension->name), "xiu etav xipsi etapsi");
         const int64_t first_cell = field->lacks_axis[a] ? 0 : partition[2 + a] - 1;
-        const bool moves = is_faces && first_cell > 0 && b->options->collocate;
+        const bool moves = is_faces && first_cell > 0 && b->settings->collocate;
         field->tile.first[a] = moves ? first_cell : max64(first_cell - is_faces, 0);
         if (moves)
             collocate_later_tile(b, field, a);
@@ -43,5 +43,5 @@ static hblock_status place_tile(builder *b, stored_field *field)
     return HBLOCK_OK;
 }
 
-const dialect roms_dialect = {
-    .recognises = recognises, .is_tile = recognises, .place_tile = place_tile};
+const dialect roms_dialect = {"ROMS", .recognises = recognises, .is_tile = recognises,
+                              .place_tile = place_tile};

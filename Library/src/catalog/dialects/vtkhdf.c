@@ -154,7 +154,7 @@ static hblock_status read_array(builder *b, const image *im, const node *dataset
         if (!field || im->is_rectilinear) {
             field = new_field(b, dataset->path);
             add_component(b, field, dataset, axes, packing_scaled(1));
-            field->centering = on_cells ? HBLOCK_CENTERING_CELLS : HBLOCK_CENTERING_POINTS;
+            field->centering = on_cells ? CENTERING_CELLS : CENTERING_POINTS;
             field->attributes = dataset->attributes;
             field->is_active = is_active(dataset);
             TRY(place(b, im, s, field));
@@ -188,12 +188,11 @@ static hblock_status read_field_data(builder *b, const image *im, const node *da
         const int64_t first = offsets.count ? offset_in(offsets, s) : 0,
                       rows = (int64_t)all.count / max64(row, 1);
         const int64_t count = sizes.count ? offset_in(sizes, 2 * s + 1) : offsets.count ? 1 : rows;
-        if (row > 1 && all.type != HBLOCK_TEXT)
-            *APPEND(b, b->steps.items[s].widths) = (attribute_width){dataset->name, (int)row};
         if (first >= 0 && count >= 0 && first + count <= rows)
             *APPEND(b, b->steps.items[s].attributes) = (hblock_attribute){
                 dataset->name, all.type, (size_t)(count * row),
-                (const char *)all.values + (size_t)(first * row) * hblock_type_size(all.type)};
+                (const char *)all.values + (size_t)(first * row) * hblock_type_size(all.type),
+                row > 1 && all.type != HBLOCK_TEXT ? (int)row : 0};
     }
     return HBLOCK_OK;
 }
@@ -248,4 +247,4 @@ static hblock_status interpret(builder *b)
     return HBLOCK_OK;
 }
 
-const dialect vtkhdf_dialect = {.recognises = recognises, .interpret = interpret};
+const dialect vtkhdf_dialect = {"VTKHDF", .recognises = recognises, .interpret = interpret};

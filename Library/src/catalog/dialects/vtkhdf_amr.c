@@ -154,4 +154,4 @@ static hblock_status interpret(builder *b)
     return add_refined_step(b, fields, NAN, (hblock_attributes){0});
 }
 
-const dialect vtkhdf_amr_dialect = {.recognises = recognises, .interpret = interpret};
+const dialect vtkhdf_amr_dialect = {"VTKHDF AMR", .recognises = recognises, .interpret = interpret};

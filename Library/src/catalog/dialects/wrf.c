@@ -57,5 +57,5 @@ static hblock_status place_heights(builder *b, stored_field *field)
     return HBLOCK_OK;
 }
 
-const dialect wrf_dialect = {
-    .recognises = recognises, .learn_extents = learn_extents, .place_heights = place_heights};
+const dialect wrf_dialect = {"WRF", .recognises = recognises, .learn_extents = learn_extents,
+                             .place_heights = place_heights};

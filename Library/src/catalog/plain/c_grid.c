@@ -99,7 +99,7 @@ static size_t list_dimensions(field_list fields, int axis, dimension found[MAX_D
 static void move_fields(builder *b, field_list fields, int axis, const dimension *faces,
                         const dimension *centres, double shift)
 {
-    if (!b->options->collocate)
+    if (!b->settings->collocate)
         add_note(b,
                  "Fields on %s are staggered beside those on %s, and have a mesh of their own. "
                  "Turn on Collocate to interpolate them",
@@ -108,9 +108,9 @@ static void move_fields(builder *b, field_list fields, int axis, const dimension
         stored_field *field = fields.items[i];
         if (field->is_auxiliary || dimension_of(field, axis) != faces->scale)
             continue;
-        if (!b->options->collocate)
+        if (!b->settings->collocate)
             mark_faces(field, axis, shift);
-        if (b->options->collocate && centres->length > 2 * field->skipped[axis]) {
+        if (b->settings->collocate && centres->length > 2 * field->skipped[axis]) {
             move_to_centres(field, axis, centres->length - 2 * field->skipped[axis], shift);
             field->centre_scales[axis] = centres->scale;
         }

@@ -61,8 +61,8 @@ number_list cf_vertical(builder *b, const node *scale, number_list list)
     const bool is_downward =
         word_in(positive, "down") ||
         (!word_in(positive, "up") && (pascals > 0 || starts_alike(scale->name, "depth", 5)));
-    if (b->run_options->system != HBLOCK_SYSTEM_GLOBE) {
-        if (b->run_options->vertical_scale >= 0 && is_downward)
+    if (b->settings->system != HBLOCK_SYSTEM_GLOBE) {
+        if (b->settings->vertical_scale >= 0 && is_downward)
             add_note(b,
                      "z is %s, which grows downwards, so the mesh is upside down. Set "
                      "VerticalScale to a negative number to turn it over",

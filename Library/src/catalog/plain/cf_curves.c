@@ -119,7 +119,7 @@ static hblock_status try_as_lists(builder *b, stored_field *field, const stored_
 
 hblock_status cf_place_by_planes(builder *b, stored_field *field, const char *sources[3])
 {
-    const bool is_globe = b->run_options->system == HBLOCK_SYSTEM_GLOBE;
+    const bool is_globe = b->settings->system == HBLOCK_SYSTEM_GLOBE;
     if (!first_block(field)->dataset->scales || field->lacks_axis[0] || field->lacks_axis[1] ||
         (is_projected(field) && !is_globe))
         return HBLOCK_OK;

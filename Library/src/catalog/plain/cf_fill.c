@@ -22,7 +22,7 @@ static bool part_holds_fill(builder *b, stored_dataset from, hyperslab_read want
     const bool is_found =
         values &&
         read_datasets(&b->files, &(dataset_read){.from = from, .wanted = wanted}, 1,
-                      &(read_job){.options.threads = 1}, &(hblock_error){0}) == HBLOCK_OK &&
+                      &(read_job){.threads = 1}, &(hblock_error){0}) == HBLOCK_OK &&
         holds_default_fill(from.dataset->element.type, values, (ptrdiff_t)wanted.element, count);
     free(values);
     return is_found;
@@ -62,7 +62,8 @@ bool cf_finds_default_fill(builder *b, const node *dataset)
     if (known)
         return *(const uint8_t *)known->values;
     const bool is_found = search(b, (stored_dataset){b->file, dataset});
-    const hblock_attribute verdict = {dataset->name, HBLOCK_UINT8, 1, &verdicts[is_found]};
+    const hblock_attribute verdict = {dataset->name, HBLOCK_UINT8, 1,
+                                      .values = &verdicts[is_found]};
     or_abandon(b, remember_values(b->file->results, key, verdict) ? b : NULL);
     return is_found;
 }

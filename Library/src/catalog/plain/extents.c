@@ -73,10 +73,10 @@ hblock_status take_dataset(builder *b, stored_field *field, const node *dataset,
         return HBLOCK_OK;
     number_list list;
     TRY(read_list(b, dataset, &list));
-    take_numbers(
-        b, field,
-        &(hblock_attribute){dataset->name, HBLOCK_FLOAT64, (size_t)list.count, list.values}, meant,
-        false, found);
+    take_numbers(b, field,
+                 &(hblock_attribute){dataset->name, HBLOCK_FLOAT64, (size_t)list.count,
+                                     .values = list.values},
+                 meant, false, found);
     return HBLOCK_OK;
 }
 

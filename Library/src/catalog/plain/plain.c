@@ -53,8 +53,7 @@ static dataset_part pick_extra_index(builder *b, stored_field *field, const node
     const char *letter = strchr(axes, 'i');
     if (!letter)
         return taken;
-    const int64_t d = letter - axes, index = b->run_options->extra_index,
-                  length = dataset->shape[d];
+    const int64_t d = letter - axes, index = b->settings->extra_index, length = dataset->shape[d];
     const char *name =
         dataset->scales && dataset->scales[d] ? dataset->scales[d]->name : "its extra axis";
     b->extra_index_was_used = true;

@@ -18,12 +18,12 @@ static void take_centering(stored_field *field, const node *holder)
     static const char *const names[] = {"centering", "centring", "center", "location", NULL};
     const char *stated = attribute_text(first_attribute(holder, names));
     const word name = word_of(holder->name), value = word_of(stated ? stated : "");
-    if (field->centering != HBLOCK_CENTERING_AUTO)
+    if (field->centering != CENTERING_AUTO)
         return;
     if (word_in(value, "cell cells zone zonal cellcentered") || word_in(name, "celldata"))
-        field->centering = HBLOCK_CENTERING_CELLS;
+        field->centering = CENTERING_CELLS;
     else if (word_in(value, "node nodes nodal point points vertex") || word_in(name, "pointdata"))
-        field->centering = HBLOCK_CENTERING_POINTS;
+        field->centering = CENTERING_POINTS;
 }
 
 static hblock_status take_holder(builder *b, stored_field *field, const node *holder,
@@ -50,9 +50,10 @@ static hblock_status place_by_attributes(builder *b, stored_field *field, const 
     extents found = {0};
     for (const node *holder = first_block(field)->dataset; holder; holder = holder->parent)
         TRY(take_holder(b, field, holder, &found));
-    const hblock_centering centering = field->centering ? field->centering : b->options->centering;
+    const centering_kind centering =
+        field->centering ? field->centering : (centering_kind)b->settings->centering;
     for (int a = 0; a < 3; a++) {
-        const int64_t intervals = field->size[a] - (centering != HBLOCK_CENTERING_CELLS);
+        const int64_t intervals = field->size[a] - (centering != CENTERING_CELLS);
         if (found.known[UPPER][a] && found.known[ORIGIN][a] && intervals > 0)
             learn(&found, (meaning){SPACING, a}, found.source[UPPER][a],
                   (found.value[UPPER][a] - found.value[ORIGIN][a]) / (double)intervals);
@@ -109,7 +110,7 @@ static bool lists_give_faces(builder *b, const stored_field *field)
             return false;
         axes_with_faces += has_faces;
     }
-    return axes_with_faces >= 2 && field->centering != HBLOCK_CENTERING_POINTS;
+    return axes_with_faces >= 2 && field->centering != CENTERING_POINTS;
 }
 
 /* Gives `source` the name of the list that places the axis, if one does. */
@@ -118,8 +119,8 @@ static hblock_status place_axis(builder *b, stored_field *field, int axis, bool 
 {
     const node *scale = scale_of(field, axis);
     number_list list = {0};
-    if (scale &&
-        (field->centering ? field->centering : b->options->centering) == HBLOCK_CENTERING_CELLS)
+    if (scale && (field->centering ? field->centering : (centering_kind)b->settings->centering) ==
+                     CENTERING_CELLS)
         TRY(cf_read_faces(b, scale, &list));
     if (!scale && b->dialect->coordinates_of)
         scale = b->dialect->coordinates_of(b, field, axis);
@@ -176,7 +177,7 @@ static hblock_status place_curved(builder *b, stored_field *field, const char *s
 
 hblock_status place_plain(builder *b, stored_field *field)
 {
-    if (field->centering == HBLOCK_CENTERING_AUTO && b->dialect->centering_of)
+    if (field->centering == CENTERING_AUTO && b->dialect->centering_of)
         field->centering = b->dialect->centering_of(b->file->root, first_block(field)->dataset);
     const char *by_attributes[3] = {0}, *by_lists[3] = {0}, *sources[3];
     TRY(place_by_attributes(b, field, by_attributes));
@@ -193,7 +194,7 @@ hblock_status place_plain(builder *b, stored_field *field)
         sources[a] = by_lists[a] ? by_lists[a] : by_attributes[a];
         is_plain_to_see &= by_lists[a] || field->lacks_axis[a];
     }
-    if (!is_plain_to_see && geometry_is_stated(&field->geometry) && !b->options->override_geometry)
+    if (!is_plain_to_see && geometry_is_stated(&field->geometry) && !b->settings->override_geometry)
         note_sources(b, field, sources);
     return finish_placement(b, field);
 }

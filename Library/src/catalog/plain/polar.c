@@ -109,7 +109,7 @@ hblock_status place_polar(builder *b, stored_field *field, const char *sources[3
     roles found = find_roles(b, field, sources);
     const bool is_polar =
         (found.axis[RADIUS] >= 0) + (found.axis[THETA] >= 0) + (found.axis[PHI] >= 0) >= 2;
-    const hblock_system chosen = b->run_options->system,
+    const hblock_system chosen = b->settings->system,
                         kind = chosen ? chosen : stated_system(first_block(field)->dataset);
     const bool is_round = kind == HBLOCK_SYSTEM_CYLINDRICAL || kind == HBLOCK_SYSTEM_SPHERICAL;
     if (!is_polar && !is_round)

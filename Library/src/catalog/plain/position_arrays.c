@@ -197,7 +197,7 @@ static hblock_status place_by(builder *b, const position_arrays *found, const ch
         field->geometry.axes[a] = (axis_geometry){.spacing = 1};
     }
     if (bent && gives_corners(field, &bent->terms[TERM_X]))
-        field->centering = HBLOCK_CENTERING_CELLS;
+        field->centering = CENTERING_CELLS;
     field->geometry.curve = bent;
     add_note(b, "Guessed geometry: the datasets named like %s hold coordinates",
              found->arrays[0]->name);

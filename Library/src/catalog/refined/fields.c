@@ -27,7 +27,7 @@ void add_patch_component(builder *b, stored_field *field, patch_source source)
     memcpy(part.lacks_axis, levels->lacks_axis, sizeof part.lacks_axis);
     allow_gaps(&part); /* Averages of integers need floats too. */
     merge_field(b, field, &part);
-    field->centering = HBLOCK_CENTERING_CELLS;
+    field->centering = CENTERING_CELLS;
     field->geometry = levels->geometry;
 }
 
@@ -82,7 +82,7 @@ static void add_vectors(builder *b, field_list *fields)
             merge_field(b, vector, part);
         if (vector->component_count != 3 || find_scalar(scalars, vector->key))
             continue;
-        vector->centering = HBLOCK_CENTERING_CELLS;
+        vector->centering = CENTERING_CELLS;
         vector->geometry = scalars.items[i]->geometry;
         *APPEND(b, *fields) = vector;
     }
@@ -91,9 +91,9 @@ static void add_vectors(builder *b, field_list *fields)
 hblock_status add_refined_step(builder *b, field_list fields, double time,
                                hblock_attributes attributes)
 {
-    if (fields.count && may_curve(b) && fields.items[0]->geometry.system.kind)
+    if (fields.count && fields.items[0]->geometry.system.kind)
         add_vectors(b, &fields);
-    const int64_t *layers = b->options->stored_ghosts;
+    const int *layers = b->settings->stored_ghosts;
     if (layers[0] || layers[1] || layers[2])
         add_warning(b,
                     "StoredGhostLayers was not used: a file of blocks says which ghosts it stores");

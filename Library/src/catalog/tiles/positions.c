@@ -34,7 +34,7 @@ static const axis_geometry *axis_of(const tile *part, int a)
 static int64_t mark_count(const tile *part, int a)
 {
     const stored_field *field = part->at.stored;
-    return field->size[a] + (field->centering == HBLOCK_CENTERING_CELLS &&
+    return field->size[a] + (field->centering == CENTERING_CELLS &&
                              !axis_of(part, a)->marks_samples && !field->lacks_axis[a]);
 }
 

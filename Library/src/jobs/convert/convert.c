@@ -1,10 +1,8 @@
 /* Copying a whole file to H5MultiBlock. */
+#include "jobs/convert/convert.h"
 #include "base/ascii.h"
 #include "base/numbers.h"
-#include "jobs/convert/convert_array.h"
-#include "jobs/convert/convert_attributes.h"
-#include "jobs/convert/convert_checks.h"
-#include "read/local.h"
+#include "jobs/convert/convert.h"
 #include "store/hdf5/chunk_output.h"
 #include "write/checks.h"
 #include "write/write_values.h"
@@ -15,59 +13,49 @@
 
 #define BATCH_VALUES MIB
 
-typedef hblock_status array_visit(conversion *c, const hblock_selection *selection,
+typedef hblock_status array_visit(conversion *c, const selected_mesh *selected,
                                   const sampled_field *field, bool on_cells, hblock_error *error);
 
 static hblock_status visit_arrays(conversion *c, int step_index, array_visit *visit,
                                   hblock_error *error)
 {
-    const hblock_convert_options *wanted = c->options;
-    const int count = wanted->arrays ? wanted->array_count : hblock_file_array_count(c->file);
-    for (int i = 0; i < count; i++) {
-        const int index = wanted->arrays ? wanted->arrays[i] : i;
-        hblock_array_info info;
-        if (!hblock_file_array(c->file, index, -1, &info))
-            return FAIL(error, HBLOCK_ERROR_ARGUMENT, "there is no array %d", index);
-        hblock_selection selection = {.step = step_index, .grid = info.grid};
-        memcpy(selection.first, wanted->first, sizeof selection.first);
-        memcpy(selection.end, wanted->end, sizeof selection.end);
-        memcpy(selection.stride, wanted->stride, sizeof selection.stride);
+    const catalog *run = c->file->catalog;
+    for (int i = 0; i < (int)run->fields.count; i++) {
+        if (!c->file->view.is_chosen[i])
+            continue;
         selected_mesh selected;
-        TRY(select_mesh(c->file, &selection, &selected, error));
-        TRY(require_one_level(c->file, &selected, error));
+        TRY(view_mesh(&c->file->view, run->fields.items[i].mesh, step_index, &selected, error));
+        TRY(require_one_level(run, &selected, error));
         sampled_field field;
-        if (sample_field(c->file, index, step_index, &selected, &field))
-            TRY(visit(c, &selection, &field, info.on_cells, error));
+        if (sample_field(run, i, step_index, &selected, &field))
+            TRY(visit(c, &selected, &field, run->fields.items[i].on_cells, error));
     }
     return HBLOCK_OK;
 }
 
-static hblock_status count_samples(conversion *c, const hblock_selection *selection,
+static hblock_status count_samples(conversion *c, const selected_mesh *selected,
                                    const sampled_field *field, bool on_cells, hblock_error *error)
 {
-    (void)selection, (void)on_cells, (void)error;
-    const axis_sampling *axes = field->samples.axes;
-    const int64_t samples =
-        axes[0].count * axes[1].count * axes[2].count * field->at.stored->component_count;
-    c->input.job.samples_wanted = min64(c->input.job.samples_wanted + samples, INT64_MAX / 2);
+    (void)selected, (void)on_cells, (void)error;
+    c->input.job.samples_wanted =
+        min64(c->input.job.samples_wanted + value_count(field), INT64_MAX / 2);
     return HBLOCK_OK;
 }
 
 /* Finds what is wrong with the request before anything is written. */
 static hblock_status measure(conversion *c, const char *path, hblock_error *error)
 {
-    TRY(check_step(c->file, 0, error));
     TRY(check_output(c->file, path, c->options->overwrite, error));
     for (int s = 0; s < hblock_file_step_count(c->file); s++)
         TRY(visit_arrays(c, s, count_samples, error));
-    return check_whole(c->file, c->options, error);
+    return check_whole(c->file, error);
 }
 
 typedef struct {
     const hblock_writer *writer;
     const local_array *local;
     int64_t address;
-    reading input;
+    reading *input;
 } local_copy;
 
 static hblock_status copy_batches(void *context, hblock_error *error)
@@ -86,13 +74,12 @@ static hblock_status copy_batches(void *context, hblock_error *error)
     for (int64_t first = hblock_comm_rank(comm) * BATCH_VALUES;
          status == HBLOCK_OK && first < total; first += writers * BATCH_VALUES) {
         const int64_t count = min64(BATCH_VALUES, total - first);
-        status = read_local_range(&copy->input, copy->local, first, count, values, error);
+        status = read_local_range(copy->input, copy->local, first, count, values, error);
         if (status == HBLOCK_OK)
             status =
                 raw_output_write(&file, values, count * size, copy->address + first * size, error);
     }
     free(values);
-    reading_end(&copy->input);
     return raw_output_close(&file, status, error);
 }
 
@@ -103,13 +90,14 @@ static hblock_status convert_local(conversion *c, const local_array *local, hblo
     TRY(agree(c->writer->comm, name ? check_variable(name, info->type, error) : FAIL_MEMORY(error),
               error));
     hblock_attribute layout[] = {
-        {OFFSETS_ATTRIBUTE, HBLOCK_INT64, (size_t)info->blocks + 1, local->offsets},
-        {SHAPES_ATTRIBUTE, HBLOCK_INT64, (size_t)(info->blocks * info->axes), info->shapes}};
-    local_copy copy = {c->writer, local, 0, reading_begin(&(hblock_read_options){.threads = 1}, 1)};
+        {OFFSETS_ATTRIBUTE, HBLOCK_INT64, (size_t)info->blocks + 1, .values = local->offsets},
+        {SHAPES_ATTRIBUTE, HBLOCK_INT64, (size_t)(info->blocks * info->axes),
+         .values = info->shapes}};
+    local_copy copy = {c->writer, local, 0, &c->input};
     TRY(create_local_array(c->writer, name, info->type,
                            (hblock_attributes){layout, info->axes > 1 ? 2 : 1}, &copy.address,
                            error));
-    return comm_use_file(c->writer->comm, copy_batches, &copy, error);
+    return reading_turn(&c->input, copy_batches, &copy, error);
 }
 
 static hblock_status convert_step(conversion *c, int step_index, hblock_error *error)
@@ -196,7 +184,7 @@ hblock_status hblock_convert(const hblock_comm *comm, const hblock_file *file, c
 {
     static const hblock_convert_options defaults = {0};
     conversion c = {file, options ? options : &defaults, .writer = NULL};
-    c.input = reading_begin(&c.options->options, comm ? comm->core_sharers : 1);
+    c.input = run_reading(file, comm, &c.options->options);
     file_name draft;
     hblock_status status = open_draft(comm, &c, path, &draft, error);
     if (status != HBLOCK_OK) {
@@ -204,14 +192,13 @@ hblock_status hblock_convert(const hblock_comm *comm, const hblock_file *file, c
         return status;
     }
     for (int s = 0; status == HBLOCK_OK && s < hblock_file_step_count(file); s++) {
-        reading_use_cache(&c.input, &c.cache, file, file->cache_size, node_ranks(comm));
+        cache_begin(file->cache, file->cache->edition, file->cache->limit);
         /* Nobody sees the draft, so once is enough. */
         hblock_writer_set_sync(c.writer, s + 1 == hblock_file_step_count(file));
         status = convert_step(&c, s, error);
         reading_end(&c.input);
         arena_free(&c.memory);
     }
-    cache_clear(&c.cache);
     const hblock_status closed = hblock_writer_close(&c.writer, status == HBLOCK_OK ? error : NULL);
     status = status == HBLOCK_OK ? closed : status;
     arena_free(&c.lasting_memory);

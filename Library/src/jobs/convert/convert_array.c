@@ -1,28 +1,15 @@
-#include "jobs/convert/convert_array.h"
+#include "jobs/convert/convert.h"
 
 #include "base/numbers.h"
 #include "catalog/attributes.h"
 #include "catalog/staggering.h"
 #include "catalog/words.h"
-#include "read/maps.h"
 #include "write/checks.h"
 #include "write/write_chunks.h"
 
 #define DEFAULT_CHUNK 128
-/* A tile has at least one chunk. */
-#define TILE_BYTES (64 * MIB)
 
 static const int32_t yes = 1;
-
-typedef struct {
-    conversion *conversion;
-    const sampled_field *field;
-    chunking stored[3];
-    hblock_box whole;
-    int64_t shape[3];
-    int64_t next;
-    void *buffer;
-} tile_reader;
 
 const char *flat_name(arena *memory, const char *name)
 {
@@ -32,47 +19,15 @@ const char *flat_name(arena *memory, const char *name)
     return flat;
 }
 
-/* Tiles are dealt round the ranks. */
-static hblock_status next_tile(void *context, box_memory *part, hblock_error *error)
+static hblock_status next_batch(void *context, box_memory *part, hblock_error *error)
 {
-    tile_reader *tiles = context;
-    int64_t number = tiles->next, corner[3];
-    tiles->next += hblock_comm_size(tiles->conversion->writer->comm);
-    for (int a = 0; a < 3; a++) {
-        const int64_t along = ceil_div(tiles->whole.hi[a], tiles->shape[a]);
-        corner[a] = number % along * tiles->shape[a];
-        number /= along;
-    }
-    *part = (box_memory){0};
-    if (number > 0)
-        return HBLOCK_OK;
-    *part =
-        box_memory_dense(box_intersect(box_shift(box_of_size(tiles->shape), corner), tiles->whole),
-                         tiles->buffer, sample_bytes(tiles->field));
-    conversion *c = tiles->conversion;
-    const hblock_status status = read_box_alone(&c->input, tiles->field, *part, error);
-    if (c->writer->comm && c->writer->comm->file_ranks) /* Its turn may end with this tile. */
-        open_files_close(&c->input.files);
+    batch_walk *walk = context;
+    const hblock_status status = batches_next(walk, error);
+    *part = hblock_box_volume(walk->values->box) ? *walk->values : (box_memory){0};
+    if (walk->shared->comm &&
+        walk->shared->comm->file_ranks) /* Its turn may end with this batch. */
+        open_files_close(&walk->shared->files);
     return status;
-}
-
-/* A tile grows first over a stored chunk, which is then decoded less often, and then along rows. */
-static void shape_tiles(tile_reader *tiles, const int64_t chunk[3], int ranks)
-{
-    const int64_t bytes = (int64_t)sample_bytes(tiles->field);
-    const int64_t most_samples = min64(TILE_BYTES / bytes, hblock_box_volume(tiles->whole) / ranks);
-    memcpy(tiles->shape, chunk, sizeof tiles->shape);
-    for (int pass = 0; pass < 6; pass++) {
-        const int a = pass % 3;
-        const chunking *stored = &tiles->stored[a];
-        const int64_t goal = pass >= 3 ? tiles->whole.hi[a]
-                             : stored->width
-                                 ? min64(stored->width / stored->step, tiles->whole.hi[a])
-                                 : 1;
-        const int64_t layer = hblock_box_volume(box_of_size(tiles->shape)) / tiles->shape[a];
-        const int64_t chunks = min64(ceil_div(goal, chunk[a]), most_samples / layer / chunk[a]);
-        tiles->shape[a] = max64(tiles->shape[a], chunks * chunk[a]);
-    }
 }
 
 /* The values no longer have the packing or the place that these describe. */
@@ -100,23 +55,26 @@ static hblock_status list_attributes(conversion *c, const stored_field *v, const
         if (!is_outdated(&v->attributes.items[i], v))
             list->items[list->count++] = v->attributes.items[i];
     if (field->on_cells && **flat)
-        list->items[list->count++] = (hblock_attribute){FLAT_AXES_ATTRIBUTE, HBLOCK_TEXT, 1, flat};
+        list->items[list->count++] =
+            (hblock_attribute){FLAT_AXES_ATTRIBUTE, HBLOCK_TEXT, 1, .values = flat};
     /* Beside another mesh, points could pass for its cells. */
     static const char *const points = "points";
     if (!field->on_cells && (v->centering || c->file->catalog->meshes.count > 1))
         list->items[list->count++] =
-            (hblock_attribute){CENTERING_ATTRIBUTE, HBLOCK_TEXT, 1, &points};
+            (hblock_attribute){CENTERING_ATTRIBUTE, HBLOCK_TEXT, 1, .values = &points};
     if (c->file->catalog->skips_scaling)
-        list->items[list->count++] = (hblock_attribute){PACKED_ATTRIBUTE, HBLOCK_INT32, 1, &yes};
+        list->items[list->count++] =
+            (hblock_attribute){PACKED_ATTRIBUTE, HBLOCK_INT32, 1, .values = &yes};
     if (v->component_names)
-        list->items[list->count++] = (hblock_attribute){
-            COMPONENTS_ATTRIBUTE, HBLOCK_TEXT, (size_t)v->component_count, v->component_names};
+        list->items[list->count++] =
+            (hblock_attribute){COMPONENTS_ATTRIBUTE, HBLOCK_TEXT, (size_t)v->component_count,
+                               .values = v->component_names};
     bool is_turned = false;
     for (int i = 0; i < 9; i++)
         is_turned |= mesh->direction[i] != (i % 4 == 0);
     if (is_turned)
         list->items[list->count++] =
-            (hblock_attribute){DIRECTION_ATTRIBUTE, HBLOCK_FLOAT64, 9, mesh->direction};
+            (hblock_attribute){DIRECTION_ATTRIBUTE, HBLOCK_FLOAT64, 9, .values = mesh->direction};
     return HBLOCK_OK;
 }
 
@@ -153,14 +111,15 @@ static hblock_status add_positions(conversion *c, const sampled_field *from,
         }
     if (has_any)
         list->items[list->count++] =
-            (hblock_attribute){POSITIONS_ATTRIBUTE, HBLOCK_FLOAT64, count, positions};
+            (hblock_attribute){POSITIONS_ATTRIBUTE, HBLOCK_FLOAT64, count, .values = positions};
     if (has_any && v->is_staggered)
-        list->items[list->count++] = (hblock_attribute){FACES_ATTRIBUTE, HBLOCK_INT32, 1, &yes};
+        list->items[list->count++] =
+            (hblock_attribute){FACES_ATTRIBUTE, HBLOCK_INT32, 1, .values = &yes};
     return HBLOCK_OK;
 }
 
 /* H5Block's indices start at 0, so the origin moves to the first point. */
-static hblock_status place_field(conversion *c, const hblock_selection *selection,
+static hblock_status place_field(conversion *c, const selected_mesh *selected,
                                  const hblock_mesh *mesh, hblock_field *field, hblock_error *error)
 {
     for (int a = 0; a < 3; a++) {
@@ -171,10 +130,9 @@ static hblock_status place_field(conversion *c, const hblock_selection *selectio
                                 (double)mesh->first_index[along];
         if (!mesh->uneven)
             continue;
-        double *positions = ARENA_NEW(&c->memory, double, (size_t)mesh->points[a]);
+        const double *positions = point_positions(&c->memory, selected, a);
         if (!positions)
             return FAIL_MEMORY(error);
-        TRY(hblock_file_coordinates(c->file, selection, a, 0, mesh->points[a], positions, error));
         field->origin[a] = positions[0];
         field->coordinates[a] = mesh->points[a] > 1 ? positions : NULL;
     }
@@ -201,57 +159,42 @@ static const char *distinct_name(conversion *c, const char *name)
     return numbered;
 }
 
-static hblock_status describe(conversion *c, const hblock_selection *selection,
-                              const sampled_field *from, hblock_mesh *mesh, hblock_field *field,
-                              hblock_error *error)
+static hblock_status describe(conversion *c, const selected_mesh *selected,
+                              const sampled_field *from, const hblock_mesh *mesh,
+                              hblock_field *field, hblock_error *error)
 {
     field->name = distinct_name(c, from->name);
     if (!field->name)
         return FAIL_MEMORY(error);
     TRY(check_variable(field->name, field->type, error));
-    TRY(hblock_file_mesh(c->file, selection, mesh, error));
-    TRY(place_field(c, selection, mesh, field, error));
+    TRY(place_field(c, selected, mesh, field, error));
     TRY(list_attributes(c, from->at.stored, mesh, field, error));
     TRY(add_positions(c, from, &field->attributes, error));
-    if (hblock_file_form(c->file, selection->grid)->has_latitudes)
+    if (mesh->has_latitudes)
         field->attributes.items[field->attributes.count++] =
-            (hblock_attribute){LATITUDE_ATTRIBUTE, HBLOCK_INT32, 1, &yes};
+            (hblock_attribute){LATITUDE_ATTRIBUTE, HBLOCK_INT32, 1, .values = &yes};
     return check_attributes(field->attributes, error);
 }
 
-static hblock_status look_at_input(void *context, hblock_error *error)
+hblock_status convert_array(conversion *c, const selected_mesh *selected, const sampled_field *from,
+                            bool on_cells, hblock_error *error)
 {
-    tile_reader *tiles = context;
-    return look_at_chunks(&tiles->conversion->input, tiles->field, tiles->stored, error);
-}
-
-hblock_status convert_array(conversion *c, const hblock_selection *selection,
-                            const sampled_field *from, bool on_cells, hblock_error *error)
-{
-    const hblock_comm *comm = c->writer->comm;
     const stored_field *v = from->at.stored;
-    tile_reader tiles = {c, from, .next = hblock_comm_rank(comm)};
-    TRY(require_same_array(comm, from, error));
-    TRY(share_maps(comm, &c->input, from, NULL, error));
-    TRY(reading_turn(&c->input, comm, look_at_input, &tiles, error));
-    hblock_mesh mesh;
+    const hblock_mesh mesh = mesh_of(selected);
     hblock_field field = {.type = v->type, .components = v->component_count, .on_cells = on_cells};
-    TRY(agree(comm, describe(c, selection, from, &mesh, &field, error), error));
+    TRY(agree(c->writer->comm, describe(c, selected, from, &mesh, &field, error), error));
 
-    field_output output = {&field, .next_part = next_tile, .context = &tiles, .reads_parts = true};
+    field_output output = {&field, .next_part = next_batch, .reads_parts = true};
     for (int a = 0; a < 3; a++) {
-        tiles.whole.hi[a] = output.size[a] = from->samples.axes[a].count;
+        output.size[a] = from->samples.axes[a].count;
         output.block[a] = output.chunk[a] =
             min64(c->options->chunk[a] ? c->options->chunk[a] : DEFAULT_CHUNK, output.size[a]);
     }
-    shape_tiles(&tiles, output.chunk, hblock_comm_size(comm));
-    TRY(comm_require_same(comm, hash_numbers(0, tiles.shape, 3), "the ranks see different chunks",
-                          error));
-    tiles.buffer = hblock_buffer_create((size_t)hblock_box_volume(box_of_size(tiles.shape)) *
-                                        sample_bytes(from));
-    hblock_status status = agree(comm, tiles.buffer ? HBLOCK_OK : FAIL_MEMORY(error), error);
+    batch_walk walk = {&c->input, from, 1, .unit = output.chunk};
+    output.context = &walk;
+    hblock_status status = batches_begin(&walk, error);
     if (status == HBLOCK_OK)
         status = write_chunks(c->writer, &output, error);
-    hblock_buffer_release(tiles.buffer);
+    batches_end(&walk);
     return status;
 }

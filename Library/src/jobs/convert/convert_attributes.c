@@ -1,4 +1,4 @@
-#include "jobs/convert/convert_attributes.h"
+#include "jobs/convert/convert.h"
 
 #include "base/ascii.h"
 #include "catalog/attributes.h"

@@ -1,4 +1,4 @@
-#include "jobs/convert/convert_checks.h"
+#include "jobs/convert/convert.h"
 
 #include "catalog/words.h"
 
@@ -106,22 +106,27 @@ static const node *lost_holder(const node *group, const run_field *field)
     return NULL;
 }
 
-/* `subject` is what a warning says was left out. */
-static bool was_asked_for(const hblock_file *file, const hblock_convert_options *wanted,
-                          const char *subject)
+static bool is_a_choice(const hblock_file *file)
 {
-    bool is_asked = !wanted->arrays || mentions(subject, "part of the sidecar");
+    return file->settings.arrays.count ||
+           memchr(file->view.is_chosen, false, file->catalog->fields.count);
+}
+
+/* `subject` is what a warning says was left out. */
+static bool was_asked_for(const hblock_file *file, const char *subject)
+{
+    bool is_asked = !is_a_choice(file) || mentions(subject, "part of the sidecar");
     for (size_t i = 0; !is_asked && i < file->scanned.count; i++)
         is_asked = mentions(subject, file->scanned.items[i].path);
-    for (int i = 0; !is_asked && i < wanted->array_count; i++) {
-        const run_field *field = &file->catalog->fields.items[wanted->arrays[i]];
-        is_asked = mentions(subject, field->name) || mentions(subject, field->key);
+    for (size_t i = 0; !is_asked && i < file->catalog->fields.count; i++) {
+        const run_field *field = &file->catalog->fields.items[i];
+        is_asked = file->view.is_chosen[i] &&
+                   (mentions(subject, field->name) || mentions(subject, field->key));
     }
     return is_asked;
 }
 
-hblock_status check_whole(const hblock_file *file, const hblock_convert_options *wanted,
-                          hblock_error *error)
+hblock_status check_whole(const hblock_file *file, hblock_error *error)
 {
     const catalog *contents = file->catalog;
     for (size_t i = 0; i < contents->notes.count; i++) {
@@ -129,16 +134,19 @@ hblock_status check_whole(const hblock_file *file, const hblock_convert_options 
         if (contents->notes.items[i].is_warning &&
             (strstr(text, "tile may be missing") ||
              (strncmp(text, LEFT_OUT, strlen(LEFT_OUT)) == 0 &&
-              was_asked_for(file, wanted, text + strlen(LEFT_OUT)))))
+              was_asked_for(file, text + strlen(LEFT_OUT)))))
             return FAIL(error, HBLOCK_ERROR_FORMAT,
                         "the copy would not be whole; name only the files and arrays that can be "
                         "read. %s",
                         text);
     }
-    for (size_t f = 0; wanted->arrays && f < file->scanned.count; f++) {
+    for (size_t f = 0; is_a_choice(file) && f < file->scanned.count; f++) {
         const scanned_file *input = &file->scanned.items[f];
-        for (int i = 0; input->root && input->role == FILE_NAMED && i < wanted->array_count; i++) {
-            const node *lost = lost_holder(input->root, &contents->fields.items[wanted->arrays[i]]);
+        for (size_t i = 0; input->root && input->role == FILE_NAMED && i < contents->fields.count;
+             i++) {
+            const node *lost = file->view.is_chosen[i]
+                                   ? lost_holder(input->root, &contents->fields.items[i])
+                                   : NULL;
             if (lost)
                 return FAIL(error, HBLOCK_ERROR_FORMAT, "the copy would not be whole. %s: %s: %s",
                             input->path, lost->path, lost->problem);

@@ -1,4 +1,4 @@
-#include "read/curved/heights.h"
+#include "read/curved/curved.h"
 
 #include <math.h>
 

@@ -1,8 +1,7 @@
-#include "read/curved/positions.h"
+#include "read/curved/curved.h"
 
 #include "base/types.h"
-#include "read/curved/heights.h"
-#include "read/curved/systems.h"
+#include "read/curved/curved.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -80,7 +79,7 @@ static bool is_stray(const curved_block *block, int64_t cell, bool is_map)
 static hblock_status hide_strays(const curved_block *block, hblock_error *error)
 {
     const geometry *placed = block->selected->whole->geometry;
-    hblock_block_place *place = block->place;
+    block_place *place = block->place;
     const int64_t points = hblock_box_volume(block->points),
                   cells = hblock_box_volume(block->cells);
     double refuge[3] = {0}, west = INFINITY, east = -INFINITY;

@@ -1,4 +1,4 @@
-#include "read/curved/systems.h"
+#include "read/curved/curved.h"
 
 #include <math.h>
 #include <string.h>

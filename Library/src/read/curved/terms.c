@@ -1,8 +1,8 @@
-#include "read/curved/terms.h"
+#include "read/curved/curved.h"
 
 #include "read/component.h"
-#include "read/read.h"
-#include "view/mesh.h"
+#include "read/reading.h"
+#include "view/sampling.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,40 +1,72 @@
-#include "read/piece/cut.h"
-
+/* How a mesh's cells are cut into pieces, and cropped to what a filter asks for. */
 #include "base/numbers.h"
 #include "decomp/balance.h"
-#include "read/piece/request.h"
-#include "read/read.h"
+#include "read/piece/held.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #define MAX_PIECE_BLOCKS 32768
 
 typedef struct {
     reading *shared;
-    const sampled_field *guide;
-    chunking chunks[3];
-} chunk_search;
+    const selected_mesh *selected;
+    held_values *kept, *next;
+} cutting;
 
-static hblock_status find_chunks(void *context, hblock_error *error)
+static bool holds_all(const held_values *held, const held_values *next)
 {
-    chunk_search *search = context;
-    return look_at_chunks(search->shared, search->guide, search->chunks, error);
+    bool has_all = held->subject == next->subject;
+    for (size_t i = 0; has_all && i < next->array_count; i++)
+        has_all = held_find(held, next->arrays[i].index) != NULL;
+    return has_all;
 }
 
-static hblock_status make_layout(hblock_layout_spec *spec, const hblock_piece_request *request,
-                                 const chunking chunks[3], hblock_layout *cells,
-                                 hblock_error *error)
+void choose_crop(const hblock_comm *comm, const held_values *held, const selected_mesh *selected,
+                 const hblock_box *asked, held_values *next)
 {
-    bool has_size = false;
-    for (int a = 0; request->cyclic && a < 3; a++) {
-        spec->block_size[a] = request->block_size[a];
-        spec->rule[a] = request->block_size[a] ? HBLOCK_RULE_CYCLIC : HBLOCK_RULE_BALANCED;
-        has_size |= request->block_size[a] != 0;
+    const hblock_box whole = all_samples(&selected->cells);
+    hblock_box crop = whole;
+    /* With this margin, a rank that only touches the asked points still gives them, ghosts and all.
+     */
+    const int64_t margin = 1 + (int64_t)next->ghost_levels;
+    for (int a = 0; asked && hblock_box_volume(*asked) > 0 && a < 3; a++) {
+        crop.lo[a] = clamp64(asked->lo[a] - margin, 0, whole.hi[a] - 1);
+        crop.hi[a] = clamp64(asked->hi[a] - 1 + margin, crop.lo[a] + 1, whole.hi[a]);
     }
-    TRY(layout_init(cells, spec, chunks, error));
-    if (request->cyclic && !has_size)
-        layout_scatter(cells, chunks);
-    const int64_t blocks = hblock_layout_block_count(cells, 0);
+    if (holds_all(held, next) && (!held->is_cropped || box_contains(held->crop, crop)))
+        crop = held->is_cropped ? held->crop : whole;
+    const uint64_t fingerprint = hash_numbers(hash_numbers(0, crop.lo, 3), crop.hi, 3);
+    next->is_cropped =
+        comm_require_same(comm, fingerprint, "", NULL) == HBLOCK_OK && !box_contains(crop, whole);
+    next->crop = next->is_cropped ? crop : whole;
+}
+
+static hblock_status make_layout(const cutting *work, hblock_error *error)
+{
+    const run_settings *settings = work->shared->view->settings;
+    const bool is_cyclic = settings->distribution == DISTRIBUTION_CYCLIC;
+    held_values *next = work->next;
+    hblock_layout_spec spec = {.ranks = next->pieces};
+    bool has_size = false;
+    for (int a = 0; a < 3; a++) {
+        spec.size[a] = work->selected->cells.axes[a].count;
+        spec.block_size[a] = is_cyclic ? settings->block_size[a] : 0;
+        spec.rule[a] = spec.block_size[a] ? HBLOCK_RULE_CYCLIC : HBLOCK_RULE_BALANCED;
+        has_size |= spec.block_size[a] != 0;
+    }
+    const held_array *guide =
+        NULL; /* The cuts follow the chunks of the array that has most to read. */
+    for (const held_array *values = next->arrays; values < next->arrays + next->array_count;
+         values++)
+        guide = !guide || values->sample_bytes > guide->sample_bytes ? values : guide;
+    chunking chunks[3] = {0};
+    if (guide && (spec.ranks > 1 || is_cyclic))
+        TRY(describe_field(work->shared, &guide->field, chunks, &(storage){0}, error));
+    TRY(layout_init(&next->cells, &spec, chunks, error));
+    if (is_cyclic && !has_size)
+        layout_scatter(&next->cells, chunks);
+    const int64_t blocks = hblock_layout_block_count(&next->cells, 0);
     if (blocks > MAX_PIECE_BLOCKS)
         return FAIL(error, HBLOCK_ERROR_ARGUMENT,
                     "a rank would get %" PRId64 " blocks, more than the limit of %d; choose a "
@@ -43,16 +75,55 @@ static hblock_status make_layout(hblock_layout_spec *spec, const hblock_piece_re
     return HBLOCK_OK;
 }
 
-hblock_status cut_mesh(const hblock_comm *comm, reading *shared,
-                       const hblock_piece_request *request, const selected_mesh *selected,
-                       const sampled_field *guide, hblock_layout *cells, hblock_error *error)
+/* A deal points into its catalog. Blocks that are only mirrored need none. */
+static hblock_status take_refined_blocks(const cutting *work, hblock_error *error)
 {
-    hblock_layout_spec spec = {.ranks = piece_count(comm, request)};
-    for (int a = 0; a < 3; a++)
-        spec.size[a] = selected->cells.axes[a].count;
-    chunk_search search = {shared, .guide = guide};
+    held_values *kept = work->kept, *next = work->next;
+    if (kept && kept->dealt && (next->is_mirrored || kept->edition == next->edition)) {
+        next->dealt = kept->dealt;
+        next->edition = kept->edition;
+        kept->dealt = NULL;
+    } else {
+        if (!(next->dealt = calloc(1, sizeof *next->dealt)))
+            return FAIL_MEMORY(error);
+        const hblock_status status =
+            deal_blocks(work->selected, next->rank, next->pieces, next->dealt, error);
+        if (status != HBLOCK_OK)
+            error_name_file(error, work->shared->view->catalog->source.files->path);
+        TRY(status);
+    }
+    const deal *dealt = next->dealt;
+    if (!(next->refined = calloc((size_t)dealt->own_count + 1, sizeof *next->refined)))
+        return FAIL_MEMORY(error);
+    next->block_count = dealt->own_count;
+    for (int64_t slot = 0; slot < dealt->own_count; slot++) {
+        const stored_block *own = dealt->own[slot];
+        next->refined[slot] =
+            (refined_block){own->level, own->box, all_samples(&dealt->selected[own->level].cells)};
+    }
+    return HBLOCK_OK;
+}
 
-    if (guide && (spec.ranks > 1 || request->cyclic))
-        TRY(reading_turn(shared, comm, find_chunks, &search, error));
-    return agree(comm, make_layout(&spec, request, search.chunks, cells, error), error);
+static hblock_status cut_alone(void *context, hblock_error *error)
+{
+    const cutting *work = context;
+    held_values *next = work->next;
+    if (work->selected->whole->levels)
+        return take_refined_blocks(work, error);
+    if (work->kept)
+        next->cells = work->kept->cells;
+    else
+        TRY(make_layout(work, error));
+    const int64_t count = hblock_layout_block_count(&next->cells, next->rank);
+    /* A crop may leave a rank with no block. */
+    next->block_count =
+        count == 1 && hblock_box_volume(held_box(next, true, 0, 0)) == 0 ? 0 : count;
+    return HBLOCK_OK;
+}
+
+hblock_status cut_mesh(reading *shared, const selected_mesh *selected, held_values *kept,
+                       held_values *next, hblock_error *error)
+{
+    next->edition = shared->view->edition;
+    return reading_turn(shared, cut_alone, &(cutting){shared, selected, kept, next}, error);
 }

@@ -1,7 +1,5 @@
 #include "read/piece/held.h"
 
-#include "read/refined/neighbours.h"
-
 #include <stdlib.h>
 
 static int by_index(const void *a, const void *b)
@@ -24,7 +22,7 @@ static void retire_values(const held_values *in, held_array *values, buffer_pool
     values->blocks = NULL;
 }
 
-void for_each_buffer(const hblock_block_place *place, void (*action)(void *buffer))
+void for_each_buffer(const block_place *place, void (*action)(void *buffer))
 {
     void *buffers[] = {place->coordinates[0], place->coordinates[1], place->coordinates[2],
                        place->positions,      place->hidden_points,  place->hidden_cells};
@@ -48,6 +46,9 @@ void held_clear(held_values *in, buffer_pool *spares)
         for_each_buffer(&in->places[slot], hblock_buffer_release);
     free(in->places);
     free(in->refined);
+    if (in->dealt)
+        arena_free(&in->dealt->memory);
+    free(in->dealt);
     free(in->arrays);
     *in = (held_values){0};
 }
@@ -93,34 +94,32 @@ hblock_box held_crop(const held_values *in, bool on_cells)
     return crop;
 }
 
-hblock_box held_box(const held_values *in, bool on_cells, int ghost_levels, int64_t slot)
+static hblock_box cut_box(const held_values *in, bool on_cells, int ghost_levels, int64_t slot)
 {
-    if (in->refined)
-        return refined_box(in, on_cells, ghost_levels, slot);
     const array_shape shape = held_shape(in, on_cells, ghost_levels);
     const hblock_box box = block_memory(&shape, in->rank, slot, NULL, 1).box;
     return in->is_cropped ? box_intersect(box, held_crop(in, on_cells)) : box;
 }
 
-int64_t held_block_count(const held_values *in)
+hblock_box held_box(const held_values *in, bool on_cells, int ghost_levels, int64_t slot)
 {
-    const int64_t count = hblock_layout_block_count(&in->cells, in->rank);
-    return count == 1 && hblock_box_volume(held_box(in, true, 0, 0)) == 0 ? 0 : count;
+    const hblock_box box = (in->refined ? refined_box : cut_box)(in, on_cells, ghost_levels, slot);
+    if (!in->is_mirrored)
+        return box;
+    const int64_t end =
+        (in->refined ? in->refined[slot].domain : in->crop).hi[2] + (!on_cells && !in->is_flat[2]);
+    return (hblock_box){{box.lo[0], box.lo[1], end - box.hi[2]},
+                        {box.hi[0], box.hi[1], end - box.lo[2]}};
 }
 
 size_t held_bytes(const held_values *in, const held_array *values, int64_t slot)
 {
     return (size_t)hblock_box_volume(held_box(in, values->on_cells, in->ghost_levels, slot)) *
-           sample_bytes(&values->field);
-}
-
-void held_sort(held_values *in)
-{
-    qsort(in->arrays, in->array_count, sizeof(held_array), by_index);
+           values->sample_bytes;
 }
 
 box_memory held_memory(const held_values *in, const held_array *values, int64_t slot)
 {
     return box_memory_dense(held_box(in, values->on_cells, in->ghost_levels, slot),
-                            values->blocks[slot], sample_bytes(&values->field));
+                            values->blocks[slot], values->sample_bytes);
 }

@@ -1,12 +1,54 @@
-#include "read/piece/held_buffers.h"
-
+/* Finding memory for a piece's arrays. */
+#include "base/buffer.h"
 #include "base/memory.h"
+#include "read/piece/held.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 /* Below this it is not worth reading the limits. */
 #define SURE_TO_FIT (64 * MIB)
+
+void pool_put(buffer_pool *spares, void *buffer)
+{
+    if (!buffer || spares->count == POOL_SIZE) {
+        hblock_buffer_release(buffer);
+        return;
+    }
+    buffer_set_spare(buffer, true);
+    spares->buffers[spares->count++] = buffer;
+}
+
+/* One of that size that all others have released, or NULL. Its contents are undefined. */
+static void *pool_take(buffer_pool *spares, size_t bytes)
+{
+    for (size_t i = 0; i < spares->count; i++) {
+        void *buffer = spares->buffers[i];
+        if (buffer && buffer_size(buffer) == bytes && buffer_is_unshared(buffer)) {
+            spares->buffers[i] = NULL;
+            buffer_set_spare(buffer, false);
+            return buffer;
+        }
+    }
+    return NULL;
+}
+
+void pool_trim(buffer_pool *spares, size_t oldest)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < spares->count; i++) {
+        void *buffer = spares->buffers[i];
+        if (!buffer)
+            continue;
+        if (i >= oldest && !buffer_is_unshared(buffer)) {
+            spares->buffers[kept++] = buffer;
+        } else {
+            buffer_set_spare(buffer, false);
+            hblock_buffer_release(buffer);
+        }
+    }
+    spares->count = kept;
+}
 
 /* It leaves most of the memory to the filters. */
 static int64_t preview_that_fits(hblock_box cells, double bytes, double memory)
@@ -61,7 +103,8 @@ hblock_status find_buffers(const held_values *next, const held_values *reused, b
         for (int64_t slot = 0; slot < next->block_count; slot++) {
             const size_t bytes = held_bytes(next, values, slot);
             void **block = &values->blocks[slot];
-            if (old && reused->ghost_levels == next->ghost_levels)
+            if (old && reused->ghost_levels == next->ghost_levels &&
+                reused->z_falls == next->z_falls)
                 hblock_buffer_retain(*block = old->blocks[slot]);
             else if (!(*block = pool_take(spares, bytes)) &&
                      !(*block = hblock_buffer_create(bytes)))

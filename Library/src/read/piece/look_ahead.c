@@ -1,7 +1,5 @@
-#include "read/piece/look_ahead.h"
-
-#include "base/comm.h"
-#include "read/maps.h"
+/* Asking for the bytes of the step that will probably be shown next. */
+#include "read/piece/held.h"
 #include "read/slicing.h"
 
 #include <string.h>
@@ -40,37 +38,35 @@ static void list_box(next_read *next)
 }
 
 /* The cuts are taken to stay as they are, so the field must keep its size. */
-static bool find_next(const hblock_file *file, const hblock_selection *selection,
-                      const held_array *values, sampled_field *field)
+static bool find_next(const view *chosen, int step, const held_array *values, sampled_field *field)
 {
-    selected_mesh selected;
-    return select_mesh(file, selection, &selected, NULL) == HBLOCK_OK &&
-           sample_field(file, values->index, selection->step, &selected, field) &&
+    return view_field(chosen, step, values->field.name, field, NULL) == HBLOCK_OK &&
            !field->at.stored->problem && !levels_of(field->at.stored) &&
            first_block(field->at.stored)->file->driver->uses_workers &&
            memcmp(&field->samples, &values->field.samples, sizeof field->samples) == 0;
 }
 
-void look_ahead(read_ahead *ahead, const hblock_comm *comm, reading *shared,
-                const hblock_file *file, const hblock_selection *selection, const held_values *held,
-                int64_t most_bytes)
+void look_ahead(read_ahead *ahead, reading *shared, int step, const held_values *held)
 {
-    for (const held_array *values = held->arrays; values < held->arrays + held->array_count;
-         values++) {
-        next_read next = {.ahead = ahead, .shared = shared};
-        if (!comm_all(comm, find_next(file, selection, values, &next.field)) ||
-            require_same_array(comm, &next.field, NULL) != HBLOCK_OK)
-            continue;
-        const bool maps_own_block = hblock_comm_size(comm) == 1 && held->block_count == 1;
-        const hblock_box part = maps_own_block ? held_box(held, values->on_cells, 0, 0)
-                                               : held_crop(held, values->on_cells);
-        if (share_maps(comm, shared, &next.field, &part, NULL) != HBLOCK_OK)
-            continue;
-        for (int64_t slot = 0; slot < held->block_count; slot++) {
-            next.box = held_box(held, values->on_cells, 0, slot);
-            list_box(&next);
+    sampled_field *fields = ARENA_NEW(&shared->memory, sampled_field, held->array_count + 1);
+    hblock_box *parts = ARENA_NEW(&shared->memory, hblock_box, held->array_count + 1);
+    bool *on_cells = ARENA_NEW(&shared->memory, bool, held->array_count + 1);
+    const bool maps_own_block = hblock_comm_size(shared->comm) == 1 && held->block_count == 1;
+    size_t count = 0;
+    uint64_t hash = 0;
+    for (size_t i = 0; fields && parts && on_cells && i < held->array_count; i++)
+        if (find_next(shared->view, step, &held->arrays[i], &fields[count])) {
+            on_cells[count] = held->arrays[i].on_cells;
+            parts[count] = maps_own_block ? held_box(held, on_cells[count], 0, 0)
+                                          : held_crop(held, on_cells[count]);
+            hash = hash_field(hash, &fields[count++]);
         }
-    }
-    if (ahead->bytes <= most_bytes)
+    if (comm_require_same(shared->comm, hash, "", NULL) != HBLOCK_OK || count == 0 ||
+        share_maps(shared, fields, parts, count, NULL) != HBLOCK_OK)
+        return;
+    for (size_t i = 0; i < count; i++)
+        for (int64_t slot = 0; slot < held->block_count; slot++)
+            list_box(&(next_read){ahead, shared, fields[i], held_box(held, on_cells[i], 0, slot)});
+    if (ahead->bytes <= shared->job.cache->ceiling / node_ranks(shared->comm))
         read_ahead_start(ahead);
 }

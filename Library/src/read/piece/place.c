@@ -1,23 +1,14 @@
-#include "read/piece/place.h"
-
-#include "base/comm.h"
-#include "read/curved/positions.h"
-#include "view/mesh.h"
+/* Working out where the blocks of a piece lie. */
+#include "read/piece/held.h"
 
 #include <stdlib.h>
 
 typedef struct {
     reading *shared;
-    const hblock_file *file;
     const selected_mesh *selected;
     const held_values *earlier;
     held_values *next;
 } placing;
-
-bool is_turned(const sampled_field *field)
-{
-    return field->mesh->geometry->system.kind && has_local_basis(field->at.stored);
-}
 
 static bool needs_turning(const placing *work, const held_array *values)
 {
@@ -25,7 +16,7 @@ static bool needs_turning(const placing *work, const held_array *values)
 }
 
 static hblock_status list_coordinates(const selected_mesh *selected, hblock_box points,
-                                      hblock_block_place *place, hblock_error *error)
+                                      block_place *place, hblock_error *error)
 {
     for (int a = 0; a < 3; a++) {
         place->coordinates[a] =
@@ -47,8 +38,8 @@ static hblock_status place_block(const placing *work, const curve_reading *bent,
         next->refined ? select_level(work->selected, level) : *work->selected;
     const curved_block block = {&selected, held_box(next, false, next->ghost_levels, slot),
                                 held_box(next, true, next->ghost_levels, slot), &next->places[slot],
-                                work->shared->job.options.threads};
-    *block.place = (hblock_block_place){level, .mesh = mesh_of(&selected)};
+                                work->shared->job.threads};
+    *block.place = (block_place){level, .mesh = mesh_of(&selected)};
     if (block.place->mesh.uneven || selected.mesh->form.is_curved)
         TRY(list_coordinates(&selected, block.points, block.place, error));
     if (!selected.mesh->form.is_curved)
@@ -59,7 +50,7 @@ static hblock_status place_block(const placing *work, const curve_reading *bent,
         if (needs_turning(work, values))
             turn_vectors(&block, values->on_cells, values->field.at.stored->type,
                          values->blocks[slot]);
-    make_cartesian(&block, work->file->catalog->vertical_scale);
+    make_cartesian(&block, work->shared->view->catalog->vertical_scale);
     return HBLOCK_OK;
 }
 
@@ -70,8 +61,8 @@ static uint64_t subject_of(const placing *work)
     const curve *bent = whole->geometry->curve;
     uint64_t hash =
         hash_numbers(geometry_fingerprint(whole->geometry),
-                     (int64_t[]){(int64_t)work->file->edition, (intptr_t)work->selected->mesh,
-                                 work->next->block_count},
+                     (int64_t[]){(int64_t)work->shared->view->edition,
+                                 (intptr_t)work->selected->mesh, work->next->block_count},
                      3);
     hash = hash_numbers(hash, whole->points, 3);
     for (int t = 0; bent && t < TERM_COUNT; t++) {
@@ -117,12 +108,11 @@ static hblock_status place_own_blocks(void *context, hblock_error *error)
     return HBLOCK_OK;
 }
 
-hblock_status place_blocks(const hblock_comm *comm, reading *shared, const hblock_file *file,
-                           const selected_mesh *selected, const held_values *earlier,
-                           held_values *next, hblock_error *error)
+hblock_status place_blocks(reading *shared, const selected_mesh *selected,
+                           const held_values *earlier, held_values *next, hblock_error *error)
 {
-    placing work = {shared, file, selected, earlier, next};
+    placing work = {shared, selected, earlier, next};
     if (selected->whole->geometry->curve)
-        return reading_turn(shared, comm, place_own_blocks, &work, error);
-    return agree(comm, place_own_blocks(&work, error), error);
+        return reading_turn(shared, place_own_blocks, &work, error);
+    return agree(shared->comm, place_own_blocks(&work, error), error);
 }

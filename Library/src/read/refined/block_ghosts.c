@@ -3,12 +3,11 @@
  * 2. Send each neighbouring rank one message, with the cells as their holders have them.
  * 3. Paint each block's ghosts, from those messages and from this rank's own arrays.
  */
-#include "read/refined/block_ghosts.h"
+#include "read/refined/refined.h"
 
 #include "base/comm.h"
 #include "decomp/message.h"
-#include "read/refined/neighbours.h"
-#include "read/refined/paint.h"
+#include "read/refined/refined.h"
 
 #include <stdlib.h>
 
@@ -26,15 +25,15 @@ typedef struct {
     size_t message_count;
 } parcel_list;
 
-typedef struct {
+struct ghost_exchange {
     const deal *dealt;
-    const int64_t *widths;
+    int64_t widths[3];
     const sampled_field *field;
     const box_memory *arrays;
     hblock_error *error;
     arena memory;
     parcel_list sends, receives;
-} ghost_exchange;
+};
 
 static parcel parcel_of(const deal *dealt, const contact *met, const stored_block *remote)
 {
@@ -176,25 +175,39 @@ static hblock_status paint_ghosts(const contact *met, void *context)
     return HBLOCK_OK;
 }
 
-hblock_status exchange_block_ghosts(const hblock_comm *comm, const deal *dealt,
-                                    const int64_t widths[3], const sampled_field *field,
-                                    const box_memory arrays[], int threads, hblock_error *error)
+hblock_status ghost_exchange_create(const deal *dealt, int ranks, const int64_t widths[3],
+                                    const sampled_field *field, const box_memory arrays[],
+                                    ghost_exchange **made, hblock_error *error)
 {
-    ghost_exchange run = {dealt, widths, field, arrays, .error = error};
-    hblock_status status = agree(comm, prepare(&run, hblock_comm_size(comm)), error);
-    if (status == HBLOCK_OK)
-        status = agree(comm, send_and_receive(&run, comm), error);
-    const int64_t blocks = status == HBLOCK_OK ? dealt->own_count : 0;
+    if (!(*made = malloc(sizeof **made)))
+        return FAIL_MEMORY(error);
+    **made =
+        (ghost_exchange){dealt, {widths[0], widths[1], widths[2]}, field, arrays, .error = error};
+    return prepare(*made, ranks);
+}
+
+hblock_status ghost_exchange_run(ghost_exchange *run, const hblock_comm *comm, int threads)
+{
+    TRY(send_and_receive(run, comm));
+    const deal *dealt = run->dealt;
 #pragma omp parallel for num_threads(threads) schedule(guided)
-    for (int64_t slot = 0; slot < blocks; slot++) {
+    for (int64_t slot = 0; slot < dealt->own_count; slot++) {
         if (dealt->levels->splits_cells)
-            visit_holders(dealt, widths, dealt->own[slot], clear_shared_ghosts, &run);
-        visit_holders(dealt, widths, dealt->own[slot], paint_ghosts, &run);
+            visit_holders(dealt, run->widths, dealt->own[slot], clear_shared_ghosts, run);
+        visit_holders(dealt, run->widths, dealt->own[slot], paint_ghosts, run);
     }
-    for (size_t i = 0; i < run.sends.message_count; i++)
-        message_free(&run.sends.messages[i]);
-    for (size_t i = 0; i < run.receives.message_count; i++)
-        message_free(&run.receives.messages[i]);
-    arena_free(&run.memory);
-    return status;
+    return HBLOCK_OK;
+}
+
+void ghost_exchange_destroy(ghost_exchange **doomed)
+{
+    ghost_exchange *run = *doomed;
+    for (size_t i = 0; run && i < run->sends.message_count; i++)
+        message_free(&run->sends.messages[i]);
+    for (size_t i = 0; run && i < run->receives.message_count; i++)
+        message_free(&run->receives.messages[i]);
+    if (run)
+        arena_free(&run->memory);
+    free(run);
+    *doomed = NULL;
 }

@@ -4,14 +4,12 @@
  * 3. The strokes are painted on threads, except for those that add to a cell. These keep the order
  * of the leaves, so their sum does not depend on the cuts.
  */
-#include "read/refined/canvas.h"
+#include "read/refined/refined.h"
 
 #include "base/buffer.h"
-#include "read/refined/paint.h"
-#include "read/refined/portions.h"
-#include "read/seams.h"
+#include "read/component.h"
+#include "read/refined/refined.h"
 #include "read/slicing.h"
-#include "read/unpack.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -43,7 +41,7 @@ static hblock_status paint_batch(painting *work)
               : FAIL_MEMORY(work->error));
     for (size_t i = 0; i < count; i++)
         work->strokes[i].source = work->portions[i].cells;
-#pragma omp parallel for num_threads(work->read->shared->job.options.threads) schedule(guided)
+#pragma omp parallel for num_threads(work->read->shared->job.threads) schedule(guided)
     for (size_t i = 0; i < count; i++)
         if (!work->strokes[i].adds)
             paint(&work->measure, work->read->type, &work->strokes[i]);
@@ -82,7 +80,7 @@ static hblock_status add_stroke(painting *work, const stored_block *leaf, hblock
     work->portions[work->count++] = part;
     work->bytes += bytes;
     const bool is_full = work->count == MAX_PORTIONS ||
-                         work->bytes >= 2 * STROKE_BYTES * work->read->shared->job.options.threads;
+                         work->bytes >= 2 * STROKE_BYTES * work->read->shared->job.threads;
     return is_full ? paint_batch(work) : HBLOCK_OK;
 }
 
@@ -114,7 +112,7 @@ static void fault_in(const painting *work, box_memory place)
     const int64_t height = place.box.hi[1] - place.box.lo[1],
                   rows = height * (place.box.hi[2] - place.box.lo[2]);
     const int64_t step = max64(HUGE_PAGE_BYTES / 2 / place.stride[1], 1);
-#pragma omp parallel for num_threads(work->read->shared->job.options.threads)
+#pragma omp parallel for num_threads(work->read->shared->job.threads)
     for (int64_t row = 0; row < rows; row += step)
         place.data[row / height * place.stride[2] + row % height * place.stride[1]] = 0;
 }

@@ -1,6 +1,5 @@
-#include "read/refined/deal.h"
+#include "read/refined/refined.h"
 
-#include "read/seams.h"
 #include "read/slicing.h"
 
 #include <inttypes.h>

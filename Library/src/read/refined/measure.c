@@ -1,4 +1,4 @@
-#include "read/refined/measure.h"
+#include "read/refined/refined.h"
 
 #include <math.h>
 

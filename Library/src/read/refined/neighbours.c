@@ -1,4 +1,4 @@
-#include "read/refined/neighbours.h"
+#include "read/refined/refined.h"
 
 typedef struct {
     const deal *dealt;

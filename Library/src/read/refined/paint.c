@@ -1,4 +1,4 @@
-#include "read/refined/paint.h"
+#include "read/refined/refined.h"
 
 /* What is the same for all rows is worked out for this many samples of a row at a time. */
 #define STRIP 256

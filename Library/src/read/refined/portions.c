@@ -1,6 +1,6 @@
-#include "read/refined/portions.h"
+#include "read/refined/refined.h"
 
-#include "read/unpack.h"
+#include "read/component.h"
 
 #include <stdlib.h>
 

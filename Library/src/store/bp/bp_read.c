@@ -292,7 +292,7 @@ hblock_status bp_read_whole(store *file, const node *dataset, arena *memory,
     if (!all.data)
         return FAIL_MEMORY(error);
     wanted.targets = &all;
-    *values = (hblock_attribute){dataset->name, dataset->element.type, count, all.data};
+    *values = (hblock_attribute){dataset->name, dataset->element.type, count, .values = all.data};
     bp_array array = {.base = {file, dataset}};
     const hblock_status status =
         count ? read_array(&array, &wanted, &(read_job){0}, error) : HBLOCK_OK;

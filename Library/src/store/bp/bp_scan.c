@@ -38,12 +38,12 @@ static hblock_status describe_local(arena *memory, const adios2_varinfo *blocks,
     }
     dataset->axis_count = 1;
     dataset->shape[0] = offsets[blocks->nblocks];
-    return node_attach(
-               memory, dataset,
-               (hblock_attribute){OFFSETS_ATTRIBUTE, HBLOCK_INT64, blocks->nblocks + 1, offsets}) &&
+    return node_attach(memory, dataset,
+                       (hblock_attribute){OFFSETS_ATTRIBUTE, HBLOCK_INT64, blocks->nblocks + 1,
+                                          .values = offsets}) &&
                    node_attach(memory, dataset,
                                (hblock_attribute){SHAPES_ATTRIBUTE, HBLOCK_INT64,
-                                                  blocks->nblocks * axis_count, shapes})
+                                                  blocks->nblocks * axis_count, .values = shapes})
                ? HBLOCK_OK
                : FAIL_MEMORY(error);
 }
@@ -67,7 +67,8 @@ static hblock_status list_written(arena *memory, const adios2_varinfo *blocks, s
     int64_t *next = ARENA_NEW(memory, int64_t, 2 * axis_count * blocks->nblocks);
     if (!next)
         return FAIL_MEMORY(error);
-    *written = (hblock_attribute){"written", HBLOCK_INT64, 2 * axis_count * blocks->nblocks, next};
+    *written = (hblock_attribute){"written", HBLOCK_INT64, 2 * axis_count * blocks->nblocks,
+                                  .values = next};
     for (size_t b = 0; b < blocks->nblocks; b++, next += 2 * axis_count)
         for (size_t d = 0;
              blocks->BlocksInfo[b].Start && blocks->BlocksInfo[b].Count && d < axis_count; d++) {

@@ -51,10 +51,10 @@ hblock_status h5_read_table(hid_t dataset, arena *memory, node *holder, hblock_e
                              read. */
     for (int64_t i = 0; i < holder->shape[0]; i++) {
         texts[i] = trimmed(rows[i].text);
-        if (!node_attach(memory, holder,
-                         (hblock_attribute){trimmed(rows[i].name),
-                                            is_text ? HBLOCK_TEXT : HBLOCK_FLOAT64, 1,
-                                            is_text ? (const void *)&texts[i] : &rows[i].number}))
+        if (!node_attach(
+                memory, holder,
+                (hblock_attribute){trimmed(rows[i].name), is_text ? HBLOCK_TEXT : HBLOCK_FLOAT64, 1,
+                                   .values = is_text ? (const void *)&texts[i] : &rows[i].number}))
             return FAIL_MEMORY(error);
     }
     return HBLOCK_OK;

@@ -82,7 +82,7 @@ static hblock_status read_values(small_object *object, hid_t type, int64_t count
         SCOPED_ID native = h5_memory_type(type, element);
         TRY(read_as(object, native, data));
     }
-    *values = (hblock_attribute){values->name, element.type, object->count, data};
+    *values = (hblock_attribute){values->name, element.type, object->count, .values = data};
     return HBLOCK_OK;
 }
 

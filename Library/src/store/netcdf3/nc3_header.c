@@ -168,7 +168,8 @@ static const node *add_bare_dimension(header *h, const dimension *along, const n
     const char *name = arena_format(&h->scratch, "%s%s", along->name,
                                     node_child(variables, along->name) ? "#" : "");
     node *bare = name ? node_add(memory, h->root, name) : NULL;
-    if (!bare || !node_attach(memory, bare, (hblock_attribute){"NAME", HBLOCK_TEXT, 1, title}))
+    if (!bare ||
+        !node_attach(memory, bare, (hblock_attribute){"NAME", HBLOCK_TEXT, 1, .values = title}))
         return NULL;
     bare->kind = NODE_DATASET;
     bare->axis_count = 1;

@@ -82,7 +82,8 @@ static hblock_status scan_binary(store *file, arena *memory, steps_are_flushes *
     (void)rule;
     binary_layout *layout = ARENA_NEW(memory, binary_layout, 1);
     if (!layout || !(*root = tree_create(memory)) ||
-        !node_attach(memory, *root, (hblock_attribute){BINARY_LAYOUT, HBLOCK_INT64, 3, layout}))
+        !node_attach(memory, *root,
+                     (hblock_attribute){BINARY_LAYOUT, HBLOCK_INT64, 3, .values = layout}))
         return FAIL_MEMORY(error);
     *layout = layout_of(file->lent);
     return HBLOCK_OK;

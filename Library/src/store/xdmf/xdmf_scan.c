@@ -105,7 +105,7 @@ static hblock_status attach(scan *s, node *holder, const char *name, const char 
     if (!value || !name || !text)
         return FAIL_MEMORY(s->error);
     *value = text;
-    return node_attach(s->memory, holder, (hblock_attribute){name, HBLOCK_TEXT, 1, value})
+    return node_attach(s->memory, holder, (hblock_attribute){name, HBLOCK_TEXT, 1, .values = value})
                ? HBLOCK_OK
                : FAIL_MEMORY(s->error);
 }

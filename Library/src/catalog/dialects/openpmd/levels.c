@@ -27,7 +27,7 @@ static const stored_block *written_block(const stored_field *level)
     return NULL;
 }
 
-static const char *why_not_joined(builder *b, const family *found)
+static const char *why_not_joined(const family *found)
 {
     const stored_field *first = found->members[0];
     for (int level = 0; level < found->count; level++) {
@@ -45,7 +45,7 @@ static const char *why_not_joined(builder *b, const family *found)
                 (own->components.items[i / 3].position[i % 3] != 0.5 || own->skipped[i % 3]))
                 return "their values do not lie at the centres of cells";
     }
-    return may_curve(b) ? NULL : "the coordinate system is the stored one";
+    return NULL;
 }
 
 static const int64_t *written_boxes(const stored_field *level, int64_t *count)
@@ -130,7 +130,7 @@ hblock_status join_levels(builder *b, field_list *fields, field_list *refined)
         *slot_in(b, &by_key, fields->items[i]->key) = fields->items[i];
     for (size_t i = 0; i < fields->count; i++) {
         const family found = family_of(b, &by_key, fields->items[i]);
-        const char *reason = found.count > 1 ? why_not_joined(b, &found) : NULL;
+        const char *reason = found.count > 1 ? why_not_joined(&found) : NULL;
         if (reason)
             add_warning(b, "The _lvl meshes are shown apart, and not as levels: %s", reason);
         if (reason || found.count == 1)

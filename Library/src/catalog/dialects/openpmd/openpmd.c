@@ -49,7 +49,7 @@ static const char *read_labels(builder *b, mesh *m)
 {
     const char *kind =
         text_or(m->holder, "geometry", text_or(m->holder, "gridGeometry", "cartesian"));
-    if (may_curve(b) && word_in(word_of(kind), "cylindrical spherical"))
+    if (word_in(word_of(kind), "cylindrical spherical"))
         m->system = word_in(word_of(kind), "spherical") ? HBLOCK_SYSTEM_SPHERICAL
                                                         : HBLOCK_SYSTEM_CYLINDRICAL;
     else if (!word_in(word_of(kind), "cartesian rectangular"))
@@ -90,7 +90,7 @@ static void read_geometry(builder *b, const mesh *m, stored_field *field)
     read_per_axis(m, node_attribute(m->holder, "gridLowerBound"), lower);
     read_per_axis(m, node_attribute(m->holder, "gridUnitSI"), units);
     for (int a = 0; a < 3; a++) {
-        const double scale = b->options->skip_scaling || field->lacks_axis[a] ? 1 : units[a];
+        const double scale = !b->settings->apply_scaling || field->lacks_axis[a] ? 1 : units[a];
         field->geometry.axes[a] =
             (axis_geometry){.origin = (offset[a] + lower[a] * spacing[a]) * scale,
                             .spacing = spacing[a] * scale,
@@ -222,7 +222,7 @@ static hblock_status read_iteration(builder *b, const node *iteration, double nu
     moment->has_number = true;
     moment->number = number;
     moment->has_time = time_attribute(iteration, &moment->time);
-    if (!b->options->skip_scaling)
+    if (b->settings->apply_scaling)
         moment->time *= attribute_number_or(iteration, "timeUnitSI", 1);
     moment->has_time = moment->has_time && isfinite(moment->time);
     moment->attributes = iteration->attributes;
@@ -255,5 +255,5 @@ static bool has_iteration_groups(const node *root)
                     : !node_attribute(node_child(root, "data"), "snapshot");
 }
 
-const dialect openpmd_dialect = {
-    .recognises = recognises, .interpret = interpret, .has_one_tree = has_iteration_groups};
+const dialect openpmd_dialect = {"openPMD", .recognises = recognises, .interpret = interpret,
+                                 .has_one_tree = has_iteration_groups};

@@ -278,7 +278,7 @@ static hblock_status read_attribute(builder *b, const grid_mesh *mesh, const nod
         add_warning(b, "Left out %s: %s", field->key + 1, fault);
         return HBLOCK_OK;
     }
-    field->centering = on_cells ? HBLOCK_CENTERING_CELLS : HBLOCK_CENTERING_POINTS;
+    field->centering = on_cells ? CENTERING_CELLS : CENTERING_POINTS;
     field->keeps_whole_key = true;
     *APPEND(b, *found) = field;
     return place(b, mesh, field);

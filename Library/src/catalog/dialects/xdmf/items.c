@@ -98,7 +98,7 @@ static const char *take_written_out(builder *b, const node *item, item_source *s
         dataset->shape[0] = list.count;
     }
     *APPEND(b, dataset->attributes) =
-        (hblock_attribute){XDMF_VALUES, type, (size_t)list.count, values};
+        (hblock_attribute){XDMF_VALUES, type, (size_t)list.count, .values = values};
     source->from = (stored_dataset){b->file, dataset};
     return NULL;
 }

@@ -38,6 +38,6 @@ number_list xdmf_numbers(builder *b, const char *text, int64_t expected)
         else if (i && strchr("dD", plain[i]) && (is_digit(plain[i - 1]) || plain[i - 1] == '.'))
             plain[i] = 'E';
     double *values = NEW(b, double, most);
-    const hblock_attribute all = {"", HBLOCK_TEXT, 1, &plain};
+    const hblock_attribute all = {"", HBLOCK_TEXT, 1, .values = &plain};
     return (number_list){values, attribute_numbers(&all, values, (int)most), HBLOCK_FLOAT64};
 }

@@ -233,4 +233,4 @@ static hblock_status interpret(builder *b)
     return HBLOCK_OK;
 }
 
-const dialect xdmf_dialect = {.recognises = recognises, .interpret = interpret};
+const dialect xdmf_dialect = {"XDMF", .recognises = recognises, .interpret = interpret};

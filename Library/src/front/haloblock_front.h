@@ -1,0 +1,255 @@
+/* What the ParaView plugins and the command need beyond haloblock.h. It is not installed. */
+#ifndef HALOBLOCK_FRONT_H
+#define HALOBLOCK_FRONT_H
+
+#include "haloblock.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Settings and texts ---------------------------------------------------------------------- */
+
+typedef struct {
+    const char *const *items;
+    size_t count;
+} hblock_texts;
+
+typedef enum { HBLOCK_INTEGERS, HBLOCK_REALS, HBLOCK_ONE_TEXT, HBLOCK_TEXTS } hblock_setting_kind;
+
+typedef struct {
+    const char *name, *flag;
+    const char *form;    /**< What the flag takes, for its help. NULL for a switch. */
+    const char *initial; /**< The default, as text. */
+    const char *choices; /**< NULL, or the words for 0, 1 and so on, with | between. */
+    const char *help;
+    hblock_setting_kind kind;
+    int count; /**< Of its numbers, or the most texts; 0 is no limit. */
+} hblock_setting;
+
+/** False past the last. */
+HBLOCK_API bool hblock_setting_at(int index, hblock_setting *setting);
+/** Checks a text such as "Level=2" by itself. */
+HBLOCK_API hblock_status hblock_setting_check(const char *text, hblock_error *error);
+
+/** A number of bytes for people to read, as in "1.5 GiB". */
+typedef struct {
+    char text[24];
+} hblock_short_text;
+HBLOCK_API hblock_short_text hblock_size_text(double bytes);
+/** Shows control characters, and bytes that are not UTF-8, as \xNN. Free it. NULL without memory.
+ */
+HBLOCK_API char *hblock_harmless_text(const char *text);
+/** The file that hblock_convert on this process, as rank 0, writes first and then renames. A
+ * program that is interrupted can remove it. False if `size` bytes are too few. */
+HBLOCK_API bool hblock_convert_draft(const char *path, char draft[], size_t size);
+
+/* ---- Readers: everything that a ParaView reader decides -------------------------------------- */
+
+/*
+ * A front end, such as vtkHaloBlockReader, only copies its properties in and wraps the results:
+ *   1. It passes on each property, with hblock_reader_set_numbers and its like.
+ *   2. It calls hblock_reader_prepare, and tells the pipeline what hblock_reader_contents says.
+ *   3. It calls hblock_reader_read, and wraps hblock_reader_output, its blocks and their arrays.
+ */
+
+typedef struct hblock_reader hblock_reader;
+
+HBLOCK_API hblock_status hblock_reader_create(hblock_reader **reader, hblock_error *error);
+HBLOCK_API void hblock_reader_destroy(hblock_reader **reader);
+/** Whether the file holds a field, and is of no format that ParaView has a better reader for. */
+HBLOCK_API bool hblock_reader_offers(const char *path);
+
+/**
+ * These take the name of a setting, or "FileName", touch no file, and return whether it changed.
+ * While a value is not valid, reads fail on all ranks with a message that says why.
+ */
+HBLOCK_API bool hblock_reader_set_numbers(hblock_reader *reader, const char *name,
+                                          const double values[], size_t count);
+HBLOCK_API bool hblock_reader_clear_texts(hblock_reader *reader, const char *name);
+/** It replaces the text of a setting that has one, and adds to a list. */
+HBLOCK_API bool hblock_reader_put_text(hblock_reader *reader, const char *name, const char *text);
+/** A setting's ints, its doubles or its hblock_texts. NULL if there is no such name. */
+HBLOCK_API const void *hblock_reader_setting(const hblock_reader *reader, const char *name);
+/** Every field is on until it is turned off. It is an error to read while a name that the run lacks
+ * is turned on, unless it is turned off or forgotten first. */
+HBLOCK_API bool hblock_reader_forget_named_fields(hblock_reader *reader);
+HBLOCK_API bool hblock_reader_set_field_status(hblock_reader *reader, const char *name, bool on);
+HBLOCK_API bool hblock_reader_field_status(const hblock_reader *reader, const char *name);
+/** Makes the next hblock_reader_prepare scan the files that have changed, to find new steps. */
+HBLOCK_API void hblock_reader_reload(hblock_reader *reader);
+
+typedef enum {
+    HBLOCK_OUTPUT_IMAGE,       /**< A vtkImageData. */
+    HBLOCK_OUTPUT_RECTILINEAR, /**< A vtkRectilinearGrid. */
+    HBLOCK_OUTPUT_CURVED,      /**< A vtkStructuredGrid. */
+    HBLOCK_OUTPUT_PARTITIONS   /**< A vtkPartitionedDataSet, with a partition for each block. */
+} hblock_output_kind;
+
+/** What the run holds, and what a read with the present settings will give. */
+typedef struct {
+    hblock_texts fields;       /**< The names of the fields on all meshes. */
+    hblock_texts mesh_choices; /**< The values that "Grid" may take: "Auto" and each mesh. */
+    const char *notes;         /**< One note on each line, or else why preparing failed. */
+    const double *times;
+    int time_count; /**< 0 if the run has no time. */
+    hblock_output_kind kind;
+    bool has_whole_extent;
+    int whole_extent[6]; /**< The first and last point on x, y and z. It covers every step. */
+    double origin[3], spacing[3], direction[9];
+    bool may_communicate; /**< If false, a read needs no `comm` and ignores one. */
+    const char *summary;  /**< Lines on the meshes, the steps, and the memory that a read needs. */
+    int region_bounds[6]; /**< The first and last sample of the chosen mesh, as "Region" counts. */
+} hblock_contents;
+
+/**
+ * Brings the contents up to date with the settings. It scans the files only if their names have
+ * changed, the last scan failed, or a reload was asked for. It does not communicate. After a
+ * failure, carry on to hblock_reader_read, which reports it to all ranks; a rank that stopped here
+ * would leave the others waiting.
+ */
+HBLOCK_API hblock_status hblock_reader_prepare(hblock_reader *reader, hblock_error *error);
+/**
+ * Collective. As a reload followed by hblock_reader_prepare, but each file is scanned by one rank.
+ * A front end calls it where it knows that all ranks have been given new file names, or a reload.
+ */
+HBLOCK_API hblock_status hblock_reader_prepare_together(hblock_reader *reader,
+                                                        const hblock_comm *comm,
+                                                        hblock_error *error);
+/** Whether the settings allow that call. In a symmetric job, each rank runs the user's script. */
+HBLOCK_API bool hblock_reader_shares_scan(const hblock_reader *reader, bool is_symmetric);
+/** Never NULL. What it points to changes when the reader is next prepared. */
+HBLOCK_API const hblock_contents *hblock_reader_contents(const hblock_reader *reader);
+
+/** Whether an update may be collective: there are several ranks, and each has its own piece. */
+HBLOCK_API bool hblock_pieces_match_ranks(int piece, int pieces, int rank, int ranks);
+
+/** What the pipeline asks of one rank. */
+typedef struct {
+    int piece, pieces; /**< 0 pieces is 1. */
+    int ghost_levels;  /**< The settings may ask for more. */
+    bool has_time;     /**< Without a time, the first step is read. */
+    double time;       /**< The last step that is not after this is read, or else the first. */
+    hblock_read_options options;
+    const hblock_error *failure; /**< NULL, or a failure of the caller's for the read to report. */
+    /** The first and last points that are needed, as in the whole extent. If all ranks give the
+     * same, little more than that is read. */
+    bool has_extent;
+    int extent[6];
+} hblock_update;
+
+/**
+ * Collective. Reads this rank's piece, after preparing the reader if a setting has changed. With a
+ * NULL `comm`, ghosts come from the file. After a failure the output has no blocks, but its time
+ * and ghost levels are set. Record them anyway, or the pipeline may update some ranks alone.
+ */
+HBLOCK_API hblock_status hblock_reader_read(hblock_reader *reader, const hblock_comm *comm,
+                                            const hblock_update *update, hblock_error *error);
+
+/**
+ * Whether that read would probably give the same buffers as the last. If not, a front end should
+ * let go of their arrays first, so that the read can use their memory. It does not communicate.
+ */
+HBLOCK_API bool hblock_reader_repeats(const hblock_reader *reader, const hblock_update *update);
+
+typedef struct {
+    bool has_time;
+    double time;
+    int ghost_levels;
+    /** Unless the output has partitions, it is one block. A spare rank has one that is empty. */
+    int64_t block_count;
+    hblock_attributes field_data; /**< The attributes of the step, file and fields; the notes. */
+    hblock_texts warnings;        /**< To show now. Each is given once, and only to piece 0. */
+    hblock_texts costs;           /**< One line for each array, for the log. */
+    int threads;                  /**< How many this rank may use, as for hblock_find_ranges. */
+} hblock_output;
+
+typedef struct {
+    hblock_output_kind kind;
+    int extent[6]; /**< The first and last point on x, y and z, ghosts included. */
+    double origin[3], spacing[3], direction[9]; /**< For an image. */
+    /** For a rectilinear grid: buffers with the points' positions, or NULL if there are none. */
+    double *coordinates[3];
+    int64_t points[3];
+    int array_count;
+    double *positions; /**< For a curved grid: a buffer with x, y and z of each point, or NULL. */
+} hblock_output_block;
+
+typedef enum { HBLOCK_ROLE_NONE, HBLOCK_ROLE_SCALARS, HBLOCK_ROLE_VECTORS } hblock_array_role;
+
+/** A field's values in one block, or the block's ghost marks, which are named vtkGhostType. */
+typedef struct {
+    const char *name;
+    bool on_cells;
+    hblock_type type;
+    int components;
+    const char *const *component_names; /**< May be NULL. */
+    hblock_array_role role;             /**< Whether it is the active scalars or vectors. */
+    int64_t samples;
+    void *values; /**< A buffer, or NULL in an empty block. Do not change it. */
+} hblock_output_array;
+
+/**
+ * The results of the last read. They last until the reader is next prepared, reloaded or read;
+ * retain a buffer to keep it longer. The last two return NULL for an index out of range.
+ */
+HBLOCK_API const hblock_output *hblock_reader_output(const hblock_reader *reader);
+HBLOCK_API const hblock_output_block *hblock_reader_block(const hblock_reader *reader,
+                                                          int64_t block);
+HBLOCK_API const hblock_output_array *hblock_reader_array(const hblock_reader *reader,
+                                                          int64_t block, int index);
+
+/* ---- Tables of plane statistics, for the ParaView filter and for the command ----------------- */
+
+/** Auto is a sphere where y is known to be the latitude. */
+typedef enum {
+    HBLOCK_WEIGHTS_CARTESIAN,
+    HBLOCK_WEIGHTS_SPHERE,
+    HBLOCK_WEIGHTS_AUTO
+} hblock_weights;
+
+typedef struct {
+    int axis;
+    hblock_weights weights;
+    hblock_texts covariances; /**< Such as "u,w", or "v:0,v:2" for components. */
+} hblock_table_request;
+
+/** A block of any structured grid. Its values need not be buffers; they must last until the end. */
+typedef struct {
+    const hblock_output_block *shape;
+    const hblock_output_array *arrays; /**< `array_count` of them, with any vtkGhostType. */
+} hblock_input_block;
+
+typedef struct {
+    const hblock_input_block *blocks; /**< This rank's. Those of all ranks make one grid. */
+    int64_t block_count;
+    int64_t period[3];       /**< The field data HaloBlockPeriod, or zeros. */
+    const double *latitudes; /**< The field data HaloBlockLatitudes, or NULL. */
+    int64_t latitude_count;
+    const hblock_error *failure; /**< NULL, or a failure of the caller's to report. */
+} hblock_input;
+
+typedef struct hblock_table hblock_table;
+
+/** Both are collective, and give every rank the whole table. */
+HBLOCK_API hblock_status hblock_table_of_input(const hblock_comm *comm,
+                                               const hblock_table_request *request,
+                                               const hblock_input *input, hblock_table **table,
+                                               hblock_error *error);
+/** It pools the steps. A first one of -1 is the first that has the arrays, alone; a last one of -1
+ * is the end. */
+HBLOCK_API hblock_status hblock_table_of_run(const hblock_comm *comm,
+                                             const hblock_table_request *request,
+                                             const hblock_file *file, const int steps[2],
+                                             const hblock_read_options *options,
+                                             hblock_table **table, hblock_error *error);
+/** A column of float64, whose values are a buffer. NULL for an index out of range. */
+HBLOCK_API const hblock_output_array *hblock_table_column(const hblock_table *table, int index);
+HBLOCK_API void hblock_table_destroy(hblock_table **table);
+/** Whether a chart shows that column, or that component of one, at first. */
+HBLOCK_API bool hblock_table_shows(const char *series);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,85 @@
+/* What the two ParaView plugins share. */
+#ifndef HBLOCK_FRONT_READER_H
+#define HBLOCK_FRONT_READER_H
+
+#include "read/piece/piece.h"
+#include "run/run.h"
+
+/* What the user has said of a field. Each is on until it is turned off. */
+typedef struct {
+    const char *name;
+    bool is_off;
+    bool is_missed; /* It has been turned on, and not yet found in the run. */
+} field_status;
+
+typedef struct {
+    hblock_output_block shown;
+    hblock_output_array *arrays; /* The piece owns the fields' values, and the positions. */
+    hblock_box boxes[2][2];      /* Without and with ghosts; of the points and of the cells. */
+    hblock_box domain;           /* The cells of the whole mesh, at the level of the block. */
+    uint8_t *marks[2], *levels;
+    bool has_own_marks; /* They do not follow from the boxes alone. */
+} output_block;
+
+struct hblock_reader {
+    hblock_file *run;
+    arena path_memory, status_memory;
+    hblock_texts paths;
+    table warned; /* The warnings that have been shown for these paths. */
+    table status_by_name;
+    struct {
+        field_status **items;
+        size_t count;
+    } statuses;
+    bool is_stale;            /* A setting has changed since it was prepared. */
+    hblock_error bad_setting; /* The next read reports it. */
+
+    /* These describe the run. The lists are copies, so that the user still sees them after a
+     * failure. */
+    hblock_contents contents;
+    hblock_error failure;
+    arena list_memory, contents_memory;
+    table listed;
+    int64_t period[3];   /* The cells on the axes on which the selection wraps; else 0. */
+    double memory_limit; /* 0 until it has been read. */
+
+    /* These belong to the last read. */
+    piece piece;
+    uint64_t last_subject;
+    int step, last_move;
+    hblock_output output;
+    output_block *blocks;
+    int64_t block_count;
+    arena output_memory;
+};
+
+/* Does the work that the settings call for, and leaves a failure in the reader. `comm` must be NULL
+ * unless a scan is pending on all its ranks. */
+void update_contents(hblock_reader *reader, const hblock_comm *comm);
+/* Fills the summary and the bounds of the region. */
+hblock_status summarise(hblock_reader *reader, bool has_view, hblock_error *error);
+
+/* Replaces the list. A block whose boxes have not changed keeps its ghost marks. */
+hblock_status describe_blocks(hblock_reader *reader, const selected_mesh *selected,
+                              hblock_error *error);
+void clear_blocks(output_block blocks[], int64_t count);
+hblock_status collect_field_data(hblock_reader *reader, const selected_mesh *selected,
+                                 hblock_error *error);
+
+static inline hblock_output_kind kind_of_output(const hblock_mesh *mesh)
+{
+    return mesh->is_curved ? HBLOCK_OUTPUT_CURVED
+           : mesh->uneven  ? HBLOCK_OUTPUT_RECTILINEAR
+                           : HBLOCK_OUTPUT_IMAGE;
+}
+
+/* NULL if the step lacks the field, or the view leaves it out. */
+static inline const stored_field *shown_field(const hblock_reader *reader, size_t index)
+{
+    const field_step *at = reader->run->view.is_chosen[index]
+                               ? field_at(&reader->run->catalog->fields.items[index], reader->step)
+                               : NULL;
+    return at ? at->stored : NULL;
+}
+
+#endif
