@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 /* These two are as in haloblock_c.f90. */
 typedef struct {
@@ -160,22 +161,16 @@ double fortran_step_time(const hblock_file *file, int step)
     return hblock_file_step(file, step - 1, &info) ? info.time : NAN;
 }
 
-/* `settings` is NULL, or an array of texts that are padded with blanks. */
-hblock_status fortran_open(const hblock_comm *comm, const char *path, const CFI_cdesc_t *settings,
+/* The settings lie end to end, and an empty one follows the last. */
+hblock_status fortran_open(const hblock_comm *comm, const char *path, const char *settings,
                            hblock_file **file, hblock_error *error)
 {
-    const size_t count = settings ? (size_t)settings->dim[0].extent : 0,
-                 room = settings ? settings->elem_len + 1 : 1;
+    size_t count = 0;
+    for (const char *at = settings; *at; at += strlen(at) + 1)
+        count++;
     const char *texts[count + 1];
-    char letters[count + 1][room];
-    for (size_t i = 0; i < count; i++) {
-        const char *given = CFI_address(settings, (CFI_index_t[]){(CFI_index_t)i});
-        int length = (int)room - 1;
-        while (length > 0 && given[length - 1] == ' ')
-            length--;
-        snprintf(letters[i], room, "%.*s", length, given);
-        texts[i] = letters[i];
-    }
+    for (size_t i = 0; i < count; settings += strlen(settings) + 1)
+        texts[i++] = settings;
     texts[count] = NULL;
     return hblock_run_open(comm, &path, 1, texts, file, error);
 }

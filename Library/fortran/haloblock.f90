@@ -252,7 +252,15 @@ contains
         type(hblock_error), intent(out), optional :: error
         character(*), intent(in), optional :: settings(:)
         type(c_error) :: failure
-        call report(c_open(comm%handle, c_text(path), settings, file%handle, failure), failure, error)
+        character(:), allocatable :: joined
+        integer :: i
+        joined = ""
+        if (present(settings)) then
+            do i = 1, size(settings)
+                if (len_trim(settings(i)) > 0) joined = joined // trim(settings(i)) // c_null_char
+            end do
+        end if
+        call report(c_open(comm%handle, c_text(path), joined // c_null_char, file%handle, failure), failure, error)
     end subroutine
 
     integer function hblock_file_step_count(file)

@@ -163,8 +163,7 @@ module haloblock_c
         integer(c_int) function c_open(comm, name, settings, file, error) bind(c, name="fortran_open")
             import
             type(c_ptr), value :: comm
-            character(kind=c_char), intent(in) :: name(*)
-            character(kind=c_char, len=*), intent(in), optional :: settings(:)
+            character(kind=c_char), intent(in) :: name(*), settings(*)
             type(c_ptr) :: file
             type(c_error) :: error
         end function

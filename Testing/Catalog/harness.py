@@ -206,12 +206,12 @@ class Whole:
     def place_curved(self, put_together):
         def positions(block):
             values = block["positions"].reshape(-1, 3).copy()
-            values[np.flatnonzero(np.uint8(block["point_marks"]) & 2)] = np.nan
+            values[np.flatnonzero(np.uint8(block.get("point_marks", [])) & 2)] = np.nan
             return values
 
         def hidden(block):
             marks = np.zeros(np.prod(block["cells"][3:] - block["cells"][:3]), bool)
-            marks[np.flatnonzero(np.uint8(block["cell_marks"]) & 32)] = True
+            marks[np.flatnonzero(np.uint8(block.get("cell_marks", [])) & 32)] = True
             return marks
 
         self.positions = put_together("positions", "points", 3, positions)

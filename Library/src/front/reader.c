@@ -6,6 +6,8 @@
  */
 #include "front/reader.h"
 
+#include "base/collective.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -249,7 +251,12 @@ static hblock_status read_output(hblock_reader *reader, const hblock_comm *comm,
     const hblock_status status = piece_read(&reader->piece, &shared, &request, checked, error);
     reading_end(&shared);
     TRY(status != HBLOCK_OK ? status : checked);
-    return agree(comm, describe(reader, &selected, update->piece == 0, error), error);
+    TRY(agree(comm, describe(reader, &selected, update->piece == 0, error), error));
+    double most = (double)reader->block_count;
+    if (!reader->contents.has_whole_extent)
+        TRY(comm_reduce(comm, HBLOCK_REDUCE_MAX, &most, 1, error));
+    reader->output.partition_count = (int64_t)most;
+    return HBLOCK_OK;
 }
 
 hblock_status hblock_reader_read(hblock_reader *reader, const hblock_comm *comm,
