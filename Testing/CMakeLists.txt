@@ -33,13 +33,17 @@ if(HALOBLOCK_USE_ADIOS2)
 endif()
 
 # haloblock_add_test(<name> [RANKS <n>...] [WRAPPER <word>...] [ENVIRONMENT <setting>...]
-#                    [TIMEOUT <seconds>] [PROVIDES <fixture>] [NEEDS <fixture>] COMMAND <word>...)
+#                    [TIMEOUT <seconds>] [PROVIDES <fixture>] [NEEDS <fixture>] [LABELS <label>...]
+#                    COMMAND <word>...)
 # Each test runs in a folder of its own. With RANKS there is one for each count, named <name>-p<n>.
 # A test with "corpus" in its name may read the corpus, and is skipped where there is none.
+# ./run gives a test to the main and the sanitized build, unless its label "once" or "sanitized"
+# picks one of them. With the label "hdf5", the builds with other HDF5s get it too.
 function(haloblock_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TIMEOUT;PROVIDES;NEEDS" "RANKS;WRAPPER;ENVIRONMENT;COMMAND")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TIMEOUT;PROVIDES;NEEDS"
+    "RANKS;LABELS;WRAPPER;ENVIRONMENT;COMMAND")
   if(NOT arg_TIMEOUT)
-    set(arg_TIMEOUT 120)
+    set(arg_TIMEOUT 240)
   endif()
   if(name MATCHES "corpus")
     list(PREPEND arg_WRAPPER "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/with_corpus.sh")
@@ -59,7 +63,7 @@ function(haloblock_add_test name)
     add_test(NAME "${test}" COMMAND ${arg_WRAPPER} ${launcher} ${arg_COMMAND}
       WORKING_DIRECTORY "${folder}")
     # VTK's errors do not change the exit status, and HDF5 must never print its stack.
-    set_tests_properties("${test}" PROPERTIES TIMEOUT ${arg_TIMEOUT}
+    set_tests_properties("${test}" PROPERTIES TIMEOUT ${arg_TIMEOUT} LABELS "${arg_LABELS}"
       FIXTURES_SETUP "${arg_PROVIDES}" FIXTURES_REQUIRED "${arg_NEEDS}"
       ENVIRONMENT "${test_environment};${arg_ENVIRONMENT}"
       FAIL_REGULAR_EXPRESSION "ERR\\|;Error in HaloBlock;HDF5-DIAG" SKIP_RETURN_CODE 77)

@@ -16,7 +16,16 @@ foreach(script IN LISTS scripts)
     list(APPEND own_counts 7)
   endif()
   foreach(ranks IN LISTS own_counts)
-    haloblock_add_test(catalog-${name}-p${ranks} TIMEOUT 300
+    # One rank tries the rules, and several ranks the reads. The sanitizers see what is most intricate.
+    set(labels once)
+    if(ranks EQUAL 1 AND name MATCHES "^(bp|damage)$")
+      set(labels sanitized)
+    elseif(ranks EQUAL 1)
+      set(labels sanitized hdf5)
+    elseif(ranks EQUAL 3 AND name MATCHES "refined|curved|periodic|tiles|planes|storage|cache|errors")
+      set(labels)
+    endif()
+    haloblock_add_test(catalog-${name}-p${ranks} TIMEOUT 300 LABELS ${labels}
       ENVIRONMENT RANKS=${ranks} HDF5_PLUGIN_PRELOAD=::
       COMMAND "${HALOBLOCK_TEST_PYTHON}" "${script}")
   endforeach()

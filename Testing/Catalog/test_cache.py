@@ -46,7 +46,7 @@ class Cache(Case):
 
     def test_a_small_cache_saves_its_share(self):
         path = write_steps(chunks=(12, 4, 32, 32), compression="gzip")
-        self.assertEqual(self.play(read(path, CacheSize=-1))[1], 24 * 18)
+        self.assertEqual(self.play(read(path, CacheSize=0))[1], 24 * 18)
         # A MiB holds five of the eighteen chunks that a step needs.
         self.assertEqual(self.play(read(path, CacheSize=1))[1], 24 * 18 - 22 * 5 * RANKS)
 

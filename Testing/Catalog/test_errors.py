@@ -43,7 +43,7 @@ class Errors(Case):
         reader = read(write("f.h5", {"f": F}))
         reader.Region = [9, -1, 0, -1, 0, -1]
         self.refused(reader, "f.h5", "holds no sample")
-        del reader.Region
+        reader.Region = [0, -1] * 3
         self.same(Whole(reader).points["f"], F)
 
     def test_a_file_that_one_rank_cannot_see(self):

@@ -79,7 +79,7 @@ class Periodic(Case):
 
     def test_bad_settings(self):
         path = write("f.h5", {"f": F})
-        self.refused(read(path, Periodic=[3, 0, 0]), "Periodic is 3")
+        self.refused(read(path, Periodic=[3, 0, 0]), "Periodic cannot be 3")
         self.refused(read(path, Periodic=[1, 0, 0], Region=[0, -1, -1, 2, 0, -1]), "negative on y")
 
 

@@ -16,8 +16,6 @@ set(testing "${PROJECT_SOURCE_DIR}/Testing")
 set(plugin_environment "PV_PLUGIN_PATH=${plugin}" HALOBLOCK_IS_PORTABLE=1 HDF5_PLUGIN_PRELOAD=::
   "PYTHONPATH=${testing}/Plugin:${testing}:${testing}/Downloads/old_paraview")
 add_subdirectory(../Plugin Plugin)
-haloblock_add_test(released-properties ENVIRONMENT ${plugin_environment}
-  COMMAND ${pvbatch} --dr "${testing}/Released/test_properties.py")
 haloblock_add_test(plugin-portable RANKS 3 ENVIRONMENT ${plugin_environment}
   COMMAND ${pvbatch} --dr --symmetric "${CMAKE_CURRENT_SOURCE_DIR}/test_portable.py")
 

@@ -52,16 +52,15 @@ class Contents(Case):
             self.assertIn("The HDF Group", (package / "licences/libhdf5.txt").read_text())
 
     def test_the_structs_are_those_of_the_header(self):
-        claims = ["#include <haloblock.h>"]
+        claims = ["#include <haloblock_front.h>"]
         for name, struct in _library.STRUCTS.items():
-            if name != "hblock_mesh_form":  # The library owns it, so its start is enough.
-                claims.append(f'_Static_assert(sizeof({name}) == {ctypes.sizeof(struct)}, "");')
+            claims.append(f'_Static_assert(sizeof({name}) == {ctypes.sizeof(struct)}, "");')
             for member, kind in struct._fields_:
                 claims.append(f"_Static_assert(offsetof({name}, {member}) == "
                               f"{getattr(struct, member).offset} && sizeof(({name}){{0}}.{member})"
                               f' == {ctypes.sizeof(kind)}, "");')
-        call("cc", "-fsyntax-only", "-I", SOURCE / "Library/include", "-xc", "-",
-             input="\n".join(claims))
+        call("cc", "-fsyntax-only", "-I", SOURCE / "Library/include", "-I",
+             SOURCE / "Library/src/front", "-xc", "-", input="\n".join(claims))
 
 
 class Manual(Case):

@@ -216,7 +216,7 @@ class Command(Case):
         grid, = json.loads(haloblock("info", "plt", "--json").stdout)["grids"]
         self.assertEqual((grid["levels"], grid["blocks"]), (3, len(tree.leaves)))
         for words in ["convert", "plt", "out.h5"], ["profile", "plt", "--array=dens", "--axis=z"]:
-            self.assertIn("--level from 0 to 2", haloblock(*words, status=1).stderr)
+            self.assertIn("a Level from 0 to 2", haloblock(*words, status=1).stderr)
         self.close(table("plt", "--array=dens", "--axis=z", "--level=1", ranks=3)["dens_mean"],
                    tree.uniform(1).mean((1, 2)), 1e-12)
         haloblock("convert", "plt", "out.h5", "--level", 2, ranks=2)

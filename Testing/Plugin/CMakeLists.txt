@@ -1,6 +1,14 @@
 set(pvbatch ${pvbatch} --dr)
 list(APPEND plugin_environment MALLOC_PERTURB_=165) # So that a pointer to freed memory shows.
 
+# The portable plugin differs only in its glue, so three ranks serve for most of its tests.
+set(one_and_three 1 3)
+set(up_to_seven 1 3 7)
+if(HALOBLOCK_DOWNLOADS)
+  set(one_and_three 3)
+  set(up_to_seven 3)
+endif()
+
 # The script runs on every rank, and so can look at each rank's block.
 function(add_symmetric_test name)
   haloblock_add_test(plugin-${name} ${ARGN} ENVIRONMENT ${plugin_environment}
@@ -22,15 +30,15 @@ function(add_client_test name)
       "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
 endfunction()
 
-add_symmetric_test(properties RANKS 1 3 7)
-add_symmetric_test(pieces RANKS 1 3 7)
-add_symmetric_test(ranges RANKS 1 3)
-add_symmetric_test(cyclic RANKS 1 3)
-add_symmetric_test(plane_average RANKS 1 2 7)
-add_symmetric_test(errors RANKS 1 3)
-add_symmetric_test(opening RANKS 1 3)
+add_symmetric_test(properties RANKS ${up_to_seven})
+add_symmetric_test(pieces RANKS ${up_to_seven})
+add_symmetric_test(ranges RANKS ${one_and_three})
+add_symmetric_test(cyclic RANKS ${one_and_three})
+add_symmetric_test(plane_average RANKS ${up_to_seven})
+add_symmetric_test(errors RANKS ${one_and_three})
+add_symmetric_test(opening RANKS ${one_and_three})
 if(HALOBLOCK_USE_ADIOS2)
-  add_symmetric_test(bp RANKS 1 3)
+  add_symmetric_test(bp RANKS ${one_and_three})
   haloblock_add_test(write-bp PROVIDES bp
     COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/write_bp.py")
   haloblock_add_test(plugin-gui-bp NEEDS bp WRAPPER ${display} ENVIRONMENT ${plugin_environment}
@@ -38,15 +46,15 @@ if(HALOBLOCK_USE_ADIOS2)
       --test-directory=. "--test-script=${CMAKE_CURRENT_SOURCE_DIR}/open_bp.xml" --exit)
 endif()
 add_batch_test(filters RANKS 3 4)
-add_batch_test(meshes RANKS 1 3 7 TIMEOUT 300)
-add_batch_test(panel RANKS 1 3)
-add_batch_test(images RANKS 1 3 4)
+add_batch_test(meshes RANKS ${up_to_seven} TIMEOUT 300)
+add_batch_test(panel RANKS ${one_and_three})
+add_batch_test(images RANKS ${one_and_three} 4)
 if(ParaView_VERSION VERSION_LESS 6)
   add_batch_test(state RANKS 2)
 else() # Its pvbatch hangs when it loads any state on several ranks.
   add_batch_test(state RANKS 1)
 endif()
-add_batch_test(reading RANKS 1 3)
+add_batch_test(reading RANKS ${one_and_three})
 add_batch_test(user RANKS 1 3 TIMEOUT 300)
 
 add_client_test(user TIMEOUT 300)
@@ -65,6 +73,9 @@ haloblock_add_test(demo ENVIRONMENT ${plugin_environment} RANKS 4 WRAPPER ${disp
 if(HALOBLOCK_DOWNLOADS)
   return()
 endif()
+add_symmetric_test(doors RANKS 1 3)
+add_symmetric_test(settings)
+
 add_executable(heat "${PROJECT_SOURCE_DIR}/docs/examples/heat.c")
 target_compile_options(heat PRIVATE ${haloblock_warnings})
 target_link_libraries(heat PRIVATE HaloBlock::haloblock m)

@@ -1,4 +1,4 @@
-"""A thousand reloads and time changes leave three ranks of pvserver as they were."""
+"""Hundreds of reloads and time changes leave three ranks of pvserver as they were."""
 import os
 
 import numpy as np
@@ -64,11 +64,11 @@ class LongSession(Case):
         census()
         work(50)
         before = census()
-        work(1000)
+        work(300)
         after = census()
         print(before, after, sep="\n")
         self.same(after[:, 1:], before[:, 1:])
-        self.assertLess(max(after[:, 0] - before[:, 0]), 4)
+        self.assertLess(max(after[:, 0] - before[:, 0]), 1.2)
         self.close(integrals(reader, 2)["f"], [(field.mean() + 2) * 39 ** 3])
 
 

@@ -1,7 +1,5 @@
 """The VTK classes from Python, with no ParaView and no controller."""
-import json
 import os
-import pathlib
 import unittest
 
 import numpy as np
@@ -55,10 +53,21 @@ class Reader(unittest.TestCase):
         assert_allclose(slopes, [[1, 10, 100]] * len(slopes))
         self.assertTrue(reader.GetOutputDataObject(0).HasAnyGhostCells())
 
-    def test_released_methods_remain(self):
-        listed = pathlib.Path(__file__).parent / "../Released/interface.json"
-        for name, methods in json.loads(listed.read_text())["methods"].items():
-            self.assertEqual(set(methods) - set(dir(globals()[name])), set())
+    def test_settings_keep_what_they_are_given(self):
+        reader = vtkHaloBlockReader()
+        self.assertEqual((reader.GetGrid(), reader.GetStride(), reader.GetLevel(),
+                          reader.GetExchangeGhosts()), ("Auto", (1, 1, 1), -1, True))
+        for name, value in dict(Grid="u", Region=(1, 2, 3, 4, 5, 6), Origin=(0.5, 1, 2), Threads=3,
+                                VerticalScale=-2.5, ApplyScaling=False).items():
+            before = reader.GetMTime()
+            getattr(reader, "Set" + name)(value)
+            self.assertEqual(getattr(reader, "Get" + name)(), value)
+            self.assertGreater(reader.GetMTime(), before)
+        reader.SetStride(2, 3, 4)
+        reader.ExchangeGhostsOff()
+        reader.AddCoordinates("x")
+        self.assertEqual((reader.GetStride(), reader.GetExchangeGhosts(), reader.GetCoordinates(0),
+                          reader.GetCoordinates(1)), ((2, 3, 4), False, "x", ""))
 
     def test_time_and_geometry(self):
         reader = read("Formats/version_1.h5")
