@@ -65,6 +65,8 @@ class Reader:
 
     def describe(self):
         """Passes on the settings that have changed, as ParaView does."""
+        if set(self.sent) - set(self.settings()):  # A deleted setting gets its default again.
+            self.reload()
         changes = {name: value for name, value in self.settings().items()
                    if value != self.sent.get(name)}
         paths = [{}] * RANKS

@@ -237,7 +237,8 @@ class Command(Case):
         with h5py.File("odd.h5", "w") as file:
             file[AWKWARD], file[b"caf\xe9"] = RHO, RHO
         info = json.loads(haloblock("info", "odd.h5", "--json").stdout)
-        self.assertEqual([array["name"] for array in info["arrays"]], [AWKWARD, r"caf\xe9"])
+        self.assertEqual([array["name"] for array in info["arrays"]],
+                         [r'=cmd|"a",b\x0a\x1b[2J', r"caf\xe9"])
         self.assertNotIn("\x1b", haloblock("info", "odd.h5").stdout)
         self.assertEqual(list(table("odd.h5", "--array", AWKWARD, "--axis", "x"))[1],
                          "'=cmd|\"a\",b\\x0a\\x1b[2J_mean")

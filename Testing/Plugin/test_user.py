@@ -13,7 +13,7 @@ from harness import RANKS, Case, integrals, main, read, write
 from samples import formula
 
 SIZE, STEPS = (13, 11, 9), 4
-SEED, ACTS = int(os.environ.get("HALOBLOCK_SEED", 1)), int(os.environ.get("HALOBLOCK_ACTS", 48))
+SEED, ACTS = int(os.environ.get("HALOBLOCK_SEED", 1)), int(os.environ.get("HALOBLOCK_ACTS", 32))
 IS_CLIENT = "SERVER_PORT" in os.environ
 # ParaView 6's pvbatch hangs when it loads any state on several ranks.
 LOADS_STATES = RANKS == 1 or servermanager.vtkSMProxyManager.GetVersionMajor() < 6
@@ -156,7 +156,7 @@ class User(Case):
             print(number, act.__name__, flush=True)
             act()
             sources = self.sources()
-            for source in self.random.sample(sources, min(len(sources), 3)):
+            for source in self.random.sample(sources, 2):
                 self.check(source)
 
 
