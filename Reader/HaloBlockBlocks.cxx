@@ -116,8 +116,6 @@ void OutputArrays::Fill(const hblock_reader *reader, vtkDataObject *output)
     before.swap(Arrays);
     const hblock_output &result = *hblock_reader_output(reader);
     auto *partitions = vtkPartitionedDataSet::SafeDownCast(output);
-    if (partitions)
-        partitions->SetNumberOfPartitions(static_cast<unsigned>(result.partition_count));
     for (int64_t b = 0; b < result.block_count; b++) {
         const hblock_output_block &block = *hblock_reader_block(reader, b);
         vtkSmartPointer<vtkDataObject> data = output;

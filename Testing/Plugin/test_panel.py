@@ -107,10 +107,10 @@ class Working(Case):
         reader = read(write("latin.h5", {"any": latin}))
         simple.Show(reader, simple.CreateRenderView())
         field = arrays_of(output(reader).GetFieldData())
-        self.assertEqual(field["température/unité\\x01"], ["°C"])
+        self.assertEqual(field[r"temp\xe9rature/unit\xe9\x01"], [r"\xb0C"])
         simple.SaveState("latin.pvsm")
         values = [element.get("value") for element in ElementTree.parse("latin.pvsm").iter()]
-        self.assertIn("température", values)
+        self.assertIn(r"temp\xe9rature", values)
 
 
 class FewBlocks(Case):

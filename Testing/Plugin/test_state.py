@@ -1,9 +1,12 @@
 """State files that users saved must keep loading. Never change those in Data/State."""
+import pathlib
+
 import numpy as np
-from paraview import simple
+from paraview import servermanager, simple
 
 from cases import DATA
-from harness import Case, main, times
+from harness import Case, main, read, times, write
+from samples import F
 
 
 class State(Case):
@@ -20,6 +23,26 @@ class State(Case):
         # Cells of 1/16: 4 to 35 of x in twos, all of y, 0 to 15 of z, from (-1.5, -1.5, -1).
         np.testing.assert_allclose(reader.GetDataInformation().GetBounds(),
                                    [-1.25, 0.75, -1.5, 1.5625, -1, 0])
+
+    def test_a_name_that_a_state_spells_as_latin_1(self):
+        def latin(file, _):
+            file[b"t\xe8"], file[b"t\xe9"] = -F, F
+
+        reader = read(write("latin.h5", {"any": latin}), Arrays=[r"t\xe9"])
+        simple.Threshold(Input=reader, Scalars=["POINTS", r"t\xe9"], LowerThreshold=0,
+                         UpperThreshold=199)
+        simple.SaveState("latin.pvsm")
+        for source in reversed(list(simple.GetSources().values())):
+            simple.Delete(source)
+        state = pathlib.Path("latin.pvsm")
+        state.write_text(state.read_text().replace(r"\xe8", "è").replace(r"\xe9", "é"), "utf-8")
+        servermanager.LoadState("latin.pvsm")
+        threshold = simple.FindSource("Threshold1")
+        threshold.UpdatePipeline()
+        self.assertEqual(threshold.PointData.keys(), ["té"])
+        self.assertEqual(threshold.PointData["té"].GetRange(), (0, 145))
+        for source in threshold, threshold.Input:
+            simple.Delete(source)
 
 
 main(globals())

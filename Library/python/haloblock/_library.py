@@ -76,8 +76,7 @@ Update = struct("update", piece=c_int, pieces=c_int, ghost_levels=c_int, has_tim
                 time=c_double, options=ReadOptions, failure=POINTER(Failure), has_extent=c_bool,
                 extent=c_int * 6)
 Output = struct("output", has_time=c_bool, time=c_double, ghost_levels=c_int, block_count=c_int64,
-                partition_count=c_int64, field_data=Attributes, warnings=Texts, costs=Texts,
-                threads=c_int)
+                field_data=Attributes, warnings=Texts, costs=Texts, threads=c_int)
 OutputBlock = struct("output_block", kind=c_int, extent=c_int * 6, origin=Vector, spacing=Vector,
                      direction=c_double * 9, coordinates=c_void_p * 3, points=Index,
                      array_count=c_int, positions=c_void_p)

@@ -159,13 +159,10 @@ static hblock_status describe_block(output_block *block, const output_block *bef
     return add_ghost_marks(block, before, reader, &place, slot, error);
 }
 
-hblock_status describe_blocks(hblock_reader *reader, const selected_mesh *selected,
+hblock_status describe_blocks(hblock_reader *reader, const selected_mesh *selected, int64_t count,
                               hblock_error *error)
 {
-    /* A spare rank still gives an empty block, with arrays of no length. Without one, it would take
-     * no part in filters such as Outline, and the others would wait. */
-    const int64_t count = max64(reader->piece.held.block_count, 1),
-                  count_before = reader->block_count;
+    const int64_t count_before = reader->block_count;
     output_block *before = reader->blocks;
     reader->blocks = calloc((size_t)count, sizeof *before);
     reader->block_count = reader->blocks ? count : 0;

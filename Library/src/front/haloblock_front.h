@@ -156,10 +156,9 @@ typedef struct {
     bool has_time;
     double time;
     int ghost_levels;
-    /** Unless the output has partitions, it is one block. A spare rank has one that is empty. */
+    /** Unless the output has partitions, it is one block. Empty ones make all ranks' counts alike.
+     */
     int64_t block_count;
-    /** The most blocks on any rank. VTK's outline reads past its lists unless all have as many. */
-    int64_t partition_count;
     hblock_attributes field_data; /**< The attributes of the step, file and fields; the notes. */
     hblock_texts warnings;        /**< To show now. Each is given once, and only to piece 0. */
     hblock_texts costs;           /**< One line for each array, for the log. */

@@ -195,10 +195,10 @@ static hblock_status list_new_warnings(hblock_reader *reader, hblock_error *erro
     return HBLOCK_OK;
 }
 
-static hblock_status describe(hblock_reader *reader, const selected_mesh *selected, bool warns,
-                              hblock_error *error)
+static hblock_status describe(hblock_reader *reader, const selected_mesh *selected, int64_t blocks,
+                              bool warns, hblock_error *error)
 {
-    TRY(describe_blocks(reader, selected, error));
+    TRY(describe_blocks(reader, selected, blocks, error));
     reader->output.block_count = reader->block_count;
     TRY(collect_field_data(reader, selected, error));
     TRY(list_costs(reader, error));
@@ -251,12 +251,13 @@ static hblock_status read_output(hblock_reader *reader, const hblock_comm *comm,
     const hblock_status status = piece_read(&reader->piece, &shared, &request, checked, error);
     reading_end(&shared);
     TRY(status != HBLOCK_OK ? status : checked);
-    TRY(agree(comm, describe(reader, &selected, update->piece == 0, error), error));
-    double most = (double)reader->block_count;
+    /* A rank with no block would take no part in filters such as Outline, and the others would
+     * wait. With fewer blocks than the others, it would make that filter read past its lists. */
+    double most = (double)max64(reader->piece.held.block_count, 1);
     if (!reader->contents.has_whole_extent)
         TRY(comm_reduce(comm, HBLOCK_REDUCE_MAX, &most, 1, error));
-    reader->output.partition_count = (int64_t)most;
-    return HBLOCK_OK;
+    return agree(comm, describe(reader, &selected, (int64_t)most, update->piece == 0, error),
+                 error);
 }
 
 hblock_status hblock_reader_read(hblock_reader *reader, const hblock_comm *comm,

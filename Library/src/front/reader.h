@@ -59,8 +59,9 @@ void update_contents(hblock_reader *reader, const hblock_comm *comm);
 /* Fills the summary and the bounds of the region. */
 hblock_status summarise(hblock_reader *reader, bool has_view, hblock_error *error);
 
-/* Replaces the list. A block whose boxes have not changed keeps its ghost marks. */
-hblock_status describe_blocks(hblock_reader *reader, const selected_mesh *selected,
+/* Replaces the list, and fills it up with empty blocks. One whose boxes have not changed keeps its
+ * ghost marks. */
+hblock_status describe_blocks(hblock_reader *reader, const selected_mesh *selected, int64_t count,
                               hblock_error *error);
 void clear_blocks(output_block blocks[], int64_t count);
 hblock_status collect_field_data(hblock_reader *reader, const selected_mesh *selected,

@@ -30,7 +30,10 @@ hblock_status run_update(hblock_file *file, const hblock_comm *comm, hblock_text
     }
     if (settings->pending >= REDO_VALUES)
         file->view.values_edition = file->view.edition;
-    TRY(agree(comm, settings_check(settings, error), error));
+    const hblock_status checked = settings_check(settings, error);
+    if (checked != HBLOCK_OK && paths.count)
+        error_name_file(error, paths.items[0]);
+    TRY(agree(comm, checked, error));
     if (settings->pending >= REDO_RELOAD) {
         TRY(scan_run(comm, paths, settings, &file->scanned, error));
         file->scanned.items->keeps_records = file->keeps_records;

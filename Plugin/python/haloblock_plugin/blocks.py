@@ -59,8 +59,6 @@ class OutputArrays:
         before, self._arrays = self._arrays, {}
         result = library.hblock_reader_output(reader)[0]
         has_partitions = isinstance(output, vtkPartitionedDataSet)
-        if has_partitions:
-            output.SetNumberOfPartitions(result.partition_count)
         for number in map(ctypes.c_int64, range(result.block_count)):
             block = library.hblock_reader_block(reader, number)[0]
             data = KINDS[block.kind]() if has_partitions else output
