@@ -10,7 +10,7 @@ from vtkmodules.vtkCommonDataModel import (vtkDataObject, vtkImageData, vtkParti
 from ._library import Handle, library
 from .arrays import FLOAT64, copy_attribute, share_buffer, wrap
 
-KINDS = [vtkImageData, vtkRectilinearGrid, vtkPartitionedDataSet, vtkStructuredGrid]
+KINDS = [vtkImageData, vtkRectilinearGrid, vtkStructuredGrid, vtkPartitionedDataSet]
 _SCALARS, _VECTORS = 1, 2
 ByBuffer = Dict[int, Tuple[Any, int]]
 
