@@ -77,6 +77,12 @@ static inline char *copy_text(builder *b, const char *text, size_t length)
     return or_abandon(b, arena_copy(b->memory, text, length));
 }
 
+/* For a name that a user gave, or that a file holds as a text, which may have several lines. */
+static inline const char *shown_name(builder *b, const char *text)
+{
+    return or_abandon(b, (void *)valid_name(b->memory, text));
+}
+
 /* The place of a key's value, which is NULL at first. The key is not copied. */
 static inline void **slot_in(builder *b, table *map, const char *key)
 {

@@ -34,7 +34,7 @@ static void take_variables(builder *b, const node *object, int64_t index, step *
             take_time(b, &origin->value, moment);
     }
     if (origin->is_local_array)
-        add_local_array(b, moment, origin->name, object);
+        add_local_array(b, moment, origin->value.name, object);
     if (origin->has_gaps && !is_used(b, object))
         add_note(b, "The blocks of %s leave gaps: only a Region that was written can be read",
                  object->path);

@@ -10,10 +10,20 @@
 
 #define DIGITS "0123456789"
 
+/* The letters and digits that show a byte as \xNN say nothing. */
+static const char *skip_shown_bytes(const char *at)
+{
+    while (at[0] == '\\' && at[1] == 'x' && isxdigit((unsigned char)at[2]) &&
+           isxdigit((unsigned char)at[3]))
+        at += 4;
+    return at;
+}
+
 word word_of(const char *name)
 {
     word made = {""};
-    for (size_t length = 0; *name && length + 1 < sizeof made.text; name++)
+    for (size_t length = 0; *(name = skip_shown_bytes(name)) && length + 1 < sizeof made.text;
+         name++)
         if (is_letter_or_digit(*name))
             made.text[length++] = ascii_lower(*name);
     return made;
@@ -86,8 +96,11 @@ static size_t number_length(const char *text)
 bool last_number(const char *name, name_number *found)
 {
     *found = (name_number){0};
-    for (const char *at = name; *(at += strcspn(at, DIGITS)); at += found->length)
-        *found = (name_number){.start = (size_t)(at - name), .length = number_length(at)};
+    for (const char *at = name; *(at = skip_shown_bytes(at)); at++)
+        if (isdigit((unsigned char)*at)) {
+            *found = (name_number){.start = (size_t)(at - name), .length = number_length(at)};
+            at += found->length - 1;
+        }
     /* A hyphen after a word, as in out-10, is no sign. */
     if (found->start > 0 && name[found->start - 1] == '-' &&
         (found->start == 1 || !is_letter_or_digit(name[found->start - 2]))) {

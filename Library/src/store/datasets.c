@@ -102,6 +102,7 @@ hblock_status read_whole_dataset(open_files *files, stored_dataset from, arena *
 {
     store *opened;
     TRY(reach_store(files, from.file, NULL, &opened, error));
-    return in_dataset(
-        from, from.file->driver->read_whole(opened, from.dataset, memory, values, error), error);
+    TRY(in_dataset(from, from.file->driver->read_whole(opened, from.dataset, memory, values, error),
+                   error));
+    return make_texts_valid(memory, values) ? HBLOCK_OK : FAIL_MEMORY(error);
 }

@@ -32,6 +32,7 @@ static void wire_stepped(wire *line, node *object)
 static void wire_node(wire *line, node *object)
 {
     WIRE(line, object->kind);
+    wire_text(line, &object->stored_path);
     wire_text(line, &object->problem);
     hblock_attributes *attributes = &object->attributes;
     WIRE(line, attributes->count);

@@ -60,6 +60,9 @@ static hblock_status scan_open_file(scanned_file *file, store *opened, steps_are
         error_name_file(error, file->path);
         return status;
     }
+    for (node *tree = root; tree; tree = tree->next_step)
+        if (!make_tree_valid(memory, tree))
+            return FAIL_MEMORY(error);
     file->root = root;
     return HBLOCK_OK;
 }

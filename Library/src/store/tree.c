@@ -81,12 +81,15 @@ const node *node_child(const node *group, const char *name)
 
 const node *node_find(const node *start, const char *path)
 {
-    while (start && *(path += strspn(path, "/"))) {
+    arena scratch = {0};
+    path = valid_name(&scratch, path);
+    while (start && path && *(path += strspn(path, "/"))) {
         const size_t length = strcspn(path, "/");
         start = child_named(start, path, length);
         path += length;
     }
-    return start;
+    arena_free(&scratch);
+    return path ? start : NULL;
 }
 
 const node *node_child_any_case(const node *group, const char *name)

@@ -24,8 +24,8 @@ typedef enum { NODE_GROUP, NODE_DATASET, NODE_UNREADABLE } node_kind;
 
 /* What a store with steps of its own knows about a dataset. */
 typedef struct {
-    int64_t step; /* A later step's tree may show a list that only the first step has. */
-    const char *name;
+    int64_t step;     /* A later step's tree may show a list that only the first step has. */
+    const char *name; /* As it is stored. The value has the name to show. */
     bool is_value, is_local_array;
     bool is_reversed; /* Its writer listed the axes fastest first. */
     bool has_gaps;
@@ -44,7 +44,8 @@ typedef struct {
 typedef struct node node;
 struct node {
     node_kind kind;
-    const char *name, *path;
+    const char *name, *path; /* Valid text, once the scan has ended. */
+    const char *stored_path; /* NULL, unless the file spells the path with other bytes. */
     const node *parent;
     const char *problem; /* Why it is unreadable. */
     hblock_attributes attributes;
@@ -91,8 +92,22 @@ bool node_add_unreadable(arena *memory, node *parent, const char *name, const ch
 bool node_attach(arena *memory, node *holder, hblock_attribute attribute);
 void node_sort_children(node *group);
 
+/* These return false if memory runs out. A name that needs no change is kept, and one that would
+ * then be the same as another of its list gets an underscore. */
+bool make_tree_valid(arena *memory, node *top);
+bool make_names_valid(arena *memory, size_t count, const char **name_at(void *list, size_t index),
+                      void *list);
+bool make_texts_valid(arena *memory, const hblock_attribute *values);
+
+/* What a driver opens it by. */
+static inline const char *path_in_file(const node *object)
+{
+    return object->stored_path ? object->stored_path : object->path;
+}
+
 /* All accept a NULL node and then find nothing. */
 const node *node_child(const node *group, const char *name);
+/* The path may have bytes that the names show as \xNN. */
 const node *node_find(const node *start, const char *path);
 /* An exact match wins over one in another letter case. */
 const node *node_child_any_case(const node *group, const char *name);

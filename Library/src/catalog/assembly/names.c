@@ -62,9 +62,14 @@ static bool lengthen_clashing_names(builder *b, key_part names[])
     return lengthened;
 }
 
+static const char **field_name(void *fields, size_t index)
+{
+    return &((run_field *)fields)[index].name;
+}
+
 static void name_fields(builder *b)
 {
-    const catalog *c = b->catalog;
+    catalog *c = b->catalog;
     key_part *names = NEW(b, key_part, c->fields.count);
     for (size_t i = 0; i < c->fields.count; i++) {
         const char *key = c->fields.items[i].key, *end = key + strlen(key);
@@ -75,6 +80,11 @@ static void name_fields(builder *b)
         ;
     while (lengthen_clashing_names(b, names))
         ;
+    /* Some dialects take names from texts, which may have several lines. */
+    or_abandon(b, make_names_valid(b->memory, c->fields.count, field_name, c->fields.items) ? b
+                                                                                            : NULL);
+    for (size_t i = 0; i < c->fields.count; i++)
+        *slot_in(b, &c->fields_by_name, c->fields.items[i].name) = &c->fields.items[i];
 }
 
 /* Components that are stored apart keep their names, so E/x and E/z do not pass for x and y. */

@@ -15,7 +15,7 @@ static const char *trimmed(builder *b, const char *text, size_t length)
         text++, length--;
     while (length && text[length - 1] == ' ')
         length--;
-    return copy_text(b, text, length);
+    return shown_name(b, copy_text(b, text, length));
 }
 
 static bool lie_together(const run_field *a, const run_field *b)

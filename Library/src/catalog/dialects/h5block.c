@@ -47,7 +47,7 @@ static hblock_attribute restore_text(builder *b, hblock_attribute attribute)
         if (iscntrl((unsigned char)bytes[i]) && !isspace((unsigned char)bytes[i]))
             return attribute;
     const char **text = NEW(b, const char *, 1);
-    *text = copy_text(b, bytes, length);
+    *text = or_abandon(b, (void *)valid_text(b->memory, copy_text(b, bytes, length)));
     return (hblock_attribute){attribute.name, HBLOCK_TEXT, 1, .values = text};
 }
 
@@ -75,8 +75,12 @@ static void read_extensions(builder *b, stored_field *field, const node *group)
     for (int a = 0; flat && a < 3; a++)
         field->lacks_axis[a] = field->size[a] == 1 && strchr(flat, axis_letter(a));
     const hblock_attribute *names = node_attribute(group, COMPONENTS_ATTRIBUTE);
-    if (names && names->type == HBLOCK_TEXT && names->count == (size_t)field->component_count)
-        field->component_names = names->values;
+    if (names && names->type == HBLOCK_TEXT && names->count == (size_t)field->component_count) {
+        const char **shown = NEW(b, const char *, names->count);
+        for (size_t c = 0; c < names->count; c++)
+            shown[c] = shown_name(b, attribute_texts(names).items[c]);
+        field->component_names = shown;
+    }
     const hblock_attribute *direction = node_attribute(group, DIRECTION_ATTRIBUTE);
     if (direction && attribute_numbers(direction, field->geometry.direction, 9) != 9)
         field->geometry_problem =

@@ -96,7 +96,7 @@ hblock_status h5_open_guarded(hid_t file, const node *dataset, hid_t *id, hblock
 {
     h5_guard guard = h5_guard_of(dataset);
     SCOPED_ID guarded = h5_guarded_access(&guard);
-    if ((*id = H5Dopen2(file, dataset->path, guarded)) < 0)
+    if ((*id = H5Dopen2(file, path_in_file(dataset), guarded)) < 0)
         return H5_FAIL(error, "cannot open the dataset; if the file has changed, reload it");
     SCOPED_ID creation = H5Dget_create_plist(*id);
     char folder[PATH_MAX] = "";
@@ -107,7 +107,7 @@ hblock_status h5_open_guarded(hid_t file, const node *dataset, hid_t *id, hblock
     *id = H5I_INVALID_HID;
     SCOPED_ID access = H5Pcreate(H5P_DATASET_ACCESS);
     if ((*folder && H5Pset_efile_prefix(access, folder) < 0) ||
-        (*id = H5Dopen2(file, dataset->path, access)) < 0)
+        (*id = H5Dopen2(file, path_in_file(dataset), access)) < 0)
         return H5_FAIL(error, "cannot open the dataset");
     return HBLOCK_OK;
 }

@@ -37,7 +37,8 @@ static hblock_status check_unmoved(store_dataset *dataset, hblock_error *error)
     node *root = file->now;
     if (!root)
         TRY(nc3_read_header(file->base.lent, &file->memory, &root, error));
-    const node *then = dataset->scanned, *now = node_child(file->now = root, then->name);
+    const node *then = dataset->scanned,
+               *now = node_child(file->now = root, path_in_file(then) + 1);
     bool is_same =
         now && now->axis_count == then->axis_count && now->element.type == then->element.type &&
         now->raw.address == then->raw.address && now->raw.record_bytes == then->raw.record_bytes;

@@ -110,6 +110,15 @@ static hblock_status attach(scan *s, node *holder, const char *name, const char 
                : FAIL_MEMORY(s->error);
 }
 
+static hblock_status attach_file(scan *s, node *item, const char *path, bool is_hdf5)
+{
+    if (!path ||
+        !node_attach(s->memory, item,
+                     (hblock_attribute){XDMF_FILE, HBLOCK_UINT8, strlen(path) + 1, .values = path}))
+        return FAIL_MEMORY(s->error);
+    return add_link(&s->links, path, is_hdf5, s->error);
+}
+
 static const char *copy_name(scan *s, const xmlChar *name)
 {
     return arena_copy(s->memory, (const char *)name, strlen((const char *)name));
@@ -147,8 +156,7 @@ static hblock_status take_raw_file(scan *s, const xmlDoc *document, const char *
         require_data_folder(document->_private, path, s->data_folders, &cause) != HBLOCK_OK)
         return attach(s, item, XDMF_REFUSAL, arena_format(s->memory, "%s", cause.message));
     *is_allowed = s;
-    TRY(add_link(&s->links, path, false, s->error));
-    return attach(s, item, XDMF_FILE, path);
+    return attach_file(s, item, path, false);
 }
 
 static hblock_status take_values(scan *s, const xmlNode *element, node *item)
@@ -165,8 +173,7 @@ static hblock_status take_values(scan *s, const xmlNode *element, node *item)
     size_t length = (size_t)(colon - text);
     while (length > 0 && strchr(BLANKS, text[length - 1]))
         length--;
-    TRY(attach(s, item, XDMF_FILE, xdmf_resolve(s->memory, element->doc, text, length)));
-    TRY(add_link(&s->links, xdmf_text(item, XDMF_FILE), true, s->error));
+    TRY(attach_file(s, item, xdmf_resolve(s->memory, element->doc, text, length), true));
     return attach(s, item, XDMF_DATASET, colon + 1 + strspn(colon + 1, BLANKS));
 }
 

@@ -39,7 +39,8 @@ bool xdmf_is_structured(const char *topology_type)
 bool xdmf_refers_to_file(const node *element, heavy_reference *reference)
 {
     const char *dataset = xdmf_text(element, XDMF_DATASET);
-    *reference = (heavy_reference){xdmf_text(element, XDMF_FILE), *dataset ? dataset : NULL, false};
+    const hblock_attribute *file = node_attribute(element, XDMF_FILE);
+    *reference = (heavy_reference){file ? file->values : "", *dataset ? dataset : NULL, false};
     for (const node *above = element; *reference->path && above; above = above->parent)
         reference->is_list |= xdmf_is(above, "Geometry") || xdmf_is(above, "Time");
     return *reference->path;

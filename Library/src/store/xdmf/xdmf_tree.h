@@ -7,8 +7,8 @@
 
 #define XDMF_ELEMENT "#element"
 #define XDMF_TEXT "#text"
-/* Of a DataItem whose values are in another file: that file's absolute path, and for HDF5 the
- * dataset. */
+/* Of a DataItem whose values are in another file: that file's absolute path, as bytes with a zero
+ * at their end, since it need not be valid text; and for HDF5 the dataset. */
 #define XDMF_FILE "#file"
 #define XDMF_DATASET "#dataset"
 /* In their place: why that file may not be read. */
