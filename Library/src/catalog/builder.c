@@ -5,14 +5,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
-
-void *or_abandon(builder *b, void *allocated)
-{
-    if (!allocated)
-        longjmp(b->abandon, 1);
-    return allocated;
-}
 
 step *add_step(builder *b)
 {
@@ -216,17 +208,4 @@ const char *why_no_field(builder *b, const node *object)
     if (node_values(object) > MAX_SAMPLES)
         return text_of(b, "its shape %s is beyond the limit of 2^50 values", shape_text(b, object));
     return NULL;
-}
-
-void mark_used(builder *b, const node *dataset)
-{
-    if (!is_used(b, dataset))
-        *slot_in(b, &b->used, text_of(b, "%p", (const void *)dataset)) = b;
-}
-
-bool is_used(builder *b, const node *dataset)
-{
-    char key[32];
-    snprintf(key, sizeof key, "%p", (const void *)dataset);
-    return table_find(&b->used, key);
 }

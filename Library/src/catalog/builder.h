@@ -62,7 +62,12 @@ typedef struct {
 } field_list;
 
 /* Returns `allocated`, unless that is NULL. */
-__attribute__((returns_nonnull)) void *or_abandon(builder *b, void *allocated);
+__attribute__((returns_nonnull)) static inline void *or_abandon(builder *b, void *allocated)
+{
+    if (!allocated)
+        longjmp(b->abandon, 1);
+    return allocated;
+}
 
 #define NEW(b, type, count) ((type *)or_abandon(b, ARENA_NEW((b)->memory, type, count)))
 /* For a struct with `items` and `count`. It gives the new, last item, which is zeroed. */

@@ -27,3 +27,15 @@ bool has_local_basis(const stored_field *field)
     return field->component_count == 3 && !field->is_auxiliary &&
            !(names && is_alike(names[0], "x") && is_alike(names[1], "y"));
 }
+
+const node *dimension_of(const stored_field *field, int axis)
+{
+    const stored_block *first = first_block(field);
+    const char *letter = strchr(first->form->axes, axis_letter(axis));
+    const node *scale = letter && first->dataset->scales
+                            ? first->dataset->scales[letter - first->form->axes]
+                            : NULL;
+    return field->components.items->shift[axis] != 0 ? field->centre_scales[axis]
+           : scale && scale->axis_count == 1 && scale->element.parts == 1 ? scale
+                                                                          : NULL;
+}

@@ -230,4 +230,7 @@ const mesh_step *mesh_at(const run_mesh *mesh, int step);
 /* Whether it is a vector whose components follow the axes of its mesh, and not x, y and z. */
 bool has_local_basis(const stored_field *field);
 
+/* The dimension scale of the field's axis, which may be a bare dimension; or NULL. */
+const node *dimension_of(const stored_field *field, int axis);
+
 #endif

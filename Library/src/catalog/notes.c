@@ -91,6 +91,19 @@ void pass_over(builder *b, const node *dataset, const char *key, const char *rea
     *APPEND(b, b->passed) = (passed_dataset){dataset, key, reason};
 }
 
+void mark_used(builder *b, const node *dataset)
+{
+    if (!is_used(b, dataset))
+        *slot_in(b, &b->used, text_of(b, "%p", (const void *)dataset)) = b;
+}
+
+bool is_used(builder *b, const node *dataset)
+{
+    char key[32];
+    snprintf(key, sizeof key, "%p", (const void *)dataset);
+    return table_find(&b->used, key);
+}
+
 static void note_unused(builder *b)
 {
     for (size_t i = 0; i < b->passed.count; i++) {

@@ -2,7 +2,6 @@
  * domain_decomposition: the first and last index of the whole, and then of the tile, from 1. */
 #include "catalog/attributes.h"
 #include "catalog/dialect.h"
-#include "catalog/plain/plain_geometry.h"
 
 static bool recognises(const node *root)
 {

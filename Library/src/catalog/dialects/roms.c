@@ -2,7 +2,6 @@
  * first xi_rho and eta_rho, from 1. */
 #include "catalog/attributes.h"
 #include "catalog/dialect.h"
-#include "catalog/plain/plain_geometry.h"
 #include "catalog/staggering.h"
 #include "catalog/words.h"
 

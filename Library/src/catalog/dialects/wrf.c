@@ -7,7 +7,6 @@
 #include "catalog/dialect.h"
 #include "catalog/plain/cf_curves.h"
 #include "catalog/plain/extents.h"
-#include "catalog/plain/plain_geometry.h"
 
 static const char *const axis_names[] = {"west_east", "south_north"};
 

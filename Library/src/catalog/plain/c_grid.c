@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "catalog/lists.h"
 #include "catalog/plain/cf.h"
-#include "catalog/plain/plain_geometry.h"
 #include "catalog/staggering.h"
 #include "catalog/words.h"
 

@@ -7,7 +7,6 @@
 #include "catalog/placement.h"
 #include "catalog/plain/cf.h"
 #include "catalog/plain/cf_packing.h"
-#include "catalog/plain/plain_geometry.h"
 #include "catalog/words.h"
 
 #include <math.h>

@@ -69,18 +69,6 @@ static hblock_status place_by_attributes(builder *b, stored_field *field, const 
     return HBLOCK_OK;
 }
 
-const node *dimension_of(const stored_field *field, int axis)
-{
-    const stored_block *first = first_block(field);
-    const char *letter = strchr(first->form->axes, axis_letter(axis));
-    const node *scale = letter && first->dataset->scales
-                            ? first->dataset->scales[letter - first->form->axes]
-                            : NULL;
-    return field->components.items->shift[axis] != 0 ? field->centre_scales[axis]
-           : scale && scale->axis_count == 1 && scale->element.parts == 1 ? scale
-                                                                          : NULL;
-}
-
 static const node *scale_of(const stored_field *field, int axis)
 {
     const node *scale = dimension_of(field, axis);

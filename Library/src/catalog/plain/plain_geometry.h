@@ -6,7 +6,4 @@
 
 hblock_status place_plain(builder *b, stored_field *field);
 
-/* The dimension scale of the field's axis, which may be a bare dimension; or NULL. */
-const node *dimension_of(const stored_field *field, int axis);
-
 #endif

@@ -5,7 +5,6 @@
 #include "catalog/placement.h"
 #include "catalog/plain/cf.h"
 #include "catalog/plain/nearby.h"
-#include "catalog/plain/plain_geometry.h"
 #include "catalog/words.h"
 
 enum { RADIUS, THETA, PHI, ROLES };
