@@ -154,4 +154,11 @@ static inline bool may_curve(const builder *b)
     return b->settings->system != HBLOCK_SYSTEM_STORED;
 }
 
+/* Local values and arrays, which have one value or one block for each writer. */
+
+/* Leaves it out, with a warning, unless its attributes say where its blocks lie. */
+void add_local_array(builder *b, step *moment, const char *name, const node *dataset);
+
+hblock_attributes join_attributes(builder *b, hblock_attributes first, hblock_attributes second);
+
 #endif

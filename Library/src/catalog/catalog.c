@@ -2,11 +2,10 @@
 
 #include "base/numbers.h"
 #include "catalog/assembly/assemble.h"
-#include "catalog/dialects/table.h"
+#include "catalog/dialect.h"
 #include "catalog/lists.h"
 #include "catalog/plain/axes.h"
 #include "catalog/plain/plain.h"
-#include "catalog/store_steps.h"
 #include "catalog/words.h"
 #include "store/datasets.h"
 #include "store/links.h"

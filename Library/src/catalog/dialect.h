@@ -44,4 +44,14 @@ typedef struct dialect {
     hblock_status (*place_tile)(builder *b, stored_field *field);
 } dialect;
 
+/* Which dialect a file is in. */
+
+/* A file that no dialect recognises gets one whose members are all NULL. */
+const dialect *dialect_of(const node *root);
+
+/* Files whose store has steps of its own, each with its own tree. */
+
+/* Lets `interpret` take each tree as a file. With one tree and no values, that is all it does. */
+hblock_status interpret_store_steps(builder *b, hblock_status (*interpret)(builder *b));
+
 #endif

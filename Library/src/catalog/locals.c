@@ -1,4 +1,4 @@
-#include "catalog/locals.h"
+#include "catalog/builder.h"
 
 #include "catalog/attributes.h"
 #include "store/multiblock.h"

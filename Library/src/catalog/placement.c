@@ -3,7 +3,6 @@
 #include "base/numbers.h"
 #include "catalog/curves.h"
 #include "catalog/plain/cf.h"
-#include "catalog/plain/cf_packing.h"
 #include "catalog/words.h"
 
 #include <float.h>

@@ -1,8 +1,7 @@
-#include "catalog/store_steps.h"
+#include "catalog/dialect.h"
 
 #include "catalog/attributes.h"
-#include "catalog/dialect.h"
-#include "catalog/locals.h"
+#include "catalog/builder.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "store/datasets.h"
 
 #include "base/error.h"
-#include "store/direct/direct.h"
+#include "store/direct/chunk_workers.h"
 
 hblock_status describe_dataset(open_files *files, stored_dataset from, storage *stored,
                                hblock_error *error)

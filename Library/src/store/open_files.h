@@ -3,7 +3,7 @@
 #ifndef HBLOCK_STORE_OPEN_FILES_H
 #define HBLOCK_STORE_OPEN_FILES_H
 
-#include "store/plain_file.h"
+#include "store/paths.h"
 #include "store/scanned_file.h"
 
 /* When one more is needed, the file that was used longest ago is closed. */

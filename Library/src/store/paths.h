@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "haloblock.h"
 
 #include <limits.h>
 
@@ -65,5 +66,15 @@ typedef struct {
 bool find_file_number(const char *path, file_number *found);
 /* Whether the paths differ in that number at most. */
 bool differ_in_file_number(const char *a, const char *b);
+
+/* A file that is read by address, without its format's library. */
+
+typedef struct {
+    int descriptor;
+    int64_t size;
+} plain_file;
+
+/* The message names the file. After a failure the descriptor is -1. */
+hblock_status plain_file_open(const char *path, plain_file *file, hblock_error *error);
 
 #endif

@@ -1,10 +1,8 @@
-#include "store/plain_file.h"
+#include "store/paths.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "store/paths.h"
 
 hblock_status plain_file_open(const char *path, plain_file *file, hblock_error *error)
 {

@@ -1,9 +1,9 @@
-#include "store/raw_store.h"
+#include "store/store.h"
 
 #include <unistd.h>
 
 #include "base/error.h"
-#include "store/direct/direct.h"
+#include "store/direct/chunk_workers.h"
 
 hblock_status raw_store_open(store *file, hblock_error *error)
 {

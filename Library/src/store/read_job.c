@@ -1,4 +1,4 @@
-#include "store/read_job.h"
+#include "store/direct/chunk_workers.h"
 
 #include <math.h>
 

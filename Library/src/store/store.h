@@ -4,7 +4,7 @@
 
 #include "base/numbers.h"
 #include "store/direct/chunk_workers.h"
-#include "store/plain_file.h"
+#include "store/paths.h"
 #include "store/tree.h"
 
 /* A dataset with more is given as empty when it is read whole. */
@@ -98,5 +98,15 @@ struct store_driver {
     /* NULL, or whether this process may hold changes to a file that its stamp does not show. */
     bool (*has_writer_here)(void);
 };
+
+/* The calls of a driver whose datasets all have a raw place, so that it needs no library. */
+
+/* The file's descriptor is the store's `lent` one. */
+hblock_status raw_store_open(store *file, hblock_error *error);
+void raw_store_close(store *file);
+hblock_status raw_store_read(store_dataset *dataset, const hyperslab_read *wanted,
+                             chunk_workers *workers, hblock_error *error);
+hblock_status raw_store_read_whole(store *file, const node *dataset, arena *memory,
+                                   hblock_attribute *values, hblock_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "write/checks.h"
+#include "write/writer.h"
 
 #include "store/tree.h"
 

@@ -1,4 +1,4 @@
-#include "write/one_file.h"
+#include "write/writer.h"
 
 #include "base/numbers.h"
 #include "store/scanned_file.h"

@@ -1,8 +1,7 @@
-#include "write/write_chunks.h"
+#include "write/writer.h"
 
 #include "base/numbers.h"
 #include "store/hdf5/chunk_output.h"
-#include "write/checks.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,8 +2,7 @@
 #include "base/numbers.h"
 #include "base/types.h"
 #include "decomp/halo.h"
-#include "write/checks.h"
-#include "write/write_chunks.h"
+#include "write/writer.h"
 
 #include <math.h>
 

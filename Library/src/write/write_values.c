@@ -1,9 +1,8 @@
-#include "write/write_values.h"
+#include "write/writer.h"
 
 #include "base/numbers.h"
 #include "store/hdf5/chunk_output.h"
 #include "store/tree.h"
-#include "write/checks.h"
 
 #include <stdio.h>
 

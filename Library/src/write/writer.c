@@ -2,8 +2,6 @@
 #include "write/writer.h"
 
 #include "base/numbers.h"
-#include "write/checks.h"
-#include "write/one_file.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

@@ -2,7 +2,9 @@
 #ifndef HBLOCK_WRITE_WRITER_H
 #define HBLOCK_WRITE_WRITER_H
 
+#include "base/box.h"
 #include "base/collective.h"
+#include "base/error.h"
 #include "store/hdf5/h5_output.h"
 #include "store/multiblock.h"
 #include "store/paths.h"
@@ -41,5 +43,55 @@ hblock_status change_file(const hblock_writer *writer, int64_t bytes, file_chang
 hblock_status check_in_step(const hblock_writer *writer, hblock_error *error);
 hblock_status note_outcome(hblock_writer *writer, hblock_status status, const hblock_error *cause,
                            hblock_error *error);
+
+/* What the writer accepts as names and attributes. */
+
+#define MAX_NAME_BYTES 1000
+
+hblock_status check_variable(const char *name, hblock_type type, hblock_error *error);
+hblock_status check_attributes(hblock_attributes attributes, hblock_error *error);
+
+/*
+ * The one file that takes all steps. A step adds its bytes after the old ones, and its few changes
+ * to those wait in the writer's overlay until it is committed. Only rank 0 calls these.
+ */
+
+/* Creates or replaces the file, or readies it for appending. */
+hblock_status prepare_one_file(hblock_writer *writer, hblock_error *error);
+/* Returns the file to its last ended step, and gives the overlay a fresh start. */
+hblock_status rewind_file(const hblock_writer *writer, hblock_error *error);
+/* Does the same, and gives back the space that the step took. */
+hblock_status undo_step(const hblock_writer *writer, hblock_error *error);
+hblock_status commit_step(hblock_writer *writer, hblock_error *error);
+/* Leaves it as plain HDF5. */
+hblock_status unmark_file(const hblock_writer *writer, hblock_error *error);
+
+/* The one way by which a field's values reach the file. */
+
+typedef struct {
+    const hblock_field *field; /* Its layout and ghosts are not used. */
+    int64_t size[3], chunk[3];
+    int64_t block[3]; /* The blocks' common size, or zeros. */
+    /* Gives this rank's next part, of whole chunks, or an empty box. The last part is then done. */
+    hblock_status (*next_part)(void *context, box_memory *part, hblock_error *error);
+    void *context;
+    bool reads_parts; /* They come from a file, so ranks may have to take turns. */
+} field_output;
+
+/* What HDF5 and MPI allow. */
+int64_t most_chunk_bytes(const hblock_writer *writer, int64_t chunk_count);
+int64_t count_chunks(const int64_t size[3], const int64_t chunk[3]);
+/* Collective. Between them, the ranks must give each chunk once. */
+hblock_status write_chunks(const hblock_writer *writer, const field_output *output,
+                           hblock_error *error);
+
+/* Writing the shapes that are no field: global values, local values and local arrays. */
+
+/* Collective. Global values, of any length. */
+hblock_status write_values(const hblock_writer *writer, hblock_attributes values,
+                           hblock_error *error);
+/* Collective. Makes room for a local array; `layout` has its offsets, and perhaps its shapes. */
+hblock_status create_local_array(const hblock_writer *writer, const char *name, hblock_type type,
+                                 hblock_attributes layout, int64_t *address, hblock_error *error);
 
 #endif

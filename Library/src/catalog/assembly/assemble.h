@@ -36,4 +36,23 @@ hblock_status settle_forms(builder *b);
 /* The last part of that: fills in the catalog's source. */
 void keep_source(builder *b);
 
+/* A strand is the files that follow each other in time, because they hold the same fields in the
+ * same place. Files of different strands belong side by side in one step. */
+
+typedef struct {
+    struct {
+        step_list **items; /* In the order of the files. */
+        size_t count;
+    } files;
+    bool is_tile;
+} strand;
+
+typedef struct {
+    strand **items;
+    size_t count;
+} strand_list;
+
+/* Unless `by_place`, only the fields' names count. */
+strand_list find_strands(builder *b, file_list files, bool by_place);
+
 #endif

@@ -4,9 +4,8 @@
 #include <string.h>
 
 #include "catalog/assembly/assemble.h"
-#include "catalog/locals.h"
-#include "catalog/tiles/join.h"
-#include "catalog/tiles/tile.h"
+#include "catalog/builder.h"
+#include "catalog/tiles/tiles.h"
 #include "store/multiblock.h"
 
 typedef struct {

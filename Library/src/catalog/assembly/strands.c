@@ -1,9 +1,9 @@
-#include "catalog/assembly/strands.h"
+#include "catalog/assembly/assemble.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-#include "catalog/tiles/join.h"
+#include "catalog/tiles/tiles.h"
 
 static size_t leader_of(size_t leaders[], size_t file)
 {

@@ -4,7 +4,6 @@
  * own numbers, the numbers in the files' names, or their places in the order.
  */
 #include "catalog/assembly/assemble.h"
-#include "catalog/assembly/strands.h"
 #include "catalog/words.h"
 
 #include <ctype.h>

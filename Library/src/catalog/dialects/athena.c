@@ -4,8 +4,7 @@
 
 #include "catalog/attributes.h"
 #include "catalog/lists.h"
-#include "catalog/refined/fields.h"
-#include "catalog/refined/logical_blocks.h"
+#include "catalog/refined/patches.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
  * attributes place them. */
 #include "catalog/attributes.h"
 #include "catalog/dialect.h"
-#include "catalog/plain/extents.h"
 #include "catalog/plain/plain.h"
+#include "catalog/plain/plain_geometry.h"
 
 static bool read_triple(const node *root, const char *name, int64_t triple[3])
 {

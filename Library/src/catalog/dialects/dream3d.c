@@ -2,7 +2,7 @@
  * beside theirs, and version 8 in attributes that the plain rules know. */
 #include "catalog/attributes.h"
 #include "catalog/dialect.h"
-#include "catalog/plain/extents.h"
+#include "catalog/plain/plain_geometry.h"
 
 #define GEOMETRY_GROUP "_SIMPL_GEOMETRY"
 

@@ -4,7 +4,7 @@
 #include "catalog/dialect.h"
 #include "catalog/lists.h"
 #include "catalog/plain/axes.h"
-#include "catalog/plain/extents.h"
+#include "catalog/plain/plain_geometry.h"
 #include "catalog/words.h"
 
 enum { MAX_DEPTH = 4 };

@@ -1,7 +1,7 @@
 /* Fides: attributes of the root, all named Fides_..., that describe a plain file's mesh. */
 #include "catalog/attributes.h"
 #include "catalog/dialect.h"
-#include "catalog/plain/extents.h"
+#include "catalog/plain/plain_geometry.h"
 #include "catalog/words.h"
 
 #include <string.h>

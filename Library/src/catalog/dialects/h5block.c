@@ -1,9 +1,9 @@
 /* H5Block and H5MultiBlock: /<prefix>#<number>/Block/<field>/<component>. */
 #include "catalog/attributes.h"
+#include "catalog/builder.h"
 #include "catalog/dialect.h"
-#include "catalog/locals.h"
 #include "catalog/placement.h"
-#include "catalog/plain/cf_packing.h"
+#include "catalog/plain/cf.h"
 #include "catalog/plain/plain.h"
 #include "catalog/staggering.h"
 #include "catalog/words.h"

@@ -1,7 +1,7 @@
 /* MINC 2: a group named dimensions has an object for each axis, with its start and step. */
 #include "catalog/attributes.h"
 #include "catalog/dialect.h"
-#include "catalog/plain/extents.h"
+#include "catalog/plain/plain_geometry.h"
 
 static const node *axis_object(const node *holder, int axis)
 {

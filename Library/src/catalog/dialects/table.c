@@ -1,4 +1,4 @@
-#include "catalog/dialects/table.h"
+#include "catalog/dialect.h"
 
 #include "base/numbers.h"
 

@@ -3,8 +3,7 @@
 
 #include "catalog/attributes.h"
 #include "catalog/lists.h"
-#include "catalog/refined/fields.h"
-#include "catalog/refined/leaves.h"
+#include "catalog/refined/patches.h"
 #include "catalog/words.h"
 
 #include <math.h>

@@ -5,8 +5,8 @@
 #include "catalog/attributes.h"
 #include "catalog/curves.h"
 #include "catalog/dialect.h"
-#include "catalog/plain/cf_curves.h"
-#include "catalog/plain/extents.h"
+#include "catalog/plain/cf.h"
+#include "catalog/plain/plain_geometry.h"
 
 static const char *const axis_names[] = {"west_east", "south_north"};
 

@@ -4,8 +4,7 @@
 #include "catalog/attributes.h"
 #include "catalog/dialect.h"
 #include "catalog/plain/cf.h"
-#include "catalog/plain/nearby.h"
-#include "catalog/plain/position_arrays.h"
+#include "catalog/plain/plain_geometry.h"
 #include "catalog/words.h"
 
 #include <math.h>

@@ -1,11 +1,10 @@
-#include "catalog/plain/c_grid.h"
+#include "catalog/plain/cf.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "catalog/lists.h"
-#include "catalog/plain/cf.h"
 #include "catalog/staggering.h"
 #include "catalog/words.h"
 

@@ -3,6 +3,7 @@
 #define HBLOCK_CATALOG_PLAIN_CF_H
 
 #include "catalog/builder.h"
+#include "catalog/lists.h"
 
 /* "" if the attribute is absent, or is no text. */
 const char *cf_text(const node *object, const char *name);
@@ -25,5 +26,43 @@ const node *cf_time_variable(builder *b, const node *scale);
 const time_units *cf_time_units(builder *b, const node *variable);
 /* On an unlimited dimension, a variable may be shorter than the dimension is. */
 int64_t cf_dimension_length(builder *b, const node *scale);
+
+/* Positions that CF keeps elsewhere than in a dimension's own variable. */
+
+/* The faces of the cells round a coordinate variable's values. Empty if it has no bounds that meet.
+ */
+hblock_status cf_read_faces(builder *b, const node *scale, number_list *faces);
+
+/* On a globe, gives the heights in metres for which the list of a vertical coordinate stands.
+ * Otherwise it leaves the list, and tells the user if z points down. */
+number_list cf_vertical(builder *b, const node *scale, number_list list);
+
+/* Curved meshes in netCDF files: 2D longitudes and latitudes, and the ocean's vertical coordinates.
+ */
+
+/* Places x and y by 2D coordinates, if the field has any. `sources` then gets their names. */
+hblock_status cf_place_by_planes(builder *b, stored_field *field, const char *sources[3]);
+/* The same for z, if its coordinate variable has a formula. */
+hblock_status cf_place_by_formula(builder *b, stored_field *field, const char *sources[3]);
+/* Makes a variable a term. `*is_taken` becomes false if it is missing or does not fit the field. */
+hblock_status cf_take_term(builder *b, const stored_field *field, const char *name, curve *bent,
+                           int term, bool *is_taken);
+
+/* Scales, offsets and missing values, as the netCDF user guide's attribute conventions give them.
+ */
+packing cf_packing(builder *b, const node *dataset);
+/* Whether a value of a list, as read_list gives it, is one that nobody has written. */
+bool cf_is_unwritten(const node *dataset, double value);
+
+/* Looking for netCDF's default fill value in plain integers, whose type depends on it. */
+
+/* Looks at all of a small variable. Of a large one it takes the end, which a writer reaches last,
+ * and a few rows from all over, unless that means decoding their chunks. */
+bool cf_finds_default_fill(builder *b, const node *dataset);
+
+/* Staggered fields whose dimensions show which of them are faces, as xh does beside x. */
+
+/* Marks those fields, and moves them to the centres if the user asks for that. */
+hblock_status settle_face_dimensions(builder *b, field_list fields);
 
 #endif

@@ -1,4 +1,4 @@
-#include "catalog/plain/cf_coordinates.h"
+#include "catalog/plain/cf.h"
 
 #include <math.h>
 #include <string.h>
@@ -6,7 +6,6 @@
 #include "base/ascii.h"
 #include "base/error.h"
 #include "catalog/placement.h"
-#include "catalog/plain/cf.h"
 #include "catalog/words.h"
 
 hblock_status cf_read_faces(builder *b, const node *scale, number_list *faces)

@@ -1,12 +1,10 @@
-#include "catalog/plain/cf_curves.h"
+#include "catalog/plain/cf.h"
 
 #include "base/ascii.h"
 #include "catalog/attributes.h"
 #include "catalog/curves.h"
 #include "catalog/lists.h"
 #include "catalog/placement.h"
-#include "catalog/plain/cf.h"
-#include "catalog/plain/cf_packing.h"
 #include "catalog/words.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "catalog/plain/cf_fill.h"
+#include "catalog/plain/cf.h"
 
 #include "base/numbers.h"
 #include "store/datasets.h"

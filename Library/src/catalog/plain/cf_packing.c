@@ -1,4 +1,4 @@
-#include "catalog/plain/cf_packing.h"
+#include "catalog/plain/cf.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -6,7 +6,6 @@
 
 #include "base/types.h"
 #include "catalog/attributes.h"
-#include "catalog/plain/cf.h"
 #include "catalog/words.h"
 
 /* An attribute may be float64 where the values are float32, and signed where they are not. */

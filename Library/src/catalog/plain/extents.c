@@ -1,4 +1,4 @@
-#include "catalog/plain/extents.h"
+#include "catalog/plain/plain_geometry.h"
 
 #include "catalog/attributes.h"
 #include "catalog/lists.h"

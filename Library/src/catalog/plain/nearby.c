@@ -1,7 +1,6 @@
-#include "catalog/plain/nearby.h"
+#include "catalog/plain/plain_geometry.h"
 
 #include "catalog/plain/cf.h"
-#include "catalog/plain/extents.h"
 #include "catalog/words.h"
 
 #include <string.h>

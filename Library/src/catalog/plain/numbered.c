@@ -1,4 +1,4 @@
-#include "catalog/plain/numbered.h"
+#include "catalog/plain/plain.h"
 
 #include "catalog/attributes.h"
 #include "catalog/words.h"

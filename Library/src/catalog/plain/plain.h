@@ -22,4 +22,14 @@ void plain_describe(builder *b, const node *object, const char *key, const membe
                     field_list *found);
 hblock_status plain_place(builder *b, field_list fields);
 
+/* Which numbered groups and datasets are time steps, and not levels, blocks or species. */
+
+typedef struct {
+    double number;
+    const char *label; /* What the name says beside that it is a step: "rho" of rho_0010, or "". */
+} step_name;
+
+/* `families` starts zeroed, and remembers the verdicts for one file. */
+bool is_numbered_step(builder *b, table *families, const node *object, step_name *name);
+
 #endif

@@ -5,12 +5,6 @@
 #include "catalog/dialect.h"
 #include "catalog/placement.h"
 #include "catalog/plain/cf.h"
-#include "catalog/plain/cf_coordinates.h"
-#include "catalog/plain/cf_curves.h"
-#include "catalog/plain/extents.h"
-#include "catalog/plain/nearby.h"
-#include "catalog/plain/polar.h"
-#include "catalog/plain/position_arrays.h"
 #include "catalog/words.h"
 
 static void take_centering(stored_field *field, const node *holder)

@@ -3,10 +3,8 @@
 #include "catalog/attributes.h"
 #include "catalog/dialect.h"
 #include "catalog/plain/cf.h"
-#include "catalog/plain/cf_packing.h"
-#include "catalog/plain/nearby.h"
-#include "catalog/plain/numbered.h"
 #include "catalog/plain/plain.h"
+#include "catalog/plain/plain_geometry.h"
 #include "catalog/words.h"
 
 #include <math.h>

@@ -1,10 +1,9 @@
-#include "catalog/plain/polar.h"
+#include "catalog/plain/plain_geometry.h"
 
 #include "base/ascii.h"
 #include "catalog/lists.h"
 #include "catalog/placement.h"
 #include "catalog/plain/cf.h"
-#include "catalog/plain/nearby.h"
 #include "catalog/words.h"
 
 enum { RADIUS, THETA, PHI, ROLES };

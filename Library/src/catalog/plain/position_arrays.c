@@ -1,10 +1,9 @@
-#include "catalog/plain/position_arrays.h"
+#include "catalog/plain/plain_geometry.h"
 
 #include "catalog/curves.h"
 #include "catalog/lists.h"
 #include "catalog/placement.h"
-#include "catalog/plain/cf_packing.h"
-#include "catalog/plain/nearby.h"
+#include "catalog/plain/cf.h"
 
 #include <math.h>
 #include <stdio.h>

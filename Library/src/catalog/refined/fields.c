@@ -1,4 +1,4 @@
-#include "catalog/refined/fields.h"
+#include "catalog/refined/patches.h"
 
 #include "catalog/placement.h"
 

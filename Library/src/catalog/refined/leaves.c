@@ -1,4 +1,4 @@
-#include "catalog/refined/leaves.h"
+#include "catalog/refined/patches.h"
 
 #include "base/box.h"
 #include "catalog/lists.h"

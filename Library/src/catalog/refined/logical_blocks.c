@@ -1,7 +1,6 @@
-#include "catalog/refined/logical_blocks.h"
+#include "catalog/refined/patches.h"
 
 #include "catalog/lists.h"
-#include "catalog/refined/leaves.h"
 #include "catalog/words.h"
 
 /* A slice or a sum has one cell, wherever its blocks were. */

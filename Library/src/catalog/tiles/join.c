@@ -6,15 +6,12 @@
  * 3. Share out the overlaps.
  * 4. List the shares as the stored blocks of one field, and look for gaps between them.
  */
-#include "catalog/tiles/join.h"
+#include "catalog/tiles/tiles.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/box.h"
-#include "catalog/tiles/missing.h"
-#include "catalog/tiles/overlap.h"
-#include "catalog/tiles/positions.h"
 
 typedef struct {
     tile *tiles;

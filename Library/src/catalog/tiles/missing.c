@@ -1,4 +1,4 @@
-#include "catalog/tiles/missing.h"
+#include "catalog/tiles/tiles.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
  * 1. Two tiles that meet face to face are both cut back to the middle of their overlap.
  * 2. Any overlap that is left goes to the later tile.
  */
-#include "catalog/tiles/overlap.h"
+#include "catalog/tiles/tiles.h"
 
 #include <math.h>
 

@@ -6,7 +6,7 @@
  * 2. All are evenly spaced, and their marks lie on one lattice. A missing tile then leaves a gap.
  * 3. The marks of all tiles are merged into one list, in which each tile's must follow each other.
  */
-#include "catalog/tiles/positions.h"
+#include "catalog/tiles/tiles.h"
 
 #include <math.h>
 #include <stdlib.h>

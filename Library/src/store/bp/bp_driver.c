@@ -1,5 +1,4 @@
-#include "store/bp/bp_read.h"
-#include "store/bp/bp_scan.h"
+#include "store/bp/bp_file.h"
 
 const store_driver bp_driver = {.name = "BP",
                                 .probe = bp_is_meant,

@@ -1,4 +1,4 @@
-#include "store/bp/bp_read.h"
+#include "store/bp/bp_file.h"
 
 #include "base/numbers.h"
 #include "store/bp/coverage.h"

@@ -1,7 +1,6 @@
-#include "store/bp/bp_scan.h"
+#include "store/bp/bp_file.h"
 
 #include "base/numbers.h"
-#include "store/bp/bp_values.h"
 #include "store/bp/flat_names.h"
 #include "store/multiblock.h"
 #include "store/paths.h"

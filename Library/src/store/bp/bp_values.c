@@ -1,4 +1,4 @@
-#include "store/bp/bp_values.h"
+#include "store/bp/bp_file.h"
 
 #include "base/numbers.h"
 

@@ -1,8 +1,7 @@
-#include "store/direct/direct.h"
+#include "store/direct/chunk_workers.h"
 
 #include "base/numbers.h"
 #include "store/direct/raw.h"
-#include "store/direct/small_chunks.h"
 
 #include <stdlib.h>
 

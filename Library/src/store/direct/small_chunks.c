@@ -1,4 +1,4 @@
-#include "store/direct/small_chunks.h"
+#include "store/direct/chunk_workers.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,6 @@
-#include "store/hdf5/h5_addresses.h"
+#include "store/hdf5/h5_dataset.h"
 
 #include "base/numbers.h"
-#include "store/hdf5/h5_btree.h"
-#include "store/hdf5/h5_unwritten.h"
 
 #include <fcntl.h>
 #include <math.h>

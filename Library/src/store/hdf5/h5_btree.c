@@ -4,7 +4,7 @@
  * 1. Find the layout message in the object header, which may continue in further blocks.
  * 2. Go down from the root that it names, into each node whose keys reach a listed chunk.
  */
-#include "store/hdf5/h5_btree.h"
+#include "store/hdf5/h5_dataset.h"
 
 #include <stdlib.h>
 #include <string.h>

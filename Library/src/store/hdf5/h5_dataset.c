@@ -1,7 +1,7 @@
 #include "store/hdf5/h5_dataset.h"
 
 #include "base/numbers.h"
-#include "store/hdf5/h5_external.h"
+#include "store/hdf5/h5_links.h"
 
 #include <stdio.h>
 

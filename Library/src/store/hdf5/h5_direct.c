@@ -1,10 +1,7 @@
-#include "store/hdf5/h5_direct.h"
+#include "store/hdf5/h5_dataset.h"
 
 #include "base/numbers.h"
-#include "store/direct/direct.h"
-#include "store/hdf5/h5_addresses.h"
-#include "store/hdf5/h5_reference.h"
-#include "store/hdf5/h5_unwritten.h"
+#include "store/direct/chunk_workers.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "store/hdf5/h5_read.h"
+#include "store/hdf5/h5_dataset.h"
 #include "store/hdf5/h5_scan.h"
 #include "store/paths.h"
 

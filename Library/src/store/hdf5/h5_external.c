@@ -1,4 +1,4 @@
-#include "store/hdf5/h5_external.h"
+#include "store/hdf5/h5_links.h"
 
 #include <libgen.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "store/hdf5/h5_filters.h"
+#include "store/hdf5/h5_dataset.h"
 
 #include "base/numbers.h"
 

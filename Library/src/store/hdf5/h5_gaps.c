@@ -1,8 +1,7 @@
-#include "store/hdf5/h5_gaps.h"
+#include "store/hdf5/h5_dataset.h"
 
 #include "base/types.h"
 #include "store/hdf5/h5_links.h"
-#include "store/hdf5/h5_unwritten.h"
 
 /* The part of a virtual dataset that is being looked into. */
 typedef struct {

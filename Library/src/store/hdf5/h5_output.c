@@ -1,7 +1,7 @@
 #include "store/hdf5/h5_output.h"
 
 #include "base/numbers.h"
-#include "store/hdf5/h5_filters.h"
+#include "store/hdf5/h5_dataset.h"
 #include "store/hdf5/h5_type.h"
 #include "store/paths.h"
 

@@ -1,16 +1,9 @@
-#include "store/hdf5/h5_read.h"
+#include "store/hdf5/h5_dataset.h"
 
 #include "base/numbers.h"
-#include "store/direct/direct.h"
-#include "store/hdf5/h5_addresses.h"
-#include "store/hdf5/h5_direct.h"
-#include "store/hdf5/h5_external.h"
-#include "store/hdf5/h5_gaps.h"
-#include "store/hdf5/h5_reference.h"
-#include "store/hdf5/h5_scales.h"
-#include "store/hdf5/h5_unwritten.h"
-#include "store/hdf5/h5_values.h"
-#include "store/hdf5/h5_virtual.h"
+#include "store/direct/chunk_workers.h"
+#include "store/hdf5/h5_links.h"
+#include "store/hdf5/h5_scan.h"
 #include "store/paths.h"
 
 /* NULL if the direct path is safe. */

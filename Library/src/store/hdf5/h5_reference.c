@@ -1,7 +1,6 @@
-#include "store/hdf5/h5_reference.h"
+#include "store/hdf5/h5_dataset.h"
 
 #include "base/numbers.h"
-#include "store/hdf5/h5_unwritten.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,7 @@
-#include "store/hdf5/h5_scales.h"
+#include "store/hdf5/h5_scan.h"
 
+#include "store/hdf5/h5_links.h"
 #include "store/hdf5/h5_type.h"
-#include "store/hdf5/h5_values.h"
-#include "store/hdf5/h5_virtual.h"
 
 #include <limits.h>
 #include <string.h>

@@ -1,12 +1,9 @@
 #include "store/hdf5/h5_scan.h"
 
 #include "base/numbers.h"
-#include "store/hdf5/h5_gaps.h"
-#include "store/hdf5/h5_scales.h"
-#include "store/hdf5/h5_table.h"
+#include "store/hdf5/h5_dataset.h"
+#include "store/hdf5/h5_links.h"
 #include "store/hdf5/h5_type.h"
-#include "store/hdf5/h5_values.h"
-#include "store/hdf5/h5_virtual.h"
 
 #include <stdio.h>
 

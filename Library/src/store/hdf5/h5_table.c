@@ -1,4 +1,4 @@
-#include "store/hdf5/h5_table.h"
+#include "store/hdf5/h5_scan.h"
 
 #include <string.h>
 

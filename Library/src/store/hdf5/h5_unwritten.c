@@ -1,4 +1,4 @@
-#include "store/hdf5/h5_unwritten.h"
+#include "store/hdf5/h5_dataset.h"
 
 #include "base/numbers.h"
 

@@ -1,4 +1,4 @@
-#include "store/hdf5/h5_values.h"
+#include "store/hdf5/h5_scan.h"
 
 #include "base/numbers.h"
 #include "store/hdf5/h5_type.h"

@@ -1,9 +1,7 @@
-#include "store/hdf5/h5_virtual.h"
+#include "store/hdf5/h5_links.h"
 
 #include <stdio.h>
 #include <string.h>
-
-#include "store/hdf5/h5_external.h"
 
 #define MAX_NESTING 8
 

@@ -1,4 +1,4 @@
-#include "store/netcdf3/nc3_cursor.h"
+#include "store/netcdf3/nc3_header.h"
 
 #include <inttypes.h>
 #include <string.h>

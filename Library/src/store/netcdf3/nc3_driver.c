@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "store/netcdf3/nc3_header.h"
-#include "store/raw_store.h"
+#include "store/store.h"
 
 typedef struct {
     store base;

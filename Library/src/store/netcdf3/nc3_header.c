@@ -13,7 +13,6 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
-#include "store/netcdf3/nc3_cursor.h"
 
 enum { DIMENSION_TAG = 10, VARIABLE_TAG = 11, MAX_VARIABLE_AXES = 1024 };
 

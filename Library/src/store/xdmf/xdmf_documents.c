@@ -1,4 +1,4 @@
-#include "store/xdmf/xdmf_documents.h"
+#include "store/xdmf/xdmf_scan.h"
 
 #include <libxml/parser.h>
 #include <libxml/parserInternals.h>
@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
-#include "store/plain_file.h"
+#include "store/paths.h"
 
 /* No entity is substituted and no DTD is loaded, so nothing outside the file is ever read. */
 #define PARSING (XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING | XML_PARSE_NOBLANKS)

@@ -4,7 +4,7 @@
 
 #include "base/ascii.h"
 #include "base/error.h"
-#include "store/raw_store.h"
+#include "store/store.h"
 #include "store/xdmf/xdmf_scan.h"
 #include "store/xdmf/xdmf_tree.h"
 

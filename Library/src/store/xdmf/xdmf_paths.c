@@ -3,7 +3,7 @@
  * each. So a path is split at a condition such as [7] or [@Name="u"]. libxml2 finds the elements
  * before the condition once, and they are sorted into a list for each value that it could have.
  */
-#include "store/xdmf/xdmf_paths.h"
+#include "store/xdmf/xdmf_scan.h"
 
 #include <libxml/xpath.h>
 #include <string.h>

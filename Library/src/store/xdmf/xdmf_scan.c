@@ -7,8 +7,6 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "store/links.h"
-#include "store/xdmf/xdmf_documents.h"
-#include "store/xdmf/xdmf_paths.h"
 #include "store/xdmf/xdmf_tree.h"
 
 #define BLANKS " \t\r\n"

@@ -1,7 +1,6 @@
 #include "catalog/dialects/openpmd/levels.h"
 
-#include "catalog/refined/fields.h"
-#include "catalog/refined/leaves.h"
+#include "catalog/refined/patches.h"
 
 typedef struct {
     stored_field *members[MAX_LEVELS];

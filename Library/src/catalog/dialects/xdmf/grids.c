@@ -1,4 +1,4 @@
-#include "catalog/dialects/xdmf/grids.h"
+#include "catalog/dialects/xdmf/xdmf.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -6,7 +6,6 @@
 #include "base/ascii.h"
 #include "base/error.h"
 #include "catalog/curves.h"
-#include "catalog/dialects/xdmf/items.h"
 #include "catalog/placement.h"
 #include "catalog/words.h"
 #include "store/xdmf/xdmf_tree.h"

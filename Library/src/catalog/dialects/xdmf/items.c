@@ -1,4 +1,4 @@
-#include "catalog/dialects/xdmf/items.h"
+#include "catalog/dialects/xdmf/xdmf.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -8,8 +8,6 @@
 #include "base/error.h"
 #include "base/types.h"
 #include "catalog/attributes.h"
-#include "catalog/dialects/xdmf/numbers.h"
-#include "catalog/dialects/xdmf/raw_files.h"
 #include "catalog/words.h"
 #include "store/xdmf/xdmf_tree.h"
 

@@ -1,4 +1,4 @@
-#include "catalog/dialects/xdmf/numbers.h"
+#include "catalog/dialects/xdmf/xdmf.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "catalog/dialects/xdmf/raw_files.h"
+#include "catalog/dialects/xdmf/xdmf.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -12,10 +12,8 @@
 #include "base/ascii.h"
 #include "base/error.h"
 #include "catalog/dialect.h"
-#include "catalog/dialects/xdmf/grids.h"
-#include "catalog/dialects/xdmf/items.h"
-#include "catalog/dialects/xdmf/numbers.h"
-#include "catalog/tiles/join.h"
+#include "catalog/dialects/xdmf/xdmf.h"
+#include "catalog/tiles/tiles.h"
 #include "store/xdmf/xdmf_tree.h"
 
 typedef struct {

@@ -1,8 +1,10 @@
-/* Finding the leaves of a hierarchy. */
-#ifndef HBLOCK_CATALOG_REFINED_LEAVES_H
-#define HBLOCK_CATALOG_REFINED_LEAVES_H
+/* What a dialect of a refined mesh works with. */
+#ifndef HBLOCK_CATALOG_REFINED_PATCHES_H
+#define HBLOCK_CATALOG_REFINED_PATCHES_H
 
 #include "catalog/builder.h"
+
+/* Finding the leaves of a hierarchy. */
 
 /* A hierarchy of one level, with room for its patches. The dialect fills in the rest. */
 hblock_status new_hierarchy(builder *b, int64_t patch_count, hierarchy **made);
@@ -23,5 +25,30 @@ hblock_status add_patch(builder *b, hierarchy *levels, int level, int64_t entry,
                         const double hi[3]);
 /* Cuts the finer patches out of the coarser. It fails if they do not fit together. */
 hblock_status find_leaves(builder *b, hierarchy *levels);
+
+/* The fields of a refined file. */
+
+/* Appends one component. `source` is copied, but not the list that it points to. */
+void add_patch_component(builder *b, stored_field *field, patch_source source);
+/* The same for stacked patches. False, after a warning, unless the dataset has a block of `cells`
+ * and their ghosts for each of `entries`. */
+bool add_stacked_component(builder *b, stored_field *field, const hierarchy *levels,
+                           level_source source, int patch_axis, int64_t entries,
+                           const int64_t cells[3]);
+/* Places the fields, and makes them the file's one step. `time` may be NaN. */
+hblock_status add_refined_step(builder *b, field_list fields, double time,
+                               hblock_attributes attributes);
+
+/* Blocks of one size that /Levels and /LogicalLocations place, as in Athena++ and Parthenon. */
+
+typedef struct {
+    double root_cells[3], low[3], high[3];
+    int64_t block_cells[3], ghosts[3];
+    const node *faces[3]; /* Each block's, or NULL. */
+    bool is_stretched[3];
+    const char *system; /* As the file names it, or NULL. */
+} logical_mesh;
+
+hblock_status read_logical_blocks(builder *b, const logical_mesh *mesh, hierarchy **made);
 
 #endif
