@@ -88,37 +88,37 @@ hblock_status gaps_fill(const hyperslab_read *wanted, hblock_type type, hblock_e
     return HBLOCK_OK;
 }
 
-tiling tiling_of(const hyperslab_read *wanted, const hyperslab *whole, const int64_t shape[])
+batching batching_of(const hyperslab_read *wanted, const hyperslab *whole, const int64_t shape[])
 {
-    tiling tiles = {.axis_count = wanted->axis_count, .whole = *whole, .tile = *whole};
-    memcpy(tiles.shape, shape, (size_t)wanted->axis_count * sizeof *shape);
-    return tiles;
+    batching batches = {.axis_count = wanted->axis_count, .whole = *whole, .batch = *whole};
+    memcpy(batches.shape, shape, (size_t)wanted->axis_count * sizeof *shape);
+    return batches;
 }
 
-tiling tiling_by_volume(const hyperslab_read *wanted, const hyperslab *whole, int64_t samples)
+batching batching_by_volume(const hyperslab_read *wanted, const hyperslab *whole, int64_t samples)
 {
     int64_t shape[MAX_AXES];
     for (int d = wanted->axis_count - 1; d >= 0; d--) {
         shape[d] = max64(min64(samples, whole->hi[d] - whole->lo[d]), 1);
         samples /= shape[d];
     }
-    return tiling_of(wanted, whole, shape);
+    return batching_of(wanted, whole, shape);
 }
 
-bool tiling_next(tiling *tiles)
+bool batching_next(batching *batches)
 {
-    hyperslab *tile = &tiles->tile;
-    if (tiles->started) {
-        int d = tiles->axis_count - 1;
-        for (; d >= 0 && tile->hi[d] == tiles->whole.hi[d]; d--)
-            tile->lo[d] = tiles->whole.lo[d];
+    hyperslab *batch = &batches->batch;
+    if (batches->started) {
+        int d = batches->axis_count - 1;
+        for (; d >= 0 && batch->hi[d] == batches->whole.hi[d]; d--)
+            batch->lo[d] = batches->whole.lo[d];
         if (d < 0)
             return false;
-        tile->lo[d] = tile->hi[d];
+        batch->lo[d] = batch->hi[d];
     }
-    tiles->started = true;
-    for (int d = 0; d < tiles->axis_count; d++)
-        tile->hi[d] = min64(tile->lo[d] + tiles->shape[d], tiles->whole.hi[d]);
+    batches->started = true;
+    for (int d = 0; d < batches->axis_count; d++)
+        batch->hi[d] = min64(batch->lo[d] + batches->shape[d], batches->whole.hi[d]);
     return true;
 }
 

@@ -56,18 +56,18 @@ void hyperslab_scatter(const hyperslab_read *wanted, const hyperslab_memory *sou
 /* Puts NaN in the gaps of targets that hold `type`. It fails if there are any in integers. */
 hblock_status gaps_fill(const hyperslab_read *wanted, hblock_type type, hblock_error *error);
 
-/* Walks over a hyperslab in tiles, last axis fastest. */
+/* Walks over a hyperslab in batches, last axis fastest. */
 typedef struct {
     int axis_count;
-    hyperslab whole, tile;
+    hyperslab whole, batch;
     int64_t shape[MAX_AXES];
     bool started;
-} tiling;
+} batching;
 
-tiling tiling_of(const hyperslab_read *wanted, const hyperslab *whole, const int64_t shape[]);
-bool tiling_next(tiling *tiles);
-/* Cuts the slowest axes first, until a tile has at most `samples`. */
-tiling tiling_by_volume(const hyperslab_read *wanted, const hyperslab *whole, int64_t samples);
+batching batching_of(const hyperslab_read *wanted, const hyperslab *whole, const int64_t shape[]);
+bool batching_next(batching *batches);
+/* Cuts the slowest axes first, until a batch has at most `samples`. */
+batching batching_by_volume(const hyperslab_read *wanted, const hyperslab *whole, int64_t samples);
 
 /* Walks over the chunks that hold a wanted sample, and no others. */
 typedef struct {

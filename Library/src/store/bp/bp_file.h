@@ -57,7 +57,7 @@ hblock_status bp_attribute(const bp_file *self, const adios2_attribute *attribut
 hblock_status bp_value(const bp_file *self, adios2_variable *variable, element_kind element,
                        size_t writers, arena *memory, hblock_attribute *found, hblock_error *error);
 
-/* Reading arrays through ADIOS2, in tiles, so that its copy of the values stays small. */
+/* Reading arrays through ADIOS2, in batches, so that its copy of the values stays small. */
 
 typedef struct {
     store_dataset base;

@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
-/* For each tile ADIOS2 looks through all blocks, and decodes all of each block that it meets. */
-#define TILE_BYTES (16 * MIB)
+/* For each batch ADIOS2 looks through all blocks, and decodes all of each block that it meets. */
+#define BATCH_BYTES (16 * MIB)
 #define SLICE_BYTES (256 * KIB)
 #define COMPRESSED_SLICE_BYTES (256 * MIB)
 
@@ -130,30 +130,30 @@ static hblock_status check_coverage(const bp_array *array, const hyperslab_read 
 }
 
 /* Shortens the slowest axes first. Returns the bytes that are left. */
-static double shrink(int64_t tile[], int axis_count, double bytes, double most)
+static double shrink(int64_t batch[], int axis_count, double bytes, double most)
 {
     for (int d = 0; d < axis_count && bytes > most; d++) {
-        const int64_t kept = max64((int64_t)((double)tile[d] * most / bytes), 1);
-        bytes *= (double)kept / (double)tile[d];
-        tile[d] = kept;
+        const int64_t kept = max64((int64_t)((double)batch[d] * most / bytes), 1);
+        bytes *= (double)kept / (double)batch[d];
+        batch[d] = kept;
     }
     return bytes;
 }
 
 /* Thin slices of many blocks make whole planes, which ADIOS2 can put straight into their place. */
-static void shape_tiles(const bp_array *array, int64_t tile[MAX_AXES])
+static void shape_batches(const bp_array *array, int64_t batch[MAX_AXES])
 {
     const node *dataset = array->base.scanned;
-    measure_blocks(array, tile);
+    measure_blocks(array, batch);
     double bytes = (double)bp_stored_bytes(dataset->element);
     for (int d = 0; d < dataset->axis_count; d++)
-        bytes *= (double)tile[d];
-    bytes = shrink(tile, dataset->axis_count, bytes,
+        bytes *= (double)batch[d];
+    bytes = shrink(batch, dataset->axis_count, bytes,
                    *dataset->stepped->is_compressed ? COMPRESSED_SLICE_BYTES : SLICE_BYTES);
     for (int d = dataset->axis_count - 1; d >= 0; d--) {
         const int64_t joined =
-            clamp64((int64_t)(TILE_BYTES / bytes), 1, ceil_div(dataset->shape[d], tile[d]));
-        tile[d] *= joined;
+            clamp64((int64_t)(BATCH_BYTES / bytes), 1, ceil_div(dataset->shape[d], batch[d]));
+        batch[d] *= joined;
         bytes *= (double)joined;
     }
 }
@@ -211,9 +211,9 @@ static hblock_status read_global(bp_array *array, const hyperslab_read *wanted, 
 {
     TRY(check_coverage(array, wanted, error));
     const int axis_count = array->base.scanned->axis_count;
-    int64_t tile[MAX_AXES];
-    shape_tiles(array, tile);
-    for (chunk_walk walk = {wanted, .shape = tile}; chunk_walk_next(&walk);) {
+    int64_t batch[MAX_AXES];
+    shape_batches(array, batch);
+    for (chunk_walk walk = {wanted, .shape = batch}; chunk_walk_next(&walk);) {
         size_t start[MAX_DATASET_AXES], count[MAX_DATASET_AXES];
         hyperslab_memory source = {.indices = walk.part};
         source.stride[axis_count] = (ptrdiff_t)wanted->element;

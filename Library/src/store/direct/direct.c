@@ -62,8 +62,8 @@ static hblock_status submit_placed(chunk_workers *workers, chunk_task task, smal
         return small_chunks_add(waiting, &task, workers, error);
     if (!task.is_raw)
         return workers_submit(workers, &task, error);
-    for (tiling shares = raw_shares(read->wanted, &task.part); tiling_next(&shares);) {
-        task.part = shares.tile;
+    for (batching shares = raw_shares(read->wanted, &task.part); batching_next(&shares);) {
+        task.part = shares.batch;
         TRY(workers_submit(workers, &task, error));
     }
     return HBLOCK_OK;

@@ -4,8 +4,8 @@
  * 1. raw_shares cuts the part into shares of a few MiB, one for each task.
  * 2. Within a share, join_runs finds the longest runs of bytes that one call can read.
  * 3. If those runs are long, and lie in memory as they do in the file, each is read into its place.
- * 4. Otherwise the share is read in tiles that fit a core's cache, small gaps included. Each tile
- * is then copied to its place, which crops, strides, transposes and swaps it as needed.
+ * 4. Otherwise the share is read in batches that fit a core's cache, small gaps included. Each
+ * batch is then copied to its place, which crops, strides, transposes and swaps it as needed.
  */
 #include "store/direct/raw.h"
 
@@ -17,14 +17,14 @@
 
 #define SHARE_BYTES (8 * MIB)
 
-/* Runs as short as those of an x plane are joined across wider gaps, and in larger tiles. */
+/* Runs as short as those of an x plane are joined across wider gaps, and in larger batches. */
 #define TINY_RUN_BYTES 64
 #define WIDE_GAP_BYTES (64 * KIB)
-#define SPARSE_TILE_BYTES MIB
+#define SPARSE_BATCH_BYTES MIB
 /* Below this, reading each run straight into its place takes too many calls. */
 #define DIRECT_RUN_BYTES (16 * KIB)
 #define TRANSPOSED_ROW_BYTES 512
-#define TRANSPOSED_TILE_BYTES (4400 * KIB)
+#define TRANSPOSED_BATCH_BYTES (4400 * KIB)
 
 int64_t dense_locate(const hyperslab_read *wanted, const dense_block *block, const hyperslab *part,
                      size_t element, ptrdiff_t stride[])
@@ -55,7 +55,7 @@ hblock_status read_exactly(int descriptor, void *into, int64_t bytes, int64_t ad
     return HBLOCK_OK;
 }
 
-/* How a tile is read: one run of bytes for each index on the axes before `joined`. */
+/* How a batch is read: one run of bytes for each index on the axes before `joined`. */
 typedef struct {
     int joined;
     int64_t bytes;
@@ -63,12 +63,12 @@ typedef struct {
 } run_shape;
 
 /* With `memory` strides, only what lies there exactly as in the file is joined. */
-static run_shape join_runs(const hyperslab_read *wanted, const hyperslab *tile,
+static run_shape join_runs(const hyperslab_read *wanted, const hyperslab *batch,
                            const ptrdiff_t in_file[], const ptrdiff_t memory[])
 {
     run_shape run = {wanted->axis_count, (int64_t)wanted->element, false};
     for (int d = wanted->axis_count - 1; d >= 0; run.joined = d--) {
-        const int64_t count = tile->hi[d] - tile->lo[d], gap = in_file[d] - run.bytes;
+        const int64_t count = batch->hi[d] - batch->lo[d], gap = in_file[d] - run.bytes;
         const int64_t widest =
             run.is_sparse || run.bytes <= TINY_RUN_BYTES ? WIDE_GAP_BYTES : GAP_BYTES;
         if (count > 1 && (memory ? gap != 0 || memory[d] != in_file[d] : gap > widest))
@@ -81,24 +81,24 @@ static run_shape join_runs(const hyperslab_read *wanted, const hyperslab *tile,
 
 /* Lays the runs side by side, and returns the bytes that they take. */
 static int64_t stack_runs(const hyperslab_read *wanted, run_shape run, const ptrdiff_t in_file[],
-                          hyperslab_memory *tile)
+                          hyperslab_memory *batch)
 {
     /* Runs a power of two apart would compete for the same places in the cache. */
     int64_t bytes = run.bytes + (run.bytes % KIB ? 0 : 64);
     for (int d = wanted->axis_count - 1; d >= 0; d--) {
-        tile->stride[d] = d >= run.joined ? in_file[d] : bytes;
+        batch->stride[d] = d >= run.joined ? in_file[d] : bytes;
         if (d < run.joined)
-            bytes *= tile->indices.hi[d] - tile->indices.lo[d];
+            bytes *= batch->indices.hi[d] - batch->indices.lo[d];
     }
     return bytes;
 }
 
-static tiling runs_of(const hyperslab_read *wanted, const hyperslab *part, run_shape run)
+static batching runs_of(const hyperslab_read *wanted, const hyperslab *part, run_shape run)
 {
     int64_t shape[MAX_AXES];
     for (int d = 0; d < wanted->axis_count; d++)
         shape[d] = d < run.joined ? 1 : part->hi[d] - part->lo[d];
-    return tiling_of(wanted, part, shape);
+    return batching_of(wanted, part, shape);
 }
 
 bool raw_list_runs(const raw_array *array, const hyperslab_read *wanted, const hyperslab *part,
@@ -107,10 +107,10 @@ bool raw_list_runs(const raw_array *array, const hyperslab_read *wanted, const h
     ptrdiff_t in_file[MAX_AXES];
     dense_locate(wanted, &array->block, part, wanted->element, in_file);
     const run_shape run = join_runs(wanted, part, in_file, NULL);
-    for (tiling runs = runs_of(wanted, part, run); tiling_next(&runs);)
+    for (batching runs = runs_of(wanted, part, run); batching_next(&runs);)
         if (!take(context,
                   array->address +
-                      dense_locate(wanted, &array->block, &runs.tile, wanted->element, in_file),
+                      dense_locate(wanted, &array->block, &runs.batch, wanted->element, in_file),
                   run.bytes))
             return false;
     return true;
@@ -122,11 +122,11 @@ static hblock_status read_runs(const raw_array *array, const hyperslab_read *wan
 {
 
     const double started = seconds_now();
-    for (tiling runs = runs_of(wanted, &into->indices, run); tiling_next(&runs);) {
+    for (batching runs = runs_of(wanted, &into->indices, run); batching_next(&runs);) {
         ptrdiff_t unused[MAX_AXES];
         const int64_t offset =
-            dense_locate(wanted, &array->block, &runs.tile, wanted->element, unused);
-        TRY(read_exactly(array->descriptor, hyperslab_memory_part(wanted, *into, &runs.tile).data,
+            dense_locate(wanted, &array->block, &runs.batch, wanted->element, unused);
+        TRY(read_exactly(array->descriptor, hyperslab_memory_part(wanted, *into, &runs.batch).data,
                          run.bytes, array->address + offset, cost, error));
     }
     cost->read_seconds += seconds_now() - started;
@@ -165,30 +165,30 @@ static int64_t least_count(const hyperslab_read *wanted, const hyperslab *part, 
                : 1;
 }
 
-static tiling cache_sized_tiles(const hyperslab_read *wanted, const hyperslab *part,
-                                const ptrdiff_t in_file[])
+static batching cache_sized_batches(const hyperslab_read *wanted, const hyperslab *part,
+                                    const ptrdiff_t in_file[])
 {
-    hyperslab_memory tile = {.indices = *part};
+    hyperslab_memory batch = {.indices = *part};
     int64_t shape[MAX_AXES];
     for (int d = 0; d < wanted->axis_count; d++) {
         int64_t *count = &shape[d];
         const int64_t least = least_count(wanted, part, d);
         for (*count = part->hi[d] - part->lo[d]; *count > least;
              *count = max64(ceil_div(*count, 2), least)) {
-            tile.indices.hi[d] = part->lo[d] + *count;
-            const run_shape run = join_runs(wanted, &tile.indices, in_file, NULL);
-            const int64_t most = transposed_axis(wanted) >= 0 ? TRANSPOSED_TILE_BYTES
-                                 : run.is_sparse              ? SPARSE_TILE_BYTES
-                                                              : CACHED_TILE_BYTES;
-            if (stack_runs(wanted, run, in_file, &tile) <= most)
+            batch.indices.hi[d] = part->lo[d] + *count;
+            const run_shape run = join_runs(wanted, &batch.indices, in_file, NULL);
+            const int64_t most = transposed_axis(wanted) >= 0 ? TRANSPOSED_BATCH_BYTES
+                                 : run.is_sparse              ? SPARSE_BATCH_BYTES
+                                                              : CACHED_BATCH_BYTES;
+            if (stack_runs(wanted, run, in_file, &batch) <= most)
                 break;
         }
-        tile.indices.hi[d] = part->lo[d] + *count;
+        batch.indices.hi[d] = part->lo[d] + *count;
     }
-    return tiling_of(wanted, part, shape);
+    return batching_of(wanted, part, shape);
 }
 
-tiling raw_shares(const hyperslab_read *wanted, const hyperslab *part)
+batching raw_shares(const hyperslab_read *wanted, const hyperslab *part)
 {
     int64_t shape[MAX_AXES], samples = SHARE_BYTES / (int64_t)wanted->element;
     const int transposed = transposed_axis(wanted);
@@ -197,7 +197,7 @@ tiling raw_shares(const hyperslab_read *wanted, const hyperslab *part)
     for (int d = wanted->axis_count - 1; d >= 0; d--)
         if (d != transposed)
             samples /= shape[d] = clamp64(samples, 1, part->hi[d] - part->lo[d]);
-    return tiling_of(wanted, part, shape);
+    return batching_of(wanted, part, shape);
 }
 
 hblock_status raw_read(const raw_array *array, const hyperslab_read *wanted, const hyperslab *part,
@@ -211,15 +211,15 @@ hblock_status raw_read(const raw_array *array, const hyperslab_read *wanted, con
         if (run.joined == 0 || run.bytes >= DIRECT_RUN_BYTES)
             return read_runs(array, wanted, &place, run, cost, error);
     }
-    for (tiling tiles = cache_sized_tiles(wanted, part, in_file); tiling_next(&tiles);) {
-        hyperslab_memory tile = {.indices = tiles.tile};
-        const run_shape run = join_runs(wanted, &tile.indices, in_file, NULL);
-        tile.data = scratch_reserve(memory, (size_t)stack_runs(wanted, run, in_file, &tile));
-        if (!tile.data)
+    for (batching batches = cache_sized_batches(wanted, part, in_file); batching_next(&batches);) {
+        hyperslab_memory batch = {.indices = batches.batch};
+        const run_shape run = join_runs(wanted, &batch.indices, in_file, NULL);
+        batch.data = scratch_reserve(memory, (size_t)stack_runs(wanted, run, in_file, &batch));
+        if (!batch.data)
             return FAIL_MEMORY(error);
-        TRY(read_runs(array, wanted, &tile, run, cost, error));
+        TRY(read_runs(array, wanted, &batch, run, cost, error));
         const double started = seconds_now();
-        hyperslab_scatter(wanted, &tile, array->is_swapped, 0);
+        hyperslab_scatter(wanted, &batch, array->is_swapped, 0);
         cost->decode_seconds += seconds_now() - started;
     }
     return HBLOCK_OK;

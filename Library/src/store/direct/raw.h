@@ -7,7 +7,7 @@
 #include "store/hyperslab.h"
 
 /* This much stays in a core's cache between the read and the copy. */
-#define CACHED_TILE_BYTES (272 * KIB)
+#define CACHED_BATCH_BYTES (272 * KIB)
 /* Reading through a gap this small is cheaper than another call. */
 #define GAP_BYTES (4 * KIB)
 
@@ -35,7 +35,7 @@ typedef struct {
 /* The axis that is fastest in memory, if another is faster in the file; else -1. */
 int transposed_axis(const hyperslab_read *wanted);
 /* Cuts `part` into shares that are each worth a thread's while. */
-tiling raw_shares(const hyperslab_read *wanted, const hyperslab *part);
+batching raw_shares(const hyperslab_read *wanted, const hyperslab *part);
 hblock_status raw_read(const raw_array *array, const hyperslab_read *wanted, const hyperslab *part,
                        scratch *memory, hblock_cost *cost, hblock_error *error);
 

@@ -49,7 +49,7 @@ static chunk_task group_of(const chunk_task chunks[], size_t count)
     for (group.member_count = 1; group.member_count < count; group.member_count++) {
         const chunk_place next = chunks[group.member_count].place;
         const int64_t start = next.address - group.place.address;
-        if (start > group.place.size + GAP_BYTES || start + next.size > CACHED_TILE_BYTES ||
+        if (start > group.place.size + GAP_BYTES || start + next.size > CACHED_BATCH_BYTES ||
             decoded > MOST_DECODED_BYTES / (int64_t)(group.member_count + 1))
             break;
         group.place.size = max64(group.place.size, start + next.size);

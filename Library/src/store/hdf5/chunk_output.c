@@ -11,7 +11,7 @@
 #include <zstd.h>
 
 /* Stays in a core's cache between being gathered and being written. */
-#define TILE_BYTES (512 * KIB)
+#define BATCH_BYTES (512 * KIB)
 
 int64_t chunk_byte_count(const chunked_form *form)
 {
@@ -28,15 +28,15 @@ int64_t chunk_bound(const chunked_form *form)
 }
 
 /* What overhangs the field is stored as zeros. */
-static void gather(const chunk_source *chunk, size_t value_bytes, hblock_box tile, char *into)
+static void gather(const chunk_source *chunk, size_t value_bytes, hblock_box batch, char *into)
 {
-    const hblock_box inside = box_intersect(tile, chunk->samples.box);
-    if (hblock_box_volume(inside) < hblock_box_volume(tile))
-        memset(into, 0, (size_t)hblock_box_volume(tile) * value_bytes);
+    const hblock_box inside = box_intersect(batch, chunk->samples.box);
+    if (hblock_box_volume(inside) < hblock_box_volume(batch))
+        memset(into, 0, (size_t)hblock_box_volume(batch) * value_bytes);
     if (hblock_box_volume(inside) == 0)
         return;
     const box_memory from = box_memory_part(chunk->samples, inside),
-                     to = box_memory_dense(tile, into, value_bytes);
+                     to = box_memory_dense(batch, into, value_bytes);
     strided_copy copy = {.axis_count = 3, .element = value_bytes};
     for (int a = 0; a < 3; a++)
         copy.axes[2 - a] = (copy_axis){inside.hi[a] - inside.lo[a], from.stride[a], to.stride[a]};
@@ -45,10 +45,10 @@ static void gather(const chunk_source *chunk, size_t value_bytes, hblock_box til
 
 static void shuffle(const char *values, size_t count, size_t value_bytes, char *planes)
 {
-    const size_t batch = 4096;
-    for (size_t first = 0; first < count; first += batch)
+    const size_t stretch = 4096;
+    for (size_t first = 0; first < count; first += stretch)
         for (size_t byte = 0; byte < value_bytes; byte++)
-            for (size_t i = first; i < count && i < first + batch; i++)
+            for (size_t i = first; i < count && i < first + stretch; i++)
                 planes[byte * count + i] = values[i * value_bytes + byte];
 }
 
@@ -121,17 +121,17 @@ hblock_status raw_output_chunk(const raw_output *file, encoder *state, const chu
         return raw_output_write(file, box_memory_part(chunk->samples, box).data,
                                 chunk_byte_count(form), address, error);
 
-    const int64_t rows = clamp64(TILE_BYTES / stored.stride[1], 1, form->chunk[1]);
-    const int64_t planes = clamp64(TILE_BYTES / stored.stride[2], 1, form->chunk[2]);
+    const int64_t rows = clamp64(BATCH_BYTES / stored.stride[1], 1, form->chunk[1]);
+    const int64_t planes = clamp64(BATCH_BYTES / stored.stride[2], 1, form->chunk[2]);
     char *gathered = scratch_reserve(&state->gathered, (size_t)(planes * rows * stored.stride[1]));
     if (!gathered)
         return FAIL_MEMORY(error);
     for (int64_t z = box.lo[2]; z < box.hi[2]; z += planes)
         for (int64_t y = box.lo[1]; y < box.hi[1]; y += rows) {
-            const hblock_box tile = box_intersect(
+            const hblock_box batch = box_intersect(
                 box, (hblock_box){{box.lo[0], y, z}, {box.hi[0], y + rows, z + planes}});
-            const int64_t bytes = hblock_box_volume(tile) * (int64_t)value_bytes;
-            gather(chunk, value_bytes, tile, gathered);
+            const int64_t bytes = hblock_box_volume(batch) * (int64_t)value_bytes;
+            gather(chunk, value_bytes, batch, gathered);
             TRY(raw_output_write(file, gathered, bytes, address, error));
             address += bytes;
         }

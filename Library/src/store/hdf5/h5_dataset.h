@@ -50,7 +50,8 @@ hblock_status h5_read_whole(store *file, const node *dataset, arena *memory,
 hblock_status h5_map(store_dataset *opened, const hyperslab_read *wanted, arena *memory,
                      dataset_map *map, bool *is_mapped, hblock_error *error);
 
-/* Reading through H5Dread, which reads anything. It goes in tiles, so that memory stays bounded. */
+/* Reading through H5Dread, which reads anything. It goes in batches, so that memory stays bounded.
+ */
 
 /* `part` lies within what is wanted, and within one chunk. */
 hblock_status h5_read_reference(const h5_dataset *dataset, const hyperslab_read *wanted,

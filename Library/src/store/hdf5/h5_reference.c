@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#define TILE_BYTES (8 * MIB)
+#define BATCH_BYTES (8 * MIB)
 
 /* HDF5 reports a missing filter as trouble with its plugin folder. */
 static hblock_status explain_failure(const h5_dataset *dataset, hblock_error *error)
@@ -21,27 +21,28 @@ static hblock_status explain_failure(const h5_dataset *dataset, hblock_error *er
     return HBLOCK_ERROR_FORMAT;
 }
 
-static hblock_status read_tile(const h5_dataset *dataset, const hyperslab_read *wanted,
-                               const hyperslab_memory *tile, hblock_error *error)
+static hblock_status read_batch(const h5_dataset *dataset, const hyperslab_read *wanted,
+                                const hyperslab_memory *batch, hblock_error *error)
 {
     /* With a fill time of "never", HDF5 leaves what was not written as it finds it. */
-    hyperslab_read tile_alone = *wanted;
-    tile_alone.targets = tile;
-    tile_alone.target_count = 1;
-    const hyperslab_memory fill = map_fill(&dataset->map, wanted, &tile->indices);
-    hyperslab_scatter(&tile_alone, &fill, false, 0);
+    hyperslab_read batch_alone = *wanted;
+    batch_alone.targets = batch;
+    batch_alone.target_count = 1;
+    const hyperslab_memory fill = map_fill(&dataset->map, wanted, &batch->indices);
+    hyperslab_scatter(&batch_alone, &fill, false, 0);
 
     hsize_t start[MAX_DATASET_AXES], step[MAX_DATASET_AXES], count[MAX_DATASET_AXES];
     for (int d = 0; d < dataset->map.axis_count; d++) {
-        start[d] = (hsize_t)stored_index(wanted, d, tile->indices.lo[d]);
+        start[d] = (hsize_t)stored_index(wanted, d, batch->indices.lo[d]);
         step[d] = (hsize_t)wanted->step[d];
-        count[d] = (hsize_t)(tile->indices.hi[d] - tile->indices.lo[d]);
+        count[d] = (hsize_t)(batch->indices.hi[d] - batch->indices.lo[d]);
     }
     SCOPED_ID in_file = H5Dget_space(dataset->id);
     SCOPED_ID in_memory = H5Screate_simple(dataset->map.axis_count, count, NULL);
     if (in_memory < 0 || H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start, step, count, NULL) < 0)
         return H5_FAIL(error, "cannot select the values");
-    if (H5Dread(dataset->id, dataset->memory_type, in_memory, in_file, H5P_DEFAULT, tile->data) < 0)
+    if (H5Dread(dataset->id, dataset->memory_type, in_memory, in_file, H5P_DEFAULT, batch->data) <
+        0)
         return explain_failure(dataset, error);
     return HBLOCK_OK;
 }
@@ -71,21 +72,21 @@ hblock_status h5_read_reference(const h5_dataset *dataset, const hyperslab_read 
     }
     const int64_t element = (int64_t)wanted->element,
                   volume = hyperslab_volume(wanted, &whole_values);
-    /* An encoded chunk is one tile, or it would be decoded for each. */
+    /* An encoded chunk is one batch, or it would be decoded for each. */
     const int64_t samples =
-        dataset->map.codecs.count ? volume : min64(volume, TILE_BYTES / element);
+        dataset->map.codecs.count ? volume : min64(volume, BATCH_BYTES / element);
     char *scratch = malloc((size_t)(samples * element));
     hblock_status status = scratch ? HBLOCK_OK : FAIL_MEMORY(error);
-    tiling tiles = tiling_by_volume(wanted, &whole_values, samples);
-    while (status == HBLOCK_OK && tiling_next(&tiles)) {
+    batching batches = batching_by_volume(wanted, &whole_values, samples);
+    while (status == HBLOCK_OK && batching_next(&batches)) {
         const double started = seconds_now();
-        const hyperslab_memory tile = hyperslab_memory_dense(wanted, &tiles.tile, scratch);
-        status = read_tile(dataset, wanted, &tile, error);
+        const hyperslab_memory batch = hyperslab_memory_dense(wanted, &batches.batch, scratch);
+        status = read_batch(dataset, wanted, &batch, error);
         if (status == HBLOCK_OK)
-            hyperslab_scatter(wanted, &tile, false, 0);
+            hyperslab_scatter(wanted, &batch, false, 0);
         job->cost.read_seconds += seconds_now() - started;
-        job->cost.bytes_read += hyperslab_volume(wanted, &tiles.tile) * element;
-        job_advance(job, hyperslab_volume(wanted, &tiles.tile));
+        job->cost.bytes_read += hyperslab_volume(wanted, &batches.batch) * element;
+        job_advance(job, hyperslab_volume(wanted, &batches.batch));
     }
     /* Asking costs time, and any value but the fill value shows that the chunk was written. */
     if (status == HBLOCK_OK && wanted->gaps &&
