@@ -8,7 +8,17 @@
 #include <stdio.h>
 #include <string.h>
 
-#define DIGITS "0123456789"
+const char *skip_digits(const char *text)
+{
+    return text + strspn(text, "0123456789");
+}
+
+bool differ_only_in_numbers(const char *a, const char *b)
+{
+    while (*(a = skip_digits(a)) == *(b = skip_digits(b)) && *a)
+        a++, b++;
+    return *a == *b;
+}
 
 /* The letters and digits that show a byte as \xNN say nothing. */
 static const char *skip_shown_bytes(const char *at)
@@ -47,7 +57,7 @@ static bool names_axis(word label, char letter)
         "c f v h u e t q n 1d s space axis dim rho grid coord coords coordinate coordinates node "
         "nodes edge edges face faces cell center centers centre centres";
     const char *rest = label.text + 1;
-    if (label.text[0] == letter && (!rest[strspn(rest, DIGITS)] || word_in(word_of(rest), after)))
+    if (label.text[0] == letter && (!*skip_digits(rest) || word_in(word_of(rest), after)))
         return true;
     const size_t length = strlen(label.text);
     if (length < 2 || label.text[length - 1] != letter)
@@ -84,12 +94,12 @@ char axis_of_label(const char *label)
 
 static size_t number_length(const char *text)
 {
-    const char *end = text + strspn(text, DIGITS);
+    const char *end = skip_digits(text);
     if (*end == '.' && isdigit((unsigned char)end[1]))
-        end += 1 + strspn(end + 1, DIGITS);
+        end = skip_digits(end + 1);
     if ((*end == 'e' || *end == 'E') && (end[1] == '-' || end[1] == '+') &&
         isdigit((unsigned char)end[2]))
-        end += 2 + strspn(end + 2, DIGITS);
+        end = skip_digits(end + 2);
     return (size_t)(end - text);
 }
 

@@ -20,6 +20,9 @@ bool word_in(word wanted, const char *list);
 /* x, y, z, t, c, or i for an axis from which one entry is picked; 0 if the label does not say. */
 char axis_of_label(const char *label);
 
+const char *skip_digits(const char *text);
+bool differ_only_in_numbers(const char *a, const char *b);
+
 /* The last number in a name, as in Step#-1, out_0010 or t=2.5e-3. */
 typedef struct {
     double value;

@@ -105,17 +105,22 @@ batching batching_by_volume(const hyperslab_read *wanted, const hyperslab *whole
     return batching_of(wanted, whole, shape);
 }
 
+/* Moves the start of `part` on, last axis fastest. False if it was the last. */
+static bool move_on(int axis_count, const hyperslab *whole, hyperslab *part)
+{
+    int d = axis_count - 1;
+    for (; d >= 0 && part->hi[d] == whole->hi[d]; d--)
+        part->lo[d] = whole->lo[d];
+    if (d >= 0)
+        part->lo[d] = part->hi[d];
+    return d >= 0;
+}
+
 bool batching_next(batching *batches)
 {
     hyperslab *batch = &batches->batch;
-    if (batches->started) {
-        int d = batches->axis_count - 1;
-        for (; d >= 0 && batch->hi[d] == batches->whole.hi[d]; d--)
-            batch->lo[d] = batches->whole.lo[d];
-        if (d < 0)
-            return false;
-        batch->lo[d] = batch->hi[d];
-    }
+    if (batches->started && !move_on(batches->axis_count, &batches->whole, batch))
+        return false;
     batches->started = true;
     for (int d = 0; d < batches->axis_count; d++)
         batch->hi[d] = min64(batch->lo[d] + batches->shape[d], batches->whole.hi[d]);
@@ -126,16 +131,10 @@ bool chunk_walk_next(chunk_walk *walk)
 {
     const hyperslab_read *wanted = walk->wanted;
     hyperslab *part = &walk->part;
-    if (walk->started) {
-        int d = wanted->axis_count - 1;
-        for (; d >= 0 && part->hi[d] == wanted->indices.hi[d]; d--)
-            part->lo[d] = wanted->indices.lo[d];
-        if (d < 0)
-            return false;
-        part->lo[d] = part->hi[d];
-    } else {
+    if (!walk->started)
         *part = wanted->indices;
-    }
+    else if (!move_on(wanted->axis_count, &wanted->indices, part))
+        return false;
     walk->started = true;
     for (int d = 0; d < wanted->axis_count; d++) {
         const int64_t index = stored_index(wanted, d, part->lo[d]);

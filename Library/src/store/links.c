@@ -79,12 +79,8 @@ hblock_status add_link(link_list *list, const char *path, bool is_hdf5, hblock_e
         TRY(meet(list, real, &kept, error));
     if (!kept)
         return HBLOCK_OK;
-    node *root = list->root;
-    const char **items =
-        arena_grow(list->memory, root->linked.items, root->linked.count, sizeof *items);
-    if (!items)
+    if (!texts_add(list->memory, &list->root->linked, kept))
         return FAIL_MEMORY(error);
-    (root->linked.items = items)[root->linked.count++] = kept;
     return is_hdf5 && !lies_beside(real, list->own_path) ? add_folder(list, dirname(real), error)
                                                          : HBLOCK_OK;
 }

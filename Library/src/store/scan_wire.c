@@ -88,10 +88,7 @@ static void wire_trees(wire *line, node **first)
         }
         WIRE(line, (*place)->may_grow);
         WIRE(line, (*place)->refers_elsewhere);
-        hblock_texts linked = {(*place)->linked.items, (*place)->linked.count};
-        wire_texts(line, &linked);
-        (*place)->linked.items = (const char **)linked.items;
-        (*place)->linked.count = linked.count;
+        wire_texts(line, &(*place)->linked);
         wire_text(line, &(*place)->linked_folders);
         wire_texts(line, &(*place)->data_folders);
         wire_node(line, *place);

@@ -63,13 +63,10 @@ struct node {
     bool has_gaps;        /* It holds integers, of which some were never written. */
     const node *original; /* If set, this only shows that dataset's values in another shape. */
 
-    node *next_step;       /* Of a root: the next step's. */
-    bool may_grow;         /* Of the first root: the writer has not ended. */
-    bool refers_elsewhere; /* Of the first root: the tree shows what other files hold, too. */
-    struct {
-        const char **items;
-        size_t count;
-    } linked;                   /* Of the first root: the real paths of those files. */
+    node *next_step;            /* Of a root: the next step's. */
+    bool may_grow;              /* Of the first root: the writer has not ended. */
+    bool refers_elsewhere;      /* Of the first root: the tree shows what other files hold, too. */
+    hblock_texts linked;        /* Of the first root: the real paths of those files. */
     const char *linked_folders; /* Of the first root: those of HDF5 files elsewhere, or NULL. */
     hblock_texts data_folders;  /* Of an HDF5 file's root: where else raw bytes may come from. */
 };

@@ -1,5 +1,7 @@
 #include "catalog/assembly/assemble.h"
 
+#include "catalog/words.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,7 +32,7 @@ static bool drop_shared_ending(const catalog *c, key_part names[])
             memcmp(names[i].start, names->start, length) != 0)
             return false;
         const char *above = part_before(key, names[i].start - 1);
-        if (above[strspn(above, "0123456789")] == '/')
+        if (*skip_digits(above) == '/')
             return false;
     }
     for (size_t i = 0; i < c->fields.count; i++) {

@@ -15,11 +15,6 @@ static const char *path_of(const step_list *file)
     return file->items->file->path;
 }
 
-static const char *skip_digits(const char *text)
-{
-    return text + strspn(text, "0123456789");
-}
-
 /* Orders out_2 before out_010, which strverscmp does not. */
 static int compare_naturally(const char *a, const char *b)
 {
@@ -38,13 +33,6 @@ static int compare_naturally(const char *a, const char *b)
         b += digits;
     }
     return (unsigned char)*a - (unsigned char)*b;
-}
-
-static bool differ_only_in_numbers(const char *a, const char *b)
-{
-    while (*(a = skip_digits(a)) == *(b = skip_digits(b)) && *a)
-        a++, b++;
-    return *a == *b;
 }
 
 static int by_file_name(const void *a, const void *b)

@@ -64,7 +64,7 @@ static hblock_status adopt_scale(const scale_link *link, h5_guard *guard, hid_t 
     hblock_attribute values = {.name = KEPT_VALUES};
     TRY(h5_survey_sources(guard, id, true, error));
     TRY(h5_measure(id, *scale, error));
-    TRY(h5_read_attributes(id, memory, &(*scale)->attributes, error));
+    TRY(h5_read_attributes(id, memory, *scale, error));
     TRY(h5_read_values(id, MAX_ATTRIBUTE_VALUES, memory, &values, error));
     return node_attach(memory, *scale, values) ? HBLOCK_OK : FAIL_MEMORY(error);
 }

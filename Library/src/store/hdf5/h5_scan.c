@@ -147,7 +147,7 @@ static hblock_status scan_object(group_walk *walk, hid_t id)
     *first = object;
 
     if (info.num_attrs)
-        TRY(h5_read_attributes(id, s->memory, &object->attributes, s->error));
+        TRY(h5_read_attributes(id, s->memory, object, s->error));
     if (info.type == H5O_TYPE_DATASET)
         return scan_dataset(s, id, info.fileno, object);
     if (info.type == H5O_TYPE_GROUP &&

@@ -16,8 +16,7 @@ hblock_status h5_scan(store *file, arena *memory, steps_are_flushes *rule, node 
 /* `object` is an attribute or a dataset. What is neither numbers nor text gets a count of 0. */
 hblock_status h5_read_values(hid_t object, int64_t most_values, arena *memory,
                              hblock_attribute *values, hblock_error *error);
-hblock_status h5_read_attributes(hid_t object, arena *memory, hblock_attributes *attributes,
-                                 hblock_error *error);
+hblock_status h5_read_attributes(hid_t object, arena *memory, node *holder, hblock_error *error);
 
 /* Small tables of names and values, as FLASH keeps its scalars. */
 

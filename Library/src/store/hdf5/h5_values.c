@@ -102,25 +102,21 @@ hblock_status h5_read_values(hid_t object, int64_t most_values, arena *memory,
 
 typedef struct {
     arena *memory;
-    hblock_attributes *attributes;
+    node *holder;
     hblock_status status;
     hblock_error *error;
 } attribute_walk;
 
 static hblock_status add_attribute(hid_t object, const char *name, const attribute_walk *walk)
 {
-    hblock_attributes *list = walk->attributes;
     hblock_attribute added = {.name = arena_copy(walk->memory, name, strlen(name))};
-    hblock_attribute *items = arena_grow(walk->memory, list->items, list->count, sizeof added);
-    if (!added.name || !items)
+    if (!added.name)
         return FAIL_MEMORY(walk->error);
     SCOPED_ID attribute = H5Aopen(object, name, H5P_DEFAULT);
     if (attribute < 0)
         return H5_FAIL(walk->error, "cannot open it");
     TRY(h5_read_values(attribute, MAX_WHOLE_VALUES, walk->memory, &added, walk->error));
-    list->items = items;
-    items[list->count++] = added;
-    return HBLOCK_OK;
+    return node_attach(walk->memory, walk->holder, added) ? HBLOCK_OK : FAIL_MEMORY(walk->error);
 }
 
 static herr_t visit_attribute(hid_t object, const char *name, const H5A_info_t *info, void *context)
@@ -133,10 +129,9 @@ static herr_t visit_attribute(hid_t object, const char *name, const H5A_info_t *
     return walk->status != HBLOCK_OK;
 }
 
-hblock_status h5_read_attributes(hid_t object, arena *memory, hblock_attributes *attributes,
-                                 hblock_error *error)
+hblock_status h5_read_attributes(hid_t object, arena *memory, node *holder, hblock_error *error)
 {
-    attribute_walk walk = {memory, attributes, HBLOCK_OK, error};
+    attribute_walk walk = {memory, holder, HBLOCK_OK, error};
     if (H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_INC, NULL, visit_attribute, &walk) < 0)
         return H5_FAIL(error, "cannot list the attributes");
     return walk.status;
