@@ -42,11 +42,14 @@ class Install(Case):
         call(program, "heat.h5", **options)
         with h5py.File("heat.h5") as file:
             self.assertTrue(np.ptp(next(iter(file["Step#1/Block"].values()))["0"]) > 0)
+        lines = call("example/read", "heat.h5", "u", "Stride=2,2,4").splitlines()
+        self.close(np.loadtxt(lines)[:, :4], [[25 * step, 16, 16, 8] for step in range(5)])
         os.remove("heat.h5")
 
     def build_example(self, setting):
         call("cmake", "-S", SOURCE / "docs/examples", "-B", "example", "-G", "Ninja", setting,
-             "-DHALOBLOCK_BUILD_FORTRAN=ON")
+             "-DHALOBLOCK_BUILD_FORTRAN=ON", "-DCMAKE_BUILD_TYPE=Release",
+             "-DCMAKE_C_FLAGS_RELEASE=-O0", "-DCMAKE_Fortran_FLAGS_RELEASE=-O0")
         call("cmake", "--build", "example")
         self.check_example("example/heat")
         self.check_example("example/heat_fortran")
@@ -65,7 +68,9 @@ class Install(Case):
         call("cc", SOURCE / "docs/examples/heat.c", *flags, "-lm", "-o", "heat")
         self.check_example("./heat", env={**os.environ, "LD_LIBRARY_PATH": folder})
 
-        header = pathlib.Path("moved/include/haloblock.h").read_text()
+        self.assertEqual(glob.glob("moved/include/*.h"), ["moved/include/haloblock.h"])
+        header = (pathlib.Path("moved/include/haloblock.h").read_text()
+                  + (SOURCE / "Library/src/front/haloblock_front.h").read_text())
         declared = re.findall(r"HBLOCK_API .*?(hblock_\w+)\(", header)
         self.assertEqual(exported(library), set(declared))
         reader, = glob.glob("moved/lib*/**/libvtkHaloBlockReader.so", recursive=True)
