@@ -1,4 +1,4 @@
-! The module with `use mpi`: vectors, other types, and arrays that do not fit.
+! The module with `use mpi`: vectors, other types, settings, and arrays that do not fit.
 program test_module
     use, intrinsic :: iso_fortran_env
     use mpi, only: MPI_COMM_WORLD, MPI_Init, MPI_Finalize, MPI_Comm_rank
@@ -72,6 +72,9 @@ program test_module
     call hblock_halo_create(layout, waves, halo, error)
     call refused("must be integers")
     call hblock_file_close(file)
+    call hblock_file_open(comm, "f.h5", file, error, settings=["Strides=2,1,1"])
+    call refused("no setting Strides")
+    call check_settings()
     call hblock_file_open(comm, "absent.h5", file, error)
     call refused("absent.h5")
 
@@ -80,6 +83,25 @@ program test_module
     call MPI_Finalize(code)
 
 contains
+
+    subroutine check_settings()
+        type(hblock_layout) :: part
+        real(real64), allocatable :: values(:, :, :, :)
+        call hblock_file_open(comm, "f.h5", file, &
+                              settings=[character(30) :: "Stride=2,1,1", "", "Region=0,-1,1,4,0,-1"])
+        call hblock_field_size(file, 1, "v", found, components)
+        call require(all(found == [5, 4, 5]), "the size with settings")
+        call hblock_layout_create(comm, found, part)
+        call hblock_layout_bounds(part, first, last)
+        allocate (values(2, first(1):last(1), first(2):last(2), first(3):last(3)))
+        call hblock_read(file, 1, "v", part, values)
+        do concurrent (c=1:2, i=first(1):last(1), j=first(2):last(2), k=first(3):last(3))
+            values(c, i, j, k) = values(c, i, j, k) - (1000 * c + 2 * (i - 1) + 10 * j + 100 * (k - 1))
+        end do
+        call require(all(values == 0), "the values with settings")
+        call hblock_layout_destroy(part)
+        call hblock_file_close(file)
+    end subroutine
 
     subroutine require(condition, what)
         logical, intent(in) :: condition
