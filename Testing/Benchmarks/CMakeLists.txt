@@ -19,4 +19,4 @@ endforeach()
 # It only has to run and to find equal values: no test judges a time.
 haloblock_add_test(benchmark-runs TIMEOUT 600 ENVIRONMENT ${plugin_environment}
   COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/bench.py"
-    --build "${PROJECT_BINARY_DIR}" --folder . --edge 64 --repeats 1 all)
+    --build "${PROJECT_BINARY_DIR}" --folder . --edge 64 --repeats 1 --check all)

@@ -23,10 +23,41 @@ NOISE = 0.02  # Seconds. A smaller difference between two pictures means nothing
 DISPLAY = ["xvfb-run", "-a", "-s", "-screen 0 1280x1024x24 -noreset"]
 
 
+def launcher(ranks):
+    return ["mpirun", "-n", str(ranks), *(["--bind-to", "none"] if ranks == 1 else [])]
+
+
+class Loader:
+    """A pvbatch that runs load.py. Its ranks sleep on their pipes between requests."""
+
+    def __init__(self, ranks, build, folder):
+        stem, self.pipes = f"{tempfile.mkdtemp(dir=folder)}/pipe", []
+        for rank in range(ranks):
+            os.mkfifo(f"{stem}.{rank}")
+            self.pipes.append(open(f"{stem}.{rank}", "r+b", buffering=0))
+        self.process = subprocess.Popen(
+            [*launcher(ranks), "pvbatch", "--dr", "--symmetric", HERE / "load.py", stem,
+             build / "lib/libbench_limit.so"], stdout=subprocess.PIPE, text=True)
+
+    def ask(self, cases):
+        for pipe in self.pipes:
+            pipe.write(json.dumps(cases).encode() + b"\n")
+        for line in self.process.stdout:
+            if line.startswith("Results: "):
+                return json.loads(line.removeprefix("Results: "))
+        raise RuntimeError("load.py has failed")
+
+    def close(self):
+        for pipe in self.pipes:
+            pipe.close()
+        self.process.communicate()
+        assert self.process.returncode == 0, "load.py has failed"
+
+
 class Bench:
     def __init__(self, options, folder):
         self.build, self.edge, self.repeats = options.build, options.edge, options.repeats
-        self.folder = folder
+        self.folder, self.is_check, self.loaders = folder, options.check, {}
         small, large = self.edge // 8, self.edge // 2
         self.layouts = {"contiguous": {}, f"{small}³": dict(chunk=small),
                         f"{large}³": dict(chunk=large),
@@ -42,18 +73,24 @@ class Bench:
         return self.file(name, **self.layouts[name])
 
     def launch(self, ranks, *command, wrapper=()):
-        binding = ["--bind-to", "none"] if ranks == 1 else []
-        return subprocess.run([*wrapper, "mpirun", "-n", str(ranks), *binding, *map(str, command)],
+        return subprocess.run([*wrapper, *launcher(ranks), *map(str, command)],
                               check=True, stdout=subprocess.PIPE, text=True).stdout
 
     def load(self, ranks, cases):
         defaults = dict(readers=["haloblock", *PEERS], ghosts=0, repeats=self.repeats)
-        results = self.folder / "results.json"
-        self.launch(ranks, "pvbatch", "--dr", "--symmetric", HERE / "load.py",
-                    json.dumps([{**defaults, **case} for case in cases]), results,
-                    self.build / "lib/libbench_limit.so")
+        setting = ranks, str(os.environ), resource.getrlimit(resource.RLIMIT_NOFILE)
+        if setting not in self.loaders:
+            self.loaders[setting] = Loader(ranks, self.build, self.folder)
+        once = dict(repeats=1) if self.is_check else {}
+        results = self.loaders[setting].ask([{**defaults, **case, **once} for case in cases])
+        if not self.is_check:  # What one measurement leaves in the heap would change the next.
+            self.close()
         return [{**result, "peer": min(result.get(peer, float("inf")) for peer in PEERS)}
-                for result in json.loads(results.read_text())]
+                for result in results]
+
+    def close(self):
+        while self.loaders:
+            self.loaders.popitem()[1].close()
 
     def draw(self, cases):
         results = self.folder / "results.json"
@@ -180,7 +217,8 @@ def exchange(bench):
 def writing(bench):
     if not (bench.build / "bin/bench_write").exists():
         return print("\nWriting is not compared: that needs a parallel HDF5.")
-    lines = bench.launch(2, bench.build / "bin/bench_write", bench.edge, bench.folder / "out.h5")
+    lines = bench.launch(2, bench.build / "bin/bench_write", bench.edge, bench.folder / "out.h5",
+                         2 if bench.is_check else 100)
     rows = [json.loads(line) for line in lines.splitlines()]
     report.table("Writing a step into the page cache, on 2 ranks",
                  ["Ghost layers in memory", "HaloBlock, s", "Collective H5Dwrite, s", "Speed-up"],
@@ -205,7 +243,8 @@ def cluster(bench):
     count, folder, rows = 1000 * bench.edge // 512, bench.folder / "series", []
     fields.series(folder, count)
     results, counts = bench.folder / "results.json", bench.folder / "counts.txt"
-    for ranks, sharing in (1, "Auto"), (6, "Off"), (6, "Auto"):
+    runs = [(2, "Auto")] if bench.is_check else [(1, "Auto"), (6, "Off"), (6, "Auto")]
+    for ranks, sharing in runs:
         counts.write_text("")
         bench.launch(ranks, "env", f"LD_PRELOAD={bench.build}/lib/libbench_latency.so",
                      f"SLOW_FOLDER={folder}/", f"SLOW_COUNTS={counts}", "pvbatch", "--dr",
@@ -340,6 +379,8 @@ def main():
     parser.add_argument("--edge", type=int, default=512,
                         help="points on each axis, a multiple of 64")
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--check", action="store_true",
+                        help="only see that the parts run; their times then mean nothing")
     options = parser.parse_args()
     if set(options.parts) - {*parts, "all"}:
         parser.error(f"the parts are {', '.join(parts)}")
@@ -348,6 +389,7 @@ def main():
         bench = Bench(options, pathlib.Path(folder).resolve())
         for name in parts if "all" in options.parts else options.parts or ["headline"]:
             parts[name](bench)
+        bench.close()
 
 
 if __name__ == "__main__":

@@ -1,4 +1,7 @@
-"""pvbatch --symmetric load.py CASES RESULTS LIMIT_LIBRARY: times the readers in turn."""
+"""pvbatch --symmetric load.py PIPES LIMIT_LIBRARY: times the readers in turn.
+
+Each line of the pipe PIPES.<rank> is a list of cases. A line of results is printed for each.
+"""
 import ctypes
 import functools
 import json
@@ -79,7 +82,7 @@ def load(name, case):
 
 
 def bare_read(case):
-    library, number = ctypes.CDLL(sys.argv[3]), ctypes.c_int64
+    library, number = ctypes.CDLL(sys.argv[2]), ctypes.c_int64
     library.bare_read.restype = ctypes.c_void_p
     path = pathlib.Path(case["path"])
     size, chunks, chunk_bytes = path.stat().st_size // WORLD.size, np.zeros((0, 2), "i8"), 0
@@ -152,6 +155,8 @@ def measure(case):
     return {"memory": memory, **{name: statistics.median(all) for name, all in seconds.items()}}
 
 
-results = [measure(case) for case in json.loads(sys.argv[1])]
-if WORLD.rank == 0:
-    pathlib.Path(sys.argv[2]).write_text(json.dumps(results))
+with open(f"{sys.argv[1]}.{WORLD.rank}") as requests:
+    for line in requests:
+        results = [measure(case) for case in json.loads(line)]
+        if WORLD.rank == 0:
+            os.write(1, f"\nResults: {json.dumps(results)}\n".encode())

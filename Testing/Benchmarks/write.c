@@ -1,4 +1,4 @@
-/* bench_write EDGE PATH, on two ranks: the writer against a collective H5Dwrite. Prints JSON. */
+/* bench_write EDGE PATH SMALL_STEPS, on two ranks: the writer against H5Dwrite. Prints JSON. */
 #include "timing.h"
 
 #include "store/hdf5/h5.h"
@@ -10,7 +10,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-enum { ROUNDS = 7, SMALL_EDGE = 16, SMALL_STEPS = 100 };
+enum { ROUNDS = 7, SMALL_EDGE = 16 };
 /* A file for each step needs no journal. Only SYNCED syncs. */
 typedef enum { FILE_PER_STEP, JOURNAL, SYNCED, NFS_WAY, COLLECTIVE_HDF5, WAYS } way;
 
@@ -77,7 +77,7 @@ static void check_and_remove(const hblock_comm *comm, const char *path, const hb
     hblock_file *file;
     void *found = hblock_buffer_create(bytes);
     require(
-        !hblock_file_open(&path, 1, NULL, &file, NULL) &&
+        !hblock_run_open(comm, &path, 1, NULL, &file, NULL) &&
         !hblock_read(comm, file, 0, "f", field->layout, field->ghosts, &found, NULL, NULL, NULL));
     require(memcmp(found, values, bytes) == 0);
     hblock_buffer_release(found);
@@ -139,11 +139,11 @@ int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
     hblock_comm *comm = NULL;
-    require(argc == 3 && !hblock_comm_create(MPI_COMM_WORLD, &comm, NULL) &&
+    require(argc == 4 && !hblock_comm_create(MPI_COMM_WORLD, &comm, NULL) &&
             hblock_comm_size(comm) == 2);
     for (int64_t radius = 0; radius <= 2; radius += 2)
         time_writes(comm, argv[2], strtol(argv[1], NULL, 10), radius, 1);
-    time_writes(comm, argv[2], SMALL_EDGE, 0, SMALL_STEPS);
+    time_writes(comm, argv[2], SMALL_EDGE, 0, (int)strtol(argv[3], NULL, 10));
     hblock_comm_destroy(&comm);
     return MPI_Finalize();
 }
