@@ -1,8 +1,7 @@
 option(HALOBLOCK_FUZZ "Link the fuzz targets to libFuzzer; the flags must instrument the code" OFF)
 
 foreach(name chunks names files containers)
-  add_executable(fuzz_${name} fuzz_${name}.c no_helper.c)
-  target_link_options(fuzz_${name} PRIVATE LINKER:--wrap=posix_spawn)
+  add_executable(fuzz_${name} fuzz_${name}.c)
   target_link_libraries(fuzz_${name} PRIVATE test_support)
   if(HALOBLOCK_FUZZ)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

@@ -10,6 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     FILE *file = fopen("fuzzed", "wb");
     REQUIRE(file && fwrite(data, 1, size, file) == size && fclose(file) == 0, "cannot write");
-    visit_file("fuzzed", NULL);
+    visit_file("fuzzed", (const char *[]){NULL});
+    visit_file("fuzzed", LIST_OF("CoordinateSystem=Globe", "Collocate=On", "Periodic=1,0,0"));
     return 0;
 }

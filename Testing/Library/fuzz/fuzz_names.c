@@ -30,7 +30,7 @@ static void take_as_name(const char *name)
 
 static void take_as_numbers(const char *text)
 {
-    const hblock_attribute attribute = {"", HBLOCK_TEXT, 1, &text};
+    const hblock_attribute attribute = {"", HBLOCK_TEXT, 1, .values = &text};
     double few[3], many[9];
     const int count = attribute_numbers(&attribute, many, 9);
     REQUIRE(attribute_numbers(&attribute, few, 3) == (count > 3 ? 0 : count), "the counts differ");

@@ -19,5 +19,7 @@ int main(int count, char *paths[])
         LLVMFuzzerTestOneInput(data, size);
         free(data);
     }
+    if (check_seeds)
+        check_seeds();
     return 0;
 }
