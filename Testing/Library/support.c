@@ -4,13 +4,31 @@
 #include "base/comm.h"
 #include "base/numbers.h"
 #include "base/types.h"
+#include "mpi_watch.h"
 
+#include <errno.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 hblock_comm *world;
 int my_rank, rank_count = 1;
 hblock_error error;
+bool uses_helper = true;
+
+/* The linker sends the library's calls here. */
+// NOLINTBEGIN(bugprone-reserved-identifier)
+__typeof__(posix_spawn) __real_posix_spawn;
+
+int __wrap_posix_spawn(pid_t *child, const char *path, const posix_spawn_file_actions_t *actions,
+                       const posix_spawnattr_t *attributes, char *const words[],
+                       char *const settings[])
+{
+    return uses_helper ? __real_posix_spawn(child, path, actions, attributes, words, settings)
+                       : ENOENT;
+}
+// NOLINTEND(bugprone-reserved-identifier)
 
 void start_ranks(void)
 {
@@ -26,6 +44,7 @@ int stop_ranks(int failures)
 {
     hblock_comm_destroy(&world);
 #ifdef HBLOCK_WITH_MPI
+    require_no_mpi_objects();
     MPI_Finalize();
 #endif
     return failures;
@@ -34,6 +53,12 @@ int stop_ranks(int failures)
 void wait_for_all(void)
 {
     OK(hblock_comm_agree(world, HBLOCK_OK, &error));
+}
+
+void skip_program(const char *reason)
+{
+    fprintf(stderr, "Skipped: %s\n", reason);
+    exit(stop_ranks(77));
 }
 
 void give_up(const char *file, int line, const char *format, ...)
@@ -167,11 +192,25 @@ void run_once(const char *command)
     wait_for_all();
 }
 
-hblock_file *open_file(const char *path)
+hblock_file *open_with(const char *path, const char *const settings[])
 {
     hblock_file *file;
-    OK(hblock_file_open(&path, 1, NULL, &file, &error));
+    OK(hblock_run_open(NULL, &path, 1, settings, &file, &error));
     return file;
+}
+
+hblock_file *open_file(const char *path)
+{
+    return open_with(path, NULL);
+}
+
+bool warns(const hblock_file *file)
+{
+    hblock_note note;
+    for (int i = 0; hblock_file_note(file, i, &note); i++)
+        if (note.is_warning && !strstr(note.text, "The helper program"))
+            return true;
+    return false;
 }
 
 const char *corpus_path(const char *name)

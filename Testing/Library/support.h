@@ -9,16 +9,20 @@
 
 #include <cmocka.h>
 
-#include "haloblock.h"
+#include "front/haloblock_front.h"
 
 /* All ranks; NULL without MPI. */
 extern hblock_comm *world;
 extern int my_rank, rank_count;
 extern hblock_error error;
+/* Starting the helper takes longer than scanning a small file, so loops may do without it. */
+extern bool uses_helper;
 
 void start_ranks(void);
 int stop_ranks(int failures);
 void wait_for_all(void);
+/* Collective. Ends the program with the status that ctest shows as skipped. */
+__attribute__((noreturn)) void skip_program(const char *reason);
 
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 #define RUN_TESTS(...)                                                \
@@ -64,7 +68,12 @@ void free_blocks(void **blocks);
 void **formula_blocks(const hblock_field *field, int64_t step);
 /* Collective. Rank 0 runs a shell command, which must succeed. */
 void run_once(const char *command);
+#define LIST_OF(...) ((const char *const[]){__VA_ARGS__, NULL})
+/* Each rank opens it alone. */
+hblock_file *open_with(const char *path, const char *const settings[]);
 hblock_file *open_file(const char *path);
+/* Whether it has a warning, but for the one about a missing helper. */
+bool warns(const hblock_file *file);
 /* For a test with "corpus" in its name. The text lasts until the next call. */
 const char *corpus_path(const char *name);
 

@@ -5,6 +5,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/comm.h"
+#include "pieces.h"
 #include "steps.h"
 #include "store/paths.h"
 
@@ -46,8 +48,10 @@ static void show(hblock_reader *reader, int step, int next, int other)
     drop_from_cache(next);
     drop_from_cache(other);
     wait_for_all();
-    const double before = cached_share(other); /* A file system in memory drops nothing. */
-    const hblock_update update = {sizeof update, my_rank, rank_count, .has_time = true,
+    const double before = cached_share(other); /* The last fetch may not have ended. */
+    assert_true(cached_share(next) < 0.5);
+    wait_for_all();
+    const hblock_update update = {my_rank, rank_count, .has_time = true,
                                   .time = hblock_reader_contents(reader)->times[step]};
     OK(hblock_reader_read(reader, world, &update, &error));
     for (int tries = 0; tries < 3000 && cached_share(next) < 0.9; tries++)
@@ -66,12 +70,10 @@ TEST(the_next_step_in_the_direction_of_play_is_fetched)
         for (int64_t number = 0; number < 4; number++)
             OK(write_step(writer, number, 100));
         OK(hblock_writer_close(&writer, &error));
-        hblock_reader *reader;
-        OK(hblock_reader_create(&reader, &error));
-        hblock_reader_set_texts(
-            reader, "FileName",
-            (const char *[]){"run_000000.h5", "run_000001.h5", "run_000002.h5", "run_000003.h5"},
-            4);
+        drop_from_cache(0);
+        if (!comm_all(world, cached_share(0) < 0.5))
+            skip_program("this file system keeps its files in memory");
+        hblock_reader *reader = new_reader("run_00000?.h5", NULL);
         OK(hblock_reader_prepare_together(reader, world, &error));
         show(reader, 2, 3, 1);
         show(reader, 1, 0, 3);

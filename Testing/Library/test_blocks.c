@@ -2,7 +2,7 @@
 #include "samples.h"
 
 #include "base/numbers.h"
-#include "read/read.h"
+#include "read/reading.h"
 
 #include <math.h>
 
@@ -98,6 +98,8 @@ TEST(a_field_of_blocks_in_many_files_is_read_as_one)
     stored_component only = {.component_count = 1};
     assert_true(blocks_index(&memory, blocks, FILES, &only.blocks));
     stored_field stored = {.type = HBLOCK_FLOAT64, .component_count = 1, .components = {&only, 1}};
+    const view chosen = {.settings = &(run_settings){.threads = 3}};
+    chunk_cache cache = {0};
     for (int round = 0; round < 40; round++) {
         sampled_field field = {"f", files, .at.stored = &stored};
         hblock_box box = {0};
@@ -110,8 +112,9 @@ TEST(a_field_of_blocks_in_many_files_is_read_as_one)
             box.hi[a] = axis.count;
         }
         double values[13 * 11 * 9], *next = values;
-        reading shared = reading_begin(&(hblock_read_options){.threads = 3}, 1);
-        OK(read_box_alone(&shared, &field, box_memory_dense(box, values, sizeof *values), &error));
+        box_memory place = box_memory_dense(box, values, sizeof *values);
+        reading shared = reading_begin(NULL, &chosen, &cache, NULL);
+        OK(reading_fill(&shared, &field, box, &place, 1, &error));
         reading_end(&shared);
         FOR_EACH_INDEX (at, box) {
             int64_t index[3];

@@ -18,7 +18,7 @@ class Helper(Case):
         return "Warning: The helper program scan_helper" in told
 
     def test_a_copy_of_the_library(self):
-        library, = glob.glob(f"{PROGRAMS.parent}/lib*/**/libhaloblock.so.0", recursive=True)
+        library, = glob.glob(f"{PROGRAMS.parent}/lib*/**/libhaloblock.so.?.?", recursive=True)
         os.mkdir("copy")
         shutil.copy(library, "copy")
         self.assertTrue(self.warns())

@@ -1,4 +1,5 @@
 /* More than 2^31 points, and more than a chunk can hold. */
+#include "pieces.h"
 #include "samples.h"
 #include "steps.h"
 
@@ -33,31 +34,23 @@ TEST(every_plane_lands_in_its_place)
     if (my_rank == 0)
         write_markers();
     wait_for_all();
-    hblock_file *file = open_file("huge.h5");
-    hblock_piece *piece;
-    OK(hblock_piece_create(&piece, &error));
-    const hblock_piece_request request = {
-        .arrays = (int[]){0}, .array_count = 1, .ghost_levels = 1};
-    OK(hblock_piece_read(piece, world, file, &request, &error));
-    hblock_piece_block boxes;
-    assert_true(hblock_piece_boxes(piece, 0, &boxes));
-    const hblock_box box = boxes.points;
-    const uint8_t *row = hblock_piece_values(piece, 0, 0);
+    hblock_reader *reader = new_reader("huge.h5", NULL);
+    OK(read_piece(reader, 1));
+    const hblock_box box = box_of(reader, 0, false, true);
+    assert_true(box.hi[2] - box.lo[2] >= NZ / rank_count);
+    const uint8_t *row = hblock_reader_array(reader, 0, 0)->values;
     for (int64_t z = box.lo[2], at[2]; z < box.hi[2]; z++) {
         const uint8_t value = marker(z, at);
         for (int64_t y = box.lo[1]; y < box.hi[1]; y++, row += NX)
             assert_int_equal(row[at[0]], y == at[1] ? value : 0);
     }
-    hblock_piece_destroy(&piece);
-    hblock_file_close(&file);
+    hblock_reader_destroy(&reader);
     if (my_rank == 0)
         assert_int_equal(remove("huge.h5"), 0);
 }
 
 TEST(a_block_of_more_than_4_gib_is_split)
 {
-    if (rank_count > 1)
-        return;
     hblock_layout *layout = layout_for((int64_t[]){NX, NY, NZ});
     uint16_t *values = hblock_buffer_create((size_t)NX * NY * NZ * sizeof *values);
     for (int64_t z = 0, at[2]; z < NZ; z++) {
@@ -87,5 +80,14 @@ TEST(a_block_of_more_than_4_gib_is_split)
     }
 }
 
-RUN_TESTS(cmocka_unit_test(every_plane_lands_in_its_place),
-          cmocka_unit_test(a_block_of_more_than_4_gib_is_split))
+/* Several ranks would have smaller blocks, so only a single one has the second test. */
+int main(void)
+{
+    const struct CMUnitTest reading[] = {cmocka_unit_test(every_plane_lands_in_its_place)},
+                            writing[] = {cmocka_unit_test(a_block_of_more_than_4_gib_is_split)};
+    start_ranks();
+    int failures = cmocka_run_group_tests(reading, NULL, NULL);
+    if (rank_count == 1)
+        failures += cmocka_run_group_tests(writing, NULL, NULL);
+    return stop_ranks(failures);
+}

@@ -175,9 +175,10 @@ static int check_wreck(const char *path, int least)
     }
     const int count = hblock_file_step_count(file);
     assert_in_range(count, least, least + 1);
+    assert_false(warns(file));
     hblock_note note;
     for (int i = 0; hblock_file_note(file, i, &note); i++)
-        REQUIRE(!note.is_warning && !strstr(note.text, "Left out"), "%s", note.text);
+        REQUIRE(!strstr(note.text, "Left out"), "%s", note.text);
     for (int step = 0; step < count; step++)
         if (step == 0 || step >= count - 2)
             check_step_contents(file, step, step, rank_count);
@@ -205,11 +206,14 @@ static void check_wrecks(int at_least)
     for (int rank = 0; rank < rank_count; rank++)
         for (int i = 0; i < all[rank].count; i += rank == 0 && rank_count > 1 ? 5 : 1) {
             const char *path = wreck_name(rank, i);
+            uses_helper = i % 20 == 10;
             const int count = check_wreck(path, all[rank].ended[i]);
+            uses_helper = false;
             append(path, count, 1, HBLOCK_COMPRESSION_NONE);
             assert_int_equal(check_wreck(path, count + 1), count + 1);
             check_plain(path);
         }
+    uses_helper = true;
     free(all);
     wrecks.count = 0;
     run_once("test -z \"$(find . -name '*.part')\" && rm -f wreck* run*");

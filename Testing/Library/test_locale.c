@@ -15,9 +15,7 @@ TEST(an_attribute_named_TIME_is_found_in_turkish)
     setenv("LOCPATH", ".", true);
     assert_non_null(setlocale(LC_ALL, "tr_TR.UTF-8"));
 
-    hblock_file *file;
-    OK(hblock_file_open((const char *[]){"run.h5"}, 1,
-                        &(hblock_file_options){.fields_optional = true}, &file, &error));
+    hblock_file *file = open_with("run.h5", LIST_OF("FieldsOptional=On", "VerticalScale=0.5"));
     hblock_step_info first;
     assert_true(hblock_file_step(file, 0, &first) && first.time == 2.5);
     hblock_file_close(&file);

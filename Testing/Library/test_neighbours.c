@@ -34,12 +34,8 @@ static void make_file(void)
 
 static double first_value(const hblock_file *file)
 {
-    hblock_piece *piece;
-    OK(hblock_piece_create(&piece, &error));
-    OK(hblock_piece_read(piece, NULL, file, &(hblock_piece_request){.arrays = (int[]){0}, 1},
-                         &error));
-    const double value = *(const double *)hblock_piece_values(piece, 0, 0);
-    hblock_piece_destroy(&piece);
+    double value;
+    OK(hblock_read_slice(file, 0, "f", &(hblock_slice){.count = {1, 1, 1}}, &value, NULL, &error));
     return value;
 }
 
@@ -50,8 +46,7 @@ TEST(a_file_that_is_open_with_another_close_degree)
         SCOPED_ID access = H5Pcreate(H5P_FILE_ACCESS);
         H5Pset_fclose_degree(access, degree);
         SCOPED_ID other = H5Fopen(path, H5F_ACC_RDONLY, access);
-        hblock_file *file;
-        OK(hblock_file_open(&path, 1, NULL, &file, &error));
+        hblock_file *file = open_file(path);
         assert_true(first_value(file) == 1);
         hblock_file_close(&file);
         assert_true(H5Iis_valid(other) > 0);
@@ -61,8 +56,7 @@ TEST(a_file_that_is_open_with_another_close_degree)
 TEST(writes_that_have_not_been_flushed)
 {
     make_file();
-    hblock_file *file;
-    OK(hblock_file_open(&path, 1, NULL, &file, &error));
+    hblock_file *file = open_file(path);
     SCOPED_ID writer = H5Fopen(path, H5F_ACC_RDWR, H5P_DEFAULT);
     SCOPED_ID dataset = H5Dopen2(writer, "f", H5P_DEFAULT);
     set_values(dataset, 2);
@@ -80,9 +74,9 @@ TEST(an_old_kind_of_error_handler_is_kept)
     int count = 0;
     H5Eset_auto1(count_errors, &count);
     make_file();
-    assert_true(hblock_file_probe(path));
+    assert_true(hblock_reader_offers(path));
     assert_int_equal(truncate(path, 100), 0);
-    assert_false(hblock_file_probe(path));
+    assert_false(hblock_reader_offers(path));
     assert_int_equal(count, 0);
     assert_true(H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT) < 0);
     assert_int_equal(count, 1);
@@ -138,14 +132,13 @@ TEST(a_profile_keeps_its_threads_through_all_tiles)
         h5_release(&(hid_t){
             H5Dcreate2(file, "f", H5T_NATIVE_FLOAT, space, H5P_DEFAULT, creation, H5P_DEFAULT)});
     }
-    hblock_file *file;
+    hblock_file *file = open_with("large.h5", LIST_OF("Threads=3"));
     hblock_profile *profile;
     int most = 0;
-    OK(hblock_file_open((const char *[]){"large.h5"}, 1, NULL, &file, &error));
     OK(hblock_profile_create(&(hblock_profile_spec){{512, 512, 320}, 2, .type = HBLOCK_FLOAT32},
                              &profile, &error));
-    OK(hblock_profile_read(profile, NULL, file, &(hblock_selection){0}, 0,
-                           &(hblock_read_options){3, false, note_threads, &most}, &error));
+    OK(hblock_profile_read(profile, NULL, file, 0, "f",
+                           &(hblock_read_options){false, note_threads, &most}, &error));
     assert_int_equal(most, 3);
     hblock_profile_destroy(&profile);
     hblock_file_close(&file);

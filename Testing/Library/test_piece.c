@@ -1,3 +1,5 @@
+/* A rank's piece of a mesh, as the reader gives it. */
+#include "pieces.h"
 #include "samples.h"
 
 #include "base/comm.h"
@@ -6,46 +8,43 @@
 
 typedef struct {
     sample spec;
-    hblock_file *file;
-    hblock_piece *piece;
-    hblock_piece_request request;
     bool on_cells;
+    int64_t first[3], last[3], stride[3];
+    hblock_reader *reader;
+    hblock_update update;
 } scene;
 
 static scene set_up(sample spec, bool on_cells)
 {
-    static const int first_array[] = {0};
-    scene s = {spec, .request = {.arrays = first_array, .array_count = 1}, .on_cells = on_cells};
+    uses_helper = draw(0, 15) == 0;
     write_sample("piece.h5", &spec);
-    const hblock_file_options options = {.centering = on_cells ? HBLOCK_CENTERING_CELLS : 0};
-    OK(hblock_file_open((const char *[]){"piece.h5"}, 1, &options, &s.file, &error));
-    OK(hblock_piece_create(&s.piece, &error));
-    return s;
+    return (scene){
+        spec, on_cells, .stride = {1, 1, 1}, .update = {my_rank, .pieces = rank_count},
+        .reader = new_reader(
+            "piece.h5", LIST_OF("GhostLevels=0", on_cells ? "Centering=Cells" : "Centering=Auto"))};
 }
 
-static void tear_down(scene *s)
+static const float *values_of(const scene *s, int64_t block)
 {
-    hblock_piece_destroy(&s->piece);
-    hblock_file_close(&s->file);
+    return hblock_reader_array(s->reader, block, 0)->values;
 }
 
 static void check_block(const scene *s, int64_t block, const hblock_mesh *mesh)
 {
-    hblock_piece_block boxes;
-    assert_true(hblock_piece_boxes(s->piece, block, &boxes));
-    const hblock_selection *part = &s->request.selection;
+    const hblock_box owned = box_of(s->reader, block, false, false),
+                     points = box_of(s->reader, block, false, true);
     for (int a = 0; a < 3; a++) {
-        const int64_t below = boxes.owned_points.lo[a] - s->request.ghost_levels;
-        const int64_t above = boxes.owned_points.hi[a] + s->request.ghost_levels;
-        assert_int_equal(boxes.points.lo[a], below < 0 ? 0 : below);
-        assert_int_equal(boxes.points.hi[a], above > mesh->points[a] ? mesh->points[a] : above);
+        const int64_t below = owned.lo[a] - s->update.ghost_levels;
+        const int64_t above = owned.hi[a] + s->update.ghost_levels;
+        assert_int_equal(points.lo[a], below < 0 ? 0 : below);
+        assert_int_equal(points.hi[a], above > mesh->points[a] ? mesh->points[a] : above);
     }
-    const hblock_box box = s->on_cells ? boxes.cells : boxes.points;
-    const float *next = hblock_piece_values(s->piece, 0, block);
+    const hblock_box box = box_of(s->reader, block, s->on_cells, true);
+    const float *next = values_of(s, block);
     FOR_EACH_INDEX (at, box) {
         int64_t stored[3];
         for (int a = 0; a < 3; a++)
-            stored[a] = part->first[a] + at[a] * (part->stride[a] ? part->stride[a] : 1);
+            stored[a] = s->first[a] + at[a] * s->stride[a];
         REQUIRE(*next++ == sample_value(&s->spec, stored), "wrong at %ld %ld %ld", at[0], at[1],
                 at[2]);
     }
@@ -53,34 +52,40 @@ static void check_block(const scene *s, int64_t block, const hblock_mesh *mesh)
 
 static hblock_cost read_and_check(const scene *s, const hblock_comm *comm)
 {
-    OK(hblock_piece_read(s->piece, comm, s->file, &s->request, &error));
+    OK(hblock_reader_read(s->reader, comm, &s->update, &error));
     hblock_mesh mesh;
-    OK(hblock_file_mesh(s->file, &s->request.selection, &mesh, &error));
+    OK(hblock_file_mesh(run_of(s->reader), 0, 0, &mesh, &error));
     int64_t cells = 1, owned = 0;
     for (int a = 0; a < 3; a++)
         cells *= mesh.points[a] > 1 ? mesh.points[a] - 1 : 1;
-    hblock_piece_block boxes;
-    for (int64_t block = 0; hblock_piece_boxes(s->piece, block, &boxes); block++) {
+    for (int64_t block = 0; block < held_blocks(s->reader); block++) {
         check_block(s, block, &mesh);
-        owned += hblock_box_volume(boxes.owned_cells);
+        owned += hblock_box_volume(box_of(s->reader, block, true, false));
     }
     assert_int_equal(comm_node_sum(world, (double)owned), cells);
-    return hblock_piece_cost(s->piece, 0);
+    return cost_of(s->reader);
 }
 
 static scene draw_scene(void)
 {
     sample spec = {.type = HBLOCK_FLOAT32, .filters = draw(0, 1) ? "sd" : ""};
-    hblock_selection part = {0};
     for (int a = 0; a < 3; a++) {
         spec.size[a] = draw(0, 5) ? draw(2, 20) : 1;
         spec.chunk[a] = draw(1, spec.size[a]);
-        part.first[a] = draw(0, 1) ? draw(0, spec.size[a] / 2) : 0;
-        part.end[a] = draw(0, 1) ? draw(part.first[a] + 1, spec.size[a]) : 0;
-        part.stride[a] = draw(0, 3);
     }
     scene s = set_up(spec, draw(0, 1));
-    s.request.selection = part;
+    double region[6], stride[3];
+    for (size_t a = 0; a < 3; a++) {
+        const bool reaches_end = draw(0, 1);
+        s.first[a] = draw(0, 1) ? draw(0, spec.size[a] / 2) : 0;
+        s.last[a] = reaches_end ? spec.size[a] - 1 : draw(s.first[a], spec.size[a] - 1);
+        s.stride[a] = draw(0, 1) ? draw(2, 3) : 1;
+        region[2 * a] = (double)s.first[a];
+        region[2 * a + 1] = reaches_end ? -1 : (double)s.last[a];
+        stride[a] = (double)s.stride[a];
+    }
+    hblock_reader_set_numbers(s.reader, "Region", region, 6);
+    hblock_reader_set_numbers(s.reader, "Stride", stride, 3);
     return s;
 }
 
@@ -88,12 +93,10 @@ TEST(pieces_tile_any_region_with_and_without_messages)
 {
     for (int trial = 0; trial < 100; trial++) {
         scene s = draw_scene();
-        s.request.ghost_levels = (int)draw(0, 3);
-        s.request.piece = my_rank;
-        s.request.pieces = rank_count;
-        s.request.options.reference_path = trial % 5 == 0;
+        s.update.ghost_levels = (int)draw(0, 3);
+        s.update.options.reference_path = trial % 5 == 0;
         read_and_check(&s, trial % 3 ? world : NULL);
-        tear_down(&s);
+        hblock_reader_destroy(&s.reader);
     }
 }
 
@@ -105,21 +108,19 @@ TEST(other_ghost_levels_need_no_file)
         if (my_rank == 0)
             assert_int_equal(remove("piece.h5"), 0);
         for (int change = 0; change < 3; change++) {
-            s.request.ghost_levels = (int)draw(0, 4);
+            s.update.ghost_levels = (int)draw(0, 4);
             assert_int_equal(read_and_check(&s, world).bytes_read, 0);
         }
-        tear_down(&s);
+        hblock_reader_destroy(&s.reader);
     }
 }
 
 static int64_t chunks_with_a_sample(const scene *s)
 {
     int64_t chunks = 1;
-    const hblock_selection *part = &s->request.selection;
     for (int a = 0; a < 3; a++) {
         int64_t count = 0, last = -1;
-        for (int64_t i = part->first[a]; i < (part->end[a] ? part->end[a] : s->spec.size[a]);
-             i += part->stride[a] ? part->stride[a] : 1) {
+        for (int64_t i = s->first[a]; i <= s->last[a]; i += s->stride[a]) {
             count += i / s->spec.chunk[a] != last;
             last = i / s->spec.chunk[a];
         }
@@ -132,12 +133,12 @@ TEST(each_wanted_chunk_is_decoded_once_and_no_other)
 {
     for (int trial = 0; trial < 100; trial++) {
         scene s = draw_scene();
-        s.request.ghost_levels = (int)draw(0, 2);
+        s.update.ghost_levels = (int)draw(0, 2);
         const hblock_cost cost = read_and_check(&s, world);
         if (*s.spec.filters)
             assert_int_equal(comm_node_sum(world, (double)cost.chunks_decoded),
                              chunks_with_a_sample(&s));
-        tear_down(&s);
+        hblock_reader_destroy(&s.reader);
     }
 }
 
@@ -145,18 +146,18 @@ TEST(a_buffer_is_reused_only_after_its_release)
 {
     scene s = set_up((sample){{160, 160, 160}, .type = HBLOCK_FLOAT32}, false);
     read_and_check(&s, world);
-    float *kept = hblock_piece_values(s.piece, 0, 0);
+    float *kept = hblock_reader_array(s.reader, 0, 0)->values;
     const float first = *kept;
     hblock_buffer_retain(kept);
-    OK(hblock_file_configure(s.file, NULL, &error)); /* The values count as new ones. */
+    set_all(s.reader, LIST_OF("ApplyScaling=Off")); /* The values count as new ones. */
     read_and_check(&s, world);
-    assert_ptr_not_equal(hblock_piece_values(s.piece, 0, 0), kept);
+    assert_ptr_not_equal(values_of(&s, 0), kept);
     assert_true(*kept == first);
     hblock_buffer_release(kept);
-    OK(hblock_file_configure(s.file, NULL, &error));
+    set_all(s.reader, LIST_OF("ApplyScaling=On"));
     read_and_check(&s, world);
-    assert_ptr_equal(hblock_piece_values(s.piece, 0, 0), kept);
-    tear_down(&s);
+    assert_ptr_equal(values_of(&s, 0), kept);
+    hblock_reader_destroy(&s.reader);
 }
 
 static void record_progress(double fraction, void *context)
@@ -170,11 +171,11 @@ TEST(progress_rises)
 {
     scene s = set_up((sample){{40, 40, 40}, {4, 4, 4}, HBLOCK_FLOAT32, .filters = "d"}, true);
     double last = 0;
-    s.request.options =
+    s.update.options =
         (hblock_read_options){.progress = record_progress, .progress_context = &last};
     read_and_check(&s, world);
     assert_true(last > 0.5);
-    tear_down(&s);
+    hblock_reader_destroy(&s.reader);
 }
 
 RUN_TESTS(cmocka_unit_test(pieces_tile_any_region_with_and_without_messages),

@@ -10,11 +10,12 @@
 /* Returns the direct read's cost. */
 static hblock_cost check_both_paths(sample spec, hblock_path expected)
 {
+    static const char *const threads[] = {"Threads=1", "Threads=2", "Threads=3"};
     write_sample("sample.h5", &spec);
-    hblock_file *file = open_file("sample.h5");
+    hblock_file *file = open_with("sample.h5", LIST_OF(threads[draw(0, 2)]));
     hblock_layout *layout = layout_for(spec.size);
     const hblock_ghosts ghosts = draw_ghosts(2);
-    hblock_read_options options = {.threads = (int)draw(1, 3)};
+    hblock_read_options options = {0};
     const hblock_cost cost = check_sample(file, &spec, layout, &ghosts, options);
     REQUIRE(cost.path == expected || (cost.path == HBLOCK_PATH_NONE && rank_count > 1), "%s",
             cost.reason);
@@ -30,6 +31,7 @@ TEST(any_type_order_chunk_and_filter)
 {
     static const char *const filters[] = {"", "d", "sd", "sdf", "fsd", "s", "f", "ds", "sfd"};
     for (int trial = 0; trial < 120; trial++) {
+        uses_helper = trial % 17 == 0;
         sample spec = {.type = (hblock_type)(trial % 10), .big_endian = draw(0, 1)};
         spec.latest_format = draw(0, 1);
         const bool is_chunked = draw(0, 3);
@@ -45,14 +47,15 @@ TEST(any_type_order_chunk_and_filter)
 TEST(any_distribution_and_any_limit_on_ranks_at_the_file)
 {
     for (int trial = 0; trial < 30; trial++) {
+        uses_helper = trial == 29;
         const sample spec = {
             {13, 9, 11}, {4, 3, 5}, HBLOCK_FLOAT32, .filters = trial % 2 ? "sd" : ""};
         write_sample("sample.h5", &spec);
-        hblock_file *file = open_file("sample.h5");
+        hblock_file *file = open_with("sample.h5", LIST_OF("Threads=1"));
         hblock_layout *layout = make_layout(draw_distribution(spec.size, rank_count, true));
         const hblock_ghosts ghosts = draw_ghosts(2);
         OK(hblock_comm_limit_file_ranks(world, 2 - trial % 3, &error));
-        check_sample(file, &spec, layout, &ghosts, (hblock_read_options){.threads = 1});
+        check_sample(file, &spec, layout, &ghosts, (hblock_read_options){0});
         hblock_layout_destroy(&layout);
         hblock_file_close(&file);
     }
@@ -73,12 +76,11 @@ TEST(no_more_ranks_than_the_limit_are_at_the_file)
 {
     const sample spec = {{16, 16, 16}, .type = HBLOCK_FLOAT32};
     write_sample("sample.h5", &spec);
-    hblock_file *file = open_file("sample.h5");
+    hblock_file *file = open_with("sample.h5", LIST_OF("Threads=1"));
     hblock_layout *layout = layout_for(spec.size);
     for (int limit = 2; limit > 0; limit--) {
         OK(hblock_comm_limit_file_ranks(world, limit, &error));
-        check_sample(file, &spec, layout, NULL,
-                     (hblock_read_options){1, false, hold_a_token, &limit});
+        check_sample(file, &spec, layout, NULL, (hblock_read_options){false, hold_a_token, &limit});
     }
     OK(hblock_comm_limit_file_ranks(world, 0, &error));
     hblock_layout_destroy(&layout);
@@ -145,6 +147,7 @@ TEST(trap_unfiltered_edge_chunks)
 TEST(trap_absent_chunks)
 {
     for (int variant = 0; variant < 16; variant++) {
+        uses_helper = variant % 5 == 0;
         const int64_t chunk = variant & 1 ? 2 : 4;
         check_both_paths((sample){{12, 10, 8},
                                   {chunk, chunk, chunk},

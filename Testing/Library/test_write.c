@@ -18,14 +18,14 @@ static void write_one(const hblock_field *field, hblock_writer_options options)
 
 static void read_back(hblock_field field, const int64_t size[3], bool reference_path)
 {
-    hblock_file *file = open_file("out.h5");
+    hblock_file *file = open_with("out.h5", LIST_OF("Threads=1"));
     hblock_layout *layout = layout_for(size);
     field.layout = layout;
     field.ghosts = NULL;
     void **blocks =
         poisoned_blocks(layout, NULL, hblock_type_size(field.type) * (size_t)field.components);
     OK(hblock_read(world, file, 0, field.name, layout, NULL, blocks,
-                   &(hblock_read_options){.threads = 1, reference_path}, NULL, &error));
+                   &(hblock_read_options){.reference_path = reference_path}, NULL, &error));
     check_formula(&field, blocks, 0);
     free_blocks(blocks);
     hblock_layout_destroy(&layout);
@@ -35,6 +35,7 @@ static void read_back(hblock_field field, const int64_t size[3], bool reference_
 TEST(any_distribution_ghosts_chunks_and_compression)
 {
     for (int trial = 0; trial < 45; trial++) {
+        uses_helper = trial % 11 == 0;
         const int64_t size[] = {draw(1, 14), draw(1, 14), draw(1, 14)};
         hblock_layout *layout = make_layout(draw_distribution(size, rank_count, true));
         const hblock_ghosts ghosts = draw_ghosts(2);

@@ -5,7 +5,7 @@ add_custom_command(OUTPUT faulty.o calls.h DEPENDS haloblock_static redirect.cma
 function(add_fault_test name)
   add_executable(test_${name}_faults test_${name}_faults.c)
   target_link_libraries(test_${name}_faults PRIVATE injection "${CMAKE_CURRENT_BINARY_DIR}/faulty.o")
-  haloblock_add_test(library-${name}-faults RANKS 3 TIMEOUT 600 NEEDS fault-samples
+  haloblock_add_test(library-${name}-faults RANKS 3 LABELS sanitized TIMEOUT 600 NEEDS fault-samples
     COMMAND $<TARGET_FILE:test_${name}_faults>)
 endfunction()
 

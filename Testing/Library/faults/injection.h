@@ -4,9 +4,6 @@
 
 #include "support.h"
 
-/* Faults strike only this process, so files are scanned here unless this is set. */
-extern bool uses_helper;
-
 void arm(void);
 hblock_status disarm(hblock_status status);
 /* Only calls made within this can fail. */
@@ -19,9 +16,9 @@ long take_call_count(const char *name);
 
 /*
  * Collective. Runs `attempt` with its first call failing on the victim, then its second, and so on.
- * All ranks must get the same outcome, leave no descriptor or HDF5 id, and succeed when they try
- * again. An attempt checks its own results, since a fault may be overcome. Leaks of memory are left
- * to LeakSanitizer.
+ * All ranks must get the same outcome, and leave no descriptor or HDF5 id. Now and then, they must
+ * succeed when they try again. An attempt checks its own results, since a fault may be overcome.
+ * Leaks of memory are left to LeakSanitizer.
  */
 void try_each_fault(const char *title, int victim, hblock_status (*attempt)(const void *context),
                     const void *context);

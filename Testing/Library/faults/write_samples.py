@@ -97,6 +97,11 @@ with h5py.File("five.h5", "w") as file:
     for name in "abcde":
         file.create_dataset(name, data=F, chunks=(3, 3, 3), compression="gzip")
 
+for name, storage in ("ten", {}), ("ten_gzip", dict(chunks=(3, 3, 3), compression="gzip")):
+    with h5py.File(name + ".h5", "w") as file:
+        for letter in "abcdefghij":
+            file.create_dataset(letter, data=F, **storage)
+
 WIDE = np.fromfunction(lambda k, j, i: i + 10 * j + 100 * k, (16, 256, 4096), dtype="f4")
 plain("wide", WIDE)
 plain("small_chunks", WIDE[:, :64, :256], chunks=(4, 4, 4))
