@@ -128,7 +128,7 @@ TEST(small_neighbouring_reads_are_merged)
 
 static long file_calls(void)
 {
-    return job_count("pread") + job_count("open") + job_count("H5Fopen") + job_count("H5Dread");
+    return job_count("pread") + job_count("open") + job_count("H5Fopen") + job_count("H5Dopen2");
 }
 
 TEST(settings_that_only_place_the_mesh_read_nothing_again)
