@@ -4,8 +4,6 @@
 #include "base/numbers.h"
 #include "jobs/convert/convert.h"
 #include "store/hdf5/chunk_output.h"
-#include "write/checks.h"
-#include "write/write_values.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -4,8 +4,6 @@
 #include "catalog/attributes.h"
 #include "catalog/staggering.h"
 #include "catalog/words.h"
-#include "write/checks.h"
-#include "write/write_chunks.h"
 
 #define DEFAULT_CHUNK 128
 

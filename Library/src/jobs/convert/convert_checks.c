@@ -9,7 +9,6 @@
 #include <sys/stat.h>
 
 #define LEFT_OUT "Left out "
-#define DIGITS "0123456789"
 
 /* Whether `path` leads to the file, or to a folder that holds it. */
 static bool leads_to(const char *path, const struct stat *file)
@@ -80,16 +79,6 @@ static bool mentions(const char *text, const char *name)
     return false;
 }
 
-static bool differ_in_digits_only(const char *a, const char *b)
-{
-    for (;; a++, b++) {
-        a += strspn(a, DIGITS);
-        b += strspn(b, DIGITS);
-        if (*a != *b || !*a)
-            return *a == *b;
-    }
-}
-
 /* An object that cannot be read may hold the field if it is on its path, or is a numbered step. */
 static const node *lost_holder(const node *group, const run_field *field)
 {
@@ -99,8 +88,9 @@ static const node *lost_holder(const node *group, const run_field *field)
             return lost;
         for (size_t other = 0; child->kind == NODE_UNREADABLE && other < group->children.count;
              other++)
-            if (other == i ? mentions(field->key, child->name)
-                           : differ_in_digits_only(child->name, group->children.items[other]->name))
+            if (other == i
+                    ? mentions(field->key, child->name)
+                    : differ_only_in_numbers(child->name, group->children.items[other]->name))
                 return child;
     }
     return NULL;
