@@ -87,7 +87,7 @@ static void wire_trees(wire *line, node **first)
             return;
         }
         WIRE(line, (*place)->may_grow);
-        WIRE(line, (*place)->refers_elsewhere);
+        WIRE(line, (*place)->may_differ);
         wire_texts(line, &(*place)->linked);
         wire_text(line, &(*place)->linked_folders);
         wire_texts(line, &(*place)->data_folders);

@@ -126,7 +126,7 @@ hblock_status scan_file(scanned_file *file, steps_are_flushes *rule, trial *tria
 
 bool scan_is_current(const scanned_file *file)
 {
-    return file->root && !has_unseen_changes(file) && !file->root->refers_elsewhere &&
+    return file->root && !has_unseen_changes(file) && !file->root->may_differ &&
            !file->root->may_grow && file->stamp.version &&
            file->stamp.version == version_of(file, stamp_of(file->path));
 }

@@ -65,7 +65,7 @@ struct node {
 
     node *next_step;            /* Of a root: the next step's. */
     bool may_grow;              /* Of the first root: the writer has not ended. */
-    bool refers_elsewhere;      /* Of the first root: the tree shows what other files hold, too. */
+    bool may_differ;            /* Of the first root: it shows other files, or an open failed. */
     hblock_texts linked;        /* Of the first root: the real paths of those files. */
     const char *linked_folders; /* Of the first root: those of HDF5 files elsewhere, or NULL. */
     hblock_texts data_folders;  /* Of an HDF5 file's root: where else raw bytes may come from. */

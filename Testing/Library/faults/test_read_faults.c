@@ -65,13 +65,12 @@ static hblock_status read_sample(const void *context)
     hblock_reader *reader = new_reader(
         path, LIST_OF("Threads=2", sample->components ? "Periodic=0,0,0" : "Periodic=1,0,0"));
     /* The read reports a failure of this. */
-    const hblock_status prepared = AT_RISK(hblock_reader_prepare_together(reader, world, &error));
-    const bool is_scanned = comm_all(world, prepared == HBLOCK_OK && !warns(run_of(reader)));
+    (void)AT_RISK(hblock_reader_prepare_together(reader, world, &error));
     hblock_status status = HBLOCK_OK;
     for (int levels = !sample->components; status == HBLOCK_OK && levels < 2; levels++)
         status = read_and_check(reader, sample, levels, true);
     const hblock_error outcome = error;
-    if (status != HBLOCK_OK && is_scanned) { /* The same reader must recover. */
+    if (status != HBLOCK_OK) { /* The same reader must recover. */
         OK(hblock_reader_prepare_together(reader, world, &error));
         OK(read_and_check(reader, sample, 1, false));
     }

@@ -102,7 +102,7 @@ static hblock_status scan_dataset(scan *s, hid_t id, unsigned long file_number, 
     SCOPED_ID creation = address == HADDR_UNDEF ? H5Dget_create_plist(id) : H5I_INVALID_HID;
     const bool lies_elsewhere = address == HADDR_UNDEF && (H5Pget_layout(creation) == H5D_VIRTUAL ||
                                                            H5Pget_external_count(creation) != 0);
-    s->root->refers_elsewhere |= lies_elsewhere;
+    s->root->may_differ |= lies_elsewhere;
     hblock_error cause;
     const hblock_status status =
         lies_elsewhere ? h5_survey_sources(&s->guard, id, false, &cause) : HBLOCK_OK;
@@ -164,13 +164,14 @@ static hblock_status scan_link(const group_walk *walk, hid_t group, const char *
     node *child;
     TRY(add_child(walk, name, &child));
     const bool is_hard = link->type == H5L_TYPE_HARD;
-    s->root->refers_elsewhere |= !is_hard && link->type != H5L_TYPE_SOFT;
+    s->root->may_differ |= !is_hard && link->type != H5L_TYPE_SOFT;
     SCOPED_ID access = is_hard ? H5I_INVALID_HID : h5_guarded_access(&s->guard);
     SCOPED_ID id = is_hard ? H5Oopen_by_addr(group, link->u.address) : H5Oopen(group, name, access);
     if (id < 0 && !is_hard && s->guard.refusal.status != HBLOCK_OK)
         return mark_unreadable(s, child, s->guard.refusal.message);
     if (id < 0) {
         hblock_error cause;
+        s->root->may_differ |= is_hard; /* The cause may pass. */
         h5_explain(&cause, HBLOCK_ERROR_FORMAT,
                    is_hard ? "it cannot be opened" : "the link leads nowhere");
         return mark_unreadable(s, child, cause.message);

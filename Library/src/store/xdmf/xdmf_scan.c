@@ -142,7 +142,7 @@ static hblock_status add_unreadable(scan *s, node *parent, const char *problem)
 /* Where a name leads may change while the sidecar does not, so such a scan is never kept. */
 static hblock_status take_raw_file(scan *s, const xmlDoc *document, const char *name, node *item)
 {
-    s->root->refers_elsewhere = true;
+    s->root->may_differ = true;
     arena *scratch = &s->documents.memory;
     const char *path = xdmf_resolve(s->memory, document, name, strlen(name)),
                *key = path ? arena_format(scratch, "%p %s", (void *)document, path) : NULL;
@@ -224,7 +224,7 @@ static hblock_status add_included(scan *s, const xmlNode *element, node *parent)
     if (strstr(name, "://"))
         return add_unreadable(s, parent,
                               arena_format(s->memory, "%s: only local files are included", name));
-    s->root->refers_elsewhere |= *name != '\0';
+    s->root->may_differ |= *name != '\0';
     xmlDoc *document = element->doc;
     hblock_error cause;
     hblock_status status =
