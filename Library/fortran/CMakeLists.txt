@@ -8,7 +8,8 @@ find_path(haloblock_descriptor_folder ISO_Fortran_binding.h
 set(modules "${CMAKE_CURRENT_BINARY_DIR}/modules")
 add_library(haloblock_fortran SHARED haloblock.f90 haloblock_c.f90 arrays.c)
 add_library(HaloBlock::fortran ALIAS haloblock_fortran)
-set_target_properties(haloblock_fortran PROPERTIES EXPORT_NAME fortran VERSION ${PROJECT_VERSION} SOVERSION 0
+set_target_properties(haloblock_fortran PROPERTIES EXPORT_NAME fortran VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
   Fortran_MODULE_DIRECTORY "${modules}" C_VISIBILITY_PRESET hidden INSTALL_RPATH "$ORIGIN")
 target_compile_options(haloblock_fortran PRIVATE ${haloblock_warnings}
   "$<$<COMPILE_LANGUAGE:C>:-idirafter${haloblock_descriptor_folder}>")
