@@ -91,7 +91,7 @@ elseif(HALOBLOCK_FRONT_END STREQUAL "VTK")
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
-  install(FILES README.md TYPE DOC)
+  install(FILES README.md CHANGELOG.md TYPE DOC)
   install(DIRECTORY docs TYPE DOC)
   set(CPACK_GENERATOR DEB)
   set(CPACK_PACKAGE_CONTACT "The HaloBlock project")

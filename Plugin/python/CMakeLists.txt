@@ -13,7 +13,8 @@ add_custom_target(downloads ALL DEPENDS portable_helper VERBATIM
   COMMAND ${do} make_directory "${downloads}"
   COMMAND ${do} copy_directory "${native}" "${package}"
   COMMAND ${do} copy ${modules} "${PROJECT_SOURCE_DIR}/Plugin/HaloBlock.xml" "${package}"
-  COMMAND ${do} copy "${CMAKE_CURRENT_SOURCE_DIR}/HaloBlockPortable.py" "${PROJECT_SOURCE_DIR}/README.md" "${name}"
+  COMMAND ${do} copy "${CMAKE_CURRENT_SOURCE_DIR}/HaloBlockPortable.py" "${PROJECT_SOURCE_DIR}/README.md"
+    "${PROJECT_SOURCE_DIR}/CHANGELOG.md" "${name}"
   COMMAND ${do} copy_directory "${PROJECT_SOURCE_DIR}/docs" "${name}/docs"
   COMMAND ${do} tar czf "${downloads}/${name}.tar.gz" "${name}"
   # setuptools leaves files where it works, so it gets a copy.
