@@ -3,7 +3,7 @@
  * @brief Statistics of each plane of a distributed structured grid.
  *
  * The input may be composite, if its blocks are parts of one grid. Rank 0 gets a table with a row
- * for each plane normal to the axis. docs/properties.md describes the columns.
+ * for each plane normal to the axis. docs/plane-averages.md has the columns.
  */
 #ifndef vtkHaloBlockPlaneAverage_h
 #define vtkHaloBlockPlaneAverage_h

@@ -6,7 +6,7 @@
 #include "front/haloblock_front.h"
 
 /* Both show control characters, and bytes that are not UTF-8, as \xNN, but a text keeps its lines
- * and tabs. They return what they are given if it needs no change, and NULL without memory. */
+ * and tabs. They return plain ASCII as it is given, and NULL without memory. */
 const char *valid_name(arena *memory, const char *name);
 const char *valid_text(arena *memory, const char *text);
 
