@@ -183,6 +183,7 @@ static void drop_step(hblock_writer *writer)
         remove_file(writer->target.text, NULL);
     else if (leads(writer))
         undo_step(writer, NULL);
+    comm_all(writer->comm, true); /* No rank may return, and abort the job, before it is gone. */
     writer->in_step = false;
 }
 
