@@ -95,8 +95,10 @@ static hblock_status refuse(const setting_row *row, const char *value, hblock_er
     else if (row->kind == HBLOCK_REALS || row->least == INT_MIN)
         snprintf(takes, sizeof takes, "%zu numbers", row->count);
     else
-        snprintf(takes, sizeof takes, "%zu whole number%s from %d to %d", row->count,
-                 row->count > 1 ? "s" : "", row->least, row->most ? row->most : INT_MAX);
+        snprintf(takes, sizeof takes,
+                 row->most ? "%zu whole number%s from %d to %d"
+                           : "%zu whole number%s of at least %d",
+                 row->count, row->count > 1 ? "s" : "", row->least, row->most);
     return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s cannot be %s; it takes %s", row->name, value,
                 takes);
 }
