@@ -59,7 +59,7 @@ hblock_status bp_attribute(const bp_file *self, const adios2_attribute *attribut
         return FAIL_MEMORY(error);
     if (adios2_attribute_name(name, &length, attribute))
         return BP_FAIL(error, "name an attribute");
-    found->name = name;
+    *found = (hblock_attribute){.name = name};
     const element_kind element = bp_element(type);
     TRY(make_values(element, count, memory, found, error));
     void *values = (void *)found->values;
