@@ -1,4 +1,4 @@
-"""Reads files as ParaView's plugins do, on all ranks. docs/developing.md shows how to write a test."""
+"""Reads files as ParaView's plugins do, on all ranks. See docs/developing.md."""
 import itertools
 import os
 import sys

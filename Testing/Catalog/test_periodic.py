@@ -80,7 +80,8 @@ class Periodic(Case):
     def test_bad_settings(self):
         path = write("f.h5", {"f": F})
         self.refused(read(path, Periodic=[3, 0, 0]), "Periodic cannot be 3")
-        self.refused(read(path, Periodic=[1, 0, 0], Region=[0, -1, -1, 2, 0, -1]), "on y, Region is -1 to 2")
+        self.refused(read(path, Periodic=[1, 0, 0], Region=[0, -1, -1, 2, 0, -1]),
+                     "on y, Region is -1 to 2")
 
 
 main()
