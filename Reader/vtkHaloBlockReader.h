@@ -23,6 +23,7 @@
 class vtkStringArray;
 
 // The library holds the settings, with their defaults and checks. These only pass them on.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define haloblockNumberMacro(name, type, stored)                          \
     void Set##name(type value)                                            \
     {                                                                     \
@@ -51,6 +52,7 @@ class vtkStringArray;
         const type values[] = {x, y, z};                                     \
         Set##name(values);                                                   \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 #define haloblockTextMacro(name)            \
     void Set##name(const std::string &text) \
     {                                       \

@@ -117,7 +117,7 @@ static hblock_status sample_step(const run_source *source, const plane_subject *
     const catalog *run = source->file->catalog;
     const char *path = run->source.files->path;
     TRY(select_mesh(run, &source->part, step, selected, error));
-    for (size_t i = 0; i < job->count; i++) {
+    for (size_t i = 0; i < COUNT_OF(subject->arrays) && subject->arrays[i]; i++) {
         const char *name = subject->arrays[i]->name;
         const sampled_field before = job->fields[i];
         if (!sample_field(run, find_field(run, name), step, selected, &job->fields[i]) ||

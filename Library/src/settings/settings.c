@@ -26,10 +26,15 @@ typedef struct {
 
 #define KIND_OF(type) \
     _Generic((type *)0, int * : HBLOCK_INTEGERS, double * : HBLOCK_REALS, default : HBLOCK_TEXTS)
-#define ROW(name, type, member, count, ...)                                                    \
-    {name, offsetof(run_settings, member), sizeof(type count) / (sizeof(type)), KIND_OF(type), \
+#define ROW(name, type, member, count, redone, ...) \
+    {name,                                          \
+     offsetof(run_settings, member),                \
+     sizeof(type count) / (sizeof(type)),           \
+     KIND_OF(type),                                 \
+     .work = redone,                                \
      __VA_ARGS__},
 
+/* NOLINTNEXTLINE(bugprone-sizeof-expression): a setting that is no list counts as one. */
 static const setting_row rows[] = {SETTINGS(ROW)};
 
 bool hblock_setting_at(int index, hblock_setting *setting)
