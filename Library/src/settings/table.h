@@ -6,9 +6,15 @@
 #ifndef HBLOCK_SETTINGS_TABLE_H
 #define HBLOCK_SETTINGS_TABLE_H
 
-#define SWITCH(flag, initial, help) .shown = {NULL, flag, NULL, initial, "Off|On", help}
-#define CHOICE(flag, choices, help) .shown = {NULL, flag, choices, "0", choices, help}
-#define TAKES(flag, form, initial, help) .shown = {NULL, flag, form, initial, NULL, help}
+#define SHOWN(its_flag, its_form, its_initial, its_choices, its_help) \
+    .shown = {.flag = (its_flag),                                     \
+              .form = (its_form),                                     \
+              .initial = (its_initial),                               \
+              .choices = (its_choices),                               \
+              .help = (its_help)}
+#define SWITCH(flag, initial, help) SHOWN(flag, NULL, initial, "Off|On", help)
+#define CHOICE(flag, choices, help) SHOWN(flag, choices, "0", choices, help)
+#define TAKES(flag, form, initial, help) SHOWN(flag, form, initial, NULL, help)
 
 /* clang-format off */
 #define SETTINGS(X) \
