@@ -19,6 +19,6 @@ add_custom_target(downloads ALL DEPENDS portable_helper VERBATIM
   COMMAND ${do} tar czf "${downloads}/${name}.tar.gz" "${name}"
   # setuptools leaves files where it works, so it gets a copy.
   COMMAND ${do} copy_directory "${PROJECT_SOURCE_DIR}/Library/python" wheel/Library/python
-  COMMAND ${do} copy "${PROJECT_SOURCE_DIR}/CMakeLists.txt" wheel
+  COMMAND ${do} copy_directory "${PROJECT_SOURCE_DIR}/Library/include" wheel/Library/include
   COMMAND ${do} env "HALOBLOCK_NATIVE=${native}" "${HALOBLOCK_WHEEL_PYTHON}" -m pip wheel --quiet
     --no-deps --no-index --no-build-isolation --no-cache-dir --wheel-dir "${downloads}" wheel/Library/python)
