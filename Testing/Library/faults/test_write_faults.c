@@ -11,6 +11,12 @@ enum { EDGE = 4 };
 
 static hblock_layout *layout;
 
+/* HDF5 1.10 loses some of its own memory when a write fails. */
+const char *__lsan_default_suppressions(void) /* NOLINT(bugprone-reserved-identifier) */
+{
+    return "leak:libhdf5";
+}
+
 /* It stands in for the C library's, and can still be made to fail. */
 int fsync(int descriptor)
 {
