@@ -63,6 +63,11 @@ list(FILTER adios2_sources INCLUDE REGEX "${calls_adios2}")
 list(FILTER core_sources EXCLUDE REGEX "${calls_adios2}")
 add_part(haloblock_core "${core_sources}" haloblock_hdf5 OpenMP::OpenMP_C PkgConfig::haloblock_codecs m
   Threads::Threads ${CMAKE_DL_LIBS})
+# In a conda environment, its header hides that of the C library.
+find_library(HALOBLOCK_ICONV iconv)
+if(HALOBLOCK_ICONV)
+  target_link_libraries(haloblock_core PRIVATE "${HALOBLOCK_ICONV}")
+endif()
 set_source_files_properties(src/base/trial.c PROPERTIES
   COMPILE_DEFINITIONS "HBLOCK_LIBRARY_FOLDER=\"${CMAKE_INSTALL_LIBDIR}\"")
 set_source_files_properties(src/base/about.c PROPERTIES COMPILE_DEFINITIONS "HBLOCK_VERSION=\"${PROJECT_VERSION}\"")
