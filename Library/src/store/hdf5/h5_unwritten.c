@@ -66,7 +66,7 @@ herr_t h5_fetch_chunk(hid_t dataset, const hsize_t offset[], uint32_t *skipped, 
 
 static htri_t seems_absent(hid_t id, const hsize_t offset[], bool has_filters)
 {
-    hsize_t size;
+    hsize_t size = 0; /* From 1.14 on, it is not set if the dataset has no chunk at all. */
     if (H5Dget_chunk_storage_size(id, offset, &size) < 0 || size == 0)
         return true;
     if (has_filters)
