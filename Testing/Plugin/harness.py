@@ -16,6 +16,8 @@ PROCESS = servermanager.vtkProcessModule.GetProcessModule()
 RANK, RANKS = PROCESS.GetPartitionId(), PROCESS.GetNumberOfLocalPartitions()
 SYMMETRIC = PROCESS.GetSymmetricMPIMode() and RANKS > 1
 IS_PORTABLE = "HALOBLOCK_IS_PORTABLE" in os.environ
+# ParaView 6's pvbatch hangs when it loads any state on several ranks.
+LOADS_STATES = RANKS == 1 or servermanager.vtkSMProxyManager.GetVersionMajor() < 6
 if SYMMETRIC:
     from mpi4py import MPI
 
@@ -186,7 +188,11 @@ def main(names):
     """Ends without sys.exit, which fails a job under mpirun."""
     on_rank_0(clear_folder)
     cases = [case for case in names.values() if isinstance(case, type) and issubclass(case, Case)]
-    suite = unittest.TestSuite(map(unittest.defaultTestLoader.loadTestsFromTestCase, cases))
-    result = unittest.TextTestRunner(sys.__stderr__, resultclass=AbortingResult).run(suite)
+    loader = unittest.TestLoader()
+    loader.testNamePatterns = [f"*{word}*"
+                               for word in os.environ.get("HALOBLOCK_CASES", "").split(",")]
+    suite = unittest.TestSuite(map(loader.loadTestsFromTestCase, cases))
+    result = unittest.TextTestRunner(sys.__stderr__, verbosity=2,
+                                     resultclass=AbortingResult).run(suite)
     if not result.wasSuccessful() or result.testsRun == len(result.skipped):
         raise RuntimeError("tests failed")

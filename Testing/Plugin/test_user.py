@@ -9,14 +9,12 @@ import random
 import numpy as np
 from paraview import servermanager, simple
 
-from harness import RANKS, Case, integrals, main, read, write
+from harness import LOADS_STATES, Case, integrals, main, read, write
 from samples import formula
 
 SIZE, STEPS = (13, 11, 9), 4
 SEED, ACTS = int(os.environ.get("HALOBLOCK_SEED", 1)), int(os.environ.get("HALOBLOCK_ACTS", 32))
 IS_CLIENT = "SERVER_PORT" in os.environ
-# ParaView 6's pvbatch hangs when it loads any state on several ranks.
-LOADS_STATES = RANKS == 1 or servermanager.vtkSMProxyManager.GetVersionMajor() < 6
 SUBSET = 1, 3, 0, 2, 1, 2
 PLANE_X = 4.25  # Between the samples of every region and subset.
 
