@@ -276,7 +276,7 @@
         <IntRangeDomain name="range" min="-1"/>
         <Documentation>
           The least number of ghost levels when there are two or more blocks; a filter may ask for
-          more. -1 gives 1 if cell data is loaded or the mesh is periodic, and else 0.
+          more. -1 gives 1 to refined and cyclic blocks, and else 0.
         </Documentation>
       </IntVectorProperty>
 

@@ -4,7 +4,8 @@ if(TARGET ParaView::RemotingServerManager)
 endif()
 vtk_module_add_module(HaloBlock::Reader
   CLASSES ${classes}
-  SOURCES HaloBlockArrays.cxx HaloBlockBlocks.cxx HaloBlockConsumers.cxx HaloBlockExtent.cxx
+  SOURCES HaloBlockArrays.cxx HaloBlockBlocks.cxx HaloBlockChanges.cxx HaloBlockConsumers.cxx
+    HaloBlockGuards.cxx HaloBlockExtent.cxx
     HaloBlockRanges.cxx HaloBlockRanks.cxx HaloBlockInput.cxx)
 vtk_module_link(HaloBlock::Reader PRIVATE "$<BUILD_INTERFACE:haloblock_static>"
   "$<BUILD_INTERFACE:haloblock_front>")

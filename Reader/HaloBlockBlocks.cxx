@@ -12,17 +12,10 @@
 #include <vtkStructuredGrid.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <cstring>
 
 namespace haloblock
 {
-
-hblock_status Fail(hblock_error *error, hblock_status status, const std::string &message)
-{
-    std::snprintf(error->message, sizeof error->message, "%s", message.c_str());
-    return error->status = status;
-}
 
 vtkSmartPointer<vtkDataObject> NewOutput(hblock_output_kind kind)
 {

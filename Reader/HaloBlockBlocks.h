@@ -9,7 +9,6 @@
 #include <vtkSmartPointer.h>
 
 #include <map>
-#include <string>
 
 namespace haloblock
 {
@@ -36,8 +35,6 @@ private:
 
     ByBuffer Arrays;
 };
-/** Sets the error, and returns its status. */
-hblock_status Fail(hblock_error *error, hblock_status status, const std::string &message);
 
 } // namespace haloblock
 

@@ -1,9 +1,8 @@
-// Finds the filters that read a port.
+// Finds the filters after a reader.
 #ifndef HaloBlockConsumers_h
 #define HaloBlockConsumers_h
 
 #include <vtkCommand.h>
-#include <vtkWeakPointer.h>
 
 #include <vector>
 
@@ -13,29 +12,21 @@ class vtkInformation;
 namespace haloblock
 {
 
+/** A source raises it when a filter is connected anywhere after it. */
+constexpr unsigned long ConnectedEvent = vtkCommand::UserEvent + 4821;
+
 /**
  * VTK's own list of a port's consumers keeps pointers to filters that have been deleted. So each
- * filter is taken off that list as it connects, while it surely lives, and is held weakly here.
+ * filter is taken off that list as it connects, while it surely lives, and is held weakly. Its own
+ * ports are then watched in turn. A port that already has consumers cannot be watched.
  */
-class Consumers : public vtkCommand
-{
-public:
-    static Consumers *New()
-    {
-        return new Consumers;
-    }
+void Watch(vtkInformation *port);
+bool IsWatched(vtkInformation *port);
+/** They include the filter that is just being connected. */
+std::vector<vtkAlgorithm *> ConsumersOf(vtkInformation *port);
 
-    /** Watches a port that has no consumers yet, and the post filters that connect to it. */
-    void Watch(vtkInformation *port);
-    /** Whether the port's consumers are known. */
-    bool Knows(vtkInformation *port);
-    std::vector<vtkAlgorithm *> Of(vtkInformation *port) const;
-
-    void Execute(vtkObject *port, unsigned long event, void *key) override;
-
-private:
-    std::vector<vtkWeakPointer<vtkAlgorithm>> Filters;
-};
+/** Whether all ports downstream are watched. */
+bool SeesAllAfter(vtkAlgorithm *source);
 
 /** ParaView puts one of these after every source, and connects the user's filters to that. */
 bool IsPostFilter(vtkAlgorithm *filter);

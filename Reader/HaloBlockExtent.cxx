@@ -18,24 +18,24 @@ static bool IsAskedForPart(vtkInformation *port)
     return whole && asked && !std::equal(whole, whole + 6, asked);
 }
 
-bool IsAskedDirectly(Consumers &consumers, vtkInformation *port)
+bool IsAskedDirectly(vtkInformation *port)
 {
-    for (vtkAlgorithm *filter : consumers.Of(port))
+    for (vtkAlgorithm *filter : ConsumersOf(port))
         for (int i = 0; i < filter->GetNumberOfOutputPorts(); i++) {
             vtkInformation *next = filter->GetOutputInformation(i);
-            if (IsPostFilter(filter) ? !IsAskedDirectly(consumers, next) : IsAskedForPart(next))
+            if (IsPostFilter(filter) ? !IsAskedDirectly(next) : IsAskedForPart(next))
                 return false;
         }
-    return consumers.Knows(port) && port->Has(Pipeline::UPDATE_EXTENT());
+    return IsWatched(port) && port->Has(Pipeline::UPDATE_EXTENT());
 }
 
-void ForgetUpdateExtent(Consumers &consumers, vtkInformation *port)
+void ForgetUpdateExtent(vtkInformation *port)
 {
     if (IsAskedForPart(port))
         port->Set(Pipeline::UPDATE_EXTENT(), port->Get(Pipeline::WHOLE_EXTENT()), 6);
-    for (vtkAlgorithm *filter : consumers.Of(port))
+    for (vtkAlgorithm *filter : ConsumersOf(port))
         if (IsPostFilter(filter))
-            ForgetUpdateExtent(consumers, filter->GetOutputInformation(0));
+            ForgetUpdateExtent(filter->GetOutputInformation(0));
 }
 
 } // namespace haloblock

@@ -11,10 +11,10 @@ namespace haloblock
  * Whether the port's update extent is the wish of a filter that reads the port itself. One that
  * only passes on a later filter's wish may need more than it says, as a gradient or a mean does.
  */
-bool IsAskedDirectly(Consumers &consumers, vtkInformation *port);
+bool IsAskedDirectly(vtkInformation *port);
 
 /** The pipeline keeps the last update extent for requests that name none. This makes it whole. */
-void ForgetUpdateExtent(Consumers &consumers, vtkInformation *port);
+void ForgetUpdateExtent(vtkInformation *port);
 
 } // namespace haloblock
 

@@ -1,6 +1,5 @@
 #include "HaloBlockInput.h"
 
-#include "HaloBlockBlocks.h"
 #include "HaloBlockRanges.h"
 
 #include <vtkCompositeDataSet.h>
@@ -12,6 +11,7 @@
 #include <vtkStructuredGrid.h>
 
 #include <algorithm>
+#include <cstring>
 
 namespace haloblock
 {
@@ -38,7 +38,7 @@ void InputBlocks::Add(vtkDataSet *data)
 {
     hblock_output_block shape = {};
     const auto doubles = [this](vtkDataArray *array) {
-        return static_cast<double *>(ValuesOf(array, HBLOCK_FLOAT64));
+        return OnlyMarks ? nullptr : static_cast<double *>(ValuesOf(array, HBLOCK_FLOAT64));
     };
     if (auto *image = vtkImageData::SafeDownCast(data)) {
         image->GetExtent(shape.extent);
@@ -56,15 +56,19 @@ void InputBlocks::Add(vtkDataSet *data)
         curved->GetExtent(shape.extent);
         shape.positions = doubles(curved->GetPoints()->GetData());
     } else {
-        Fail(&Error, HBLOCK_ERROR_ARGUMENT,
-             std::string("a ") + data->GetClassName() + " has no planes to average");
-        return;
+        shape.kind = HBLOCK_OUTPUT_UNSTRUCTURED;
+        shape.points[0] = data->GetNumberOfPoints();
+        shape.points[1] = data->GetNumberOfCells();
+        if (auto *points = vtkPointSet::SafeDownCast(data))
+            shape.positions = doubles(points->GetPoints()->GetData());
     }
     Arrays.emplace_back();
     for (const bool onCells : {false, true})
         for (int i = 0; i < data->GetAttributes(onCells)->GetNumberOfArrays(); i++) {
             vtkDataArray *array = data->GetAttributes(onCells)->GetArray(i);
-            if (array && array->GetName() && *array->GetName())
+            if (array && array->GetName() && *array->GetName() &&
+                (!OnlyMarks ||
+                 std::strcmp(array->GetName(), vtkDataSetAttributes::GhostArrayName()) == 0))
                 Arrays.back().push_back({array->GetName(), onCells, TypeOf(array),
                                          array->GetNumberOfComponents(), nullptr, HBLOCK_ROLE_NONE,
                                          array->GetNumberOfTuples(),
@@ -75,7 +79,12 @@ void InputBlocks::Add(vtkDataSet *data)
     Blocks.push_back({&Shapes.back(), Arrays.back().data()});
 }
 
-InputBlocks::InputBlocks(vtkDataObject *input)
+hblock_input InputBlocks::Input(const hblock_error &failure) const
+{
+    return {Blocks.data(), static_cast<int64_t>(Blocks.size()), {}, nullptr, 0, &failure};
+}
+
+InputBlocks::InputBlocks(vtkDataObject *input, bool onlyMarks) : OnlyMarks(onlyMarks)
 {
     for (vtkDataSet *data : vtkCompositeDataSet::GetDataSets(input))
         if (data->GetNumberOfPoints() > 0)

@@ -1,4 +1,4 @@
-// VTK's structured grids as the library's blocks.
+// VTK's data sets as the library's blocks.
 #ifndef HaloBlockInput_h
 #define HaloBlockInput_h
 
@@ -19,15 +19,16 @@ namespace haloblock
 class InputBlocks
 {
 public:
-    explicit InputBlocks(vtkDataObject *input);
-
-    std::vector<hblock_input_block> Blocks;
-    hblock_error Error = {};
+    /** With `onlyMarks`, the blocks have no positions and no other array. */
+    explicit InputBlocks(vtkDataObject *input, bool onlyMarks = false);
+    hblock_input Input(const hblock_error &failure) const;
 
 private:
     void Add(vtkDataSet *data);
     void *ValuesOf(vtkDataArray *array, hblock_type type);
 
+    bool OnlyMarks;
+    std::vector<hblock_input_block> Blocks;
     std::deque<hblock_output_block> Shapes;
     std::deque<std::vector<hblock_output_array>> Arrays;
     std::vector<vtkSmartPointer<vtkDataArray>> Copies;

@@ -65,10 +65,7 @@ int vtkHaloBlockPlaneAverage::RequestData(vtkInformation *, vtkInformationVector
         pairs.push_back(pair.c_str());
     const hblock_table_request request = {
         Axis, static_cast<hblock_weights>(Weights), {pairs.data(), pairs.size()}};
-    hblock_input given = {};
-    given.blocks = blocks.Blocks.data();
-    given.block_count = static_cast<int64_t>(blocks.Blocks.size());
-    given.failure = ranks.Error.status ? &ranks.Error : &blocks.Error;
+    hblock_input given = blocks.Input(ranks.Error);
     vtkDataArray *period = input->GetFieldData()->GetArray("HaloBlockPeriod");
     for (int a = 0; period && period->GetNumberOfTuples() == 3 && a < 3; a++)
         given.period[a] = static_cast<int64_t>(period->GetComponent(a, 0));

@@ -2,6 +2,7 @@
 
 #include "HaloBlockBlocks.h"
 #include "HaloBlockExtent.h"
+#include "HaloBlockGuards.h"
 #include "HaloBlockRanks.h"
 
 #include <vtkCommand.h>
@@ -42,7 +43,6 @@ public:
     hblock_reader *Reader = nullptr;
     vtkNew<vtkStringArray> GridNames;
     haloblock::OutputArrays Arrays;
-    vtkNew<haloblock::Consumers> Consumers;
     hblock_error Outcome = {};
     bool IsScanDue = false;
 };
@@ -60,7 +60,8 @@ vtkStandardNewMacro(vtkHaloBlockReader);
 vtkHaloBlockReader::vtkHaloBlockReader() : Internals(new vtkInternals)
 {
     SetNumberOfInputPorts(0);
-    Internals->Consumers->Watch(GetOutputInformation(0));
+    AddObserver(haloblock::ConnectedEvent, this, &vtkHaloBlockReader::GuardFilters);
+    haloblock::Watch(GetOutputInformation(0));
 }
 
 vtkHaloBlockReader::~vtkHaloBlockReader() = default;
@@ -235,12 +236,29 @@ const char *vtkHaloBlockReader::GetErrorMessage()
     return Internals->Outcome.message;
 }
 
+static bool NeedsMoreGhosts(vtkAlgorithm *source, hblock_reader *reader)
+{
+    return hblock_reader_need_ghosts(reader, haloblock::GuardFiltersAfter(source),
+                                     haloblock::SeesAllAfter(source));
+}
+
+void vtkHaloBlockReader::GuardFilters()
+{
+    if (NeedsMoreGhosts(this, Internals->Reader))
+        Modified();
+}
+
+const hblock_reader *vtkHaloBlockReader::GetLibraryReader()
+{
+    return Internals->Reader;
+}
+
 // The output's port belongs to the executive.
 void vtkHaloBlockReader::SetExecutive(vtkExecutive *executive)
 {
     Superclass::SetExecutive(executive);
     if (executive)
-        Internals->Consumers->Watch(GetOutputInformation(0));
+        haloblock::Watch(GetOutputInformation(0));
 }
 
 // This is the one call that reaches the reader at the start of every update.
@@ -248,7 +266,7 @@ int vtkHaloBlockReader::ComputePipelineMTime(vtkInformation *request, vtkInforma
                                              vtkInformationVector *outputs, int port,
                                              vtkMTimeType *time)
 {
-    haloblock::ForgetUpdateExtent(*Internals->Consumers, outputs->GetInformationObject(0));
+    haloblock::ForgetUpdateExtent(outputs->GetInformationObject(0));
     return Superclass::ComputePipelineMTime(request, inputs, outputs, port, time);
 }
 
@@ -256,6 +274,7 @@ int vtkHaloBlockReader::ComputePipelineMTime(vtkInformation *request, vtkInforma
 int vtkHaloBlockReader::RequestDataObject(vtkInformation *, vtkInformationVector **,
                                           vtkInformationVector *outputs)
 {
+    NeedsMoreGhosts(this, Internals->Reader);
     hblock_reader_prepare(Internals->Reader, nullptr);
     Internals->CopyGridNames();
     vtkInformation *port = outputs->GetInformationObject(0);
@@ -294,8 +313,7 @@ int vtkHaloBlockReader::RequestInformation(vtkInformation *, vtkInformationVecto
     return 1;
 }
 
-static hblock_update UpdateFor(vtkAlgorithm *reader, haloblock::Consumers &consumers,
-                               vtkInformation *port)
+static hblock_update UpdateFor(vtkAlgorithm *reader, vtkInformation *port)
 {
     hblock_update update = {};
     update.piece = port->Get(Pipeline::UPDATE_PIECE_NUMBER());
@@ -303,7 +321,7 @@ static hblock_update UpdateFor(vtkAlgorithm *reader, haloblock::Consumers &consu
     update.ghost_levels = port->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS());
     update.has_time = port->Has(Pipeline::UPDATE_TIME_STEP());
     update.time = port->Get(Pipeline::UPDATE_TIME_STEP());
-    update.has_extent = haloblock::IsAskedDirectly(consumers, port);
+    update.has_extent = haloblock::IsAskedDirectly(port);
     if (update.has_extent)
         port->Get(Pipeline::UPDATE_EXTENT(), update.extent);
     update.options.progress_context = reader;
@@ -320,7 +338,7 @@ int vtkHaloBlockReader::RequestData(vtkInformation *, vtkInformationVector **,
     vtkInformation *port = outputs->GetInformationObject(0);
     vtkDataObject *output = vtkDataObject::GetData(port);
     output->Initialize(); // The pipeline leaves an image's old scalars in place.
-    hblock_update update = UpdateFor(this, *Internals->Consumers, port);
+    hblock_update update = UpdateFor(this, port);
     const haloblock::Ranks ranks(update.piece, update.pieces,
                                  Internals->Contents().may_communicate);
     update.failure = &ranks.Error;

@@ -21,6 +21,7 @@
 #include <vector>
 
 class vtkStringArray;
+struct hblock_reader;
 
 // The library holds the settings, with their defaults and checks. These only pass them on.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
@@ -169,6 +170,11 @@ public:
     /** Of the last update; empty if it succeeded. */
     const char *GetErrorMessage();
 
+#ifndef __VTK_WRAP__
+    /** For the guards of the filters after it. */
+    const hblock_reader *GetLibraryReader();
+#endif
+
     void SetExecutive(vtkExecutive *executive) override;
     int ComputePipelineMTime(vtkInformation *request, vtkInformationVector **inputs,
                              vtkInformationVector *outputs, int port, vtkMTimeType *time) override;
@@ -190,6 +196,7 @@ protected:
 private:
     void SetNumbers(const char *name, const std::vector<double> &values);
     void PutText(const char *name, const char *text);
+    void GuardFilters();
     void ClearTexts(const char *name);
     void *Setting(const char *name);
     const char *TextAt(const char *name, int index);

@@ -44,13 +44,16 @@ TEST(a_time_takes_the_last_step_that_is_not_after_it)
     hblock_reader_destroy(&reader);
 }
 
-TEST(cell_data_gets_marked_ghosts_unasked)
+TEST(ghosts_come_marked_when_filters_need_them)
 {
     open_run();
     OK(read_at(0));
     assert_int_equal(hblock_reader_output(reader)->ghost_levels, 0);
     assert_int_equal(hblock_reader_block(reader, 0)->array_count, 1);
     set_all(reader, LIST_OF("Centering=Cells"));
+    OK(read_at(0));
+    assert_int_equal(hblock_reader_output(reader)->ghost_levels, 0);
+    assert_int_equal(hblock_reader_need_ghosts(reader, 1, true), rank_count > 1);
     OK(read_at(0));
     assert_int_equal(hblock_reader_output(reader)->ghost_levels, rank_count > 1);
     const hblock_output_array *marks = hblock_reader_array(reader, 0, 2);
@@ -102,5 +105,5 @@ TEST(the_planes_of_the_output_are_those_of_the_run)
 
 RUN_TESTS(cmocka_unit_test(the_planes_of_the_output_are_those_of_the_run),
           cmocka_unit_test(a_time_takes_the_last_step_that_is_not_after_it),
-          cmocka_unit_test(cell_data_gets_marked_ghosts_unasked),
+          cmocka_unit_test(ghosts_come_marked_when_filters_need_them),
           cmocka_unit_test(a_bad_setting_on_one_rank_fails_one_read_on_all))

@@ -15,11 +15,10 @@ def distance_from_centre(size):
 def ball(seams=False):
     """Cell data, which needs ghosts to become a smooth surface."""
     path = write("ball.h5", {"r": distance_from_centre(24), "z": np.indices((24,) * 3)[0] + 0.5})
-    points = simple.CellDatatoPointData(Input=read(path, Centering="Cells", GhostLevels=0),
-                                        PieceInvariant=not seams)
-    if seams:
-        points = simple.ForceTime(Input=points)  # It keeps the ghostless result from Contour.
-        points.UpdatePipeline()
+    cells = read(path, Centering="Cells")
+    if seams:  # Its cells lose their ghosts.
+        cells = simple.RemoveGhostInformation(Input=simple.AppendDatasets(Input=cells))
+    points = simple.CellDatatoPointData(Input=cells)
     return simple.Contour(Input=points, ContourBy=["POINTS", "r"], Isosurfaces=[8])
 
 

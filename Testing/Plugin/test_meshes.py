@@ -73,10 +73,9 @@ class Refined(Case):
         self.close(integrals(read(self.path))["Level"], [levels], 1e-9)
 
     def test_a_contour_has_no_cracks(self):
-        surfaces = [contour(read(self.path, Level=level, GhostLevels=2), "dens", 0.6, True)
+        surfaces = [contour(read(self.path, Level=level), "dens", 0.6, True)
                     for level in (-1, 2)]
-        # ParaView 5.11 loses the array Area if a rank has only ghosts of the surface.
-        areas = [integrals(surface)["dens"][0] / 0.6 for surface in surfaces]
+        areas = [integrals(surface)["Area"][0] for surface in surfaces]
         self.close(areas, [area_on_one_rank(read(self.path, Level=2), "dens", 0.6, True)] * 2)
         self.close(areas, [4 * np.pi * 0.36] * 2, 0.02)
 
@@ -178,7 +177,7 @@ class Periodic(Case):
         self.assertIn("Stride does not divide", "".join(messages))
 
     def test_picture(self):
-        reader = read(write("box.h5", dict(f=waves())), Periodic=[1, 1, 1])
+        reader = read(write("box.h5", dict(f=waves())), Periodic=[1, 1, 1], GhostLevels=1)
         self.assertTrue(shows(reader, "periodic", ("POINTS", "f"), (0, 4)))
 
 

@@ -62,9 +62,8 @@ class Reading(Case):
                        np.diff(voi)[::2].prod() * np.array([[1, 10, 100]]))
             if voi[0] < 90:
                 simple.Show(reader) if voi[0] == 3 else reader.UpdatePipeline(0)
-                # The portable reader need not execute again, so it keeps the gradient's ghosts.
-                compare = self.assertGreaterEqual if IS_PORTABLE else self.assertEqual
-                compare(reader.GetDataInformation().GetNumberOfCells(), 99 ** 3)
+                # The gradient's ghosts are counted too.
+                self.assertGreaterEqual(reader.GetDataInformation().GetNumberOfCells(), 99 ** 3)
             self.close(integrals(reader)["f"], [by_volume(field)])
             subset.VOI = 0, 9, 0, 9, 90, 99
             self.close(integrals(subset)["f"], [by_volume(field[90:, :10, :10])])

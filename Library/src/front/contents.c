@@ -87,7 +87,11 @@ static void show_one_point(hblock_contents *shown)
 static hblock_status measure(hblock_reader *reader, hblock_error *error)
 {
     const view *chosen = &reader->run->view;
-    const int ghost_levels = chosen->settings->ghost_levels;
+    const int64_t ghost_levels = max64(max64(chosen->settings->ghost_levels, reader->guard_levels),
+                                       reader->has_unseen_filters);
+    reader->has_cell_data = false;
+    for (size_t i = 0; i < chosen->catalog->fields.count; i++)
+        reader->has_cell_data |= chosen->is_chosen[i] && chosen->catalog->fields.items[i].on_cells;
     bool is_first = true; /* No earlier step has a point in the region. */
     for (int step = 0; step < hblock_file_step_count(reader->run); step++) {
         selected_mesh selected;
@@ -99,9 +103,7 @@ static hblock_status measure(hblock_reader *reader, hblock_error *error)
                 reader->period[a] = selected.wraps[a] ? selected.cells.axes[a].count : 0;
         }
         for (size_t a = 0; a < 3 && mesh.points[a] > 0; a++) {
-            const int64_t beyond =
-                selected.wraps[a] ? min64(ghost_levels < 0 ? 1 : ghost_levels, mesh.points[a] - 1)
-                                  : 0;
+            const int64_t beyond = selected.wraps[a] ? min64(ghost_levels, mesh.points[a] - 1) : 0;
             const int64_t first = mesh.first_index[a] - beyond,
                           last = mesh.first_index[a] + mesh.points[a] - 1 + beyond;
             if (first < INT_MIN || last >= INT_MAX || mesh.points[a] > INT_MAX)

@@ -76,6 +76,9 @@ HBLOCK_API const void *hblock_reader_setting(const hblock_reader *reader, const 
 HBLOCK_API bool hblock_reader_forget_named_fields(hblock_reader *reader);
 HBLOCK_API bool hblock_reader_set_field_status(hblock_reader *reader, const char *name, bool on);
 HBLOCK_API bool hblock_reader_field_status(const hblock_reader *reader, const char *name);
+/** Tells it the ghost levels that the guarded filters need, and whether there may be filters that
+ * cannot be seen. Returns whether it must read again. */
+HBLOCK_API bool hblock_reader_need_ghosts(hblock_reader *reader, int levels, bool sees_all);
 /** Makes the next hblock_reader_prepare scan the files that have changed, to find new steps. */
 HBLOCK_API void hblock_reader_reload(hblock_reader *reader);
 
@@ -83,7 +86,8 @@ typedef enum {
     HBLOCK_OUTPUT_IMAGE,       /**< A vtkImageData. */
     HBLOCK_OUTPUT_RECTILINEAR, /**< A vtkRectilinearGrid. */
     HBLOCK_OUTPUT_CURVED,      /**< A vtkStructuredGrid. */
-    HBLOCK_OUTPUT_PARTITIONS   /**< A vtkPartitionedDataSet, with a partition for each block. */
+    HBLOCK_OUTPUT_PARTITIONS,  /**< A vtkPartitionedDataSet, with a partition for each block. */
+    HBLOCK_OUTPUT_UNSTRUCTURED /**< Only in an input: `points` counts its points, then its cells. */
 } hblock_output_kind;
 
 /** What the run holds, and what a read with the present settings will give. */
@@ -249,6 +253,86 @@ HBLOCK_API const hblock_output_array *hblock_table_column(const hblock_table *ta
 HBLOCK_API void hblock_table_destroy(hblock_table **table);
 /** Whether a chart shows that column, or that component of one, at first. */
 HBLOCK_API bool hblock_table_shows(const char *series);
+
+/* ---- Guards: an input of its own for a filter that would go wrong ---------------------------- */
+
+/*
+ * When a filter of a guard's class starts, a front end takes the guard's steps in order on a
+ * shallow copy of its input, and puts the original back when it ends. It takes the last four steps
+ * itself.
+ */
+
+typedef enum {
+    HBLOCK_NO_STEP,
+    HBLOCK_CROP,            /**< Structured blocks lose their ghosts. */
+    HBLOCK_CROP_PIECE,      /**< The same, if each rank has one block. */
+    HBLOCK_CROP_OUTLINE,    /**< The same, if the representation draws an outline. */
+    HBLOCK_CROP_TO_ROWS,    /**< The same, and for a table of points their shared planes too. */
+    HBLOCK_MARK_SHARED,     /**< Of the points that several blocks have, all but one are marked. */
+    HBLOCK_SHOW_WRAPPED,    /**< The ghosts beyond a periodic mesh are marked as plain ones. */
+    HBLOCK_UNSTRUCTURE,     /**< Partitions become unstructured. */
+    HBLOCK_REMOVE_GHOSTS,   /**< Unstructured blocks lose their ghosts. */
+    HBLOCK_REMOVE_WRAPPED,  /**< They lose those beyond a periodic mesh. */
+    HBLOCK_EMPTY_IF_GHOSTS, /**< An input that has only ghosts becomes empty. */
+    HBLOCK_GATHER_BOXES,    /**< Partitions become one image on each rank. */
+    HBLOCK_GATHER_LAYER,    /**< Rank 0 gets the layer of cells that is shown. */
+    HBLOCK_MASK_SUMS,       /**< The expression's sums leave out what is marked. */
+    HBLOCK_MERGE,           /**< Partitions become one, with their common points joined. */
+    HBLOCK_AS_MULTIBLOCK,   /**< Partitions become the blocks of a vtkMultiBlockDataSet. */
+    HBLOCK_KEEP_TO_BLOCK,   /**< The filter is asked for the extent that it is given. */
+    HBLOCK_RESTORE_MARKS    /**< Afterwards the output gets the marks of the original. */
+} hblock_guard_step;
+
+typedef struct {
+    const char *filter; /**< The name of its class, or of a base class. */
+    int ghost_levels;   /**< Those that it uses up. They add up along a pipeline. */
+    hblock_guard_step steps[4];
+    const char *questions[2]; /**< NULL, or methods of the filter whose results the steps need. */
+} hblock_guard;
+
+/** NULL past the last. */
+HBLOCK_API const hblock_guard *hblock_guard_at(int index);
+
+typedef struct {
+    hblock_guard_step step;
+    const char *answers[2]; /**< The results, as texts. */
+    bool is_composite, is_structured, has_whole_extent;
+    int whole_extent[6];
+    hblock_input input; /**< The blocks that have points. */
+} hblock_guard_request;
+
+typedef enum {
+    HBLOCK_NEEDS_NOTHING, /**< Pass over the step. */
+    HBLOCK_NEEDS_MARKS,   /**< Of the arrays, the blocks need have only vtkGhostType. */
+    HBLOCK_NEEDS_RANKS    /**< It needs all arrays and positions, and is collective. */
+} hblock_guard_needs;
+
+/** This does not look at the request's input. */
+HBLOCK_API hblock_guard_needs hblock_guard_step_needs(const hblock_guard_request *request);
+
+/** To be done in this order. The pointers are buffers, or NULL. */
+typedef struct {
+    bool is_emptied, is_unstructured;
+    uint8_t *doomed;   /**< A byte for each cell, which is 1 if it is to be removed. */
+    uint8_t *marks[2]; /**< New ones for the points and for the cells. */
+    bool is_unmarked, is_cropped;
+    int extent[6];
+} hblock_block_change;
+
+typedef struct {
+    const hblock_block_change *blocks; /**< One for each of the input's. */
+    bool is_emptied;
+    hblock_input_block image; /**< Unless its shape is NULL, it replaces the whole input. */
+    bool has_whole_extent;    /**< The filter is to see another one. */
+    int whole_extent[6];
+    const char *expression, *warning; /**< Each may be NULL. */
+} hblock_changes;
+
+/** `reader` is the one that feeds the filter. */
+HBLOCK_API hblock_status hblock_changes_create(const hblock_reader *reader, const hblock_comm *comm,
+                                               const hblock_guard_request *request,
+                                               hblock_changes **changes, hblock_error *error);
+HBLOCK_API void hblock_changes_destroy(hblock_changes **changes);
 
 #ifdef __cplusplus
 }

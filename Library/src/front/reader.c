@@ -9,6 +9,7 @@
 #include "base/collective.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 
 /* A time that has been through text or float32 may fall short of its step by this much of a gap. */
@@ -112,25 +113,37 @@ static int step_for(const hblock_contents *contents, const hblock_update *update
     return falls_short ? next : next - 1;
 }
 
-/* After a failure, a rank may know no fields, yet all must record the same levels. */
-static int ghost_levels_for(const hblock_reader *reader, const hblock_update *update,
-                            bool knows_fields)
+static bool wraps(const hblock_reader *reader)
 {
-    const hblock_file *run = reader->run;
-    const bool is_only_piece = update->pieces <= 1,
-               wraps =
-                   knows_fields && (reader->period[0] || reader->period[1] || reader->period[2]),
-               is_one_block = knows_fields ? reader->contents.has_whole_extent
-                                           : run->settings.distribution != DISTRIBUTION_CYCLIC;
-    if (is_only_piece && is_one_block && !wraps)
-        return 0;
-    /* Filters ask for ghosts only if there are several pieces, however many blocks and seams one
-     * has. */
-    int automatic = is_only_piece || wraps;
-    for (size_t i = 0; knows_fields && i < run->catalog->fields.count; i++)
-        automatic |= run->view.is_chosen[i] && run->catalog->fields.items[i].on_cells;
-    return (int)max64(run->settings.ghost_levels >= 0 ? run->settings.ghost_levels : automatic,
-                      update->ghost_levels);
+    return reader->period[0] || reader->period[1] || reader->period[2];
+}
+
+static bool has_no_seam(const hblock_reader *reader, const hblock_update *update)
+{
+    return update->pieces <= 1 && reader->contents.has_whole_extent && !wraps(reader);
+}
+
+/* One block on each rank has no ghosts unless they are needed, as they probably are by filters that
+ * cannot be seen, on cells or round a periodic mesh. Partitions have one level, or every surface
+ * would show the faces between them. */
+static int ghost_levels_for(const hblock_reader *reader, const hblock_update *update)
+{
+    const int asked = reader->run->settings.ghost_levels,
+              least = asked >= 0 ? asked
+                                 : !reader->contents.has_whole_extent ||
+                                       (reader->has_unseen_filters &&
+                                        (reader->has_cell_data || wraps(reader)));
+    return has_no_seam(reader, update)
+               ? 0
+               : (int)max64(max64(least, reader->guard_levels), update->ghost_levels);
+}
+
+bool hblock_reader_need_ghosts(hblock_reader *reader, int levels, bool sees_all)
+{
+    const bool loses_sight = !sees_all && !reader->has_unseen_filters;
+    reader->guard_levels = levels;
+    reader->has_unseen_filters = !sees_all;
+    return max64(levels, loses_sight) > reader->served_levels;
 }
 
 static uint64_t subject_of(const hblock_reader *reader, const hblock_update *update)
@@ -141,7 +154,7 @@ static uint64_t subject_of(const hblock_reader *reader, const hblock_update *upd
     const selection *part = &chosen->selections[chosen->mesh];
     const int *size = chosen->settings->block_size;
     const int64_t request[] = {step_for(&reader->contents, update),
-                               ghost_levels_for(reader, update, true),
+                               ghost_levels_for(reader, update),
                                update->piece,
                                update->pieces,
                                chosen->mesh,
@@ -235,14 +248,20 @@ static hblock_status read_output(hblock_reader *reader, const hblock_comm *comm,
     selected_mesh selected;
     const hblock_status checked = check_alone(reader, update, &selected, error);
     hblock_box asked;
-    for (size_t a = 0; checked == HBLOCK_OK && update->has_extent && a < 3; a++) {
-        const int64_t first = mesh_of(&selected).first_index[a];
-        asked.lo[a] = update->extent[2 * a] - first;
-        asked.hi[a] = (int64_t)update->extent[2 * a + 1] + 1 - first;
-        request.asked = &asked;
+    for (size_t a = 0; checked == HBLOCK_OK && a < 3; a++) {
+        const hblock_mesh mesh = mesh_of(&selected);
+        reader->extent[2 * a] = (int)mesh.first_index[a];
+        reader->extent[2 * a + 1] = (int)(mesh.first_index[a] + mesh.points[a] - 1);
+        asked.lo[a] = update->extent[2 * a] - mesh.first_index[a];
+        asked.hi[a] = (int64_t)update->extent[2 * a + 1] + 1 - mesh.first_index[a];
+        request.asked = update->has_extent ? &asked : NULL;
     }
-    reader->output.ghost_levels = request.ghost_levels =
-        ghost_levels_for(reader, update, checked == HBLOCK_OK);
+    /* A filter that has been deleted may linger on some ranks. */
+    double levels = ghost_levels_for(reader, update);
+    TRY(comm_reduce(comm, HBLOCK_REDUCE_MAX, &levels, 1, error));
+    reader->output.ghost_levels = request.ghost_levels = (int)levels;
+    reader->served_levels = has_no_seam(reader, update) ? INT_MAX : request.ghost_levels;
+    reader->pieces = update->pieces;
     reading shared = run_reading(reader->run, comm, &update->options);
     if (!comm) /* The other pieces are probably read on this machine too. */
         shared.files.threads = shared.job.threads =
@@ -272,12 +291,13 @@ hblock_status hblock_reader_read(hblock_reader *reader, const hblock_comm *comm,
     reader->bad_setting = (hblock_error){0};
     reader->last_subject = status == HBLOCK_OK ? subject_of(reader, update) : 0;
     if (status != HBLOCK_OK) {
+        const int ghost_levels = reader->output.ghost_levels; /* All ranks record the same. */
         mend_message(error);
         clear_output(reader);
         clear_blocks(reader->blocks, reader->block_count);
         reader->blocks = NULL;
         reader->block_count = 0;
-        reader->output.ghost_levels = ghost_levels_for(reader, update, false);
+        reader->output.ghost_levels = ghost_levels;
     }
     if ((reader->output.has_time = contents->time_count > 0))
         reader->output.time = contents->times[reader->step];

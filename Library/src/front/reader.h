@@ -31,6 +31,8 @@ struct hblock_reader {
         field_status **items;
         size_t count;
     } statuses;
+    int guard_levels; /* The ghost levels that the guarded filters need. */
+    bool has_unseen_filters, has_cell_data;
     bool is_stale;            /* A setting has changed since it was prepared. */
     hblock_error bad_setting; /* The next read reports it. */
 
@@ -46,7 +48,9 @@ struct hblock_reader {
     /* These belong to the last read. */
     piece piece;
     uint64_t last_subject;
-    int step, last_move;
+    int step, last_move, pieces;
+    int extent[6];     /* Of its mesh, without ghosts. */
+    int served_levels; /* The most that guards could need without another read. */
     hblock_output output;
     output_block *blocks;
     int64_t block_count;

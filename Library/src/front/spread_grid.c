@@ -3,7 +3,7 @@
 #include "base/box.h"
 #include "base/collective.h"
 #include "base/numbers.h"
-#include "front/ghost_marks.h"
+#include "front/input.h"
 #include "jobs/planes.h"
 #include "stats/profile.h"
 
@@ -25,15 +25,6 @@ typedef struct {
     bool is_flat[3]; /* Otherwise the positions are indices. */
 } spread_grid;
 
-static const hblock_output_array *array_named(const hblock_input_block *block, const char *name,
-                                              bool on_cells)
-{
-    for (int i = 0; i < block->shape->array_count; i++)
-        if (block->arrays[i].on_cells == on_cells && strcmp(block->arrays[i].name, name) == 0)
-            return &block->arrays[i];
-    return NULL;
-}
-
 static int64_t width_of(hblock_box box, int a)
 {
     return box.hi[a] - box.lo[a];
@@ -41,19 +32,9 @@ static int64_t width_of(hblock_box box, int a)
 
 static spread_block block_of(const hblock_input_block *given)
 {
-    spread_block block = {.given = *given};
-    for (int a = 0; a < 3; a++) {
-        block.boxes[0].lo[a] = block.boxes[1].lo[a] = given->shape->extent[2 * a];
-        block.boxes[0].hi[a] = (int64_t)given->shape->extent[2 * a + 1] + 1;
-        block.boxes[1].hi[a] = max64(block.boxes[0].hi[a] - 1, block.boxes[1].lo[a] + 1);
-    }
-    for (int on_cells = 0; on_cells < 2; on_cells++) {
-        const hblock_output_array *marks = array_named(given, GHOST_MARKS_NAME, on_cells);
-        if (marks && marks->type == HBLOCK_UINT8 &&
-            marks->samples == hblock_box_volume(block.boxes[on_cells]))
-            block.marks[on_cells] = marks->values;
-    }
-    return block;
+    return (spread_block){*given,
+                          {box_of_block(given, false), box_of_block(given, true)},
+                          {marks_of(given, false), marks_of(given, true)}};
 }
 
 static hblock_box without_outer_ghosts(const spread_block *block)
@@ -139,9 +120,7 @@ static hblock_range positions_in(const spread_block *block, int axis, int64_t in
     if (shape->kind == HBLOCK_OUTPUT_RECTILINEAR)
         return (hblock_range){shape->coordinates[axis][index], shape->coordinates[axis][index]};
     if (shape->kind == HBLOCK_OUTPUT_IMAGE) {
-        double position = shape->spacing[axis] * (double)(shape->extent[2 * axis] + index);
-        for (int a = 0; a < 3; a++)
-            position += shape->origin[a] * shape->direction[3 * a + axis];
+        const double position = image_position(shape, axis, shape->extent[2 * axis] + index);
         return (hblock_range){position, position};
     }
     const box_memory points = box_memory_dense(block->boxes[0], NULL, 1);
@@ -189,35 +168,18 @@ static hblock_status locate(const hblock_comm *comm, int a, arena *memory, sprea
     return grid->is_flat[a] || *is_curved > 0 ? HBLOCK_OK : refuse_blocks(error);
 }
 
-static void wire_arrays(wire *line, void *contents)
-{
-    plane_source *planes = contents;
-    WIRE(line, planes->array_count);
-    planes->arrays = wire_room(line, planes->arrays, planes->array_count, sizeof *planes->arrays);
-    for (size_t i = 0; planes->arrays && i < planes->array_count; i++) {
-        WIRE(line, planes->arrays[i]);
-        wire_text(line, &planes->arrays[i].name);
-    }
-}
-
-/* Empty ranks may have no arrays, so the first rank with a block lists them for all. */
-static hblock_status list_arrays(const hblock_comm *comm, arena *memory, spread_grid *grid,
+static hblock_status list_arrays(const hblock_input *input, arena *memory, spread_grid *grid,
                                  hblock_error *error)
 {
-    double lister = grid->block_count ? (double)hblock_comm_rank(comm) : hblock_comm_size(comm) - 1;
-    TRY(comm_reduce(comm, HBLOCK_REDUCE_MIN, &lister, 1, error));
-    const hblock_input_block *first = grid->block_count ? &grid->blocks->given : NULL;
-    const int count = first ? first->shape->array_count : 0;
+    array_list list;
+    TRY(share_arrays(grid->comm, input, memory, &list, error));
     plane_source *planes = &grid->planes;
-    planes->arrays = ARENA_NEW(memory, plane_array, (size_t)count + 1);
-    for (int i = 0; planes->arrays && i < 2 * count; i++) {
-        const hblock_output_array *array = &first->arrays[i % count];
-        if (array->on_cells == (i >= count) && strcmp(array->name, GHOST_MARKS_NAME) != 0)
-            planes->arrays[planes->array_count++] =
-                (plane_array){array->name, array->on_cells, true, array->components};
-    }
-    return comm_share(comm, (int)lister, (wire_message){wire_arrays, planes}, memory,
-                      planes->arrays ? HBLOCK_OK : FAIL_MEMORY(error), error);
+    planes->arrays = ARENA_NEW(memory, plane_array, list.count + 1);
+    for (const hblock_output_array *array = list.items;
+         planes->arrays && array < list.items + list.count; array++)
+        planes->arrays[planes->array_count++] =
+            (plane_array){array->name, array->on_cells, true, array->components};
+    return agree(grid->comm, planes->arrays ? HBLOCK_OK : FAIL_MEMORY(error), error);
 }
 
 /* A rank with no block may lack the field data. The reader's latitudes serve on a globe too, but
@@ -242,13 +204,21 @@ static hblock_status take_field_data(hblock_weights weights, const hblock_input 
     return HBLOCK_OK;
 }
 
+static hblock_status check_input(const hblock_input *input, hblock_error *error)
+{
+    for (int64_t i = 0; i < input->block_count; i++)
+        if (input->blocks[i].shape->kind == HBLOCK_OUTPUT_UNSTRUCTURED)
+            return FAIL(error, HBLOCK_ERROR_ARGUMENT,
+                        "an unstructured mesh has no planes to average");
+    return error_pass_on(input->failure, error);
+}
+
 static hblock_status survey_grid(hblock_weights weights, const hblock_input *input, arena *memory,
                                  spread_grid *grid, hblock_error *error)
 {
     const hblock_comm *comm = grid->comm;
     grid->blocks = ARENA_NEW(memory, spread_block, (size_t)input->block_count + 1);
-    TRY(agree(comm, grid->blocks ? error_pass_on(input->failure, error) : FAIL_MEMORY(error),
-              error));
+    TRY(agree(comm, grid->blocks ? check_input(input, error) : FAIL_MEMORY(error), error));
     for (int64_t i = 0; i < input->block_count; i++) {
         grid->blocks[grid->block_count] = block_of(&input->blocks[i]);
         grid->block_count += hblock_box_volume(grid->blocks[grid->block_count].boxes[0]) > 0;
@@ -260,7 +230,7 @@ static hblock_status survey_grid(hblock_weights weights, const hblock_input *inp
     for (int a = 0; a < 3; a++)
         TRY(locate(comm, a, memory, grid, error));
     TRY(take_field_data(weights, input, grid, error));
-    return list_arrays(comm, memory, grid, error);
+    return list_arrays(input, memory, grid, error);
 }
 
 /* Marks the ghosts and the hidden samples, with a byte for each of the block's. */

@@ -1,0 +1,27 @@
+/* The steps by which a filter gets an input of its own. */
+#ifndef HBLOCK_FRONT_GUARDS_GUARDS_H
+#define HBLOCK_FRONT_GUARDS_GUARDS_H
+
+#include "base/collective.h"
+#include "front/input.h"
+
+typedef struct {
+    hblock_changes shown;
+    arena memory;
+    hblock_block_change *blocks;
+    int64_t block_count;
+    hblock_output_block image;
+    hblock_output_array *arrays;
+} guard_changes;
+
+/* Collective. Marks the points of unstructured blocks that an earlier block, or rank, has too. */
+hblock_status match_points(const hblock_comm *comm, const hblock_input *input, guard_changes *made,
+                           hblock_error *error);
+/* Collective. Makes images, which have no ghosts, into one image on each rank. With an `axis` that
+ * is not -1, rank 0 gets the one layer of cells at that index, and the others nothing. */
+hblock_status gather_image(const hblock_comm *comm, const hblock_input *input, int axis,
+                           int64_t index, guard_changes *made, hblock_error *error);
+/* A copy of a block's marks, or zeros if it has none. NULL if memory runs out. */
+uint8_t *copy_marks(const hblock_input_block *block, bool on_cells);
+
+#endif

@@ -1,0 +1,74 @@
+/* Which of ParaView's filters needs what, and why. Each row has a test that fails without it. */
+#include "base/numbers.h"
+#include "front/haloblock_front.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define STEPS(...) .steps = {__VA_ARGS__}
+
+static const hblock_guard guards[] = {
+    /* These work on a sample's neighbours. They ask for no ghosts on one rank, or none at all. */
+    {"vtkCellDataToPointData", .ghost_levels = 1},
+    {"vtkContourFilter", .ghost_levels = 1},
+    /* It gives no centre to the cells that we mark as lying beyond a periodic mesh. */
+    {"vtkGradientFilter", 1, STEPS(HBLOCK_SHOW_WRAPPED, HBLOCK_RESTORE_MARKS)},
+    /* It follows a particle into the next block only by two layers, and finds no partitions. */
+    {"vtkParticleTracerBase", 2, STEPS(HBLOCK_AS_MULTIBLOCK)},
+    /* It reads the whole extent from one rank's block. Two layers serve a kernel of up to 5. */
+    {"vtkImageMedian3D", 2, STEPS(HBLOCK_KEEP_TO_BLOCK, HBLOCK_RESTORE_MARKS)},
+    /* Both ranks give a plane that lies on their cut, unless one of them has it among its ghosts.
+     */
+    {"vtkPVMetaSliceDataSet", .ghost_levels = 1},
+
+    /* These count the points that two blocks share twice. */
+    {"vtkExtractHistogram", STEPS(HBLOCK_REMOVE_GHOSTS, HBLOCK_MARK_SHARED)},
+    /* It also runs once for each block. */
+    {"vtkSciVizStatistics",
+     STEPS(HBLOCK_UNSTRUCTURE, HBLOCK_REMOVE_GHOSTS, HBLOCK_MERGE, HBLOCK_MARK_SHARED)},
+    /* Each rank also picks the points that are nearest among its own. */
+    {"vtkPVGlyphFilter", 1, STEPS(HBLOCK_MARK_SHARED)},
+    /* Its sums ignore the marks too, and its gradients ask for no ghosts. */
+    {"vtkPythonCalculator", 1, STEPS(HBLOCK_MARK_SHARED, HBLOCK_MASK_SUMS, HBLOCK_RESTORE_MARKS),
+     .questions = {"GetExpression"}},
+    /* It writes every sample that it is given. */
+    {"vtkCSVWriter", STEPS(HBLOCK_REMOVE_GHOSTS, HBLOCK_CROP_TO_ROWS),
+     .questions = {"GetFieldAssociation"}},
+
+    /* Where the pieces of a .pvti overlap, its reader may take a cell from one's ghosts. */
+    {"vtkFileSeriesWriter", STEPS(HBLOCK_CROP_PIECE)},
+    /* It runs on into the ghosts, even beyond a periodic mesh. */
+    {"vtkStreamTracer", STEPS(HBLOCK_CROP)},
+    /* On a structured block it caps or drops the faces next to ghosts, or corrupts memory. */
+    {"vtkGeometryFilter", STEPS(HBLOCK_UNSTRUCTURE, HBLOCK_REMOVE_WRAPPED, HBLOCK_CROP)},
+    /* It is collective once for each block, and joins regions through wrapped ghosts. */
+    {"vtkConnectivityFilter", STEPS(HBLOCK_UNSTRUCTURE, HBLOCK_REMOVE_GHOSTS, HBLOCK_MERGE)},
+    /* If rank 0 has only ghosts, the result lacks its area or volume. */
+    {"vtkIntegrateAttributes", STEPS(HBLOCK_EMPTY_IF_GHOSTS)},
+    /* It averages the marks like a field, and so loses them. */
+    {"vtkTemporalStatistics", STEPS(HBLOCK_RESTORE_MARKS)},
+    /* It drops the marks with the arrays that are not chosen. */
+    {"vtkPassSelectedArrays", STEPS(HBLOCK_RESTORE_MARKS)},
+    /* It refuses partitions. */
+    {"vtkGroupDataSetsFilter", STEPS(HBLOCK_AS_MULTIBLOCK)},
+
+    /* It blanks round every mark, and cannot sort blocks that are dealt among the ranks. */
+    {"vtkImageVolumeRepresentation", STEPS(HBLOCK_CROP, HBLOCK_GATHER_BOXES)},
+    /* Each rank stretches a texture of its own over its block. */
+    {"vtkImageSliceRepresentation", STEPS(HBLOCK_CROP, HBLOCK_GATHER_LAYER),
+     .questions = {"GetSliceMode", "GetSlice"}},
+    /* An outline goes round the ghosts too. Only its name tells that representation from a surface.
+     */
+    {"vtkGeometryRepresentation", STEPS(HBLOCK_CROP_OUTLINE), .questions = {"GetLogName"}},
+    {"vtkPOutlineFilter", STEPS(HBLOCK_CROP)},
+};
+
+/* A test turns a row off by naming it in the environment. */
+const hblock_guard *hblock_guard_at(int index)
+{
+    static const hblock_guard none = {.filter = ""};
+    const char *off = getenv("HALOBLOCK_UNGUARDED");
+    if (index < 0 || (size_t)index >= COUNT_OF(guards))
+        return NULL;
+    return off && strstr(off, guards[index].filter) ? &none : &guards[index];
+}

@@ -1,0 +1,172 @@
+#include "HaloBlockChanges.h"
+
+#include "HaloBlockArrays.h"
+
+#include <vtkAppendFilter.h>
+#include <vtkCellData.h>
+#include <vtkCompositeDataIterator.h>
+#include <vtkImageData.h>
+#include <vtkMultiBlockDataSet.h>
+#include <vtkPartitionedDataSet.h>
+#include <vtkPolyData.h>
+#include <vtkThreshold.h>
+#include <vtkUnstructuredGrid.h>
+
+namespace haloblock
+{
+
+static const char *const Marks = "vtkGhostType";
+
+static Data EmptyLike(vtkDataObject *data)
+{
+    Data made = Data::Take(data->NewInstance());
+    made->GetFieldData()->ShallowCopy(data->GetFieldData());
+    return made;
+}
+
+static Data Appended(const std::vector<vtkDataSet *> &blocks)
+{
+    vtkNew<vtkAppendFilter> append;
+    append->SetMergePoints(blocks.size() > 1);
+    for (vtkDataSet *block : blocks)
+        if (block->GetNumberOfCells() > 0)
+            append->AddInputData(block);
+    if (append->GetNumberOfInputConnections(0) == 0)
+        return vtkSmartPointer<vtkUnstructuredGrid>::New();
+    append->Update();
+    return append->GetOutput();
+}
+
+static void SetMarks(vtkDataObject *block, int onCells, uint8_t *marks)
+{
+    block->GetAttributes(onCells)->AddArray(
+        ShareBuffer(Marks, HBLOCK_UINT8, 1, marks, block->GetNumberOfElements(onCells)));
+}
+
+static void Rename(vtkDataSetAttributes *arrays, const char *old, const char *name)
+{
+    if (const vtkSmartPointer<vtkDataArray> array = arrays->GetArray(old)) {
+        arrays->RemoveArray(old);
+        array->SetName(name);
+        arrays->AddArray(array);
+    }
+}
+
+// VTK removes the cells that are marked, so the real marks wait under another name. A grid's own
+// RemoveGhostCells leaves rubbish in its list of corners.
+static Data Without(vtkDataObject *block, uint8_t *doomed)
+{
+    Data copy = EmptyLike(block);
+    copy->DeepCopy(block);
+    Rename(copy->GetAttributes(vtkDataObject::CELL), Marks, "HaloBlockMarks");
+    SetMarks(copy, vtkDataObject::CELL, doomed);
+    if (auto *surface = vtkPolyData::SafeDownCast(copy)) {
+        surface->RemoveGhostCells();
+    } else {
+        vtkNew<vtkThreshold> kept;
+        kept->SetInputData(copy);
+        kept->SetInputArrayToProcess(0, 0, 0, vtkDataObject::FIELD_ASSOCIATION_CELLS, Marks);
+        kept->SetUpperThreshold(0);
+        kept->Update();
+        copy = kept->GetOutput();
+    }
+    Rename(copy->GetAttributes(vtkDataObject::CELL), "HaloBlockMarks", Marks);
+    return copy;
+}
+
+static Data ChangedBlock(vtkDataSet *block, const hblock_block_change &change)
+{
+    if (change.is_emptied)
+        return EmptyLike(block);
+    if (change.is_unstructured)
+        return Appended({block});
+    Data copy = change.doomed ? Without(block, change.doomed) : EmptyLike(block);
+    if (!change.doomed)
+        copy->ShallowCopy(block);
+    for (const int onCells : {0, 1})
+        if (change.marks[onCells])
+            SetMarks(copy, onCells, change.marks[onCells]);
+        else if (change.is_unmarked)
+            copy->GetAttributes(onCells)->RemoveArray(Marks);
+    if (change.is_cropped)
+        copy->Crop(change.extent);
+    return copy;
+}
+
+static Data ImageOf(const hblock_input_block &given)
+{
+    vtkNew<vtkImageData> image;
+    image->SetExtent(const_cast<int *>(given.shape->extent));
+    image->SetOrigin(given.shape->origin);
+    image->SetSpacing(given.shape->spacing);
+    image->SetDirectionMatrix(given.shape->direction);
+    for (const hblock_output_array *array = given.arrays;
+         array < given.arrays + given.shape->array_count; array++)
+        image->GetAttributes(array->on_cells)
+            ->AddArray(ShareBuffer(array->name, array->type, array->components, array->values,
+                                   array->samples));
+    return image.Get();
+}
+
+Data Changed(vtkDataObject *data, const hblock_changes &changes)
+{
+    if (changes.image.shape)
+        return ImageOf(changes.image);
+    if (changes.is_emptied)
+        return EmptyLike(data);
+    const hblock_block_change *next = changes.blocks;
+    const auto change = [&next](vtkDataObject *leaf) {
+        auto *block = vtkDataSet::SafeDownCast(leaf);
+        return block && block->GetNumberOfPoints() > 0 ? ChangedBlock(block, *next++) : Data(leaf);
+    };
+    auto *tree = vtkCompositeDataSet::SafeDownCast(data);
+    if (!tree)
+        return change(data);
+    Data made = EmptyLike(tree);
+    auto *copy = vtkCompositeDataSet::SafeDownCast(made);
+    copy->CopyStructure(tree);
+    const auto at = vtk::TakeSmartPointer(tree->NewIterator());
+    for (at->InitTraversal(); !at->IsDoneWithTraversal(); at->GoToNextItem()) {
+        // An empty block gets no marks, so it may not keep its other arrays either.
+        auto *block = vtkDataSet::SafeDownCast(at->GetCurrentDataObject());
+        copy->SetDataSet(at, block && block->GetNumberOfPoints() == 0
+                                 ? EmptyLike(block)
+                                 : change(at->GetCurrentDataObject()));
+    }
+    return made;
+}
+
+Data Merged(vtkDataObject *data)
+{
+    if (!vtkPartitionedDataSet::SafeDownCast(data))
+        return data;
+    Data made = EmptyLike(data);
+    vtkPartitionedDataSet::SafeDownCast(made)->SetPartition(
+        0, Appended(vtkCompositeDataSet::GetDataSets(data)));
+    return made;
+}
+
+Data AsMultiblock(vtkDataObject *data)
+{
+    if (!vtkPartitionedDataSet::SafeDownCast(data))
+        return data;
+    vtkNew<vtkMultiBlockDataSet> made;
+    for (vtkDataSet *block : vtkCompositeDataSet::GetDataSets(data))
+        made->SetBlock(made->GetNumberOfBlocks(), block);
+    return made.Get();
+}
+
+void CopyMarks(vtkDataObject *from, vtkDataObject *to)
+{
+    const auto sources = vtkCompositeDataSet::GetDataSets(from),
+               targets = vtkCompositeDataSet::GetDataSets(to);
+    for (size_t i = 0; sources.size() == targets.size() && i < sources.size(); i++)
+        for (const int onCells : {0, 1}) {
+            vtkDataArray *marks = sources[i]->GetAttributes(onCells)->GetArray(Marks);
+            targets[i]->GetAttributes(onCells)->RemoveArray(Marks);
+            if (marks && marks->GetNumberOfTuples() == targets[i]->GetNumberOfElements(onCells))
+                targets[i]->GetAttributes(onCells)->AddArray(marks);
+        }
+}
+
+} // namespace haloblock

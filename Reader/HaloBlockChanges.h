@@ -1,0 +1,23 @@
+// Carries out a guard's steps on VTK's data. No call changes the data that it is given.
+#ifndef HaloBlockChanges_h
+#define HaloBlockChanges_h
+
+#include "front/haloblock_front.h"
+
+#include <vtkDataObject.h>
+#include <vtkSmartPointer.h>
+
+namespace haloblock
+{
+
+using Data = vtkSmartPointer<vtkDataObject>;
+
+Data Changed(vtkDataObject *data, const hblock_changes &changes);
+Data Merged(vtkDataObject *data);
+Data AsMultiblock(vtkDataObject *data);
+/** Gives each block of `to` the marks that its twin in `from` has, or none. */
+void CopyMarks(vtkDataObject *from, vtkDataObject *to);
+
+} // namespace haloblock
+
+#endif

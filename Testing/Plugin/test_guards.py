@@ -1,0 +1,299 @@
+"""ParaView's filters with their defaults, on each kind of mesh, against numpy.
+
+Each test is named after its row in the table of guards, and fails without that row.
+"""
+import csv
+import functools
+import os
+import re
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from paraview import servermanager, simple
+from PIL import Image
+
+from harness import LOADS_STATES, Case, arrays_of, integrals, main, read, write
+from meshes import AREA, NAMES, SIZE, VOLUME, Mesh
+
+mesh_named = functools.lru_cache(Mesh)
+
+
+def on(pattern=""):
+    """Runs the test on a new reader of each mesh whose name matches."""
+    def decorate(test):
+        def run(self):
+            for name in filter(re.compile(pattern).search, NAMES):
+                with self.subTest(name):
+                    test(self, mesh_named(name), mesh_named(name).read())
+        return run
+    return decorate
+
+
+def columns(source):
+    """Of the first table that has rows."""
+    data = servermanager.Fetch(source, 0)
+    while data.IsA("vtkCompositeDataSet"):
+        at = data.NewIterator()
+        at.InitTraversal()
+        data = at.GetCurrentDataObject()
+    return arrays_of(data.GetRowData())
+
+
+def counted(source, array):
+    return columns(simple.Histogram(Input=source, SelectInputArray=array))["bin_values"].sum()
+
+
+def range_of(source, where, name):
+    source.UpdatePipeline()
+    return (source.CellData if where == "CELLS" else source.PointData)[name].GetRange()
+
+
+def along_x(source):
+    return simple.Calculator(Input=source, Function="iHat", ResultArrayName="v")
+
+
+def trapezoid(values):
+    for _ in range(values.ndim):
+        values = values.sum(0) - (values[0] + values[-1]) / 2
+    return values
+
+
+def on_points(mesh):
+    around = np.pad(mesh.values, 1, "wrap" if "periodic" in mesh.name else "edge")
+    return sliding_window_view(around, (2, 2, 2)).mean((3, 4, 5))
+
+
+def gradient_squared(values):
+    return sum((np.roll(values, -1, a) - np.roll(values, 1, a)) ** 2 / 4 for a in range(3))
+
+
+class Guards(Case):
+    def tearDown(self):
+        for _, source in sorted(simple.GetSources().items(), key=lambda item: -int(item[0][1])):
+            simple.Delete(source)
+
+    @on("^(periodic |cyclic |)cells")
+    def test_vtkCellDataToPointData(self, mesh, reader):
+        squares = simple.Calculator(Input=simple.CellDatatoPointData(Input=reader),
+                                    Function="dens^2")
+        self.close(integrals(squares)["Result"], [trapezoid(on_points(mesh) ** 2)])
+
+    @on("periodic points")
+    def test_vtkContourFilter(self, mesh, reader):
+        """The normals of a surface that crosses the seam are the same on both sides."""
+        surface = servermanager.Fetch(simple.Contour(Input=reader, ContourBy=mesh.array,
+                                                     Isosurfaces=[3.2]))
+        x = np.array([surface.GetPoint(i)[0] for i in range(surface.GetNumberOfPoints())])
+        normals = arrays_of(surface.GetPointData())["Normals"][:, 0]
+        low, high = (normals[x == end] for end in (0, SIZE[0]))
+        self.close([low.min(), low.max()], [high.min(), high.max()], 1e-5)
+
+    @on("periodic cells")
+    def test_vtkGradientFilter(self, mesh, reader):
+        squares = simple.Calculator(Input=simple.Gradient(Input=reader, ScalarArray=mesh.array),
+                                    Function="mag(Gradient)^2", AttributeType=mesh.association)
+        self.close(integrals(squares)["Result"], [gradient_squared(mesh.values).sum()])
+
+    @on("^(cyclic |)points")
+    def test_vtkParticleTracerBase(self, mesh, reader):
+        if servermanager.vtkSMProxyManager.GetVersionMajor() >= 6:
+            self.skipTest("its tracer hangs when a particle leaves a rank's block")
+        seed = simple.PointSource(Center=[0.5, 0.5, 0.5], Radius=0, NumberOfPoints=1)
+        flow = simple.Calculator(Input=reader, Function="10*iHat+8*jHat+6*kHat",
+                                 ResultArrayName="v")
+        tracer = simple.ParticleTracer(Input=flow, SeedSource=seed, SelectInputVectors="v")
+        for time in 0, 1:
+            tracer.UpdatePipeline(time)
+        self.close(tracer.GetDataInformation().GetBounds()[::2], [10.5, 8.5, 6.5], 1e-4)
+
+    @on("^(cyclic |)points")
+    def test_vtkImageMedian3D(self, mesh, reader):
+        around = np.pad(mesh.values, 1, constant_values=np.nan)
+        wanted = np.nanmedian(sliding_window_view(around, (3, 3, 3)),
+                              (3, 4, 5))
+        median = simple.Median(Input=reader, SelectInputScalars=mesh.array, KernelSize=[3, 3, 3])
+        self.close(integrals(median)["dens"], [trapezoid(wanted)])
+
+    @on()
+    def test_vtkPVMetaSliceDataSet_and_vtkIntegrateAttributes(self, _mesh, reader):
+        for axis in range(3):
+            cut = simple.Slice(Input=reader)
+            cut.SliceType.Normal = np.eye(3)[axis]
+            self.close(integrals(cut)["Area"], [VOLUME / SIZE[axis]])
+
+    @on()
+    def test_vtkExtractHistogram(self, mesh, reader):
+        self.assertEqual(counted(reader, mesh.array), mesh.values.size)
+        if mesh.on_cells:
+            return
+        cut = simple.Slice(Input=reader, Triangulatetheslice=0)
+        cut.SliceType.Origin, cut.SliceType.Normal = [0, 0, 2.5], [0, 0, 1]
+        self.assertEqual(counted(cut, mesh.array), mesh.values[0].size)
+        kept = sliding_window_view(mesh.values > 3, (2, 2, 2)).all((3, 4, 5))
+        corners = sliding_window_view(np.pad(kept, 1), (2, 2, 2))
+        above = simple.Threshold(Input=reader, Scalars=mesh.array, LowerThreshold=3,
+                                 UpperThreshold=9)
+        self.assertEqual(counted(above, mesh.array), corners.any((3, 4, 5)).sum())
+
+    @on()
+    def test_vtkSciVizStatistics(self, mesh, reader):
+        made = simple.DescriptiveStatistics(Input=reader, AttributeMode=mesh.association,
+                                            VariablesofInterest=["dens"], Task=0)
+        if "TrainingFraction" in made.ListProperties():
+            made.TrainingFraction = 1
+        found = columns(made)
+        self.close([found["Cardinality"][0], found["Mean"][0]],
+                   [mesh.values.size, mesh.values.mean()])
+
+    @on()
+    def test_vtkPVGlyphFilter(self, mesh, reader):
+        lines = simple.Glyph(Input=reader, GlyphType="Line", GlyphMode="All Points",
+                             ScaleArray=mesh.array, OrientationArray=[mesh.where, ""])
+        lines.ScaleFactor = 1
+        self.close(integrals(lines)["Length"], [mesh.values.sum()], 1e-5)
+
+    @on()
+    def test_vtkPythonCalculator(self, mesh, reader):
+        expression = "0 * dens + sum(dens) + 1000 * mean(dens)"
+        made = simple.PythonCalculator(Input=reader, Expression=expression,
+                                       ArrayAssociation=mesh.association)
+        self.close(range_of(made, mesh.where, "result"),
+                   [mesh.values.sum() + 1000 * mesh.values.mean()] * 2)
+        self.assertEqual(made.GetClientSideObject().GetExpression(), expression)
+
+    @on()
+    def test_vtkCSVWriter(self, mesh, reader):
+        simple.SaveData(os.path.abspath("saved.csv"), reader, FieldAssociation=mesh.association,
+                        Precision=12)
+        with open("saved.csv") as file:
+            self.close(sorted(float(row["dens"]) for row in csv.DictReader(file)),
+                       np.sort(mesh.values, None))
+
+    @on("^(periodic |)cells")
+    def test_vtkFileSeriesWriter(self, mesh, _reader):
+        simple.SaveData(os.path.abspath("saved.pvti"), mesh.read(GhostLevels=1))
+        total = integrals(simple.OpenDataFile(os.path.abspath("saved.pvti")))
+        self.close([total["Volume"], total["dens"]], [[VOLUME], [mesh.values.sum()]])
+
+    @on("^(periodic |cyclic |)points")
+    def test_vtkStreamTracer(self, mesh, _reader):
+        flow = along_x(mesh.read(GhostLevels=2))
+        lines = simple.StreamTracer(Input=flow, Vectors=["POINTS", "v"],
+                                    MaximumStreamlineLength=99, MaximumStepLength=0.05)
+        lines.SeedType.Point1, lines.SeedType.Point2 = [3.3, 1.2, 1.4], [3.3, 8.2, 6.7]
+        lines.SeedType.Resolution = 3
+        self.close(integrals(lines)["Length"], [4 * SIZE[0]], 0.03)
+
+    @on()
+    def test_vtkGeometryFilter(self, mesh, _reader):
+        self.close(integrals(simple.ExtractSurface(Input=mesh.read(GhostLevels=1)))["Area"], [AREA])
+
+    @on("points")
+    def test_vtkConnectivityFilter(self, mesh, _reader):
+        """The two ends of the box are apart, though they meet beyond a periodic one."""
+        distance = simple.Calculator(Input=mesh.read(GhostLevels=1), Function="abs(coordsX - 6)")
+        ends = simple.Threshold(Input=distance, Scalars=["POINTS", "Result"], LowerThreshold=3,
+                                UpperThreshold=9)
+        self.assertEqual(range_of(simple.Connectivity(Input=ends), "CELLS", "RegionId"), (0, 1))
+
+    @on("^(periodic |cyclic |)cells")
+    def test_vtkTemporalStatistics(self, mesh, _reader):
+        total = integrals(simple.TemporalStatistics(Input=mesh.read(GhostLevels=1)))
+        self.close([total["Volume"], total["dens_average"]], [[VOLUME], [mesh.values.sum()]])
+
+    @on("cells")
+    def test_vtkPassSelectedArrays(self, mesh, _reader):
+        kept = simple.PassArrays(Input=mesh.read(GhostLevels=1), CellDataArrays=["dens"])
+        self.close(integrals(kept)["Volume"], [VOLUME])
+
+    @on("cells")
+    def test_vtkGroupDataSetsFilter(self, mesh, reader):
+        self.close(integrals(simple.GroupDatasets(Input=[reader, mesh.read()]))["Volume"],
+                   [2 * VOLUME])
+
+    @on("periodic|refined")
+    def test_vtkPOutlineFilter(self, mesh, _reader):
+        outline = simple.Outline(Input=mesh.read(GhostLevels=1))
+        outline.UpdatePipeline()
+        self.close(outline.GetDataInformation().GetBounds(), np.outer(SIZE, [0, 1]).ravel())
+
+    def picture(self, source, mesh, kind, position=(20, -25, 24), **settings):
+        view = simple.GetActiveView() or simple.CreateRenderView(
+            ViewSize=[120, 120], OrientationAxesVisibility=0, UseFXAA=0, CameraParallelProjection=1)
+        shown = simple.Show(source, view)
+        simple.ColorBy(shown, mesh.array)
+        shown.SetRepresentationType(kind)
+        for name, value in settings.items():
+            setattr(shown, name, value)
+        simple.Render(view)
+        colours = simple.GetColorTransferFunction("dens")
+        colours.AutomaticRescaleRangeMode, colours.ColorSpace = "Never", "RGB"
+        colours.RGBPoints = [1, 0, 0, 0, 5, 1, 1, 1]
+        simple.GetOpacityTransferFunction("dens").Points = [1, 0, 0.5, 0, 5, 0.6, 0.5, 0]
+        view.CameraFocalPoint, view.CameraPosition = SIZE / 2, SIZE / 2 + position
+        view.CameraViewUp, view.CameraParallelScale = [0, 1, 0], 10
+        simple.SaveScreenshot(f"{kind} {mesh.name}.png", view)
+        simple.Delete(shown)
+        return np.asarray(Image.open(f"{kind} {mesh.name}.png").convert("RGB"), int)
+
+    def look_alike(self, got, wanted, pixels=0):
+        self.assertGreater(len(np.unique(wanted)), 3)
+        self.assertLessEqual((abs(got - wanted).max(2) > 8).sum(), pixels)
+
+    @on("^(periodic |)cells")
+    def test_vtkImageSliceRepresentation(self, mesh, reader):
+        """ParaView stretches the 12 x 10 cells over 11 x 9 units, of 6 pixels each."""
+        got = self.picture(reader, mesh, "Slice", (0, 0, 40), Slice=3)
+        rows, across = np.int_(84.3 - 5.4 * np.arange(10)), np.int_(29.7 + 5.5 * np.arange(12))
+        self.close(got[rows][:, across, 0], (mesh.values[3] - 1) / 4 * 255, 0.02)
+
+    @on("(cyclic|refined) cells")
+    def test_vtkImageVolumeRepresentation(self, mesh, reader):
+        one = mesh.read(Level=1) if "refined" in mesh.name else mesh_named("cells").read()
+        self.look_alike(self.picture(reader, mesh, "Volume", ScalarOpacityUnitDistance=2),
+                        self.picture(one, mesh, "Volume", ScalarOpacityUnitDistance=2))
+
+    @on("periodic cells")
+    def test_vtkGeometryRepresentation(self, mesh, _reader):
+        self.look_alike(self.picture(mesh.read(GhostLevels=1), mesh, "Outline"),
+                        self.picture(mesh_named("cells").read(), mesh, "Outline"))
+
+    def test_no_filter_no_ghosts(self):
+        for name in "points", "cells", "periodic cells":
+            found = mesh_named(name).read().GetDataInformation()
+            self.assertEqual(found.GetNumberOfCells(), VOLUME)
+
+    def test_a_state_and_a_new_input(self):
+        def squares(source):
+            return simple.Calculator(Input=simple.CellDatatoPointData(Input=source),
+                                     Function="dens^2", registrationName="squares")
+
+        mesh = mesh_named("cells")
+        wanted = [trapezoid(on_points(mesh) ** 2)]
+        moved = simple.PassArrays(Input=simple.Wavelet(), CellDataArrays=["dens"])
+        last = squares(moved)
+        moved.Input = mesh.read()
+        self.close(integrals(last)["Result"], wanted)
+        self.tearDown()
+        if LOADS_STATES:
+            squares(simple.Calculator(Input=mesh.read(), Function=""))
+            simple.Histogram(Input=along_x(mesh_named("points").read()), registrationName="bins",
+                             SelectInputArray=["POINTS", "dens"])
+            simple.SaveState("saved.pvsm")
+            self.tearDown()
+            servermanager.LoadState("saved.pvsm")
+            self.close(integrals(simple.FindSource("squares"))["Result"], wanted)
+            self.assertEqual(columns(simple.FindSource("bins"))["bin_values"].sum(),
+                             (SIZE + 1).prod())
+
+    def test_spare_ranks(self):
+        path = write("one cell.h5", {"f": np.arange(8.0).reshape(2, 2, 2)})
+        for distribution in "Block", "Cyclic":
+            reader = read(path, Distribution=distribution)
+            self.assertEqual(counted(reader, ["POINTS", "f"]), 8)
+            self.close(integrals(simple.ExtractSurface(Input=reader))["Area"], [6])
+            made = simple.PythonCalculator(Input=reader, Expression="0 * f + sum(f)")
+            self.assertEqual(range_of(made, "POINTS", "result"), (28, 28))
+
+
+main(globals())
