@@ -87,6 +87,16 @@ TableRequest = struct("table_request", axis=c_int, weights=c_int, covariances=Te
 InputBlock = struct("input_block", shape=POINTER(OutputBlock), arrays=POINTER(OutputArray))
 Input = struct("input", blocks=POINTER(InputBlock), block_count=c_int64, period=Index,
                latitudes=c_void_p, latitude_count=c_int64, failure=POINTER(Failure))
+Guard = struct("guard", filter=c_char_p, ghost_levels=c_int, steps=c_int * 4,
+               questions=c_char_p * 2)
+GuardRequest = struct("guard_request", step=c_int, answers=c_char_p * 2, is_composite=c_bool,
+                      is_structured=c_bool, has_whole_extent=c_bool, whole_extent=c_int * 6,
+                      input=Input)
+BlockChange = struct("block_change", is_emptied=c_bool, is_unstructured=c_bool, doomed=c_void_p,
+                     marks=c_void_p * 2, is_unmarked=c_bool, is_cropped=c_bool, extent=c_int * 6)
+Changes = struct("changes", blocks=POINTER(BlockChange), is_emptied=c_bool, image=InputBlock,
+                 has_whole_extent=c_bool, whole_extent=c_int * 6, expression=c_char_p,
+                 warning=c_char_p)
 
 # The other calls return an int or nothing. Callers wrap what is not an int, as in c_int64(block).
 for _name, _result in dict(
@@ -98,7 +108,7 @@ for _name, _result in dict(
         reader_repeats=c_bool, reader_contents=POINTER(Contents), reader_output=POINTER(Output),
         reader_block=POINTER(OutputBlock), reader_array=POINTER(OutputArray),
         pieces_match_ranks=c_bool, table_column=POINTER(OutputArray), table_shows=c_bool,
-        buffer_create=c_void_p).items():
+        buffer_create=c_void_p, reader_need_ghosts=c_bool, guard_at=POINTER(Guard)).items():
     getattr(library, "hblock_" + _name).restype = _result
 
 

@@ -8,14 +8,14 @@ from vtkmodules.vtkCommonDataModel import (vtkDataObject, vtkImageData, vtkParti
                                            vtkRectilinearGrid, vtkStructuredGrid)
 
 from ._library import Handle, library
-from .arrays import FLOAT64, copy_attribute, share_buffer, wrap
+from .arrays import FLOAT64, MARKS, copy_attribute, share_buffer, wrap
 
 KINDS = [vtkImageData, vtkRectilinearGrid, vtkStructuredGrid, vtkPartitionedDataSet]
 _SCALARS, _VECTORS = 1, 2
 ByBuffer = Dict[int, Tuple[Any, int]]
 
 
-def _set_geometry(block: Any, data: Any) -> None:
+def set_geometry(block: Any, data: Any) -> None:
     data.SetExtent(block.extent[:])
     if isinstance(data, vtkRectilinearGrid):
         for axis, positions, count in zip("XYZ", block.coordinates, block.points):
@@ -40,7 +40,7 @@ class OutputArrays:
     def release_fields(self) -> None:
         """Keeps only the ghost marks, so that the next read can use the fields' memory."""
         self._arrays = {buffer: held for buffer, held in self._arrays.items()
-                        if held[0].GetName() == "vtkGhostType"}
+                        if held[0].GetName() == MARKS}
 
     def _add(self, array: Any, before: ByBuffer, data: Any) -> None:
         values, made = before.get(array.values, (None, 0))
@@ -62,7 +62,7 @@ class OutputArrays:
         for number in map(ctypes.c_int64, range(result.block_count)):
             block = library.hblock_reader_block(reader, number)[0]
             data = KINDS[block.kind]() if has_partitions else output
-            _set_geometry(block, data)
+            set_geometry(block, data)
             for index in range(block.array_count):
                 self._add(library.hblock_reader_array(reader, number, index)[0], before, data)
             if has_partitions:

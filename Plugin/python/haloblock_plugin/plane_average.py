@@ -1,81 +1,18 @@
 """What vtkHaloBlockPlaneAverage is to the compiled plugin."""
 import ctypes
 import itertools
-from typing import Any, Dict, Iterator, List, Sequence
+from typing import Any, Dict, List, Sequence
 
 from vtkmodules.util.vtkAlgorithm import VTKPythonAlgorithmBase
 from vtkmodules.vtkCommonDataModel import vtkDataObject
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
 from . import ranks
-from ._library import (Error, Failure, Handle, Input, InputBlock, OutputArray, OutputBlock,
-                       TableRequest, c_texts, call, encoded, library)
-from .arrays import CLASSES, FLOAT64, address_in, wrap
-from .blocks import KINDS
+from ._library import Error, Handle, TableRequest, c_texts, call, library
+from .arrays import wrap
+from .inputs import InputBlocks
 from .messages import report
 from .proxies import with_setters
-
-_TYPES = {made().GetDataType(): kind for kind, made in enumerate(CLASSES)}
-
-
-def _data_sets(data: Any) -> Iterator[Any]:
-    if not data.IsA("vtkCompositeDataSet"):
-        yield data
-        return
-    leaves = data.NewIterator()
-    leaves.InitTraversal()
-    while not leaves.IsDoneWithTraversal():
-        if leaves.GetCurrentDataObject().IsA("vtkDataSet"):
-            yield leaves.GetCurrentDataObject()
-        leaves.GoToNextItem()
-
-
-class _Input:
-    """This rank's blocks, as the library takes them."""
-
-    def __init__(self, data: Any) -> None:
-        self.blocks: List[Any] = []
-        self.failure = Failure()
-        self._copies: List[Any] = []
-        for part in _data_sets(data):
-            if part.GetNumberOfPoints():
-                self._add(part)
-
-    def values_of(self, array: Any, kind: int = FLOAT64) -> int:
-        if _TYPES.get(array.GetDataType()) != kind or not array.HasStandardMemoryLayout():
-            self._copies.append(CLASSES[kind]())
-            self._copies[-1].DeepCopy(array)
-            array = self._copies[-1]
-        return address_in(array.GetVoidPointer(0))
-
-    def _add(self, data: Any) -> None:
-        kinds = [kind for kind, made in enumerate(KINDS) if isinstance(data, made)]
-        if not kinds:
-            self.failure = Failure(1, encoded(f"a {data.GetClassName()} has no planes to average"))
-            return
-        shape = OutputBlock(kinds[0], data.GetExtent())
-        if data.IsA("vtkImageData"):
-            shape.origin, shape.spacing = data.GetOrigin(), data.GetSpacing()
-            shape.direction = tuple(data.GetDirectionMatrix().GetElement(*divmod(i, 3))
-                                    for i in range(9))
-        elif data.IsA("vtkRectilinearGrid"):
-            shape.coordinates = tuple(self.values_of(getattr(data, f"Get{axis}Coordinates")())
-                                      for axis in "XYZ")
-        else:
-            shape.positions = self.values_of(data.GetPoints().GetData())
-        arrays = []
-        for on_cells in 0, 1:
-            attributes = data.GetAttributes(on_cells)
-            for array in map(attributes.GetArray, range(attributes.GetNumberOfArrays())):
-                if array is not None and array.GetName():
-                    kind = _TYPES.get(array.GetDataType(), FLOAT64)
-                    arrays.append(OutputArray(
-                        encoded(array.GetName()), on_cells, kind, array.GetNumberOfComponents(),
-                        samples=array.GetNumberOfTuples(), values=self.values_of(array, kind)))
-        shape.array_count = len(arrays)
-        self._copies.append(arrays)  # They own their names.
-        self.blocks.append(
-            InputBlock(ctypes.pointer(shape), (OutputArray * len(arrays))(*arrays)))
 
 
 @with_setters("HaloBlockPlaneAverage")
@@ -111,11 +48,10 @@ class PlaneAverage(VTKPythonAlgorithmBase):  # type: ignore[misc]
             if piece == 0:
                 report(self, "Error", "on several ranks this needs a ParaView that has mpi4py")
             return 1
-        found = _Input(data)
+        found = InputBlocks(data)
         request = TableRequest(self.settings["Axis"][0], self.settings["Weights"][0],
                                c_texts(pair or "" for pair in self.settings["Covariances"]))
-        given = Input((InputBlock * len(found.blocks))(*found.blocks), len(found.blocks),
-                      failure=ctypes.pointer(found.failure))
+        given = found.input
         period = data.GetFieldData().GetArray("HaloBlockPeriod")
         if period is not None and period.GetNumberOfTuples() == 3:
             given.period = tuple(int(period.GetComponent(a, 0)) for a in range(3))

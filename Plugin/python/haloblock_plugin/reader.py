@@ -14,6 +14,8 @@ from . import ranks
 from ._library import (Failure, Handle, Progress, ReadOptions, Update, call, decoded, encoded,
                        library, python_texts)
 from .blocks import KINDS, OutputArrays
+from .consumers import CONNECTED_EVENT, watch
+from .guards import guard_filters_after, sees_all_after
 from .messages import report
 from .proxies import with_setters
 
@@ -22,28 +24,39 @@ from .proxies import with_setters
 class Reader(VTKPythonAlgorithmBase):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__(nInputPorts=0, nOutputPorts=1, outputType="vtkDataObject")
-        self._reader = Handle("reader_destroy")
-        call("reader_create", byref(self._reader))
+        self.handle = Handle("reader_destroy")
+        call("reader_create", byref(self.handle))
         self._arrays, self._outcome, self._is_scan_due = OutputArrays(), Failure(), False
         self._grid_names = vtkStringArray()
         # VTK may keep the attributes of a Python object long after it has deleted it.
-        for release in self._arrays.release_fields, self._reader.close:
+        for release in self._arrays.release_fields, self.handle.close:
             self.AddObserver("DeleteEvent", lambda *_, release=release: release())
+        self.AddObserver(CONNECTED_EVENT,
+                         lambda reader, _: reader.guard_filters() and reader.Modified())
+
+    def guard_filters(self) -> bool:
+        """Returns whether they need more ghosts than the output has."""
+        return bool(library.hblock_reader_need_ghosts(self.handle, guard_filters_after(self),
+                                                      sees_all_after(self)))
+
+    def may_communicate(self) -> bool:
+        return bool(self._contents().may_communicate)
 
     def _contents(self) -> Any:
-        return library.hblock_reader_contents(self._reader)[0]
+        return library.hblock_reader_contents(self.handle)[0]
 
     def set_values(self, name: str, values: Sequence[Any]) -> bool:
+        watch(self.GetOutputInformation(0))  # Only now has ParaView given it its executive.
         if not values:
-            return bool(library.hblock_reader_clear_texts(self._reader, encoded(name)))
+            return bool(library.hblock_reader_clear_texts(self.handle, encoded(name)))
         if values[0] is None or isinstance(values[0], str):
             return self.add_value(name, values[0])
         return bool(library.hblock_reader_set_numbers(
-            self._reader, encoded(name), (ctypes.c_double * len(values))(*values),
+            self.handle, encoded(name), (ctypes.c_double * len(values))(*values),
             ctypes.c_size_t(len(values))))
 
     def add_value(self, name: str, text: Optional[str]) -> bool:
-        return bool(library.hblock_reader_put_text(self._reader, encoded(name),
+        return bool(library.hblock_reader_put_text(self.handle, encoded(name),
                                                    encoded(text or "")))
 
     def CanReadFile(self, path: Optional[str]) -> int:
@@ -55,7 +68,7 @@ class Reader(VTKPythonAlgorithmBase):  # type: ignore[misc]
         self.Modified()
 
     def ReloadOnAllRanks(self) -> None:
-        library.hblock_reader_reload(self._reader)
+        library.hblock_reader_reload(self.handle)
         self._is_scan_due = True
         self.Modified()
 
@@ -66,11 +79,11 @@ class Reader(VTKPythonAlgorithmBase):  # type: ignore[misc]
         """A failure is reported by the next update."""
         if not self._is_scan_due:
             return
-        if library.hblock_reader_shares_scan(self._reader, vtkProcessModule.GetSymmetricMPIMode()):
+        if library.hblock_reader_shares_scan(self.handle, vtkProcessModule.GetSymmetricMPIMode()):
             self._is_scan_due = False
             joined = ranks.join(ranks.are_several())
             if joined.size > 1:
-                library.hblock_reader_prepare_together(self._reader, joined.handle, None)
+                library.hblock_reader_prepare_together(self.handle, joined.handle, None)
             self.Modified()
 
     def GetGridNames(self) -> Any:
@@ -87,14 +100,14 @@ class Reader(VTKPythonAlgorithmBase):  # type: ignore[misc]
         return decoded(fields.items[index]) if 0 <= index < fields.count else None
 
     def GetFieldArrayStatus(self, name: str) -> int:
-        return int(library.hblock_reader_field_status(self._reader, encoded(name)))
+        return int(library.hblock_reader_field_status(self.handle, encoded(name)))
 
     def SetFieldArrayStatus(self, name: str, status: int) -> None:
-        if library.hblock_reader_set_field_status(self._reader, encoded(name), bool(status)):
+        if library.hblock_reader_set_field_status(self.handle, encoded(name), bool(status)):
             self.Modified()
 
     def ForgetNamedArrays(self) -> None:
-        if library.hblock_reader_forget_named_fields(self._reader):
+        if library.hblock_reader_forget_named_fields(self.handle):
             self.Modified()
 
     def GetSummary(self) -> str:
@@ -114,7 +127,8 @@ class Reader(VTKPythonAlgorithmBase):  # type: ignore[misc]
 
     # This pass and the next never fail: a rank that stopped here would leave the others waiting.
     def RequestDataObject(self, _request: Any, _inputs: Any, outputs: Any) -> int:
-        library.hblock_reader_prepare(self._reader, None)
+        self.guard_filters()
+        library.hblock_reader_prepare(self.handle, None)
         port = outputs.GetInformationObject(0)
         wanted, present = KINDS[self._contents().kind](), vtkDataObject.GetData(port)
         if present is None or present.GetDataObjectType() != wanted.GetDataObjectType():
@@ -150,16 +164,15 @@ class Reader(VTKPythonAlgorithmBase):  # type: ignore[misc]
                         port.Has(Pipeline.UPDATE_TIME_STEP()),
                         port.Get(Pipeline.UPDATE_TIME_STEP()),
                         ReadOptions(False, Progress(lambda done, _: self.UpdateProgress(done))))
-        joined = ranks.join(self._contents().may_communicate
-                            and ranks.match(update.piece, update.pieces))
+        joined = ranks.join(self.may_communicate() and ranks.match(update.piece, update.pieces))
         self._outcome = Failure()
-        if not library.hblock_reader_repeats(self._reader, byref(update)):
+        if not library.hblock_reader_repeats(self.handle, byref(update)):
             self._arrays.release_fields()
-        failed = library.hblock_reader_read(self._reader, joined.handle, byref(update),
+        failed = library.hblock_reader_read(self.handle, joined.handle, byref(update),
                                             byref(self._outcome))
-        self._arrays.fill(self._reader, output)
+        self._arrays.fill(self.handle, output)
 
-        result = library.hblock_reader_output(self._reader)[0]
+        result = library.hblock_reader_output(self.handle)[0]
         for cost in python_texts(result.costs):
             vtkLogger.Log(vtkLogger.VERBOSITY_1, __file__, 0, cost)
         for warning in python_texts(result.warnings):

@@ -1,0 +1,135 @@
+"""Makes the changes that a guard asks for, on shallow copies."""
+from typing import Any, List
+
+from vtkmodules.vtkCommonDataModel import vtkImageData, vtkMultiBlockDataSet, vtkUnstructuredGrid
+from vtkmodules.vtkFiltersCore import vtkAppendFilter, vtkThreshold
+
+from .arrays import MARKS, UINT8, share_buffer, wrap
+from .blocks import set_geometry
+from .inputs import data_sets, leaves_of
+
+
+def _empty_like(data: Any) -> Any:
+    made = data.NewInstance()
+    made.GetFieldData().ShallowCopy(data.GetFieldData())
+    return made
+
+
+def _appended(blocks: List[Any]) -> Any:
+    append = vtkAppendFilter()
+    append.SetMergePoints(len(blocks) > 1)
+    for block in blocks:
+        if block.GetNumberOfCells():
+            append.AddInputData(block)
+    if not append.GetNumberOfInputConnections(0):
+        return vtkUnstructuredGrid()
+    append.Update()
+    return append.GetOutput()
+
+
+def _set_marks(block: Any, on_cells: int, marks: int) -> None:
+    block.GetAttributes(on_cells).AddArray(
+        share_buffer(MARKS.encode(), UINT8, 1, marks, block.GetNumberOfElements(on_cells)))
+
+
+def _rename(attributes: Any, old: str, new: str) -> None:
+    array = attributes.GetArray(old)
+    if array is not None:
+        attributes.RemoveArray(old)
+        array.SetName(new)
+        attributes.AddArray(array)
+
+
+def _without(block: Any, doomed: int) -> Any:
+    """VTK removes the cells that are marked, so the real marks wait under another name."""
+    copy = block.NewInstance()
+    copy.DeepCopy(block)
+    _rename(copy.GetCellData(), MARKS, "HaloBlockMarks")
+    _set_marks(copy, 1, doomed)
+    if copy.IsA("vtkPolyData"):
+        copy.RemoveGhostCells()
+    else:
+        kept = vtkThreshold()
+        kept.SetInputData(copy)
+        kept.SetInputArrayToProcess(0, 0, 0, copy.FIELD_ASSOCIATION_CELLS, MARKS)
+        kept.SetUpperThreshold(0)
+        kept.Update()
+        copy = kept.GetOutput()
+    _rename(copy.GetCellData(), "HaloBlockMarks", MARKS)
+    return copy
+
+
+def _changed_block(block: Any, change: Any) -> Any:
+    if change.is_emptied:
+        return _empty_like(block)
+    if change.is_unstructured:
+        return _appended([block])
+    copy = _without(block, change.doomed) if change.doomed else block.NewInstance()
+    if not change.doomed:
+        copy.ShallowCopy(block)
+    for on_cells, marks in enumerate(change.marks):
+        if marks:
+            _set_marks(copy, on_cells, marks)
+        elif change.is_unmarked:
+            copy.GetAttributes(on_cells).RemoveArray(MARKS)
+    if change.is_cropped:
+        copy.Crop(change.extent[:])
+    return copy
+
+
+def _image_of(given: Any) -> Any:
+    image = vtkImageData()
+    set_geometry(given.shape[0], image)
+    for array in given.arrays[:given.shape[0].array_count]:
+        image.GetAttributes(int(array.on_cells)).AddArray(wrap(array))
+    return image
+
+
+def changed(data: Any, changes: Any) -> Any:
+    if changes.image.shape:
+        return _image_of(changes.image)
+    if changes.is_emptied:
+        return _empty_like(data)
+    each = iter(changes.blocks[:sum(bool(b.GetNumberOfPoints()) for b in data_sets(data))])
+
+    def change(leaf: Any) -> Any:
+        has_points = leaf.IsA("vtkDataSet") and leaf.GetNumberOfPoints()
+        return _changed_block(leaf, next(each)) if has_points else leaf
+
+    if not data.IsA("vtkCompositeDataSet"):
+        return change(data)
+    made = _empty_like(data)
+    made.CopyStructure(data)
+    for at in leaves_of(data):
+        leaf = at.GetCurrentDataObject()
+        is_empty = leaf.IsA("vtkDataSet") and not leaf.GetNumberOfPoints()
+        made.SetDataSet(at, _empty_like(leaf) if is_empty else change(leaf))
+    return made
+
+
+def merged(data: Any) -> Any:
+    if not data.IsA("vtkPartitionedDataSet"):
+        return data
+    made = _empty_like(data)
+    made.SetPartition(0, _appended(data_sets(data)))
+    return made
+
+
+def as_multiblock(data: Any) -> Any:
+    if not data.IsA("vtkPartitionedDataSet"):
+        return data
+    made = vtkMultiBlockDataSet()
+    for number, block in enumerate(data_sets(data)):
+        made.SetBlock(number, block)
+    return made
+
+
+def copy_marks(original: Any, result: Any) -> None:
+    sources, targets = data_sets(original), data_sets(result)
+    for source, target in zip(sources, targets if len(sources) == len(targets) else ()):
+        for on_cells in 0, 1:
+            marks = source.GetAttributes(on_cells).GetArray(MARKS)
+            target.GetAttributes(on_cells).RemoveArray(MARKS)
+            if marks is not None and (marks.GetNumberOfTuples()
+                                      == target.GetNumberOfElements(on_cells)):
+                target.GetAttributes(on_cells).AddArray(marks)

@@ -1,0 +1,142 @@
+"""Applies the library's table of guards to the filters after a reader."""
+import ctypes
+import itertools
+from typing import Any, List, Optional
+
+# A filter's methods can be called only if its module was imported before Python first saw it.
+from paraview.modules import (vtkPVVTKExtensionsFiltersPython,  # noqa: F401
+                              vtkPVVTKExtensionsIOCore, vtkRemotingViews)
+from vtkmodules.vtkCommonCore import vtkInformationIntegerKey
+from vtkmodules.vtkCommonDataModel import vtkDataObject
+from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
+
+from . import changes, ranks
+from ._library import Changes, Error, GuardRequest, Handle, call, decoded, encoded, library
+from .consumers import consumers_of, inputs_of, is_watched, outputs_of, producer_of
+from .inputs import InputBlocks
+from .messages import report
+
+_MERGE, _AS_MULTIBLOCK, _KEEP_TO_BLOCK, _RESTORE_MARKS = range(14, 18)
+_NEEDS_NOTHING, _NEEDS_MARKS, _NEEDS_RANKS = range(3)
+_STRUCTURED = 1  # VTK_3D_EXTENT
+_GUARDED = vtkInformationIntegerKey.MakeKey("GUARDED", "HaloBlock")
+_RULES = [rule[0] for rule in
+          itertools.takewhile(bool, map(library.hblock_guard_at, itertools.count()))]
+
+
+def _reader_behind(port: Any) -> Any:
+    source = producer_of(port)
+    if source is None or hasattr(source, "guard_filters"):
+        return source
+    return next((found for found in map(_reader_behind, inputs_of(source)) if found), None)
+
+
+class _Replacement:
+    """One input of a filter, while that runs."""
+
+    def __init__(self, algorithm: Any, rule: Any, reader: Any, port: Any) -> None:
+        self._algorithm, self._rule, self._reader, self._port = algorithm, rule, reader, port
+        self._original = data = vtkDataObject.GetData(port)
+        self._whole_extent = port.Get(Pipeline.WHOLE_EXTENT())
+        self._expression: Optional[str] = None
+        request = GuardRequest(has_whole_extent=port.Has(Pipeline.WHOLE_EXTENT()))
+        request.whole_extent = self._whole_extent or ()
+        request.answers = tuple(encoded(str(getattr(algorithm, decoded(question))() or 0))
+                                if question else b"" for question in rule.questions)
+        for request.step in filter(None, rule.steps):
+            data = self._take_step(request, data)
+        if data is not self._original:
+            # A writer updates its input again, which must then seem up to date.
+            for key in (data.DATA_PIECE_NUMBER(), data.DATA_NUMBER_OF_PIECES(),
+                        data.DATA_NUMBER_OF_GHOST_LEVELS(), data.DATA_TIME_STEP()):
+                data.GetInformation().CopyEntry(self._original.GetInformation(), key)
+            data.DataHasBeenGenerated()
+            port.Set(vtkDataObject.DATA_OBJECT(), data)
+
+    def _take_step(self, request: Any, data: Any) -> Any:
+        request.is_composite = data.IsA("vtkCompositeDataSet")
+        request.is_structured = data.GetExtentType() == _STRUCTURED
+        needs = library.hblock_guard_step_needs(ctypes.byref(request))
+        if request.step == _KEEP_TO_BLOCK and request.is_structured:
+            self._algorithm.GetOutputInformation(0).Set(Pipeline.UPDATE_EXTENT(),
+                                                        data.GetExtent(), 6)
+        if needs == _NEEDS_NOTHING or request.step >= _KEEP_TO_BLOCK:
+            return data
+        if request.step >= _MERGE:
+            return (changes.merged if request.step == _MERGE else changes.as_multiblock)(data)
+
+        joined = ranks.join(needs == _NEEDS_RANKS and self._reader.may_communicate()
+                            and ranks.match(self._port.Get(Pipeline.UPDATE_PIECE_NUMBER()),
+                                            self._port.Get(Pipeline.UPDATE_NUMBER_OF_PIECES())))
+        blocks, made = InputBlocks(data, needs == _NEEDS_MARKS), Handle("changes_destroy")
+        request.input = blocks.input
+        try:
+            call("changes_create", self._reader.handle, joined.handle, ctypes.byref(request),
+                 ctypes.byref(made))
+        except Error as error:
+            report(self._reader, "Error", str(error))
+            return data
+        wanted = Changes.from_address(made.value)
+        if wanted.warning and joined.rank == 0:
+            report(self._reader, "Warning", decoded(wanted.warning))
+        if wanted.expression:
+            self._expression = self._algorithm.GetExpression()
+            self._algorithm.SetExpression(decoded(wanted.expression))
+        if wanted.has_whole_extent:
+            self._port.Set(Pipeline.WHOLE_EXTENT(), wanted.whole_extent[:], 6)
+        return changes.changed(data, wanted)
+
+    def undo(self) -> None:
+        self._port.Set(vtkDataObject.DATA_OBJECT(), self._original)
+        if self._whole_extent:
+            self._port.Set(Pipeline.WHOLE_EXTENT(), self._whole_extent, 6)
+        else:
+            self._port.Remove(Pipeline.WHOLE_EXTENT())
+        if self._expression is not None:
+            self._algorithm.SetExpression(self._expression)
+        if _RESTORE_MARKS in self._rule.steps:
+            changes.copy_marks(self._original,
+                               vtkDataObject.GetData(self._algorithm.GetOutputInformation(0)))
+
+
+class _Guard:
+    """The events nest when the pipeline runs a filter once for each block."""
+
+    def __init__(self, rule: Any) -> None:
+        self._rule, self._depth = rule, 0
+        self._replacements: List[_Replacement] = []
+
+    def start(self, algorithm: Any, _event: str) -> None:
+        self._depth += 1
+        for index in range(algorithm.GetNumberOfInputConnections(0) if self._depth == 1 else 0):
+            port = algorithm.GetInputInformation(0, index)
+            reader = _reader_behind(port)
+            if reader is not None and vtkDataObject.GetData(port) is not None:
+                self._replacements.append(_Replacement(algorithm, self._rule, reader, port))
+
+    def end(self, _algorithm: Any, _event: str) -> None:
+        self._depth = max(self._depth - 1, 0)
+        while self._replacements and not self._depth:
+            self._replacements.pop().undo()
+
+
+def _attach(algorithm: Any) -> int:
+    """Returns the ghost levels that the filter uses up."""
+    rule = next((rule for rule in _RULES if algorithm.IsA(decoded(rule.filter))), None)
+    if rule and rule.steps[0] and not algorithm.GetInformation().Has(_GUARDED):
+        algorithm.GetInformation().Set(_GUARDED, 1)
+        guard = _Guard(rule)
+        algorithm.AddObserver("StartEvent", guard.start)
+        algorithm.AddObserver("EndEvent", guard.end)
+    return int(rule.ghost_levels) if rule else 0
+
+
+def sees_all_after(source: Any) -> bool:
+    return all(is_watched(port) and all(map(sees_all_after, consumers_of(port)))
+               for port in outputs_of(source))
+
+
+def guard_filters_after(source: Any) -> int:
+    """Guards each filter downstream that the table names. Returns the ghost levels they need."""
+    return max((_attach(algorithm) + guard_filters_after(algorithm)
+                for port in outputs_of(source) for algorithm in consumers_of(port)), default=0)
