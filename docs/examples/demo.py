@@ -28,8 +28,8 @@ def varying_quantities(source: Any) -> list[tuple[str, int, tuple[float, float]]
 
 
 def load(path: str) -> tuple[Any, float]:
-    """A reader with no ghosts, and the first time at which it has values."""
-    reader = simple.HaloBlockReader(FileName=[path], GhostLevels=0)
+    """A reader, and the first time at which it has values."""
+    reader = simple.HaloBlockReader(FileName=[path])
     times = reader.TimestepValues
     for time in [times] if isinstance(times, float) else list(times) or [0.0]:
         reader.UpdatePipeline(time)
@@ -42,7 +42,7 @@ def load(path: str) -> tuple[Any, float]:
 
 def show_field(path: str, view: Any) -> None:
     reader, view.ViewTime = load(path)
-    points = simple.CellDatatoPointData(Input=reader, PieceInvariant=1)
+    points = simple.CellDatatoPointData(Input=reader)
     points.UpdatePipeline(view.ViewTime)
     quantities = varying_quantities(points)
     if not quantities:
