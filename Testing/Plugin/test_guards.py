@@ -1,6 +1,7 @@
 """ParaView's filters with their defaults, on each kind of mesh, against numpy.
 
-Each test is named after its row in the table of guards, and fails without that row.
+Each test is named after its row in the table of guards, and fails without that row in a ParaView
+that has the fault.
 """
 import csv
 import functools
@@ -194,7 +195,12 @@ class Guards(Case):
         distance = simple.Calculator(Input=mesh.read(GhostLevels=1), Function="abs(coordsX - 6)")
         ends = simple.Threshold(Input=distance, Scalars=["POINTS", "Result"], LowerThreshold=3,
                                 UpperThreshold=9)
-        self.assertEqual(range_of(simple.Connectivity(Input=ends), "CELLS", "RegionId"), (0, 1))
+        regions = simple.Connectivity(Input=ends)
+        self.assertEqual(range_of(regions, "CELLS", "RegionId"), (0, 1))
+        one_end = simple.Threshold(Input=regions, Scalars=["CELLS", "RegionId"], LowerThreshold=1,
+                                   UpperThreshold=1)
+        self.close(integrals(one_end)["Volume"], [VOLUME / 4])
+        self.close(np.diff(one_end.GetDataInformation().GetBounds())[::2], [3, 10, 8])
 
     @on("^(periodic |cyclic |)cells")
     def test_vtkTemporalStatistics(self, mesh, _reader):
