@@ -22,6 +22,13 @@ class ClientServer(Case):
         reader = simple.OpenDataFile(write("f.h5",
                                            {"Step#4/Block/f/0": F, "Step#7/Block/f/0": 2 * F}))
         self.assertEqual((reader.GetXMLName(), times(reader)), ("HaloBlockReader", [4, 7]))
+        self.assertIn("origin", reader.GetProperty("Notes").SMProperty.GetElement(0))
+        with vtk_messages() as messages:  # VTK takes such words for an image's header.
+            block = servermanager.Fetch(reader, 1)
+        self.assertEqual(messages, [])
+        self.assertEqual(block.GetPointData().GetArray("f").GetNumberOfTuples(),
+                         block.GetNumberOfPoints())
+        self.assertGreater(block.GetNumberOfPoints(), F.size / 4)
         gradient = simple.Gradient(Input=reader, ScalarArray=["POINTS", "f"])
         self.close(integrals(gradient, 7)["Gradient"], [[120, 1200, 12000]])
         picture = render(read(DATA + "/vortex.h5"), "surface", ("POINTS", "temperature"), (0, 1),

@@ -76,8 +76,7 @@ class Reading(Case):
 
     def test_steps_go_on_after_a_filter_is_gone(self):
         field = formula(6, 5, 4)
-        reader = read(write("gone.h5", {f"Step#{n}/Block/f/0": field + n for n in range(4)}),
-                      OverrideGeometry=1)
+        reader = read(write("gone.h5", {f"Step#{n}/Block/f/0": field + n for n in range(4)}))
         for time, use in enumerate([lambda: simple.SaveData("gone.pvd", reader),
                                     lambda: servermanager.Fetch(reader),
                                     lambda: simple.Delete(simple.Slice(Input=reader))]):

@@ -143,7 +143,7 @@ class User(Case):
         self.random, self.time = random.Random(SEED), 0
         self.view = simple.CreateRenderView(ViewSize=[60, 60])
         path = self.write_run(0)
-        read(path, OverrideGeometry=1), read(path, OverrideGeometry=1)
+        read(path), read(path)
         acts = [self.add] * 3 + [self.change_step, self.change_setting] * 2 + [
             self.delete, self.reconnect, self.reconnect, self.show, self.hide, self.save_data,
             self.fetch, self.reload, self.save_and_load_state]

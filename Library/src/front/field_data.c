@@ -1,4 +1,5 @@
 /* The output's field data: the attributes of the step, the file and the fields, and the notes. */
+#include "base/ascii.h"
 #include "catalog/attributes.h"
 #include "front/reader.h"
 
@@ -43,6 +44,41 @@ static bool add_attributes(field_data *data, hblock_attributes attributes, const
     return has_memory;
 }
 
+static bool has_header_word(const char *text)
+{
+    static const char *const words[] = {"origin", "spacing",      "dimensions",
+                                        "extent", "aspect_ratio", "point_data"};
+    for (const char *word = text; *word; word++)
+        for (size_t i = 0; (word == text || word[-1] <= ' ') && i < COUNT_OF(words); i++)
+            if (starts_alike(word, words[i], strlen(words[i])))
+                return true;
+    return false;
+}
+
+/*
+ * ParaView sends an image to another process as a legacy VTK file. Its reader first looks through
+ * that for the words of a header, field data included, and shows an error if no numbers follow one.
+ * A whole header in the first text ends that search, and the image keeps its own geometry.
+ */
+static bool shield_from_legacy_reader(field_data *data)
+{
+    static const char *const header = " dimensions 1 1 1 spacing 1 1 1 origin 0 0 0 "
+                                      "point_data 1 scalars none float lookup_table ";
+    const hblock_attribute shield = {"HaloBlockShield", HBLOCK_TEXT, 1, .values = &header};
+    hblock_attributes *list = data->list;
+    bool is_needed = false;
+    for (const hblock_attribute *at = list->items; at < list->items + list->count; at++) {
+        is_needed |= has_header_word(at->name);
+        for (size_t i = 0; at->type == HBLOCK_TEXT && i < at->count; i++)
+            is_needed |= has_header_word(((const char *const *)at->values)[i]);
+    }
+    if (!is_needed || !add(data, shield))
+        return !is_needed;
+    memmove(list->items + 1, list->items, (list->count - 1) * sizeof shield);
+    list->items[0] = shield;
+    return true;
+}
+
 hblock_status collect_field_data(hblock_reader *reader, const selected_mesh *selected,
                                  hblock_error *error)
 {
@@ -69,5 +105,6 @@ hblock_status collect_field_data(hblock_reader *reader, const selected_mesh *sel
     if (notes.count > 0)
         has_memory &= add(&data, (hblock_attribute){"HaloBlockNotes", HBLOCK_TEXT, notes.count,
                                                     .values = notes.items});
+    has_memory = has_memory && shield_from_legacy_reader(&data);
     return has_memory ? HBLOCK_OK : FAIL_MEMORY(error);
 }
