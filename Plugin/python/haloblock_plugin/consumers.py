@@ -9,8 +9,16 @@ from vtkmodules.vtkCommonExecutionModel import vtkExecutive
 
 from .arrays import address_in
 
+
+def make_key(kind: Any, name: str) -> Any:
+    """VTK deletes all keys at exit, and crashes if Python has done so first."""
+    key = kind.MakeKey(name, "HaloBlock")
+    key.SetReferenceCount(2)
+    return key
+
+
 CONNECTED_EVENT = vtkCommand.UserEvent + 4821
-_FILTERS = vtkInformationObjectBaseKey.MakeKey("FILTERS", "HaloBlock")
+_FILTERS = make_key(vtkInformationObjectBaseKey, "FILTERS")
 _CONSUMERS = vtkExecutive.CONSUMERS()
 _connecting: List[Any] = []  # It does not show its new input yet.
 

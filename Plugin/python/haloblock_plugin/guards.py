@@ -12,14 +12,14 @@ from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline 
 
 from . import changes, ranks
 from ._library import Changes, Error, GuardRequest, Handle, call, decoded, encoded, library
-from .consumers import consumers_of, inputs_of, is_watched, outputs_of, producer_of
+from .consumers import consumers_of, inputs_of, is_watched, make_key, outputs_of, producer_of
 from .inputs import InputBlocks
 from .messages import report
 
 _MERGE, _AS_MULTIBLOCK, _KEEP_TO_BLOCK, _RESTORE_MARKS = range(14, 18)
 _NEEDS_NOTHING, _NEEDS_MARKS, _NEEDS_RANKS = range(3)
 _STRUCTURED = 1  # VTK_3D_EXTENT
-_GUARDED = vtkInformationIntegerKey.MakeKey("GUARDED", "HaloBlock")
+_GUARDED = make_key(vtkInformationIntegerKey, "GUARDED")
 _RULES = [rule[0] for rule in
           itertools.takewhile(bool, map(library.hblock_guard_at, itertools.count()))]
 
