@@ -4,9 +4,11 @@
 
 #include <vtkAppendFilter.h>
 #include <vtkCellData.h>
+#include <vtkCharArray.h>
 #include <vtkCompositeDataIterator.h>
 #include <vtkImageData.h>
 #include <vtkMultiBlockDataSet.h>
+#include <vtkMultiProcessController.h>
 #include <vtkPartitionedDataSet.h>
 #include <vtkPolyData.h>
 #include <vtkThreshold.h>
@@ -153,6 +155,28 @@ Data AsMultiblock(vtkDataObject *data)
     vtkNew<vtkMultiBlockDataSet> made;
     for (vtkDataSet *block : vtkCompositeDataSet::GetDataSets(data))
         made->SetBlock(made->GetNumberOfBlocks(), block);
+    return made.Get();
+}
+
+Data SentToLast(vtkDataObject *data, vtkMultiProcessController *controller)
+{
+    constexpr int tag = 4821;
+    if (!controller)
+        return data;
+    // Packing changes the order of arrays, which all blocks must share. So the last packs its own.
+    vtkNew<vtkCharArray> packed;
+    vtkCommunicator::MarshalDataObject(data, packed);
+    const int last = controller->GetNumberOfProcesses() - 1;
+    if (controller->GetLocalProcessId() < last) {
+        controller->Send(static_cast<vtkDataArray *>(packed), last, tag);
+        return data;
+    }
+    vtkNew<vtkMultiBlockDataSet> made;
+    for (int rank = last; rank >= 0; rank--) {
+        if (rank < last)
+            controller->Receive(static_cast<vtkDataArray *>(packed), rank, tag);
+        made->SetBlock(rank, vtkCommunicator::UnMarshalDataObject(packed));
+    }
     return made.Get();
 }
 

@@ -7,6 +7,8 @@
 #include <vtkDataObject.h>
 #include <vtkSmartPointer.h>
 
+class vtkMultiProcessController;
+
 namespace haloblock
 {
 
@@ -15,6 +17,8 @@ using Data = vtkSmartPointer<vtkDataObject>;
 Data Changed(vtkDataObject *data, const hblock_changes &changes);
 Data Merged(vtkDataObject *data);
 Data AsMultiblock(vtkDataObject *data);
+/** Collective, unless there is no controller. */
+Data SentToLast(vtkDataObject *data, vtkMultiProcessController *controller);
 /** Gives each block of `to` the marks that its twin in `from` has, or none. */
 void CopyMarks(vtkDataObject *from, vtkDataObject *to);
 

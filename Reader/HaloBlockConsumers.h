@@ -12,7 +12,7 @@ class vtkInformation;
 namespace haloblock
 {
 
-/** A source raises it when a filter is connected anywhere after it. */
+/** A source raises it when a filter is connected anywhere after it, or changes its reach. */
 constexpr unsigned long ConnectedEvent = vtkCommand::UserEvent + 4821;
 
 /**

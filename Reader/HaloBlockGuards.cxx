@@ -38,12 +38,20 @@ std::string Call(vtkAlgorithm *filter, const char *method, const char *argument 
     call << vtkClientServerStream::End;
     auto *interpreter = vtkClientServerInterpreterInitializer::GetGlobalInterpreter();
     const char *text = nullptr;
-    int number = 0;
     if (!interpreter->ProcessStream(call) || argument)
         return "";
-    if (interpreter->GetLastResult().GetArgument(0, 0, &number))
-        return std::to_string(number);
-    return interpreter->GetLastResult().GetArgument(0, 0, &text) && text ? text : "";
+    const vtkClientServerStream &result = interpreter->GetLastResult();
+    if (result.GetArgument(0, 0, &text))
+        return text ? text : "";
+    vtkTypeUInt32 count = 1;
+    const bool isList = result.GetArgumentLength(0, 0, &count);
+    std::vector<int> numbers(count);
+    std::string answer;
+    if (isList ? result.GetArgument(0, 0, numbers.data(), count)
+               : result.GetArgument(0, 0, numbers.data()))
+        for (const int number : numbers)
+            answer += (answer.empty() ? "" : " ") + std::to_string(number);
+    return answer;
 #else
     (void)filter, (void)method, (void)argument;
     return "";
@@ -80,6 +88,8 @@ public:
     void Execute(vtkObject *caller, unsigned long event, void *) override
     {
         auto *filter = static_cast<vtkAlgorithm *>(caller);
+        if (event == ModifiedEvent && ReaderBehind(filter))
+            ReaderBehind(filter)->InvokeEvent(ConnectedEvent);
         if (event == StartEvent && Depth++ == 0)
             for (int i = 0; i < filter->GetNumberOfInputConnections(0); i++)
                 Replace(filter, i);
@@ -113,11 +123,14 @@ Data Guard::TakeStep(vtkAlgorithm *filter, vtkHaloBlockReader *reader, hblock_gu
             6);
     if (needs == HBLOCK_NEEDS_NOTHING || request.step >= HBLOCK_KEEP_TO_BLOCK)
         return data;
+    const int piece = original.Port->Get(Pipeline::UPDATE_PIECE_NUMBER()),
+              pieces = original.Port->Get(Pipeline::UPDATE_NUMBER_OF_PIECES());
+    if (request.step == HBLOCK_SEND_TO_LAST)
+        return SentToLast(data, ControllerOf(piece, pieces));
     if (request.step >= HBLOCK_MERGE)
         return request.step == HBLOCK_MERGE ? Merged(data) : AsMultiblock(data);
 
-    const Ranks ranks(original.Port->Get(Pipeline::UPDATE_PIECE_NUMBER()),
-                      original.Port->Get(Pipeline::UPDATE_NUMBER_OF_PIECES()),
+    const Ranks ranks(piece, pieces,
                       needs == HBLOCK_NEEDS_RANKS &&
                           hblock_reader_contents(reader->GetLibraryReader())->may_communicate);
     const InputBlocks blocks(data, needs == HBLOCK_NEEDS_MARKS);
@@ -183,8 +196,8 @@ void Guard::Restore(vtkAlgorithm *filter, const Original &original)
         CopyMarks(original.Contents, vtkDataObject::GetData(filter->GetOutputInformation(0)));
 }
 
-// Returns the ghost levels that the filter uses up.
-int Attach(vtkAlgorithm *filter)
+// Returns the ghost levels that the filter's input needs.
+int Attach(vtkAlgorithm *filter, int levelsAfter)
 {
     static auto *const guarded = new vtkInformationIntegerKey("GUARDED", "HaloBlock");
     const hblock_guard *rule = nullptr;
@@ -195,8 +208,13 @@ int Attach(vtkAlgorithm *filter)
         const auto guard = vtkSmartPointer<Guard>::Take(new Guard(*rule));
         filter->AddObserver(vtkCommand::StartEvent, guard);
         filter->AddObserver(vtkCommand::EndEvent, guard);
+        if (rule->reach)
+            filter->AddObserver(vtkCommand::ModifiedEvent, guard);
     }
-    return rule ? rule->ghost_levels : 0;
+    if (!rule)
+        return levelsAfter;
+    const std::string answer = rule->reach ? Call(filter, rule->questions[0]) : "";
+    return hblock_guard_levels(rule, answer.c_str(), levelsAfter);
 }
 
 } // namespace
@@ -206,7 +224,7 @@ int GuardFiltersAfter(vtkAlgorithm *source)
     int levels = 0;
     for (int i = 0; i < source->GetNumberOfOutputPorts(); i++)
         for (vtkAlgorithm *filter : ConsumersOf(source->GetOutputInformation(i)))
-            levels = std::max(levels, Attach(filter) + GuardFiltersAfter(filter));
+            levels = std::max(levels, Attach(filter, GuardFiltersAfter(filter)));
     return levels;
 }
 

@@ -13,13 +13,19 @@
 namespace haloblock
 {
 // The controller is fetched each time: ParaView replaces it for time compartments.
-Ranks::Ranks(int piece, int pieces, bool communicate)
+vtkMultiProcessController *ControllerOf(int piece, int pieces)
 {
     vtkMultiProcessController *controller = vtkMultiProcessController::GetGlobalController();
-    if (communicate && controller &&
-        hblock_pieces_match_ranks(piece, pieces, controller->GetLocalProcessId(),
-                                  controller->GetNumberOfProcesses()))
-        Join(controller);
+    return controller && hblock_pieces_match_ranks(piece, pieces, controller->GetLocalProcessId(),
+                                                   controller->GetNumberOfProcesses())
+               ? controller
+               : nullptr;
+}
+
+Ranks::Ranks(int piece, int pieces, bool communicate)
+{
+    if (communicate && ControllerOf(piece, pieces))
+        Join(ControllerOf(piece, pieces));
 }
 
 Ranks::Ranks()

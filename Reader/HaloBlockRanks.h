@@ -8,6 +8,9 @@ class vtkMultiProcessController;
 namespace haloblock
 {
 
+/** The global controller, if each of its ranks has its own piece and there are several. */
+vtkMultiProcessController *ControllerOf(int piece, int pieces);
+
 /** The ranks that execute one request together, if there are any. */
 class Ranks
 {

@@ -49,6 +49,8 @@ add_batch_test(filters RANKS 3 4)
 add_batch_test(guards RANKS 4 TIMEOUT 300)
 # On several ranks this filter asks for ghosts itself, so only one rank tests its row.
 add_batch_test(guards RANKS 1 ENVIRONMENT HALOBLOCK_CASES=vtkContourFilter)
+# Seven ranks have thin blocks.
+add_batch_test(guards RANKS 7 ENVIRONMENT HALOBLOCK_CASES=vtkPVExtractVOI,sample_rate)
 add_batch_test(meshes RANKS ${up_to_seven} TIMEOUT 300)
 add_batch_test(panel RANKS ${one_and_three})
 add_batch_test(images RANKS ${one_and_three} 4)

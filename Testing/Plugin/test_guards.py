@@ -95,10 +95,8 @@ class Guards(Case):
                                     Function="mag(Gradient)^2", AttributeType=mesh.association)
         self.close(integrals(squares)["Result"], [gradient_squared(mesh.values).sum()])
 
-    @on("^(cyclic |)points")
-    def test_vtkParticleTracerBase(self, mesh, reader):
-        if servermanager.vtkSMProxyManager.GetVersionMajor() >= 6:
-            self.skipTest("its tracer hangs when a particle leaves a rank's block")
+    @on("^(cyclic |curved |)points")
+    def test_vtkParticleTracerBase_and_vtkPParticleTracerBase(self, mesh, reader):
         seed = simple.PointSource(Center=[0.5, 0.5, 0.5], Radius=0, NumberOfPoints=1)
         flow = simple.Calculator(Input=reader, Function="10*iHat+8*jHat+6*kHat",
                                  ResultArrayName="v")
@@ -109,11 +107,35 @@ class Guards(Case):
 
     @on("^(cyclic |)points")
     def test_vtkImageMedian3D(self, mesh, reader):
-        around = np.pad(mesh.values, 1, constant_values=np.nan)
-        wanted = np.nanmedian(sliding_window_view(around, (3, 3, 3)),
-                              (3, 4, 5))
-        median = simple.Median(Input=reader, SelectInputScalars=mesh.array, KernelSize=[3, 3, 3])
-        self.close(integrals(median)["dens"], [trapezoid(wanted)])
+        median = simple.Median(Input=reader, SelectInputScalars=mesh.array)
+        for width in 3, 7:
+            around = np.pad(mesh.values, width // 2, constant_values=np.nan)
+            wanted = np.nanmedian(sliding_window_view(around, [width] * 3), (3, 4, 5))
+            median.KernelSize = [width] * 3
+            self.close(integrals(median)["dens"], [trapezoid(wanted)])
+
+    @on("^(periodic |curved |)(points|cells)")
+    def test_vtkPVExtractVOI(self, mesh, reader):
+        random, subset = np.random.default_rng(5), simple.ExtractSubset(Input=reader)
+        trials = [([[6, 12], [5, 10], [4, 8]], [1, 1, 1]), ([[0, 12], [0, 10], [4, 4]], [1, 1, 1]),
+                  *(([[random.integers(4), size - random.integers(2)] for size in SIZE],
+                     random.integers(1, 4, 3)) for _ in range(5))]
+        for ends, rates in trials:
+            subset.VOI = np.ravel(ends).tolist()
+            subset.SampleRateI, subset.SampleRateJ, subset.SampleRateK = map(int, rates)
+            planes = [np.arange(low, high + 1, rate) for (low, high), rate in zip(ends, rates)]
+            taken = [at[:max(len(at) - mesh.on_cells, 1)] for at in planes]
+            values = mesh.values[np.ix_(*taken[::-1])].squeeze()
+            wanted = (values.sum() if mesh.on_cells else trapezoid(values)) * np.prod(rates)
+            self.close(integrals(subset)["dens"], [wanted])
+
+    @on("^cells")
+    def test_ghosts_after_a_sample_rate(self, mesh, reader):
+        subset = simple.ExtractSubset(Input=reader, SampleRateI=2, SampleRateJ=2, SampleRateK=2)
+        squares = simple.Calculator(Input=simple.CellDatatoPointData(Input=subset),
+                                    Function="dens^2")
+        around = sliding_window_view(np.pad(mesh.values[::2, ::2, ::2], 1, "edge"), (2, 2, 2))
+        self.close(integrals(squares)["Result"], [8 * trapezoid(around.mean((3, 4, 5)) ** 2)])
 
     @on()
     def test_vtkPVMetaSliceDataSet_and_vtkIntegrateAttributes(self, _mesh, reader):

@@ -258,7 +258,7 @@ HBLOCK_API bool hblock_table_shows(const char *series);
 
 /*
  * When a filter of a guard's class starts, a front end takes the guard's steps in order on a
- * shallow copy of its input, and puts the original back when it ends. It takes the last four steps
+ * shallow copy of its input, and puts the original back when it ends. It takes the last five steps
  * itself.
  */
 
@@ -269,6 +269,7 @@ typedef enum {
     HBLOCK_CROP_OUTLINE,    /**< The same, if the representation draws an outline. */
     HBLOCK_CROP_TO_ROWS,    /**< The same, and for a table of points their shared planes too. */
     HBLOCK_MARK_SHARED,     /**< Of the points that several blocks have, all but one are marked. */
+    HBLOCK_FIT_TO_SUBSET,   /**< Blocks end on planes that are sampled, or become empty. */
     HBLOCK_SHOW_WRAPPED,    /**< The ghosts beyond a periodic mesh are marked as plain ones. */
     HBLOCK_UNSTRUCTURE,     /**< Partitions become unstructured. */
     HBLOCK_REMOVE_GHOSTS,   /**< Unstructured blocks lose their ghosts. */
@@ -279,19 +280,26 @@ typedef enum {
     HBLOCK_MASK_SUMS,       /**< The expression's sums leave out what is marked. */
     HBLOCK_MERGE,           /**< Partitions become one, with their common points joined. */
     HBLOCK_AS_MULTIBLOCK,   /**< Partitions become the blocks of a vtkMultiBlockDataSet. */
+    HBLOCK_SEND_TO_LAST,    /**< The last rank gets all ranks' blocks too. */
     HBLOCK_KEEP_TO_BLOCK,   /**< The filter is asked for the extent that it is given. */
     HBLOCK_RESTORE_MARKS    /**< Afterwards the output gets the marks of the original. */
 } hblock_guard_step;
+
+/** How the answer to a guard's first question changes the ghost levels that its filter uses up. */
+typedef enum { HBLOCK_REACH_FIXED, HBLOCK_REACH_KERNEL, HBLOCK_REACH_SAMPLE_RATE } hblock_reach;
 
 typedef struct {
     const char *filter; /**< The name of its class, or of a base class. */
     int ghost_levels;   /**< Those that it uses up. They add up along a pipeline. */
     hblock_guard_step steps[4];
     const char *questions[2]; /**< NULL, or methods of the filter whose results the steps need. */
+    hblock_reach reach;
 } hblock_guard;
 
 /** NULL past the last. */
 HBLOCK_API const hblock_guard *hblock_guard_at(int index);
+/** The ghost levels that a filter's input needs, if those after it need `levels_after`. */
+HBLOCK_API int hblock_guard_levels(const hblock_guard *rule, const char *answer, int levels_after);
 
 typedef struct {
     hblock_guard_step step;

@@ -1,8 +1,10 @@
 """Makes the changes that a guard asks for, on shallow copies."""
 from typing import Any, List
 
+from vtkmodules.vtkCommonCore import vtkCharArray
 from vtkmodules.vtkCommonDataModel import vtkImageData, vtkMultiBlockDataSet, vtkUnstructuredGrid
 from vtkmodules.vtkFiltersCore import vtkAppendFilter, vtkThreshold
+from vtkmodules.vtkParallelCore import vtkCommunicator, vtkMultiProcessController
 
 from .arrays import MARKS, UINT8, share_buffer, wrap
 from .blocks import set_geometry
@@ -121,6 +123,22 @@ def as_multiblock(data: Any) -> Any:
     made = vtkMultiBlockDataSet()
     for number, block in enumerate(data_sets(data)):
         made.SetBlock(number, block)
+    return made
+
+
+def sent_to_last(data: Any) -> Any:
+    """Collective. The last packs its own too, since that changes the order of arrays."""
+    controller, packed, tag = vtkMultiProcessController.GetGlobalController(), vtkCharArray(), 4821
+    vtkCommunicator.MarshalDataObject(data, packed)
+    last = controller.GetNumberOfProcesses() - 1
+    if controller.GetLocalProcessId() < last:
+        controller.Send(packed, last, tag)
+        return data
+    made = vtkMultiBlockDataSet()
+    for rank in range(last, -1, -1):
+        if rank < last:
+            controller.Receive(packed, rank, tag)
+        made.SetBlock(rank, vtkCommunicator.UnMarshalDataObject(packed))
     return made
 
 

@@ -4,19 +4,22 @@ import itertools
 from typing import Any, List, Optional
 
 # A filter's methods can be called only if its module was imported before Python first saw it.
-from paraview.modules import (vtkPVVTKExtensionsFiltersPython,  # noqa: F401
-                              vtkPVVTKExtensionsIOCore, vtkRemotingViews)
+from paraview.modules import (vtkPVVTKExtensionsFiltersGeneral,  # noqa: F401
+                              vtkPVVTKExtensionsFiltersPython, vtkPVVTKExtensionsIOCore,
+                              vtkRemotingViews)
+from vtkmodules import vtkImagingGeneral  # noqa: F401
 from vtkmodules.vtkCommonCore import vtkInformationIntegerKey
 from vtkmodules.vtkCommonDataModel import vtkDataObject
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
 from . import changes, ranks
 from ._library import Changes, Error, GuardRequest, Handle, call, decoded, encoded, library
-from .consumers import consumers_of, inputs_of, is_watched, make_key, outputs_of, producer_of
+from .consumers import (CONNECTED_EVENT, consumers_of, inputs_of, is_watched, make_key, outputs_of,
+                        producer_of)
 from .inputs import InputBlocks
 from .messages import report
 
-_MERGE, _AS_MULTIBLOCK, _KEEP_TO_BLOCK, _RESTORE_MARKS = range(14, 18)
+_MERGE, _AS_MULTIBLOCK, _SEND_TO_LAST, _KEEP_TO_BLOCK, _RESTORE_MARKS = range(15, 20)
 _NEEDS_NOTHING, _NEEDS_MARKS, _NEEDS_RANKS = range(3)
 _STRUCTURED = 1  # VTK_3D_EXTENT
 _GUARDED = make_key(vtkInformationIntegerKey, "GUARDED")
@@ -31,6 +34,10 @@ def _reader_behind(port: Any) -> Any:
     return next((found for found in map(_reader_behind, inputs_of(source)) if found), None)
 
 
+def _answer(algorithm: Any, question: Optional[bytes]) -> bytes:
+    return encoded(str(getattr(algorithm, decoded(question))() or 0)) if question else b""
+
+
 class _Replacement:
     """One input of a filter, while that runs."""
 
@@ -41,8 +48,7 @@ class _Replacement:
         self._expression: Optional[str] = None
         request = GuardRequest(has_whole_extent=port.Has(Pipeline.WHOLE_EXTENT()))
         request.whole_extent = self._whole_extent or ()
-        request.answers = tuple(encoded(str(getattr(algorithm, decoded(question))() or 0))
-                                if question else b"" for question in rule.questions)
+        request.answers = tuple(_answer(algorithm, question) for question in rule.questions)
         for request.step in filter(None, rule.steps):
             data = self._take_step(request, data)
         if data is not self._original:
@@ -62,12 +68,14 @@ class _Replacement:
                                                         data.GetExtent(), 6)
         if needs == _NEEDS_NOTHING or request.step >= _KEEP_TO_BLOCK:
             return data
+        is_spread = ranks.match(self._port.Get(Pipeline.UPDATE_PIECE_NUMBER()),
+                                self._port.Get(Pipeline.UPDATE_NUMBER_OF_PIECES()))
+        if request.step == _SEND_TO_LAST:
+            return changes.sent_to_last(data) if is_spread else data
         if request.step >= _MERGE:
             return (changes.merged if request.step == _MERGE else changes.as_multiblock)(data)
 
-        joined = ranks.join(needs == _NEEDS_RANKS and self._reader.may_communicate()
-                            and ranks.match(self._port.Get(Pipeline.UPDATE_PIECE_NUMBER()),
-                                            self._port.Get(Pipeline.UPDATE_NUMBER_OF_PIECES())))
+        joined = ranks.join(needs == _NEEDS_RANKS and self._reader.may_communicate() and is_spread)
         blocks, made = InputBlocks(data, needs == _NEEDS_MARKS), Handle("changes_destroy")
         request.input = blocks.input
         try:
@@ -120,15 +128,25 @@ class _Guard:
             self._replacements.pop().undo()
 
 
-def _attach(algorithm: Any) -> int:
-    """Returns the ghost levels that the filter uses up."""
+def _tell_readers(algorithm: Any, _event: str) -> None:
+    for reader in filter(None, map(_reader_behind, inputs_of(algorithm))):
+        reader.InvokeEvent(CONNECTED_EVENT)
+
+
+def _attach(algorithm: Any, levels_after: int) -> int:
+    """Returns the ghost levels that the filter's input needs."""
     rule = next((rule for rule in _RULES if algorithm.IsA(decoded(rule.filter))), None)
     if rule and rule.steps[0] and not algorithm.GetInformation().Has(_GUARDED):
         algorithm.GetInformation().Set(_GUARDED, 1)
         guard = _Guard(rule)
         algorithm.AddObserver("StartEvent", guard.start)
         algorithm.AddObserver("EndEvent", guard.end)
-    return int(rule.ghost_levels) if rule else 0
+        if rule.reach:
+            algorithm.AddObserver("ModifiedEvent", _tell_readers)
+    if not rule:
+        return levels_after
+    answer = _answer(algorithm, rule.questions[0] if rule.reach else None)
+    return int(library.hblock_guard_levels(ctypes.byref(rule), answer, levels_after))
 
 
 def sees_all_after(source: Any) -> bool:
@@ -138,5 +156,5 @@ def sees_all_after(source: Any) -> bool:
 
 def guard_filters_after(source: Any) -> int:
     """Guards each filter downstream that the table names. Returns the ghost levels they need."""
-    return max((_attach(algorithm) + guard_filters_after(algorithm)
+    return max((_attach(algorithm, guard_filters_after(algorithm))
                 for port in outputs_of(source) for algorithm in consumers_of(port)), default=0)

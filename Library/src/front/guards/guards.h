@@ -21,6 +21,16 @@ hblock_status match_points(const hblock_comm *comm, const hblock_input *input, g
  * is not -1, rank 0 gets the one layer of cells at that index, and the others nothing. */
 hblock_status gather_image(const hblock_comm *comm, const hblock_input *input, int axis,
                            int64_t index, guard_changes *made, hblock_error *error);
+/* Empties a block that owns no part of ExtractSubset's box, and moves the others' ends and marks to
+ * planes that it samples. False if memory runs out. */
+bool fit_to_subset(const hblock_guard_request *request, const hblock_input_block *block,
+                   const int whole[6], hblock_block_change *change);
+/* The cells between the planes on which such a block may end. */
+int64_t subset_span_width(const char *rates, int axis);
+/* Leaves alone those of the `count` numbers that the answer lacks. */
+void numbers_of_answer(const char *answer, int64_t numbers[], int count);
+/* The smallest box that holds the cells that are no ghosts. */
+hblock_box owned_cells(const hblock_input_block *block);
 /* A copy of a block's marks, or zeros if it has none. NULL if memory runs out. */
 uint8_t *copy_marks(const hblock_input_block *block, bool on_cells);
 

@@ -17,6 +17,7 @@ hblock_guard_needs hblock_guard_step_needs(const hblock_guard_request *request)
         return HBLOCK_NEEDS_RANKS;
     case HBLOCK_MARK_SHARED:
         return is_one_grid ? HBLOCK_NEEDS_MARKS : HBLOCK_NEEDS_RANKS;
+    case HBLOCK_FIT_TO_SUBSET:
     case HBLOCK_CROP_PIECE:
         return is_one_grid ? HBLOCK_NEEDS_MARKS : HBLOCK_NEEDS_NOTHING;
     case HBLOCK_CROP_OUTLINE:
@@ -28,6 +29,30 @@ hblock_guard_needs hblock_guard_step_needs(const hblock_guard_request *request)
     default:
         return HBLOCK_NEEDS_MARKS;
     }
+}
+
+void numbers_of_answer(const char *answer, int64_t numbers[], int count)
+{
+    char *end = NULL;
+    for (int i = 0; i < count && *(answer += strcspn(answer, "-0123456789")); i++, answer = end)
+        numbers[i] = strtoll(answer, &end, 10);
+}
+
+int hblock_guard_levels(const hblock_guard *rule, const char *answer, int levels_after)
+{
+    enum { MOST_LEVELS = 1 << 20 };
+    int64_t size[3] = {0}, most = 0;
+    numbers_of_answer(answer, size, 3);
+    for (int a = 0; a < 3; a++) {
+        const int64_t span = subset_span_width(answer, a);
+        if (rule->reach == HBLOCK_REACH_SAMPLE_RATE && span > 1)
+            most = max64(most, span * (1 + ceil_div(levels_after, 2)));
+        else if (rule->reach == HBLOCK_REACH_KERNEL && size[a] > 0)
+            most = max64(most, size[a] / 2 + levels_after);
+        else
+            most = max64(most, rule->ghost_levels + levels_after);
+    }
+    return (int)min64(most, MOST_LEVELS);
 }
 
 uint8_t *copy_marks(const hblock_input_block *block, bool on_cells)
@@ -53,8 +78,7 @@ static bool has_any(const hblock_input_block *block, bool on_cells, hblock_box p
     return found & bits;
 }
 
-/* The smallest box that holds the cells that are no ghosts. */
-static hblock_box owned_cells(const hblock_input_block *block)
+hblock_box owned_cells(const hblock_input_block *block)
 {
     const hblock_box all = box_of_block(block, true);
     const uint8_t *row = marks_of(block, true);
@@ -142,6 +166,8 @@ static bool change_block(const hblock_guard_request *request, const hblock_input
         return true;
     case HBLOCK_MARK_SHARED:
         return !is_grid || mark_shared(block, whole, change);
+    case HBLOCK_FIT_TO_SUBSET:
+        return !whole || fit_to_subset(request, block, whole, change);
     case HBLOCK_UNSTRUCTURE:
         change->is_unstructured = is_grid;
         return true;

@@ -14,9 +14,15 @@ static const hblock_guard guards[] = {
     /* It gives no centre to the cells that we mark as lying beyond a periodic mesh. */
     {"vtkGradientFilter", 1, STEPS(HBLOCK_SHOW_WRAPPED, HBLOCK_RESTORE_MARKS)},
     /* It follows a particle into the next block only by two layers, and finds no partitions. */
-    {"vtkParticleTracerBase", 2, STEPS(HBLOCK_AS_MULTIBLOCK)},
-    /* It reads the whole extent from one rank's block. Two layers serve a kernel of up to 5. */
-    {"vtkImageMedian3D", 2, STEPS(HBLOCK_KEEP_TO_BLOCK, HBLOCK_RESTORE_MARKS)},
+    {"vtkPParticleTracerBase", 2, STEPS(HBLOCK_AS_MULTIBLOCK)},
+    /* Its successor hangs when a particle changes ranks, but starts each on the last that can. */
+    {"vtkParticleTracerBase", 2, STEPS(HBLOCK_AS_MULTIBLOCK, HBLOCK_SEND_TO_LAST)},
+    /* It reads the whole extent from one rank's block. */
+    {"vtkImageMedian3D", 2, STEPS(HBLOCK_KEEP_TO_BLOCK, HBLOCK_RESTORE_MARKS),
+     .questions = {"GetKernelSize"}, HBLOCK_REACH_KERNEL},
+    /* It gives flat cells or crashes, unless the cuts happen to suit it. */
+    {"vtkPVExtractVOI", STEPS(HBLOCK_FIT_TO_SUBSET), .questions = {"GetSampleRate", "GetVOI"},
+     HBLOCK_REACH_SAMPLE_RATE},
     /* Both ranks give a plane that lies on their cut, unless one of them has it among its ghosts.
      */
     {"vtkPVMetaSliceDataSet", .ghost_levels = 1},
