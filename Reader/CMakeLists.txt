@@ -1,12 +1,13 @@
 set(classes vtkHaloBlockPlaneAverage vtkHaloBlockReader)
 if(TARGET ParaView::RemotingServerManager)
   list(APPEND classes vtkSMHaloBlockChartHelper)
+  set(client_sources HaloBlockShown.cxx)
 endif()
 vtk_module_add_module(HaloBlock::Reader
   CLASSES ${classes}
-  SOURCES HaloBlockArrays.cxx HaloBlockBlocks.cxx HaloBlockChanges.cxx HaloBlockConsumers.cxx
-    HaloBlockGuards.cxx HaloBlockExtent.cxx
-    HaloBlockRanges.cxx HaloBlockRanks.cxx HaloBlockInput.cxx)
+  SOURCES HaloBlockArrays.cxx HaloBlockBlocks.cxx HaloBlockCall.cxx HaloBlockChanges.cxx
+    HaloBlockConsumers.cxx HaloBlockGuards.cxx HaloBlockExtent.cxx
+    HaloBlockRanges.cxx HaloBlockRanks.cxx HaloBlockInput.cxx ${client_sources})
 vtk_module_link(HaloBlock::Reader PRIVATE "$<BUILD_INTERFACE:haloblock_static>"
   "$<BUILD_INTERFACE:haloblock_front>")
 vtk_module_link_options(HaloBlock::Reader PRIVATE "LINKER:--exclude-libs,ALL")

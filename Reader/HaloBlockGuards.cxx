@@ -1,5 +1,6 @@
 #include "HaloBlockGuards.h"
 
+#include "HaloBlockCall.h"
 #include "HaloBlockChanges.h"
 #include "HaloBlockConsumers.h"
 #include "HaloBlockInput.h"
@@ -12,12 +13,6 @@
 #include <vtkInformationIntegerKey.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
-#if VTK_MODULE_ENABLE_ParaView_RemotingCore
-#include <vtkClientServerInterpreter.h>
-#include <vtkClientServerInterpreterInitializer.h>
-#include <vtkClientServerStream.h>
-#endif
-
 #include <array>
 
 namespace haloblock
@@ -26,37 +21,6 @@ namespace
 {
 
 using Pipeline = vtkStreamingDemandDrivenPipeline;
-
-// Calls a method by its name, as ParaView's proxies do, so that no filter's library need be linked.
-std::string Call(vtkAlgorithm *filter, const char *method, const char *argument = nullptr)
-{
-#if VTK_MODULE_ENABLE_ParaView_RemotingCore
-    vtkClientServerStream call;
-    call << vtkClientServerStream::Invoke << filter << method;
-    if (argument)
-        call << argument;
-    call << vtkClientServerStream::End;
-    auto *interpreter = vtkClientServerInterpreterInitializer::GetGlobalInterpreter();
-    const char *text = nullptr;
-    if (!interpreter->ProcessStream(call) || argument)
-        return "";
-    const vtkClientServerStream &result = interpreter->GetLastResult();
-    if (result.GetArgument(0, 0, &text))
-        return text ? text : "";
-    vtkTypeUInt32 count = 1;
-    const bool isList = result.GetArgumentLength(0, 0, &count);
-    std::vector<int> numbers(count);
-    std::string answer;
-    if (isList ? result.GetArgument(0, 0, numbers.data(), count)
-               : result.GetArgument(0, 0, numbers.data()))
-        for (const int number : numbers)
-            answer += (answer.empty() ? "" : " ") + std::to_string(number);
-    return answer;
-#else
-    (void)filter, (void)method, (void)argument;
-    return "";
-#endif
-}
 
 vtkHaloBlockReader *ReaderBehind(vtkAlgorithm *source)
 {

@@ -286,6 +286,34 @@ class Guards(Case):
         self.look_alike(self.picture(mesh.read(GhostLevels=1), mesh, "Outline"),
                         self.picture(mesh_named("cells").read(), mesh, "Outline"))
 
+    def test_a_shown_reader_changes_its_type(self):
+        """It must look as a reader does that had the setting from the start."""
+        lon, lat = np.arange(0, 360, 30.0), np.arange(-75, 90, 30.0)
+        world = write("world.h5", {"dens": 1 + np.add.outer(lat + 90, lon) / 130, "lon": lon,
+                                   "lat": lat})
+        globe = dict(CoordinateSystem="Globe")
+        for files, first, then, kind in ((mesh_named("refined cells").files, {}, dict(Level=0), ""),
+                                         (mesh_named("refined cells").files, dict(Level=0),
+                                          dict(Level=-1), ""), (world, {}, globe, "Slice")):
+            view = simple.CreateRenderView(ViewSize=[80, 80], OrientationAxesVisibility=0)
+            pictures = []
+            for before, after in (first, then), (then, {}):
+                reader = read(files, **before)
+                shown = simple.Show(reader, view, Representation=after and kind or "Surface")
+                simple.ColorBy(shown, ("POINTS" if kind else "CELLS", "dens"))
+                simple.Render(view)
+                for name, value in after.items():
+                    setattr(reader, name, value)
+                simple.GetColorTransferFunction("dens").RescaleTransferFunction(1, 5)
+                simple.ResetCamera(view)
+                path = f"{before} to {after}.png"
+                simple.SaveScreenshot(path, view)
+                pictures.append(np.asarray(Image.open(path).convert("RGB"), int))
+                simple.Delete(reader)
+            simple.Delete(view)
+            with self.subTest(then):
+                self.look_alike(*pictures)
+
     def test_no_filter_no_ghosts(self):
         for name in "points", "cells", "periodic cells":
             found = mesh_named(name).read().GetDataInformation()

@@ -108,7 +108,8 @@ for _name, _result in dict(
         reader_repeats=c_bool, reader_contents=POINTER(Contents), reader_output=POINTER(Output),
         reader_block=POINTER(OutputBlock), reader_array=POINTER(OutputArray),
         pieces_match_ranks=c_bool, table_column=POINTER(OutputArray), table_shows=c_bool,
-        buffer_create=c_void_p, reader_need_ghosts=c_bool, guard_at=POINTER(Guard)).items():
+        buffer_create=c_void_p, reader_need_ghosts=c_bool, guard_at=POINTER(Guard),
+        still_draws=c_bool).items():
     getattr(library, "hblock_" + _name).restype = _result
 
 

@@ -301,6 +301,11 @@ HBLOCK_API const hblock_guard *hblock_guard_at(int index);
 /** The ghost levels that a filter's input needs, if those after it need `levels_after`. */
 HBLOCK_API int hblock_guard_levels(const hblock_guard *rule, const char *answer, int levels_after);
 
+/** Whether a representation, such as "Slice", goes on drawing when its input changes from one of
+ * VTK's classes to another. If `after` is NULL, whether it does so for every class. */
+HBLOCK_API bool hblock_still_draws(const char *representation, const char *before,
+                                   const char *after);
+
 typedef struct {
     hblock_guard_step step;
     const char *answers[2]; /**< The results, as texts. */

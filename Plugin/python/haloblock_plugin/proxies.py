@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from paraview.modules.vtkRemotingCore import vtkPVPluginTracker
 
-from . import chart
+from . import client
 from ._library import decoded, library
 
 VERSION = decoded(library.hblock_version())
@@ -29,7 +29,7 @@ def offer(module: str) -> Any:
         proxy.set("si_class", "vtkSIPythonSourceProxy")
     for proxy in root.iter("ChartRepresentationProxy"):
         del proxy[:]  # Its one hint names a helper in C++.
-    chart.watch()
+    client.watch()
     return types.SimpleNamespace(_pvsm_proxy_xml=ElementTree.tostring(root, "unicode"))
 
 

@@ -78,3 +78,20 @@ const hblock_guard *hblock_guard_at(int index)
         return NULL;
     return off && strstr(off, guards[index].filter) ? &none : &guards[index];
 }
+
+static bool has_straight_axes(const char *name)
+{
+    return strcmp(name, "vtkImageData") == 0 || strcmp(name, "vtkRectilinearGrid") == 0 ||
+           strcmp(name, "vtkPartitionedDataSet") == 0;
+}
+
+/* ParaView picks the classes that draw a slice and a volume when the data is first shown. */
+bool hblock_still_draws(const char *representation, const char *before, const char *after)
+{
+    const bool is_volume = representation && strcmp(representation, "Volume") == 0,
+               is_slice = representation && strcmp(representation, "Slice") == 0;
+    if (!after || !(is_volume || is_slice))
+        return !(is_volume || is_slice);
+    return strcmp(before, after) == 0 ||
+           (is_volume && has_straight_axes(before) && has_straight_axes(after));
+}

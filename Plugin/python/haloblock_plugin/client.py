@@ -1,0 +1,43 @@
+"""Notices the plugin's proxies as the client registers them."""
+from typing import Any, Iterator
+
+from paraview.modules.vtkRemotingCore import vtkProcessModule
+from paraview.modules.vtkRemotingServerManager import vtkSMProxyIterator, vtkSMProxyManager
+from vtkmodules.vtkCommonCore import vtkCommand
+
+from .chart import show_means
+from .shown import keep_in_view
+
+_SEEN = vtkCommand.UserEvent + 4822
+
+
+def _new_proxies(session: Any, group: str, name: str) -> Iterator[Any]:
+    proxies = vtkSMProxyIterator()
+    proxies.SetSessionProxyManager(session)
+    proxies.SetModeToOneGroup()
+    proxies.Begin(group)
+    while not proxies.IsAtEnd():
+        proxy = proxies.GetProxy()
+        # An observer marks it: an annotation would come back with a state file.
+        if proxy.GetXMLName() == name and not proxy.HasObserver(_SEEN):
+            proxy.AddObserver(_SEEN, lambda *_: None)
+            yield proxy
+        proxies.Next()
+
+
+def _look_for_new_proxies(manager: Any, _event: str) -> None:
+    session = manager.GetActiveSessionProxyManager()
+    if not session:
+        return
+    for chart in _new_proxies(session, "representations", "HaloBlockChart"):
+        if not session.GetInLoadXMLState():
+            show_means(chart)
+    for reader in _new_proxies(session, "sources", "HaloBlockReader"):
+        reader.AddObserver("UpdateEvent", keep_in_view)
+
+
+def watch() -> None:
+    servers = (vtkProcessModule.PROCESS_SERVER, vtkProcessModule.PROCESS_DATA_SERVER,
+               vtkProcessModule.PROCESS_RENDER_SERVER)
+    if vtkProcessModule.GetProcessType() not in servers:
+        vtkSMProxyManager.GetProxyManager().AddObserver("RegisterEvent", _look_for_new_proxies)

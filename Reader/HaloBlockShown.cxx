@@ -1,0 +1,119 @@
+// On the client: keeps a reader in view when a setting changes the type of its output.
+#include "HaloBlockCall.h"
+#include "front/haloblock_front.h"
+
+#include <vtkCallbackCommand.h>
+#include <vtkClientServerInterpreterInitializer.h>
+#include <vtkNew.h>
+#include <vtkPVClassNameInformation.h>
+#include <vtkProcessModule.h>
+#include <vtkSMPropertyHelper.h>
+#include <vtkSMProxyManager.h>
+#include <vtkSMSourceProxy.h>
+
+#include <map>
+#include <set>
+#include <string>
+
+namespace
+{
+
+template <void (*Callback)(vtkObject *, unsigned long, void *, void *)> vtkCommand *CommandFor()
+{
+    static const vtkNew<vtkCallbackCommand> command;
+    command->SetCallback(Callback);
+    return command;
+}
+
+void Observe(vtkObject *subject, unsigned long event, vtkCommand *command)
+{
+    if (!subject->HasObserver(event, command))
+        subject->AddObserver(event, command);
+}
+
+const char *KindOf(vtkSMProxy *representation)
+{
+    return vtkSMPropertyHelper(representation, "Representation").GetAsString();
+}
+
+vtkSMSourceProxy *SourceOf(vtkSMProxy *representation)
+{
+    return static_cast<vtkSMSourceProxy *>(
+        vtkSMPropertyHelper(representation, "Input").GetAsProxy());
+}
+
+std::string OutputClassOf(vtkSMProxy *source)
+{
+    vtkNew<vtkPVClassNameInformation> found;
+    found->SetPortNumber(0);
+    source->GatherInformation(found);
+    return found->GetVTKClassName() ? found->GetVTKClassName() : "";
+}
+
+void FindRepresentations(vtkSMProxy *source, std::set<vtkSMProxy *> &found)
+{
+    for (unsigned i = 0; i < source->GetNumberOfConsumers(); i++) {
+        vtkSMProxy *next = source->GetConsumerProxy(i);
+        if (next->IsA("vtkSMPVRepresentationProxy"))
+            found.insert(next);
+        else if (next->GetXMLGroup() && next->GetXMLGroup() == std::string("filters"))
+            FindRepresentations(next, found);
+    }
+}
+
+// When data gains or loses blocks, ParaView 6 drops its geometry just after a view's update.
+void UpdateAgain(vtkObject *caller, unsigned long, void *, void *)
+{
+    auto *view = static_cast<vtkSMProxy *>(caller);
+    view->RemoveObserver(CommandFor<UpdateAgain>());
+    view->MarkDirty(view);
+    haloblock::Call(view, "Update");
+}
+
+void KeepInView(vtkObject *caller, unsigned long, void *, void *)
+{
+    std::set<vtkSMProxy *> representations;
+    FindRepresentations(static_cast<vtkSMProxy *>(caller), representations);
+    std::map<vtkSMProxy *, std::string> classBefore;
+    for (vtkSMProxy *shown : representations) {
+        if (!hblock_still_draws(KindOf(shown), "", nullptr))
+            classBefore[shown] = OutputClassOf(SourceOf(shown));
+        for (unsigned i = 0; i < shown->GetNumberOfConsumers(); i++)
+            if (shown->GetConsumerProxy(i)->IsA("vtkSMViewProxy"))
+                Observe(shown->GetConsumerProxy(i), vtkCommand::UpdateDataEvent,
+                        CommandFor<UpdateAgain>());
+    }
+    for (const auto &choosy : classBefore) {
+        vtkSMProxy *shown = choosy.first;
+        SourceOf(shown)->UpdatePipelineInformation();
+        if (!hblock_still_draws(KindOf(shown), choosy.second.c_str(),
+                                OutputClassOf(SourceOf(shown)).c_str())) {
+            vtkSMPropertyHelper(shown, "Representation").Set("Surface");
+            shown->UpdateVTKObjects();
+        }
+    }
+}
+
+void NoticeReader(vtkObject *, unsigned long, void *, void *details)
+{
+    vtkSMProxy *added =
+        static_cast<vtkSMProxyManager::RegisteredProxyInformation *>(details)->Proxy;
+    if (added && added->GetXMLName() && added->GetXMLName() == std::string("HaloBlockReader"))
+        Observe(added, vtkCommand::UpdateEvent, CommandFor<KeepInView>());
+}
+
+// It runs for each interpreter, by which time ParaView knows what kind of process this is.
+void WatchForReaders(vtkClientServerInterpreter *)
+{
+    const auto process = vtkProcessModule::GetProcessType();
+    if (process == vtkProcessModule::PROCESS_CLIENT || process == vtkProcessModule::PROCESS_BATCH)
+        Observe(vtkSMProxyManager::GetProxyManager(), vtkCommand::RegisterEvent,
+                CommandFor<NoticeReader>());
+}
+
+__attribute__((constructor)) void Announce()
+{
+    vtkClientServerInterpreterInitializer::GetInitializer()->RegisterCallback(WatchForReaders);
+}
+
+} // namespace
