@@ -12,6 +12,7 @@
 #include <vtkPartitionedDataSet.h>
 #include <vtkPolyData.h>
 #include <vtkThreshold.h>
+#include <vtkThresholdPoints.h>
 #include <vtkUnstructuredGrid.h>
 
 namespace haloblock
@@ -76,6 +77,18 @@ static Data Without(vtkDataObject *block, uint8_t *doomed)
     return copy;
 }
 
+static Data Thinned(vtkDataObject *block)
+{
+    vtkNew<vtkThresholdPoints> kept;
+    kept->SetInputData(block);
+    kept->SetInputArrayToProcess(0, 0, 0, vtkDataObject::FIELD_ASSOCIATION_POINTS, Marks);
+    kept->SetLowerThreshold(1);
+    kept->SetUpperThreshold(1);
+    kept->Update();
+    kept->GetOutput()->GetAttributes(vtkDataObject::POINT)->RemoveArray(Marks);
+    return kept->GetOutput();
+}
+
 static Data ChangedBlock(vtkDataSet *block, const hblock_block_change &change)
 {
     if (change.is_emptied)
@@ -92,7 +105,7 @@ static Data ChangedBlock(vtkDataSet *block, const hblock_block_change &change)
             copy->GetAttributes(onCells)->RemoveArray(Marks);
     if (change.is_cropped)
         copy->Crop(change.extent);
-    return copy;
+    return change.is_thinned ? Thinned(copy) : copy;
 }
 
 static Data ImageOf(const hblock_input_block &given)

@@ -87,14 +87,13 @@ Data Guard::TakeStep(vtkAlgorithm *filter, vtkHaloBlockReader *reader, hblock_gu
             6);
     if (needs == HBLOCK_NEEDS_NOTHING || request.step >= HBLOCK_KEEP_TO_BLOCK)
         return data;
-    const int piece = original.Port->Get(Pipeline::UPDATE_PIECE_NUMBER()),
-              pieces = original.Port->Get(Pipeline::UPDATE_NUMBER_OF_PIECES());
+    const hblock_output &read = *hblock_reader_output(reader->GetLibraryReader());
     if (request.step == HBLOCK_SEND_TO_LAST)
-        return SentToLast(data, ControllerOf(piece, pieces));
+        return SentToLast(data, ControllerOf(read.piece, read.pieces));
     if (request.step >= HBLOCK_MERGE)
         return request.step == HBLOCK_MERGE ? Merged(data) : AsMultiblock(data);
 
-    const Ranks ranks(piece, pieces,
+    const Ranks ranks(read.piece, read.pieces,
                       needs == HBLOCK_NEEDS_RANKS &&
                           hblock_reader_contents(reader->GetLibraryReader())->may_communicate);
     const InputBlocks blocks(data, needs == HBLOCK_NEEDS_MARKS);

@@ -355,7 +355,8 @@ int vtkHaloBlockReader::RequestData(vtkInformation *, vtkInformationVector **,
         vtkVLogF(vtkLogger::VERBOSITY_1, "%s", result.costs.items[i]);
     for (size_t i = 0; i < result.warnings.count; i++)
         vtkWarningMacro(<< result.warnings.items[i]);
-    if (failed && (hblock_comm_rank(ranks.Comm) == 0 || HasObserver(vtkCommand::ErrorEvent)))
+    if (failed && !result.fails_again &&
+        (hblock_comm_rank(ranks.Comm) == 0 || HasObserver(vtkCommand::ErrorEvent)))
         vtkErrorMacro(<< GetErrorMessage());
     return 1;
 }

@@ -2,7 +2,8 @@
 import os
 import pathlib
 
-from harness import RANK, RANKS, Case, Whole, is_offered, main, on_rank_0, read, write
+from harness import (RANK, RANKS, Case, Whole, is_offered, main, on_rank_0, read, vtk_messages,
+                     write)
 from samples import F, dataset, formula
 
 
@@ -13,6 +14,15 @@ class Errors(Case):
 
     def test_missing(self):
         self.refused(read("absent.h5"), "absent.h5", "No such file")
+
+    def test_an_error_is_shown_once_until_something_changes(self):
+        reader = read("absent.h5")
+        with vtk_messages() as messages:
+            for time in 0, 1, 2:
+                reader.UpdatePipeline(time)
+        self.assertEqual(len(messages), 1)
+        reader.Stride = [2, 2, 2]
+        self.refused(reader, "absent.h5")
 
     def test_a_foreign_file_is_not_offered(self):
         on_rank_0(pathlib.Path("bad.h5").write_bytes, b"x,y,z\n1,2,3\n" * 100)

@@ -186,11 +186,17 @@ class Guards(Case):
 
     @on()
     def test_vtkCSVWriter(self, mesh, reader):
-        simple.SaveData(os.path.abspath("saved.csv"), reader, FieldAssociation=mesh.association,
-                        Precision=12)
-        with open("saved.csv") as file:
-            self.close(sorted(float(row["dens"]) for row in csv.DictReader(file)),
-                       np.sort(mesh.values, None))
+        wanted = [(reader, mesh.values)]
+        if not mesh.on_cells:
+            cut = simple.Slice(Input=reader)
+            cut.SliceType.Origin, cut.SliceType.Normal = [0, 0, 2.5], [0, 0, 1]
+            wanted.append((cut, mesh.values[2:4].mean(0)))
+        for source, values in wanted:
+            simple.SaveData(os.path.abspath("saved.csv"), source,
+                            FieldAssociation=mesh.association, Precision=12)
+            with open("saved.csv") as file:
+                self.close(sorted(float(row["dens"]) for row in csv.DictReader(file)),
+                           np.sort(values, None))
 
     @on("^(periodic |)cells")
     def test_vtkFileSeriesWriter(self, mesh, _reader):

@@ -9,7 +9,7 @@ import random
 import numpy as np
 from paraview import servermanager, simple
 
-from harness import LOADS_STATES, Case, integrals, main, read, write
+from harness import LOADS_STATES, Case, arrays_of, integrals, main, read, write
 from samples import formula
 
 SIZE, STEPS = (13, 11, 9), 4
@@ -107,6 +107,14 @@ class User(Case):
     def fetch(self):
         self.assertIsNotNone(servermanager.Fetch(self.any_source(), 0))
 
+    def count_points(self):
+        source = self.any_source(lambda source: source.GetXMLName() != "Cut")
+        bins = simple.Histogram(Input=source, SelectInputArray=["POINTS", "f"])
+        bins.UpdatePipeline(self.time)
+        counts = arrays_of(servermanager.Fetch(bins, 0).GetRowData())["bin_values"]
+        self.assertEqual(counts.sum(), np.prod(list(map(len, expected_axes(source)))))
+        simple.Delete(bins)
+
     def reload(self):
         self.write_run(self.offset + 5000)
         for reader in self.sources(lambda source: len(inputs_of(source)) == 1):
@@ -146,7 +154,7 @@ class User(Case):
         read(path), read(path)
         acts = [self.add] * 3 + [self.change_step, self.change_setting] * 2 + [
             self.delete, self.reconnect, self.reconnect, self.show, self.hide, self.save_data,
-            self.fetch, self.reload, self.save_and_load_state]
+            self.fetch, self.count_points, self.reload, self.save_and_load_state]
         for number in range(ACTS):
             if number % len(acts) == 0:
                 self.random.shuffle(acts)

@@ -76,7 +76,8 @@ Update = struct("update", piece=c_int, pieces=c_int, ghost_levels=c_int, has_tim
                 time=c_double, options=ReadOptions, failure=POINTER(Failure), has_extent=c_bool,
                 extent=c_int * 6)
 Output = struct("output", has_time=c_bool, time=c_double, ghost_levels=c_int, block_count=c_int64,
-                field_data=Attributes, warnings=Texts, costs=Texts, threads=c_int)
+                field_data=Attributes, warnings=Texts, costs=Texts, threads=c_int,
+                fails_again=c_bool, piece=c_int, pieces=c_int)
 OutputBlock = struct("output_block", kind=c_int, extent=c_int * 6, origin=Vector, spacing=Vector,
                      direction=c_double * 9, coordinates=c_void_p * 3, points=Index,
                      array_count=c_int, positions=c_void_p)
@@ -93,7 +94,8 @@ GuardRequest = struct("guard_request", step=c_int, answers=c_char_p * 2, is_comp
                       is_structured=c_bool, has_whole_extent=c_bool, whole_extent=c_int * 6,
                       input=Input)
 BlockChange = struct("block_change", is_emptied=c_bool, is_unstructured=c_bool, doomed=c_void_p,
-                     marks=c_void_p * 2, is_unmarked=c_bool, is_cropped=c_bool, extent=c_int * 6)
+                     marks=c_void_p * 2, is_unmarked=c_bool, is_cropped=c_bool,
+                     is_thinned=c_bool, extent=c_int * 6)
 Changes = struct("changes", blocks=POINTER(BlockChange), is_emptied=c_bool, image=InputBlock,
                  has_whole_extent=c_bool, whole_extent=c_int * 6, expression=c_char_p,
                  warning=c_char_p)

@@ -167,6 +167,10 @@ typedef struct {
     hblock_texts warnings;        /**< To show now. Each is given once, and only to piece 0. */
     hblock_texts costs;           /**< One line for each array, for the log. */
     int threads;                  /**< How many this rank may use, as for hblock_find_ranges. */
+    /** Nothing has changed since it last failed in this way, so the error need not be shown. */
+    bool fails_again;
+    /** As they were asked for. Later filters may lose them, when they run once for each block. */
+    int piece, pieces;
 } hblock_output;
 
 typedef struct {
@@ -269,6 +273,7 @@ typedef enum {
     HBLOCK_CROP_OUTLINE,    /**< The same, if the representation draws an outline. */
     HBLOCK_CROP_TO_ROWS,    /**< The same, and for a table of points their shared planes too. */
     HBLOCK_MARK_SHARED,     /**< Of the points that several blocks have, all but one are marked. */
+    HBLOCK_DROP_SHARED,     /**< For a table of points, unstructured blocks lose those. */
     HBLOCK_FIT_TO_SUBSET,   /**< Blocks end on planes that are sampled, or become empty. */
     HBLOCK_SHOW_WRAPPED,    /**< The ghosts beyond a periodic mesh are marked as plain ones. */
     HBLOCK_UNSTRUCTURE,     /**< Partitions become unstructured. */
@@ -329,6 +334,7 @@ typedef struct {
     uint8_t *doomed;   /**< A byte for each cell, which is 1 if it is to be removed. */
     uint8_t *marks[2]; /**< New ones for the points and for the cells. */
     bool is_unmarked, is_cropped;
+    bool is_thinned; /**< Only the points whose new mark is 1 are left, without cells. */
     int extent[6];
 } hblock_block_change;
 

@@ -62,6 +62,7 @@ void hblock_reader_reload(hblock_reader *reader)
 hblock_status hblock_reader_prepare(hblock_reader *reader, hblock_error *error)
 {
     clear_output(reader);
+    reader->last_failure = 0;
     update_contents(reader, NULL);
     return error_pass_on(&reader->failure, error);
 }
@@ -261,7 +262,6 @@ static hblock_status read_output(hblock_reader *reader, const hblock_comm *comm,
     TRY(comm_reduce(comm, HBLOCK_REDUCE_MAX, &levels, 1, error));
     reader->output.ghost_levels = request.ghost_levels = (int)levels;
     reader->served_levels = has_no_seam(reader, update) ? INT_MAX : request.ghost_levels;
-    reader->pieces = update->pieces;
     reading shared = run_reading(reader->run, comm, &update->options);
     if (!comm) /* The other pieces are probably read on this machine too. */
         shared.files.threads = shared.job.threads =
@@ -299,6 +299,13 @@ hblock_status hblock_reader_read(hblock_reader *reader, const hblock_comm *comm,
         reader->block_count = 0;
         reader->output.ghost_levels = ghost_levels;
     }
+    /* An empty output never satisfies the pipeline, which then asks several times over. */
+    const uint64_t failure =
+        status != HBLOCK_OK && error ? hash_text((uint64_t)reader->step, error->message) : 0;
+    reader->output.fails_again = failure && failure == reader->last_failure;
+    reader->last_failure = failure;
+    reader->output.piece = update->piece;
+    reader->output.pieces = update->pieces;
     if ((reader->output.has_time = contents->time_count > 0))
         reader->output.time = contents->times[reader->step];
     return status;

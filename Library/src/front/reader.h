@@ -47,8 +47,8 @@ struct hblock_reader {
 
     /* These belong to the last read. */
     piece piece;
-    uint64_t last_subject;
-    int step, last_move, pieces;
+    uint64_t last_subject, last_failure;
+    int step, last_move;
     int extent[6];     /* Of its mesh, without ghosts. */
     int served_levels; /* The most that guards could need without another read. */
     hblock_output output;

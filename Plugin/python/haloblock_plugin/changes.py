@@ -3,7 +3,7 @@ from typing import Any, List
 
 from vtkmodules.vtkCommonCore import vtkCharArray
 from vtkmodules.vtkCommonDataModel import vtkImageData, vtkMultiBlockDataSet, vtkUnstructuredGrid
-from vtkmodules.vtkFiltersCore import vtkAppendFilter, vtkThreshold
+from vtkmodules.vtkFiltersCore import vtkAppendFilter, vtkThreshold, vtkThresholdPoints
 from vtkmodules.vtkParallelCore import vtkCommunicator, vtkMultiProcessController
 
 from .arrays import MARKS, UINT8, share_buffer, wrap
@@ -61,6 +61,17 @@ def _without(block: Any, doomed: int) -> Any:
     return copy
 
 
+def _thinned(block: Any) -> Any:
+    kept = vtkThresholdPoints()
+    kept.SetInputData(block)
+    kept.SetInputArrayToProcess(0, 0, 0, block.FIELD_ASSOCIATION_POINTS, MARKS)
+    kept.SetLowerThreshold(1)
+    kept.SetUpperThreshold(1)
+    kept.Update()
+    kept.GetOutput().GetPointData().RemoveArray(MARKS)
+    return kept.GetOutput()
+
+
 def _changed_block(block: Any, change: Any) -> Any:
     if change.is_emptied:
         return _empty_like(block)
@@ -76,7 +87,7 @@ def _changed_block(block: Any, change: Any) -> Any:
             copy.GetAttributes(on_cells).RemoveArray(MARKS)
     if change.is_cropped:
         copy.Crop(change.extent[:])
-    return copy
+    return _thinned(copy) if change.is_thinned else copy
 
 
 def _image_of(given: Any) -> Any:

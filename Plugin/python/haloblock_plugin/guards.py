@@ -19,7 +19,7 @@ from .consumers import (CONNECTED_EVENT, consumers_of, inputs_of, is_watched, ma
 from .inputs import InputBlocks
 from .messages import report
 
-_MERGE, _AS_MULTIBLOCK, _SEND_TO_LAST, _KEEP_TO_BLOCK, _RESTORE_MARKS = range(15, 20)
+_MERGE, _AS_MULTIBLOCK, _SEND_TO_LAST, _KEEP_TO_BLOCK, _RESTORE_MARKS = range(16, 21)
 _NEEDS_NOTHING, _NEEDS_MARKS, _NEEDS_RANKS = range(3)
 _STRUCTURED = 1  # VTK_3D_EXTENT
 _GUARDED = make_key(vtkInformationIntegerKey, "GUARDED")
@@ -68,8 +68,8 @@ class _Replacement:
                                                         data.GetExtent(), 6)
         if needs == _NEEDS_NOTHING or request.step >= _KEEP_TO_BLOCK:
             return data
-        is_spread = ranks.match(self._port.Get(Pipeline.UPDATE_PIECE_NUMBER()),
-                                self._port.Get(Pipeline.UPDATE_NUMBER_OF_PIECES()))
+        read = library.hblock_reader_output(self._reader.handle)[0]
+        is_spread = ranks.match(read.piece, read.pieces)
         if request.step == _SEND_TO_LAST:
             return changes.sent_to_last(data) if is_spread else data
         if request.step >= _MERGE:

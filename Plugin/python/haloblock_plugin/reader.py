@@ -177,6 +177,7 @@ class Reader(VTKPythonAlgorithmBase):  # type: ignore[misc]
             vtkLogger.Log(vtkLogger.VERBOSITY_1, __file__, 0, cost)
         for warning in python_texts(result.warnings):
             report(self, "Warning", warning)
-        if failed and (joined.rank == 0 or self.HasObserver("ErrorEvent")):
+        if failed and not result.fails_again and (joined.rank == 0
+                                                  or self.HasObserver("ErrorEvent")):
             report(self, "Error", self.GetErrorMessage())
         return 1

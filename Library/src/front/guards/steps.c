@@ -7,6 +7,11 @@
 
 enum { UNSEEN = MARK_DUPLICATE | MARK_HIDDEN_CELL };
 
+static bool lists_points(const hblock_guard_request *request)
+{
+    return strcmp(request->answers[0], "0") == 0;
+}
+
 hblock_guard_needs hblock_guard_step_needs(const hblock_guard_request *request)
 {
     const bool is_one_grid = request->is_structured && !request->is_composite;
@@ -17,6 +22,8 @@ hblock_guard_needs hblock_guard_step_needs(const hblock_guard_request *request)
         return HBLOCK_NEEDS_RANKS;
     case HBLOCK_MARK_SHARED:
         return is_one_grid ? HBLOCK_NEEDS_MARKS : HBLOCK_NEEDS_RANKS;
+    case HBLOCK_DROP_SHARED:
+        return !is_one_grid && lists_points(request) ? HBLOCK_NEEDS_RANKS : HBLOCK_NEEDS_NOTHING;
     case HBLOCK_FIT_TO_SUBSET:
     case HBLOCK_CROP_PIECE:
         return is_one_grid ? HBLOCK_NEEDS_MARKS : HBLOCK_NEEDS_NOTHING;
@@ -161,8 +168,7 @@ static bool change_block(const hblock_guard_request *request, const hblock_input
     case HBLOCK_CROP_OUTLINE:
     case HBLOCK_CROP_TO_ROWS:
         if (is_grid)
-            crop(block, whole, step == HBLOCK_CROP_TO_ROWS && strcmp(request->answers[0], "0") == 0,
-                 change);
+            crop(block, whole, step == HBLOCK_CROP_TO_ROWS && lists_points(request), change);
         return true;
     case HBLOCK_MARK_SHARED:
         return !is_grid || mark_shared(block, whole, change);
@@ -228,6 +234,19 @@ static const char *masked_expression(arena *memory, const char *text)
     return made;
 }
 
+static hblock_status drop_shared(const hblock_comm *comm, const hblock_input *input,
+                                 guard_changes *made, hblock_error *error)
+{
+    TRY(match_points(comm, input, made, error));
+    for (int64_t b = 0; b < input->block_count; b++) {
+        uint8_t *marks = made->blocks[b].marks[false];
+        made->blocks[b].is_thinned = marks != NULL;
+        for (int64_t i = marks ? input->blocks[b].shape->points[0] : 0; i-- > 0;)
+            marks[i] = !(marks[i] & MARK_DUPLICATE);
+    }
+    return HBLOCK_OK;
+}
+
 static hblock_status take_step(const hblock_reader *reader, const hblock_comm *comm,
                                const hblock_guard_request *request, guard_changes *made,
                                hblock_error *error)
@@ -257,7 +276,10 @@ static hblock_status take_step(const hblock_reader *reader, const hblock_comm *c
         return HBLOCK_OK;
     if (request->step == HBLOCK_MARK_SHARED)
         return match_points(comm, input, made, error);
-    if (hblock_comm_size(comm) < reader->pieces) /* The other ranks' blocks are out of reach. */
+    if (request->step == HBLOCK_DROP_SHARED)
+        return drop_shared(comm, input, made, error);
+    if (hblock_comm_size(comm) <
+        reader->output.pieces) /* The other ranks' blocks are out of reach. */
         return HBLOCK_OK;
     if (request->step == HBLOCK_GATHER_BOXES)
         return gather_image(comm, input, -1, 0, made, error);

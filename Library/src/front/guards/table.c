@@ -38,7 +38,7 @@ static const hblock_guard guards[] = {
     {"vtkPythonCalculator", 1, STEPS(HBLOCK_MARK_SHARED, HBLOCK_MASK_SUMS, HBLOCK_RESTORE_MARKS),
      .questions = {"GetExpression"}},
     /* It writes every sample that it is given. */
-    {"vtkCSVWriter", STEPS(HBLOCK_REMOVE_GHOSTS, HBLOCK_CROP_TO_ROWS),
+    {"vtkCSVWriter", STEPS(HBLOCK_REMOVE_GHOSTS, HBLOCK_CROP_TO_ROWS, HBLOCK_DROP_SHARED),
      .questions = {"GetFieldAssociation"}},
 
     /* Where the pieces of a .pvti overlap, its reader may take a cell from one's ghosts. */
