@@ -50,10 +50,18 @@ std::string OutputClassOf(vtkSMProxy *source)
     return found->GetVTKClassName() ? found->GetVTKClassName() : "";
 }
 
+std::set<vtkSMProxy *> ConsumersOf(vtkSMProxy *proxy)
+{
+    std::set<vtkSMProxy *> found;
+    for (unsigned i = 0; i < proxy->GetNumberOfConsumers(); i++)
+        found.insert(proxy->GetConsumerProxy(i));
+    found.erase(nullptr); // One that has been deleted.
+    return found;
+}
+
 void FindRepresentations(vtkSMProxy *source, std::set<vtkSMProxy *> &found)
 {
-    for (unsigned i = 0; i < source->GetNumberOfConsumers(); i++) {
-        vtkSMProxy *next = source->GetConsumerProxy(i);
+    for (vtkSMProxy *next : ConsumersOf(source)) {
         if (next->IsA("vtkSMPVRepresentationProxy"))
             found.insert(next);
         else if (next->GetXMLGroup() && next->GetXMLGroup() == std::string("filters"))
@@ -78,10 +86,9 @@ void KeepInView(vtkObject *caller, unsigned long, void *, void *)
     for (vtkSMProxy *shown : representations) {
         if (!hblock_still_draws(KindOf(shown), "", nullptr))
             classBefore[shown] = OutputClassOf(SourceOf(shown));
-        for (unsigned i = 0; i < shown->GetNumberOfConsumers(); i++)
-            if (shown->GetConsumerProxy(i)->IsA("vtkSMViewProxy"))
-                Observe(shown->GetConsumerProxy(i), vtkCommand::UpdateDataEvent,
-                        CommandFor<UpdateAgain>());
+        for (vtkSMProxy *view : ConsumersOf(shown))
+            if (view->IsA("vtkSMViewProxy"))
+                Observe(view, vtkCommand::UpdateDataEvent, CommandFor<UpdateAgain>());
     }
     for (const auto &choosy : classBefore) {
         vtkSMProxy *shown = choosy.first;

@@ -16,7 +16,7 @@ SIZE, STEPS = (13, 11, 9), 4
 SEED, ACTS = int(os.environ.get("HALOBLOCK_SEED", 1)), int(os.environ.get("HALOBLOCK_ACTS", 32))
 IS_CLIENT = "SERVER_PORT" in os.environ
 SUBSET = 1, 3, 0, 2, 1, 2
-PLANE_X = 4.25  # Between the samples of every region and subset.
+PLANE_X = 4.25  # Between the samples of every region.
 
 
 def name_of(source):
@@ -41,7 +41,8 @@ def expected_axes(source):
         return [{i: at for i, at in axis.items() if first <= i <= last}
                 for axis, first, last in zip(axes, SUBSET[::2], SUBSET[1::2])]
     if kind == "Cut":
-        return [{0: PLANE_X}, *axes[1:]]
+        is_cut = min(axes[0].values()) < PLANE_X < max(axes[0].values())
+        return [{0: PLANE_X} if is_cut else {}, *axes[1:]]
     return axes
 
 
@@ -138,6 +139,10 @@ class User(Case):
                                 for n in range(STEPS) for name in "fg"})
 
     def check(self, source):
+        if not all(expected_axes(source)):
+            source.UpdatePipeline(self.time)
+            self.assertEqual(source.GetDataInformation().GetNumberOfCells(), 0)
+            return
         ends = np.array([[min(axis.values()), max(axis.values())]
                          for axis in expected_axes(source)])
         measure = np.prod([last - first for first, last in ends if last > first])

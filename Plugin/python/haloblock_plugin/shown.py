@@ -14,7 +14,7 @@ def _output_class_of(source: Any) -> bytes:
 
 
 def _consumers_of(proxy: Any) -> Set[Any]:
-    return set(map(proxy.GetConsumerProxy, range(proxy.GetNumberOfConsumers())))
+    return set(map(proxy.GetConsumerProxy, range(proxy.GetNumberOfConsumers()))) - {None}
 
 
 def _representations_after(source: Any) -> List[Tuple[Any, Any]]:
