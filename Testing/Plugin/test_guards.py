@@ -139,9 +139,9 @@ class Guards(Case):
 
     @on()
     def test_vtkPVMetaSliceDataSet_and_vtkIntegrateAttributes(self, _mesh, reader):
-        for axis in range(3):
-            cut = simple.Slice(Input=reader)
-            cut.SliceType.Normal = np.eye(3)[axis]
+        cut = simple.Slice(Input=reader)
+        for axis, past_the_cut in (0, 0), (1, 0), (2, 0), (2, 0.5):
+            cut.SliceType.Normal, cut.SliceType.Origin = np.eye(3)[axis], SIZE / 2 + past_the_cut
             self.close(integrals(cut)["Area"], [VOLUME / SIZE[axis]])
 
     @on()
