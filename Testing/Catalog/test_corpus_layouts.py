@@ -1,0 +1,11 @@
+"""Public files of other codes, opened with no setting, against the figures in their manifest."""
+from harness import Case, main
+from layouts import check_entry
+
+
+class Layouts(Case):
+    def test_a_pyramid_of_images(self):
+        check_entry(self, "bdv", "0/cells")
+
+
+main()
