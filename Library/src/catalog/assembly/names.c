@@ -1,5 +1,6 @@
 #include "catalog/assembly/assemble.h"
 
+#include "catalog/assembly/tensors.h"
 #include "catalog/words.h"
 
 #include <math.h>
@@ -124,6 +125,7 @@ void gather_fields(builder *b)
             }
             run_field *field = &c->fields.items[*(size_t *)*place];
             name_components(b, found.stored);
+            order_tensor(b, found.stored);
             found.stored->is_auxiliary |=
                 !levels_of(found.stored) && is_used(b, first_block(found.stored)->dataset);
             field->most_values = fmax(field->most_values,
