@@ -150,7 +150,7 @@ static hblock_status describe_block(output_block *block, const output_block *bef
     if (!(block->arrays = ARENA_NEW(&reader->output_memory, hblock_output_array, fields + 3)))
         return FAIL_MEMORY(error);
     add_fields(block, reader, slot);
-    if (place.mesh.has_blocks) {
+    if (place.mesh.has_blocks && place.mesh.level_count > 1) {
         if (!(block->levels = hblock_buffer_create((size_t)samples_of(block, true))))
             return FAIL_MEMORY(error);
         add_bytes(block, table_find(&reader->listed, "Level") ? "HaloBlockLevel" : "Level", true,

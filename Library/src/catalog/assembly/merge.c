@@ -148,7 +148,7 @@ static const joined_field *join_once(merger *m, field_parts parts)
     joined_field *joined = table_find(&m->joins, key);
     if (!joined) {
         *slot_in(b, &m->joins, key) = joined = NEW(b, joined_field, 1);
-        if (join_parts(b, parts, false, joined)) {
+        if (join_parts(b, parts, false, joined) || keep_loose(b, parts, false, joined)) {
             joined->field.time_index -= parts.items->time_index;
             note_tiles(b, parts, joined);
         }

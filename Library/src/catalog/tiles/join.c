@@ -13,6 +13,9 @@
 
 #include "base/box.h"
 
+#define LEAST_COVERED 0.25
+#define SMALL_MESH (1 << 20)
+
 typedef struct {
     tile *tiles;
     size_t count;
@@ -24,16 +27,10 @@ typedef struct {
     const stored_field *replacing;
 } mosaic;
 
-static uint64_t curve_mark(const stored_field *field)
+bool are_alike(const stored_field *a, const stored_field *b)
 {
-    return field->geometry.curve ? field->geometry.curve->fingerprint : 0;
-}
-
-static bool are_alike(const stored_field *a, const stored_field *b)
-{
-    bool alike = a->components.count == b->components.count &&
-                 (a->tile.set_size > 0 || curve_mark(a) == curve_mark(b)) &&
-                 a->centering == b->centering && (a->tile.set_size > 0) == (b->tile.set_size > 0);
+    bool alike = a->components.count == b->components.count && a->centering == b->centering &&
+                 (a->tile.set_size > 0) == (b->tile.set_size > 0);
     for (size_t s = 0; alike && s < a->components.count; s++) {
         const stored_component *first = &a->components.items[s], *second = &b->components.items[s];
         alike = first->component_count == second->component_count &&
@@ -112,9 +109,13 @@ static void drop_replaced(builder *b, mosaic *m)
 
 static bool lay_out(builder *b, mosaic *m)
 {
-    for (size_t i = 1; i < m->count; i++)
-        if (!are_alike(m->tiles->at.stored, m->tiles[i].at.stored))
+    const stored_field *first = m->tiles->at.stored;
+    for (size_t i = 1; i < m->count; i++) {
+        const stored_field *own = m->tiles[i].at.stored;
+        if (!are_alike(first, own) || first->loose.count || own->loose.count ||
+            (!m->is_stated && curve_mark(first) != curve_mark(own)))
             return false;
+    }
     if (!place(b, m))
         return false;
     drop_replaced(b, m);
@@ -125,58 +126,6 @@ static bool lay_out(builder *b, mosaic *m)
         samples += hblock_box_volume(m->shares.items[i].box);
     m->covered = (double)samples / (double)hblock_box_volume(box_of_size(m->size));
     return samples > 0;
-}
-
-/* The blocks of one component of the joined field, as they are gathered. */
-typedef struct {
-    builder *builder;
-    const tile *owner;
-    hblock_box box; /* In the owner's own indices. */
-    int64_t first_time_index;
-    struct {
-        stored_block *items;
-        size_t count;
-    } blocks;
-} gathering;
-
-static hblock_status add_block(const stored_block *own, void *context)
-{
-    gathering *g = context;
-    stored_block *added = APPEND(g->builder, g->blocks);
-    *added = *own;
-    added->box = box_intersect(own->box, g->box);
-    for (int d = 0; own->form->axes[d]; d++) {
-        const int a = own->form->axes[d] - 'x';
-        if (a >= 0)
-            added->start[d] += (added->box.lo[a] - own->box.lo[a]) * max64(own->form->step[d], 1);
-        if (own->form->axes[d] == 't')
-            added->start[d] += g->owner->at.time_index - g->first_time_index;
-    }
-    added->box = box_shift(added->box, g->owner->first);
-    return HBLOCK_OK;
-}
-
-static bool join_component(builder *b, const mosaic *m, size_t s, stored_component *joined)
-{
-    gathering g = {b, .first_time_index = m->tiles->at.time_index};
-    *joined = m->tiles->at.stored->components.items[s];
-    for (const tile_share *share = m->shares.items; share < m->shares.items + m->shares.count;
-         share++) {
-        const stored_component *own = &share->owner->at.stored->components.items[s];
-        g.owner = share->owner;
-        g.box = share->box;
-        for (int a = 0; a < 3; a++) { /* Collocation reads a face beyond the outer cells. */
-            g.box.hi[a] += (own->shift[a] > 0 && g.box.hi[a] == m->size[a]) - g.owner->first[a];
-            g.box.lo[a] -= g.owner->first[a];
-            if (own->shift[a] < 0 && g.box.lo[a] == 0 && !g.owner->at.stored->skipped[a])
-                g.box.lo[a] = own->blocks.bounds.lo[a];
-        }
-        blocks_meeting(&own->blocks, 0, g.box, add_block, &g);
-        joined->has_gaps |= own->has_gaps;
-    }
-    if (g.blocks.count)
-        joined->blocks = list_blocks(b, g.blocks.items, g.blocks.count);
-    return g.blocks.count > 0;
 }
 
 static void report_gap(builder *b, const mosaic *m, stored_field *field)
@@ -250,16 +199,7 @@ static stored_field *build(builder *b, const mosaic *m, bool may_have_gaps)
             m->is_stated ? geometry_by_index(b, m->tiles, m->count, m->size) : m->geometry;
     field->overridden = NULL;
     field->geometry.curve = first->geometry.curve ? join_curves(b, m) : NULL;
-    field->components.items = NEW(b, stored_component, first->components.count);
-    for (size_t s = 0; s < first->components.count; s++)
-        if (!join_component(b, m, s, &field->components.items[s]))
-            set_problem(b, field, "its tiles hold no values");
-    for (const tile *part = m->tiles; part < m->tiles + m->count; part++) {
-        const stored_field *own = part->at.stored;
-        field->type = field->type == own->type ? own->type : HBLOCK_FLOAT64;
-        if (own->problem)
-            set_problem(b, field, "in %s, %s", tile_path(&part->at), own->problem);
-    }
+    join_values(b, &m->tiles->at, m->shares, field);
     if (m->covered < 1 && !may_have_gaps)
         report_gap(b, m, field);
     if (m->covered < 1 && may_have_gaps) {
@@ -284,6 +224,13 @@ static void keep_last_set(mosaic *m)
     m->count = kept;
 }
 
+/* One mesh would be mostly gaps. Numbers keep a small one, so that its field keeps its name. */
+static bool is_sparse(const builder *b, const mosaic *m)
+{
+    return !m->is_stated && m->covered < LEAST_COVERED &&
+           (b->settings->is_picture || hblock_box_volume(box_of_size(m->size)) > SMALL_MESH);
+}
+
 bool join_parts(builder *b, field_parts parts, bool may_have_gaps, joined_field *joined)
 {
     const field_step last = parts.items[parts.count - 1];
@@ -298,7 +245,7 @@ bool join_parts(builder *b, field_parts parts, bool may_have_gaps, joined_field 
         keep_last_set(&m);
     const int64_t present = (int64_t)m.count;
     const char *lost = present < set_size ? missing_file(b, m.tiles, m.count, true) : NULL;
-    if (!lay_out(b, &m))
+    if (!lay_out(b, &m) || is_sparse(b, &m))
         return false;
     *joined = (joined_field){m.tiles->at, m.replacing, m.count};
     if (m.count > 1 || m.is_stated)

@@ -17,6 +17,14 @@ static inline const char *tile_path(const field_step *at)
     return first_block(at->stored)->file->path;
 }
 
+static inline uint64_t curve_mark(const stored_field *field)
+{
+    return field->geometry.curve ? field->geometry.curve->fingerprint : 0;
+}
+
+/* Whether two parts have the same components and centring. */
+bool are_alike(const stored_field *a, const stored_field *b);
+
 /* Joining the parts that several files, or several grids, have of one field at one time. */
 
 typedef struct {
@@ -31,12 +39,16 @@ typedef struct {
     size_t tile_count;
 } joined_field;
 
-/* False if the parts do not lie on one mesh. A missing tile becomes the joined field's problem,
- * unless it `may_have_gaps`. */
+/* False if the parts do not lie on one mesh, or fill little of it. A missing tile becomes the
+ * joined field's problem, unless it `may_have_gaps`. */
 bool join_parts(builder *b, field_parts parts, bool may_have_gaps, joined_field *joined);
 /* Whether parts that have no time to go by look like the tiles of one field, and not like its
  * steps. */
 bool look_like_tiles(builder *b, field_parts parts);
+/* Makes one field of parts that cannot be joined, in which each is a loose block. False unless this
+ * is for a picture, and the parts have places that make them look like the blocks of one whole.
+ * They may overlap only if the file says that they `belong_together`. */
+bool keep_loose(builder *b, field_parts parts, bool belong_together, joined_field *joined);
 /* A copy of a part that cannot be joined, as a field of its own whose name starts with `label`. */
 field_step set_apart(builder *b, field_step part, const char *label);
 
@@ -62,6 +74,9 @@ typedef struct {
 
 /* No two tiles may have the same box. False if one lies within another, or very many overlap. */
 bool share_out(builder *b, const tile tiles[], size_t count, tile_shares *shares);
+/* `field` is a copy of the `first` tile's, with the whole size. It gets the values of all shares.
+ */
+void join_values(builder *b, const field_step *first, tile_shares shares, stored_field *field);
 
 /* Telling the user which tile is missing. */
 

@@ -104,12 +104,57 @@ static hblock_status take_refined_blocks(const cutting *work, hblock_error *erro
     return HBLOCK_OK;
 }
 
+/* The slowest axis keeps a slab's values together on disk, unless it is too short to cut evenly. */
+static int axis_to_cut(hblock_box cells, int pieces)
+{
+    int best = 2;
+    for (int a = 1; a >= 0 && cells.hi[best] < pieces; a--)
+        best = cells.hi[a] > cells.hi[best] ? a : best;
+    return best;
+}
+
+/* The layers of all loose blocks are laid end to end, and each rank takes an even share. */
+static hblock_status take_loose_blocks(const cutting *work, hblock_error *error)
+{
+    const view *chosen = work->shared->view;
+    held_values *next = work->next;
+    const size_t count = work->selected->whole->loose_count;
+    next->loose = calloc(count, sizeof *next->loose);
+    next->refined = calloc(count, sizeof *next->refined);
+    if (!next->loose || !next->refined)
+        return FAIL_MEMORY(error);
+    int64_t total = 0, before = 0;
+    for (size_t i = 0; i < count; i++) {
+        next->loose[i] = select_loose(&chosen->selections[chosen->mesh], work->selected, i);
+        total += next->loose[i].whole ? hblock_box_volume(all_samples(&next->loose[i].cells)) : 0;
+    }
+    const int64_t share = ceil_div(total, next->pieces);
+    for (size_t i = 0; i < count; i++) {
+        if (!next->loose[i].whole)
+            continue;
+        const hblock_box all = all_samples(&next->loose[i].cells);
+        const int a = axis_to_cut(all, next->pieces);
+        const int64_t layer = hblock_box_volume(all) / all.hi[a];
+        hblock_box own = all;
+        own.lo[a] = max64(ceil_div(next->rank * share - before, layer), 0);
+        own.hi[a] = min64(ceil_div((next->rank + 1) * share - before, layer), all.hi[a]);
+        before += hblock_box_volume(all);
+        if (own.lo[a] >= own.hi[a])
+            continue;
+        next->loose[next->block_count] = next->loose[i];
+        next->refined[next->block_count++] = (refined_block){0, own, all};
+    }
+    return HBLOCK_OK;
+}
+
 static hblock_status cut_alone(void *context, hblock_error *error)
 {
     const cutting *work = context;
     held_values *next = work->next;
     if (work->selected->whole->levels)
         return take_refined_blocks(work, error);
+    if (work->selected->whole->loose)
+        return take_loose_blocks(work, error);
     if (work->kept)
         next->cells = work->kept->cells;
     else

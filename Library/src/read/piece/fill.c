@@ -96,6 +96,21 @@ static hblock_status read_cropped(const filling *work, const held_array *values,
     return reading_fill(work->shared, &values->field, place.box, &place, 1, error);
 }
 
+/* The ghosts come from the file, and end where their block does. */
+static hblock_status read_loose(const filling *work, const held_array *values, hblock_error *error)
+{
+    TRY(check_readable(&values->field, error));
+    for (int64_t slot = 0; slot < work->next->block_count; slot++) {
+        const selected_mesh *block = &work->next->loose[slot];
+        sampled_field field = values->field;
+        field.samples = values->on_cells ? block->cells : block->points;
+        field.samples.axes[0].first += block->whole->first;
+        box_memory place = held_memory(work->next, values, slot);
+        TRY(reading_fill(work->shared, &field, place.box, &place, 1, error));
+    }
+    return HBLOCK_OK;
+}
+
 static hblock_status fill_array(filling *work, held_array *values, pending_exchange *pending,
                                 hblock_error *error)
 {
@@ -105,6 +120,8 @@ static hblock_status fill_array(filling *work, held_array *values, pending_excha
         turn_over(work, values, old);
     if (old && held->ghost_levels == next->ghost_levels)
         return HBLOCK_OK;
+    if (next->loose)
+        return read_loose(work, values, error);
     if (next->refined)
         return fill_refined(work, values, old, pending, error);
     if (next->is_cropped)

@@ -46,6 +46,7 @@ void held_clear(held_values *in, buffer_pool *spares)
         for_each_buffer(&in->places[slot], hblock_buffer_release);
     free(in->places);
     free(in->refined);
+    free(in->loose);
     if (in->dealt)
         arena_free(&in->dealt->memory);
     free(in->dealt);
@@ -82,7 +83,8 @@ static hblock_box refined_box(const held_values *in, bool on_cells, int ghost_le
     hblock_box box =
         with_ghosts(in->refined[slot].cells, in->refined[slot].domain.hi, wraps, widths);
     for (int a = 0; a < 3; a++)
-        box.hi[a] += !on_cells && !in->is_flat[a];
+        box.hi[a] +=
+            !on_cells && (in->loose ? in->loose[slot].points.axes[a].count > 1 : !in->is_flat[a]);
     return box;
 }
 

@@ -35,6 +35,8 @@ typedef struct {
     uint64_t subject; /* The file, selection and rank that the values belong to. */
     hblock_layout cells;
     refined_block *refined; /* NULL, or the blocks that it has in place of those of the layout. */
+    /* NULL, or the loose block that each of those is cut from. It lasts for one request. */
+    selected_mesh *loose;
     deal *dealt;
     uint64_t edition; /* Of the view that the deal was made from. */
     bool z_falls;     /* The stored samples are shown in reverse on z. */

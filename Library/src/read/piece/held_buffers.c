@@ -83,12 +83,14 @@ hblock_status check_memory(const hblock_comm *comm, const held_values *next, boo
     const double memory = memory_limit();
     if (bytes <= memory)
         return HBLOCK_OK;
-    return FAIL(error, HBLOCK_ERROR_MEMORY,
-                "%s: the arrays need %.1f GiB on a machine that has %.1f GiB for this job. A "
-                "Preview of %" PRId64 " would fit. Otherwise choose a Region, a Stride or fewer "
-                "arrays, or run more ranks on more machines",
-                next->array_count ? next->arrays->field.file->path : "", bytes / GIB, memory / GIB,
-                preview_that_fits(next->crop, bytes, memory));
+    return FAIL(
+        error, HBLOCK_ERROR_MEMORY,
+        "%s: the arrays need %.1f GiB on a machine that has %.1f GiB for this job. A "
+        "Preview of %" PRId64 " would fit. Otherwise choose a Region, a Stride or fewer "
+        "arrays, or run more ranks on more machines",
+        next->array_count ? next->arrays->field.file->path : "", bytes / GIB, memory / GIB,
+        preview_that_fits(next->loose && next->block_count ? next->refined->domain : next->crop,
+                          bytes, memory));
 }
 
 /* Spare buffers that do not fit are freed before any new one is touched. */

@@ -100,6 +100,7 @@ static uint64_t fingerprint_of(const piece_request *request, const selected_mesh
     uint64_t hash = selected->whole ? geometry_fingerprint(selected->whole->geometry) : 0;
     if (selected->whole && selected->whole->levels)
         hash ^= selected->whole->levels->fingerprint;
+    hash = hash_number(hash, selected->whole ? (int64_t)selected->whole->loose_count : 0);
     hash = hash_number(hash_numbers(hash, next->period, 3), request->ghost_levels);
     for (size_t i = 0; i < next->array_count; i++)
         hash = hash_field(hash, &next->arrays[i].field);
@@ -121,11 +122,12 @@ static void take_over_plans(held_values *held, held_values *next)
 }
 
 /* Collective. All ranks must take the same way, whatever each of them has kept. */
-static bool can_reuse(const hblock_comm *comm, const held_values *held, const held_values *next)
+static bool can_reuse(const hblock_comm *comm, const held_values *held, const held_values *next,
+                      bool is_loose)
 {
     uint64_t kept = 0;
     bool keeps_all = true,
-         can_exchange = !next->is_cropped && hblock_comm_size(comm) == next->pieces;
+         can_exchange = !is_loose && !next->is_cropped && hblock_comm_size(comm) == next->pieces;
     for (size_t i = 0; i < next->array_count; i++) {
         const bool is_kept =
             held->subject == next->subject && held_find(held, next->arrays[i].index);
@@ -137,7 +139,7 @@ static bool can_reuse(const hblock_comm *comm, const held_values *held, const he
     const bool has_same_ghosts = held->ghost_levels == next->ghost_levels,
                mirrors = held->is_mirrored || held->z_falls != next->z_falls;
     if (memcmp(&held->crop, &next->crop, sizeof next->crop) != 0 ||
-        !(mirrors ? keeps_all && has_same_ghosts && !next->is_cropped
+        !(mirrors ? keeps_all && has_same_ghosts && !next->is_cropped && !is_loose
                   : can_exchange || has_same_ghosts))
         kept = 0;
     return comm_require_same(comm, kept, "", NULL) == HBLOCK_OK && kept;
@@ -169,12 +171,13 @@ static hblock_status load(piece *own, reading *shared, const piece_request *requ
     if (held->subject != next->subject ||
         !seen_files_are_current(&shared->seen, &shared->view->catalog->source))
         held->subject = 0;
-    const bool may_crop = !is_cyclic && !selected->whole->levels && !next->period[0] &&
+    const bool is_loose = selected->whole->loose;
+    const bool may_crop = !is_cyclic && !is_loose && !selected->whole->levels && !next->period[0] &&
                           !next->period[1] && !next->period[2];
     choose_crop(comm, held, selected, may_crop ? request->asked : NULL, next);
 
     const size_t oldest_spares = own->spares.count;
-    const bool is_new = !can_reuse(comm, held, next);
+    const bool is_new = !can_reuse(comm, held, next, is_loose);
     if (is_new) {
         read_ahead_stop(&own->ahead);
         held_drop_arrays(held, &own->spares);
@@ -191,7 +194,7 @@ static hblock_status load(piece *own, reading *shared, const piece_request *requ
     TRY(agree(comm, status, error));
     TRY(fill_arrays(shared, held, next, error));
     TRY(place_blocks(shared, selected, held, next, error));
-    if (is_new)
+    if (is_new && !is_loose)
         look_ahead(&own->ahead, shared,
                    request->steps_ahead ? request->step + request->steps_ahead : -1, next);
     return HBLOCK_OK;

@@ -20,6 +20,7 @@ typedef struct {
     const node *element;
     const node *topology, *geometry; /* A collection may hold them for all. */
     bool has_time, has_number;
+    bool is_block;       /* It is a member of a spatial collection. */
     double time, number; /* The number is its place in a temporal collection. */
     double when;         /* Whichever of the two orders the steps. */
     size_t order;
@@ -113,6 +114,7 @@ static hblock_status list_grids(builder *b, grid own, grid_list *grids)
                                 ? own.number + (double)place / (double)element->children.count
                                 : (double)place;
         member.has_number |= is_temporal;
+        member.is_block |= !is_temporal && xdmf_is(element, "Grid");
         place++;
         TRY(list_grids(b, member, grids));
     }
@@ -135,12 +137,14 @@ typedef struct {
     } labels;
     double number;     /* Of the first grid. */
     bool is_rewritten; /* A later member of the temporal collection has it too. */
+    bool has_stray;    /* One of its grids is in no spatial collection. */
 } attribute_parts;
 
 static hblock_status add_attribute(builder *b, const attribute_parts *found, step *moment)
 {
     joined_field joined = {.field = *found->parts.items};
-    if (found->parts.count == 1 || (join_parts(b, found->parts, true, &joined) &&
+    if (found->parts.count == 1 || ((join_parts(b, found->parts, true, &joined) ||
+                                     keep_loose(b, found->parts, !found->has_stray, &joined)) &&
                                     (!joined.replacing || found->is_rewritten))) {
         if (joined.replacing)
             warn_of_repeated_time(b, b->file->path, moment->time);
@@ -175,6 +179,7 @@ static hblock_status fill_step(builder *b, const grid_list lists[2], step *momen
             attribute_parts *found = *slot =
                 *slot ? *slot : (*APPEND(b, all) = NEW(b, attribute_parts, 1));
             found->number = found->parts.count ? found->number : own->number;
+            found->has_stray |= !own->is_block;
             found->is_rewritten |= own->number != found->number;
             *APPEND(b, found->parts) = (field_step){.stored = own->fields.items[i]};
             *APPEND(b, found->labels) = xdmf_text(own->element, "Name");
