@@ -85,6 +85,54 @@ class Values(Case):
             self.check(slab("1 1 0 0 2  1 1 2 1 1  1 4 5 6 1", source), -F)
             self.check(slab("1 1 0 0 1  1 1 2 1 1  1 4 5 6 2", source), np.stack([F, -F], axis=-1))
 
+    def test_a_hyperslab_of_flat_values(self):
+        write("a.h5", {"rows": np.stack([-F.ravel(), F.ravel()]), "all": np.r_[1:8, F.ravel(), 9]})
+        self.check(slab("1 0 1 1 1 120", item("a.h5:/rows")))
+        self.check(slab("7 1 120", item("a.h5:/all")))
+        np.r_[1:8, F.ravel()].astype("f4").tofile("a.raw")
+        self.check(slab("7 1 120", item("a.raw", "Binary", "127")))
+
+    def test_a_part_that_follows_a_bar(self):
+        wide = np.zeros((5, 5, 12))
+        wide[1:, :, 1::2] = F
+        write("a.h5", {"wide": wide, "|f|": F})
+        self.check(item("a.h5:/wide|1 0 1:1 1 2:4 5 6:5 5 12"))
+        self.check(item("a.h5:/|f|"))
+        self.refused(read(sidecar(grid(item("a.h5:/wide|2 0 1:1 1 2:4 5 6:5 5 12")))), "(5, 5, 12)")
+
+    def test_a_symmetric_tensor_takes_the_order_of_vtk(self):
+        write("a.h5", {"t": F[..., None] + 1000 * np.array([11, 12, 13, 22, 23, 33])})
+        reader = read(sidecar(grid(item("a.h5:/t"), center='Node" AttributeType="Tensor6')))
+        self.same(Whole(reader).points["f"],
+                  F[..., None] + 1000 * np.array([11, 22, 33, 12, 23, 13]))
+        self.assertEqual(list(reader.fields["f"]["component_names"]), "XX YY ZZ XY YZ XZ".split())
+
+    def test_dimensions_with_x_first(self):
+        lists = [np.arange(count) ** 2 for count in (6, 5, 4)]
+        write("a.h5", {"f": F})
+        whole = self.check(item("a.h5:f"), mesh=(
+            '<Topology Type="3DRectMesh" Dimensions="6 5 4"/>'
+            f'<Geometry Type="VXVYVZ">{"".join(map(written_out, lists))}</Geometry>'))
+        self.same(np.concatenate(whole.axes), np.concatenate(lists))
+
+    def test_ghost_offsets(self):
+        write("a.h5", {"f": np.pad(F, [(0, 1), (2, 0), (1, 3)], constant_values=999)})
+        ghosts = '<Information Name="GhostOffsets" Value="0 1 2 0 1 3"/>'
+        whole = self.check(item("a.h5:f"), mesh=IMAGE.format("5 7 10", "0 -2 -1", "1 1 1") + ghosts)
+        self.same(whole.origin, [0, 0, 0])
+        blocks = [grid(item("a.h5:f"), IMAGE.format("6 8 11", f"0 -2 {x}", "1 1 1") + ghosts,
+                       center="Cell") for x in (-1, 5)]
+        whole = Whole(read(sidecar(collection("Spatial", *blocks))))
+        self.same(whole.cells["f"], np.concatenate([F, F], axis=2))
+        self.same(whole.axes[0], np.arange(13))
+        z, y, x = np.indices((5, 7, 10))
+        curved = ('<Topology Type="3DSMesh" Dimensions="5 7 10"/><Geometry Type="XYZ">'
+                  f'{written_out(np.stack([x + y, y, z], -1))}</Geometry>')
+        whole = self.check(item("a.h5:f"), mesh=curved + ghosts)
+        self.same(whole.positions[..., 0], (x + y)[:-1, 2:, 1:-3])
+        self.warned(read(sidecar(grid(written_out(F), POINTS + ghosts.replace("3", "9")))),
+                    "GhostOffsets")
+
     def test_joined_components(self):
         write("a.h5", {"u": F, "v": -F})
         self.check(f'<DataItem ItemType="Function" Function="JOIN($0, $1)">{item("a.h5:/u")}'

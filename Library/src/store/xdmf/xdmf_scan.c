@@ -157,6 +157,19 @@ static hblock_status take_raw_file(scan *s, const xmlDoc *document, const char *
     return attach_file(s, item, path, false);
 }
 
+/* A dataset's own name may have a bar too, as in |u|. */
+static hblock_status attach_dataset(scan *s, node *item, const char *text)
+{
+    const char *bar = strrchr(text, '|');
+    if (!bar || !strchr(bar, ':') || bar[1 + strspn(bar + 1, "0123456789:" BLANKS)])
+        return attach(s, item, XDMF_DATASET, text);
+    char *numbers = arena_format(s->memory, "%s", bar + 1);
+    for (char *colon = numbers; colon && (colon = strchr(colon, ':'));)
+        *colon = ' ';
+    TRY(attach(s, item, XDMF_PART, numbers));
+    return attach(s, item, XDMF_DATASET, arena_copy(s->memory, text, (size_t)(bar - text)));
+}
+
 static hblock_status take_values(scan *s, const xmlNode *element, node *item)
 {
     const char *text, *format = xdmf_text(item, "Format");
@@ -172,7 +185,7 @@ static hblock_status take_values(scan *s, const xmlNode *element, node *item)
     while (length > 0 && strchr(BLANKS, text[length - 1]))
         length--;
     TRY(attach_file(s, item, xdmf_resolve(s->memory, element->doc, text, length), true));
-    return attach(s, item, XDMF_DATASET, colon + 1 + strspn(colon + 1, BLANKS));
+    return attach_dataset(s, item, colon + 1 + strspn(colon + 1, BLANKS));
 }
 
 static hblock_status add_all(scan *s, const xmlNode *first, node *parent);

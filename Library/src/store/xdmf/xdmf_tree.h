@@ -11,6 +11,8 @@
  * at their end, since it need not be valid text; and for HDF5 the dataset. */
 #define XDMF_FILE "#file"
 #define XDMF_DATASET "#dataset"
+/* The numbers of XDMF 3's "|start:stride:count:shape" after the dataset. */
+#define XDMF_PART "#part"
 /* In their place: why that file may not be read. */
 #define XDMF_REFUSAL "#refusal"
 /* Of a binary file's root, as int64: its size, and the bytes in its first record if it seems to be

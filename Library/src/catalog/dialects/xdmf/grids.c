@@ -1,6 +1,7 @@
 #include "catalog/dialects/xdmf/xdmf.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/ascii.h"
@@ -12,12 +13,13 @@
 
 typedef struct {
     int axis_count;
-    int64_t points[3];
+    grid_shape shape;
     geometry geometry; /* The axes that have no list. */
     number_list lists[3];
     const char *geometry_problem;
     const node *positions; /* The Geometry, if it is curved. */
     stored_field *terms[3];
+    uint64_t fingerprint; /* Of the terms. */
 } grid_mesh;
 
 /* Both items start with z. */
@@ -46,8 +48,8 @@ static hblock_status read_position_array(builder *b, const node *item, int axis,
     bool fits = !source.fault && !source.is_slab && source.from.file != b->file &&
                 dataset->axis_count == mesh->axis_count;
     for (int a = 0; fits && a < mesh->axis_count; a++)
-        fits = dataset->shape[mesh->axis_count - 1 - a] == mesh->points[a] &&
-               mesh->points[a] <= MAX_LIST_LENGTH;
+        fits = dataset->shape[mesh->axis_count - 1 - a] == mesh->shape.points[a] &&
+               mesh->shape.points[a] <= MAX_LIST_LENGTH;
     hblock_attribute values = {0};
     if (fits)
         TRY(read_separable(b, source.from, mesh->axis_count - 1 - axis, &values));
@@ -67,181 +69,98 @@ static hblock_status take_plane_height(builder *b, const node *item, grid_mesh *
     return HBLOCK_OK;
 }
 
+static bool has_lists_of(const grid_mesh *mesh, bool is_reversed)
+{
+    for (int a = 0; a < mesh->axis_count; a++)
+        if (mesh->lists[a].count != mesh->shape.points[is_reversed ? mesh->axis_count - 1 - a : a])
+            return false;
+    return true;
+}
+
+/* ParaView's XDMF 3 writer gives the Dimensions of such a grid with x first. */
+static hblock_status read_lists(builder *b, const node *element, grid_mesh *mesh)
+{
+    for (int a = 0; a < mesh->axis_count && !mesh->geometry_problem; a++)
+        TRY(read_item(b, xdmf_child(element, "DataItem", (size_t)a), &mesh->lists[a],
+                      &mesh->geometry_problem));
+    const bool is_reversed = !has_lists_of(mesh, false) && has_lists_of(mesh, true);
+    if (is_reversed)
+        add_note(b, "The Topology's Dimensions were taken with x first, as only then do they fit "
+                    "the Geometry");
+    for (int a = 0; a < mesh->axis_count && !mesh->geometry_problem; a++)
+        if (is_reversed)
+            mesh->shape.points[a] = mesh->lists[a].count;
+        else if (mesh->lists[a].count != mesh->shape.points[a])
+            mesh->geometry_problem =
+                text_of(b,
+                        "its Geometry has %" PRId64 " coordinates on %c, and its Topology %" PRId64
+                        " points",
+                        mesh->lists[a].count, axis_letter(a), mesh->shape.points[a]);
+    if (mesh->geometry_problem)
+        memset(mesh->lists, 0, sizeof mesh->lists);
+    return HBLOCK_OK;
+}
+
 static hblock_status read_geometry(builder *b, const node *element, grid_mesh *mesh)
 {
     const word kind = word_of(xdmf_type(element, "GeometryType", "XYZ"));
     if (word_in(kind, "origindxdydz origindxdy"))
         return read_origin_and_spacing(b, element, mesh);
-    const bool has_lists = word_in(kind, "vxvyvz vxvy");
+    if (word_in(kind, "vxvyvz vxvy"))
+        return read_lists(b, element, mesh);
     bool is_flat = true;
-    for (int a = 0; a < mesh->axis_count && !mesh->geometry_problem; a++) {
-        const node *item = xdmf_child(element, "DataItem", (size_t)a);
-        if (has_lists)
-            TRY(read_item(b, item, &mesh->lists[a], &mesh->geometry_problem));
-        else if (xdmf_child(element, "DataItem", 1))
-            TRY(read_position_array(b, item, a, mesh));
-        is_flat &= has_lists || (mesh->lists[a].count &&
-                                 axis_of_list(mesh->lists[a], true, &(axis_geometry){0}));
-        if (has_lists && !mesh->geometry_problem && mesh->lists[a].count != mesh->points[a])
-            mesh->geometry_problem =
-                text_of(b,
-                        "its Geometry has %" PRId64 " coordinates on %c, and its Topology %" PRId64
-                        " points",
-                        mesh->lists[a].count, axis_letter(a), mesh->points[a]);
+    for (int a = 0; a < mesh->axis_count; a++) {
+        if (xdmf_child(element, "DataItem", 1))
+            TRY(read_position_array(b, xdmf_child(element, "DataItem", (size_t)a), a, mesh));
+        is_flat &= mesh->lists[a].count && axis_of_list(mesh->lists[a], true, &(axis_geometry){0});
     }
-    const node *third =
-        mesh->axis_count == 2 && !has_lists ? xdmf_child(element, "DataItem", 2) : NULL;
+    const node *third = mesh->axis_count == 2 ? xdmf_child(element, "DataItem", 2) : NULL;
     if (is_flat && third && may_curve(b))
         TRY(take_plane_height(b, third, mesh, &is_flat));
     if (!is_flat && may_curve(b))
         mesh->positions = element;
-    if (!is_flat || mesh->geometry_problem)
+    if (!is_flat)
         memset(mesh->lists, 0, sizeof mesh->lists);
     return HBLOCK_OK;
 }
 
-/* Axes of length 1 may come and go, but the others must be z, y, x and the components, in this
- * order. */
-static bool match_axes(const item_source *source, const int64_t wanted[4], char axes[MAX_AXES])
+/* VisIt's GhostOffsets count the layers below and above on each axis, slowest first. The user's
+ * own count of layers replaces them. */
+static void strip_ghosts(builder *b, const node *grid, grid_mesh *mesh)
 {
-    int next = 0;
-    memset(axes, 0, MAX_AXES);
-    for (int d = 0; d < source->from.dataset->axis_count; d++) {
-        while (source->part.count[d] > 1 && next < 4 && wanted[next] == 1)
-            next++;
-        if (source->part.count[d] > 1 && (next == 4 || wanted[next] != source->part.count[d]))
-            return false;
-        axes[d] = (char)(source->part.count[d] > 1 ? "zyxc"[next++] : 'i');
+    number_list layers = {0};
+    bool is_stated = false;
+    for (size_t i = 0; i < grid->children.count; i++) {
+        const node *child = grid->children.items[i];
+        if (xdmf_is(child, "Information") && is_alike(xdmf_text(child, "Name"), "GhostOffsets")) {
+            layers = xdmf_numbers(b, xdmf_text(child, "Value"), 0);
+            is_stated = true;
+        }
     }
-    return source->from.dataset->axis_count > 0;
-}
-
-static void reshape(builder *b, item_source *source, const int64_t wanted[4])
-{
-    const node *original = source->from.dataset;
-    node *view = memcpy(NEW(b, node, 1), original, sizeof *view);
-    if (source->has_own_shape) {
-        view->original = original;
-        view->raw.is_known = false;
+    const int axes = (int)min64(layers.count, 8) / 2;
+    bool fits = layers.count == 6 || layers.count == 2 * (int64_t)mesh->axis_count;
+    for (int64_t i = 0; fits && i < layers.count; i++) {
+        const int64_t points = mesh->shape.points[axes - 1 - i / 2];
+        const double own = layers.values[i], both = own + layers.values[i ^ 1];
+        fits = own >= 0 && own == floor(own) && (both == 0 || both + 2 <= (double)points);
     }
-    view->axis_count = 4;
-    memcpy(view->shape, wanted, 4 * sizeof *wanted);
-    source->from.dataset = view;
-    source->part = all_of(view);
-}
-
-/* Whether each axis of the dataset is some of the grid's axes taken together, or of the components.
- * Otherwise its rows would be cut in other places than the writer's. */
-static bool keeps_rows(const node *dataset, const int64_t wanted[4])
-{
-    const int64_t planes = wanted[0], rows = planes * wanted[1], samples = rows * wanted[2];
-    int64_t entries = 1;
-    for (int d = 0; d < dataset->axis_count; d++)
-        if ((entries *= dataset->shape[d]) != 1 && entries != planes && entries != rows &&
-            entries % samples != 0)
-            return false;
-    return true;
-}
-
-/* A file's own shape is a fact, which only an item with flat Dimensions overrules. */
-static const char *check_rows(builder *b, const node *item, const item_source *source,
-                              const int64_t wanted[4])
-{
-    const node *dataset = source->from.dataset;
-    if (keeps_rows(dataset, wanted) || read_sizes_from(item, "Dimensions", &(int64_t){0}, 1))
-        return NULL;
-    const char *problem = text_of(
-        b,
-        "the values in %s have the shape %s, and the grid's Dimensions ask for (%" PRId64
-        ", %" PRId64 ", %" PRId64 "), slowest first; one of the two may be reversed. To take the "
-        "values in their stored order, give the DataItem Dimensions=\"%" PRId64 "\"",
-        source->from.file->path, shape_text(b, dataset), wanted[0], wanted[1], wanted[2],
-        node_values(dataset));
-    if (!source->has_own_shape)
-        add_warning(b, "The grid's Dimensions were used: %s", problem);
-    return source->has_own_shape ? problem : NULL;
-}
-
-/* The components are counted from the sizes, because writers give AttributeType loosely. */
-static const char *add_item(builder *b, const node *item, const int64_t size[3],
-                            stored_field *field)
-{
-    item_source source = source_of_item(b, item);
-    if (source.fault)
-        return source.fault;
-    const int64_t samples = size[0] * size[1] * size[2], values = source_values(&source);
-    const int64_t wanted[4] = {size[2], size[1], size[0], values / samples};
-    char axes[MAX_AXES];
-    if (values % samples == 0 && !source.is_slab && source.from.dataset->axis_count &&
-        !match_axes(&source, wanted, axes)) {
-        const char *misfit = check_rows(b, item, &source, wanted);
-        if (misfit)
-            return misfit;
-        reshape(b, &source, wanted);
+    if (is_stated && !fits)
+        add_warning(
+            b,
+            "The GhostOffsets of a grid do not fit its Dimensions, so its ghost layers are shown");
+    for (int a = 0; fits && a < axes; a++) {
+        if (b->settings->stored_ghosts[a])
+            continue;
+        int64_t *ghosts = mesh->shape.ghosts[a];
+        for (int end = 0; end < 2; end++)
+            ghosts[end] = (int64_t)layers.values[2 * (axes - 1 - a) + end];
+        axis_geometry *axis = &mesh->geometry.axes[a];
+        axis->origin += axis->is_stated ? (double)ghosts[0] * axis->spacing : 0;
+        if (mesh->lists[a].count) {
+            mesh->lists[a].values += ghosts[0];
+            mesh->lists[a].count -= ghosts[0] + ghosts[1];
+        }
     }
-    if (values % samples != 0 || !match_axes(&source, wanted, axes))
-        return text_of(b,
-                       "its %" PRId64 " values in %s do not fit the grid's %" PRId64 " x %" PRId64
-                       " x %" PRId64 " samples",
-                       values, source.from.file->path, size[0], size[1], size[2]);
-    add_part(b, field, source.from, &source.part, axes, packing_scaled(1));
-    return NULL;
-}
-
-/* Of the functions, only JOIN($0, $1, ...) needs no arithmetic: its items are the components. */
-static const char *add_items(builder *b, const node *item, const int64_t size[3],
-                             stored_field *field)
-{
-    const char *function = xdmf_text(item, "Function");
-    if (!*function)
-        return add_item(b, item, size, field);
-    const char *plain = "join", *fault = NULL;
-    size_t count = 0;
-    for (; count < MAX_PARTS && xdmf_child(item, "DataItem", count); count++)
-        plain = text_of(b, "%s%zu", plain, count);
-    if (count == 0 || strcmp(word_of(function).text, plain) != 0 || strpbrk(function, "+-*/"))
-        return text_of(b, "its function %s is not supported", function);
-    for (size_t i = 0; i < count && !fault; i++)
-        fault = add_item(b, xdmf_child(item, "DataItem", i), size, field);
-    return fault;
-}
-
-static stored_field *component_of(builder *b, const stored_field *all, int component)
-{
-    const stored_block *block = first_block(all);
-    dataset_part taken = all_of(block->dataset);
-    char axes[MAX_AXES];
-    memcpy(axes, block->form->axes, sizeof axes);
-    for (int d = 0; axes[d]; d++) {
-        taken.start[d] =
-            block->start[d] + (axes[d] == 'c' ? component * max64(block->form->step[d], 1) : 0);
-        taken.step[d] = block->form->step[d];
-        axes[d] = (char)(axes[d] == 'c' ? 'i' : axes[d]);
-        taken.count[d] =
-            axes[d] == 'i' ? 1 : all->size[axes[d] - 'x'] + 2 * all->skipped[axes[d] - 'x'];
-    }
-    stored_field *one = new_field(b, all->key);
-    add_part(b, one, (stored_dataset){block->file, block->dataset}, &taken, axes,
-             packing_scaled(1));
-    return one;
-}
-
-/* The Geometry has an item for each coordinate, or one for all. */
-static const char *take_positions(builder *b, grid_mesh *mesh)
-{
-    for (size_t i = 0; i < 3 && (i == 0 || xdmf_child(mesh->positions, "DataItem", i)); i++) {
-        stored_field *values = mesh->terms[i] = new_field(b, "/Geometry");
-        const char *fault =
-            add_item(b, xdmf_child(mesh->positions, "DataItem", i), mesh->points, values);
-        const int count = values->component_count;
-        if (fault ||
-            (xdmf_child(mesh->positions, "DataItem", 1) ? count != 1 : count < 2 || count > 3))
-            return fault ? fault
-                         : "its Geometry does not have two or three coordinates for each point";
-        for (int c = 0; count > 1 && c < count; c++)
-            mesh->terms[c] = component_of(b, values, c);
-    }
-    return NULL;
 }
 
 static hblock_status place(builder *b, const grid_mesh *mesh, stored_field *field)
@@ -249,7 +168,7 @@ static hblock_status place(builder *b, const grid_mesh *mesh, stored_field *fiel
     field->geometry = mesh->geometry;
     field->geometry_problem = mesh->geometry_problem;
     for (int a = 0; a < 3; a++) {
-        field->lacks_axis[a] = mesh->points[a] == 1;
+        field->lacks_axis[a] = mesh->shape.points[a] == 1;
         if (mesh->lists[a].count && place_by_list(b, field, a, mesh->lists[a]) != LIST_FITS)
             field->geometry_problem = text_of(
                 b, "its coordinates on %c neither rise nor fall throughout", axis_letter(a));
@@ -257,6 +176,8 @@ static hblock_status place(builder *b, const grid_mesh *mesh, stored_field *fiel
     curve *bent = mesh->terms[0] ? changed_curve(b, field) : NULL;
     for (int a = 0; a < 3 && mesh->terms[a]; a++)
         set_term(field, mesh->terms[a], bent, a);
+    if (bent)
+        bent->fingerprint = mesh->fingerprint;
     field->geometry.curve = bent;
     return finish_placement(b, field);
 }
@@ -267,18 +188,20 @@ static hblock_status read_attribute(builder *b, const grid_mesh *mesh, const nod
     const char *name = xdmf_text(attribute, "Name"), *centre = xdmf_text(attribute, "Center");
     stored_field *field = new_field(b, text_of(b, "/%s", *name ? name : "unnamed"));
     const bool on_cells = is_alike(centre, "Cell");
-    int64_t size[3];
-    for (int a = 0; a < 3; a++)
-        size[a] = max64(mesh->points[a] - on_cells, 1);
-    const char *fault = *centre && !on_cells && !is_alike(centre, "Node")
-                            ? text_of(b, "its Center is %s, and not Node or Cell", centre)
-                            : add_items(b, xdmf_child(attribute, "DataItem", 0), size, field);
+    const char *fault =
+        *centre && !on_cells && !is_alike(centre, "Node")
+            ? text_of(b, "its Center is %s, and not Node or Cell", centre)
+            : add_items(b, xdmf_child(attribute, "DataItem", 0), &mesh->shape, on_cells, field);
     if (fault) {
         add_warning(b, "Left out %s: %s", field->key + 1, fault);
         return HBLOCK_OK;
     }
     field->centering = on_cells ? CENTERING_CELLS : CENTERING_POINTS;
     field->keeps_whole_key = true;
+    static const char *const upper_triangle[] = {"xx", "xy", "xz", "yy", "yz", "zz"};
+    if (field->component_count == 6 &&
+        is_alike(xdmf_type(attribute, "AttributeType", ""), "Tensor6"))
+        field->component_names = upper_triangle;
     *APPEND(b, *found) = field;
     return place(b, mesh, field);
 }
@@ -292,7 +215,7 @@ hblock_status read_xdmf_grid(builder *b, const node *grid, const node *topology,
         read_sizes_from(topology,
                         node_attribute(topology, "Dimensions") ? "Dimensions" : "NumberOfElements",
                         sizes, 3),
-        {1, 1, 1},
+        {.points = {1, 1, 1}},
         .geometry = geometry_default()};
     if (!xdmf_is_structured(kind) || mesh.axis_count < 2) {
         add_warning(
@@ -303,15 +226,18 @@ hblock_status read_xdmf_grid(builder *b, const node *grid, const node *topology,
         return HBLOCK_OK;
     }
     for (int a = 0; a < mesh.axis_count; a++)
-        mesh.points[a] = sizes[mesh.axis_count - 1 - a];
-    mesh.axis_count -= *kind == '2' && mesh.axis_count == 3 && mesh.points[2] == 1;
+        mesh.shape.points[a] = sizes[mesh.axis_count - 1 - a];
+    mesh.axis_count -= *kind == '2' && mesh.axis_count == 3 && mesh.shape.points[2] == 1;
     TRY(read_geometry(b, placement, &mesh));
-    const char *fault = mesh.positions ? take_positions(b, &mesh) : NULL;
+    strip_ghosts(b, grid, &mesh);
+    const char *fault =
+        mesh.positions ? take_positions(b, mesh.positions, &mesh.shape, mesh.terms) : NULL;
     if (fault) {
         memset(mesh.terms, 0, sizeof mesh.terms);
         add_warning(b, "Left out the positions of a curved grid, which is shown by its indices: %s",
                     fault);
     }
+    mesh.fingerprint = fingerprint_of_positions(b, mesh.terms);
     for (size_t i = 0; i < grid->children.count; i++)
         if (xdmf_is(grid->children.items[i], "Attribute"))
             TRY(read_attribute(b, &mesh, grid->children.items[i], found));

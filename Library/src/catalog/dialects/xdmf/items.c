@@ -172,36 +172,41 @@ static item_source whole_source(builder *b, const node *item)
     return source;
 }
 
-/* The first item has all starts, then all strides, then all counts. */
-static item_source slab_source(builder *b, const node *item)
+/* The numbers are all starts, then all strides, then all counts, and then perhaps the shape. */
+static void take_slab(builder *b, number_list numbers, bool has_shape, item_source *source)
 {
-    item_source source = whole_source(b, xdmf_child(item, "DataItem", 1));
-    if (source.fault)
-        return source;
-    const number_list numbers = written_out(b, xdmf_child(item, "DataItem", 0));
-    const node *dataset = source.from.dataset;
+    const node *dataset = source->from.dataset;
     const int64_t axes = dataset->axis_count;
-    bool fits = numbers.count == 3 * axes;
+    bool fits = numbers.count == (3 + has_shape) * axes;
     for (int64_t d = 0; fits && d < axes; d++) {
         const double start = numbers.values[d], step = numbers.values[axes + d],
                      count = numbers.values[2 * axes + d];
         if (!(fits = start >= 0 && step >= 1 && step <= (double)MAX_SAMPLES && count >= 1 &&
                      start + step * (count - 1) < (double)dataset->shape[d]))
             break;
-        source.part.start[d] = (int64_t)start;
-        source.part.step[d] = (int64_t)step;
-        source.part.count[d] = (int64_t)count;
+        source->part.start[d] = (int64_t)start;
+        source->part.step[d] = (int64_t)step;
+        source->part.count[d] = (int64_t)count;
     }
-    source.is_slab = true;
-    source.fault =
-        fits ? NULL : text_of(b, "its HyperSlab does not fit the shape %s", shape_text(b, dataset));
-    return source;
+    source->is_slab = true;
+    if (!fits)
+        source->fault =
+            text_of(b, "its HyperSlab does not fit the shape %s", shape_text(b, dataset));
 }
 
 item_source source_of_item(builder *b, const node *item)
 {
-    return is_alike(xdmf_type(item, "ItemType", ""), "HyperSlab") ? slab_source(b, item)
-                                                                  : whole_source(b, item);
+    const bool is_slab = is_alike(xdmf_type(item, "ItemType", ""), "HyperSlab");
+    const node *values = is_slab ? xdmf_child(item, "DataItem", 1) : item;
+    const char *part = xdmf_text(values, XDMF_PART);
+    item_source source = whole_source(b, values);
+    if (!source.fault && is_slab && *part)
+        source.fault = "it takes a HyperSlab of a part of a dataset, which is not supported";
+    else if (!source.fault && is_slab)
+        take_slab(b, written_out(b, xdmf_child(item, "DataItem", 0)), false, &source);
+    else if (!source.fault && *part)
+        take_slab(b, xdmf_numbers(b, part, 0), true, &source);
+    return source;
 }
 
 int64_t source_values(const item_source *source)

@@ -37,6 +37,28 @@ int read_sizes_from(const node *element, const char *name, int64_t sizes[], int 
  * why its values would be wrong. */
 const char *fit_to_raw_file(builder *b, const node *item, const scanned_file *file, node *dataset);
 
+/* Laying the values of DataItems onto a grid's samples. */
+
+typedef struct {
+    int64_t points[3];    /* As they are stored. */
+    int64_t ghosts[3][2]; /* The layers below and above, which are left out. */
+} grid_shape;
+
+/* Both append components to the field. They give NULL, or why the values cannot be read. */
+const char *add_item(builder *b, const node *item, const grid_shape *shape, bool on_cells,
+                     stored_field *field);
+/* It also takes an item that joins others. */
+const char *add_items(builder *b, const node *item, const grid_shape *shape, bool on_cells,
+                      stored_field *field);
+
+/* The arrays that give the positions of a curved grid. */
+
+/* `element` is the Geometry. Gives NULL, or why they cannot be read. */
+const char *take_positions(builder *b, const node *element, const grid_shape *shape,
+                           stored_field *terms[3]);
+/* It tells the grid from others of its size, and is never 0. */
+uint64_t fingerprint_of_positions(builder *b, stored_field *const terms[3]);
+
 /* The fields of one uniform grid in an XDMF file. */
 
 /* What cannot be read is left out, with a warning. */
