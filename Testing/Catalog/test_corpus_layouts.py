@@ -7,5 +7,8 @@ class Layouts(Case):
     def test_a_pyramid_of_images(self):
         check_entry(self, "bdv", "0/cells")
 
+    def test_curved_blocks(self):
+        check_entry(self, "stagyy")
+
 
 main()

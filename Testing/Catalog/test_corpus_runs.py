@@ -101,8 +101,9 @@ class Runs(Case):
 
     def test_grids_of_two_spacings(self):
         (path, facts), = samples("xdmf/viscid")
-        self.check_values(np.concatenate([arrays_of(path, name).ravel()
-                                          for name in read(path).fields]), facts["field"])
+        blocks = Whole(read(path, GhostLevels=0)).blocks
+        self.check_values(np.concatenate([block["arrays"]["f"].ravel() for block in blocks]),
+                          facts["field"])
 
     def test_a_sidecar_without_its_values(self):
         for path, _ in samples("xdmf/psc", "xdmf/xcompact"):

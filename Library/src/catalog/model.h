@@ -37,8 +37,16 @@ typedef struct {
     int64_t guards_below[3], guards_above[3]; /* Layers that are copies of a neighbour's. */
 } tile_place;
 
-/* A field as a dialect finds it. Steps may share one. */
+/* A block that joins no others, and so has a geometry of its own. Only pictures have such blocks.
+ * Their field holds their values in a row along x, and its own size and geometry place nothing. */
 typedef struct {
+    struct stored_field *stored;
+    int64_t first;      /* Its place in that row. */
+    int64_t time_index; /* Counted from the field's. */
+} loose_block;
+
+/* A field as a dialect finds it. Steps may share one. */
+typedef struct stored_field {
     const char *key; /* Its path without the step's part, which identifies it in other steps. */
     hblock_type type;
     int component_count;
@@ -54,6 +62,10 @@ typedef struct {
     const node
         *centre_scales[3]; /* On an axis that is collocated, the dimension that it moves to. */
     tile_place tile;
+    struct {
+        loose_block *items;
+        size_t count;
+    } loose;
     bool is_auxiliary;    /* It gives the coordinates or bounds of other fields. */
     bool is_staggered;    /* It lies on the faces of other fields' cells. */
     bool is_active;       /* The file calls it the active scalars or vectors. */
@@ -162,12 +174,15 @@ typedef struct {
     } steps;
 } run_field;
 
-typedef struct {
+typedef struct mesh_step {
     int step;
     int64_t points[3];
     const geometry *geometry; /* Of the points. */
     int64_t time_index;       /* For the terms of its curve. */
     const hierarchy *levels;  /* NULL unless it has blocks. */
+    struct mesh_step *loose;  /* The meshes of its loose blocks, or NULL. */
+    size_t loose_count;
+    int64_t first; /* As in loose_block, if it is the mesh of one. */
 } mesh_step;
 
 /* As in hblock_mesh. */

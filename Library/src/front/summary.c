@@ -16,7 +16,10 @@ static void print_mesh(FILE *text, const hblock_reader *reader, int number, bool
             mesh->form.is_curved ? "curved"
             : mesh->is_uneven    ? "rectilinear"
                                  : "image");
-    for (int a = 0; a < 3; a++)
+    const size_t loose = mesh->steps.items->loose_count;
+    if (loose)
+        fprintf(text, ", %zu blocks of", loose);
+    for (int a = 0; !loose && a < 3; a++)
         fprintf(text, "%s%" PRId64, a ? " x " : ", ",
                 max64(mesh->steps.items->points[a] - !mesh->has_points, 1));
     fputs(mesh->has_points ? " points" : " cells", text);

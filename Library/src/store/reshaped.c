@@ -19,8 +19,8 @@ static hblock_status read_batch(open_files *files, const dataset_read *read, con
     const int64_t entry = node_values(view) / view->shape[0],
                   stored_entry = node_values(original) / original->shape[0];
     int64_t origin[MAX_AXES] = {stored_index(wanted, 0, part->lo[0])};
-    const int64_t first = origin[0] * entry,
-                  end = (stored_index(wanted, 0, part->hi[0] - 1) + 1) * entry;
+    const int64_t first = view->first_value + origin[0] * entry,
+                  end = view->first_value + (stored_index(wanted, 0, part->hi[0] - 1) + 1) * entry;
 
     dataset_read whole = {.from = {read->from.file, original}, .wanted = whole_dataset(original)};
     whole.wanted.indices.lo[0] = first / stored_entry;

@@ -62,6 +62,7 @@ struct node {
     raw_place raw;
     bool has_gaps;        /* It holds integers, of which some were never written. */
     const node *original; /* If set, this only shows that dataset's values in another shape. */
+    int64_t first_value;  /* How many of the original's values come before these. */
 
     node *next_step;            /* Of a root: the next step's. */
     bool may_grow;              /* Of the first root: the writer has not ended. */

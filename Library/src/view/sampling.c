@@ -118,6 +118,14 @@ selected_mesh select_level(const selected_mesh *coarsest, int level)
     return finer;
 }
 
+selected_mesh select_loose(const selection *part, const selected_mesh *all, size_t block)
+{
+    selected_mesh own = {all->mesh, &all->whole->loose[block], .scale = {1, 1, 1}};
+    if (!select_axis(part, 0, &own) || !select_axis(part, 1, &own) || !select_axis(part, 2, &own))
+        own.whole = NULL;
+    return own;
+}
+
 bool sample_field(const catalog *run, int array_index, int step_index,
                   const selected_mesh *selected, sampled_field *sampled)
 {

@@ -47,6 +47,9 @@ hblock_status select_mesh(const catalog *run, const selection *part, int step,
 /* The same part of a mesh of blocks, in the samples of one of its levels. */
 selected_mesh select_level(const selected_mesh *coarsest, int level);
 
+/* The selection within one of a mesh's loose blocks, in that block's own indices. */
+selected_mesh select_loose(const selection *part, const selected_mesh *all, size_t block);
+
 static inline hblock_box all_samples(const sampling *samples)
 {
     return (hblock_box){

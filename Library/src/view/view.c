@@ -159,9 +159,13 @@ static void choose_preview(const catalog *c, selection *part, int most)
     for (size_t i = mesh->steps.count; i-- > 0;) {
         if (select_mesh(c, &all, mesh->steps.items[i].step, &selected, NULL) != HBLOCK_OK)
             continue;
-        const sampling *samples = mesh->has_points ? &selected.points : &selected.cells;
-        for (int a = 0; selected.whole && a < 3; a++)
-            least = max64(least, ceil_div(samples->axes[a].count, most));
+        for (size_t k = 0; selected.whole && (k == 0 || k < selected.whole->loose_count); k++) {
+            const selected_mesh own =
+                selected.whole->loose ? select_loose(&all, &selected, k) : selected;
+            const sampling *samples = mesh->has_points ? &own.points : &own.cells;
+            for (int a = 0; own.whole && a < 3; a++)
+                least = max64(least, ceil_div(samples->axes[a].count, most));
+        }
     }
     const axis_sampling *axes = selected.cells.axes;
     const int64_t widest = 2 * min64(least, MIB);

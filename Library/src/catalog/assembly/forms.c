@@ -107,6 +107,10 @@ static void change_steps(builder *b, const run_mesh *mesh, step_change *change)
 {
     const geometry *last = NULL;
     for (mesh_step *at = mesh->steps.items; at < mesh->steps.items + mesh->steps.count; at++) {
+        run_mesh blocks = *mesh;
+        blocks.steps.items = at->loose;
+        if ((blocks.steps.count = at->loose_count))
+            change_steps(b, &blocks, change);
         if (at->geometry == last) {
             at->geometry = at[-1].geometry;
             memcpy(at->points, at[-1].points, sizeof at->points);
@@ -172,11 +176,12 @@ static void count_levels(const catalog *c)
         for (const field_step *at = field->steps.items;
              at < field->steps.items + field->steps.count; at++) {
             const hierarchy *levels = levels_of(at->stored);
-            mesh->form.has_blocks |= at->stored->has_blocks;
+            mesh->form.has_blocks |= at->stored->has_blocks || at->stored->loose.count;
             mesh->form.level_count =
                 (int)max64(mesh->form.level_count, levels ? levels->level_count : 1);
             mesh->form.block_count =
-                max64(mesh->form.block_count, levels ? (int64_t)levels->patch_count : 0);
+                max64(mesh->form.block_count,
+                      (int64_t)(levels ? levels->patch_count : at->stored->loose.count));
         }
     }
 }
@@ -220,6 +225,8 @@ hblock_status settle_forms(builder *b)
             first->axes[1].is_latitude && !(first->curve && first->curve->terms[TERM_Y].values);
         if (!mesh->form.is_curved && c->vertical_scale != 1)
             change_steps(b, mesh, scale_vertically);
+        if (mesh->form.has_blocks && mesh->form.level_count == 1)
+            continue; /* Loose blocks have no periods. */
         TRY(take_periods(b, mesh));
         close_circle(b, mesh);
     }

@@ -54,6 +54,12 @@ static bool fits(const mesh_step *mesh, const stored_field *field, bool on_cells
 {
     if (field->centering == (on_cells ? CENTERING_POINTS : CENTERING_CELLS))
         return false;
+    bool agree = mesh->loose_count == field->loose.count;
+    for (size_t i = 0; agree && i < mesh->loose_count; i++)
+        agree = mesh->loose[i].first == field->loose.items[i].first &&
+                fits(&mesh->loose[i], field->loose.items[i].stored, on_cells);
+    if (!agree || mesh->loose)
+        return agree;
     for (int a = 0; a < 3; a++)
         if (field->size[a] != (on_cells ? max64(mesh->points[a] - 1, 1) : mesh->points[a]))
             return false;
@@ -121,6 +127,14 @@ static mesh_step mesh_step_of(builder *b, const field_step *at, bool on_cells)
         made.points[a] = field->size[a] + (on_cells && !field->lacks_axis[a]);
     if (on_cells)
         made.geometry = geometry_of_corners(b, made.geometry, field->size, field->lacks_axis);
+    if ((made.loose_count = field->loose.count))
+        made.loose = NEW(b, mesh_step, made.loose_count);
+    for (size_t i = 0; i < made.loose_count; i++) {
+        const loose_block *own = &field->loose.items[i];
+        made.loose[i] = mesh_step_of(
+            b, &(field_step){at->step, own->stored, at->time_index + own->time_index}, on_cells);
+        made.loose[i].first = own->first;
+    }
     return made;
 }
 

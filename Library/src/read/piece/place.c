@@ -29,13 +29,16 @@ static hblock_status list_coordinates(const selected_mesh *selected, hblock_box 
     return HBLOCK_OK;
 }
 
-static hblock_status place_block(const placing *work, const curve_reading *bent, int64_t slot,
+static hblock_status place_block(const placing *work, curve_reading *bent, int64_t slot,
                                  hblock_error *error)
 {
     const held_values *next = work->next;
     const int level = next->refined ? next->refined[slot].level : 0;
-    const selected_mesh selected =
-        next->refined ? select_level(work->selected, level) : *work->selected;
+    const selected_mesh selected = next->loose     ? next->loose[slot]
+                                   : next->refined ? select_level(work->selected, level)
+                                                   : *work->selected;
+    if (next->loose)
+        TRY(begin_curve(work->shared, &next->loose[slot], bent, error));
     const curved_block block = {&selected, held_box(next, false, next->ghost_levels, slot),
                                 held_box(next, true, next->ghost_levels, slot), &next->places[slot],
                                 work->shared->job.threads};
@@ -92,7 +95,8 @@ static hblock_status place_own_blocks(void *context, hblock_error *error)
     if (!(next->places = calloc((size_t)next->block_count + 1, sizeof *next->places)))
         return FAIL_MEMORY(error);
     next->places_subject = subject_of(work);
-    bool can_share = work->earlier->places && work->earlier->places_subject == next->places_subject;
+    bool can_share = !next->loose && work->earlier->places &&
+                     work->earlier->places_subject == next->places_subject;
     for (size_t i = 0; i < next->array_count; i++)
         can_share &= !needs_turning(work, &next->arrays[i]);
     for (int64_t slot = 0; can_share && slot < next->block_count; slot++) {
@@ -102,7 +106,8 @@ static hblock_status place_own_blocks(void *context, hblock_error *error)
     if (can_share || next->block_count == 0)
         return HBLOCK_OK;
     curve_reading bent;
-    TRY(begin_curve(work->shared, work->selected, &bent, error));
+    if (!next->loose)
+        TRY(begin_curve(work->shared, work->selected, &bent, error));
     for (int64_t slot = 0; slot < next->block_count; slot++)
         TRY(place_block(work, &bent, slot, error));
     return HBLOCK_OK;
