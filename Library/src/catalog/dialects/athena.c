@@ -10,8 +10,9 @@
 
 static bool recognises(const node *root)
 {
-    return node_attribute(root, "MeshBlockSize") && node_attribute(root, "RootGridSize") &&
-           node_attribute(root, "DatasetNames");
+    return node_attribute(root, "DatasetNames") &&
+           ((node_attribute(root, "MeshBlockSize") && node_attribute(root, "RootGridSize")) ||
+            (node_attribute(root, "VariableNames") && node_attribute(root, "NumVariables")));
 }
 
 /* Nothing says whether ghosts are stored, but the first block's faces then start before the domain.
@@ -35,6 +36,9 @@ static hblock_status count_ghosts(builder *b, logical_mesh *mesh, int a)
 static hblock_status read_mesh(builder *b, logical_mesh *mesh)
 {
     const node *root = b->file->root;
+    if (!node_attribute(root, "MeshBlockSize"))
+        return FAIL(b->error, HBLOCK_ERROR_FORMAT,
+                    "it is an Athena++ file without its mesh; write it with mesh_data = true");
     bool is_whole =
         attribute_indices(node_attribute(root, "MeshBlockSize"), mesh->block_cells, 3) &&
         attribute_numbers(node_attribute(root, "RootGridSize"), mesh->root_cells, 3) == 3;
@@ -64,6 +68,7 @@ static hblock_status interpret(builder *b)
     const hblock_texts datasets = attribute_texts(node_attribute(root, "DatasetNames")),
                        names = attribute_texts(node_attribute(root, "VariableNames"));
     const number_list counts = numbers_of(b, node_attribute(root, "NumVariables"));
+    const int64_t blocks = node_values(node_child(root, "Levels"));
     field_list fields = {0};
     size_t next = 0;
     for (size_t d = 0; d < datasets.count && (int64_t)d < counts.count; d++) {
@@ -72,8 +77,7 @@ static hblock_status interpret(builder *b)
         for (; (double)source.start[0] < counts.values[d] && next < names.count;
              source.start[0]++) {
             stored_field *field = new_field(b, text_of(b, "/%s", names.items[next++]));
-            if (add_stacked_component(b, field, levels, source, 1, (int64_t)levels->patch_count,
-                                      mesh.block_cells))
+            if (add_stacked_component(b, field, levels, source, 1, blocks, mesh.block_cells))
                 *APPEND(b, fields) = field;
         }
     }

@@ -2,6 +2,7 @@
  * rest. Only blocks that are not refined further are stored. */
 #include "catalog/dialect.h"
 
+#include "base/ascii.h"
 #include "catalog/attributes.h"
 #include "catalog/lists.h"
 #include "catalog/refined/patches.h"
@@ -37,27 +38,55 @@ static hblock_status read_mesh(builder *b, const node *info, logical_mesh *mesh)
     return HBLOCK_OK;
 }
 
-/* A dataset of three components is a vector. Any other's components are fields of their own, since
- * they are often unrelated, as density and energy are. */
+/* How many components lie between the axis of the blocks and those of the cells. */
+static int64_t count_components(const node *dataset)
+{
+    int64_t count = 1;
+    for (int d = 1; dataset && d < dataset->axis_count - 3 && d < MAX_DATASET_AXES; d++)
+        count = min64(count * clamp64(dataset->shape[d], 1, MAX_OBJECTS), MAX_OBJECTS);
+    return count;
+}
+
+/* The components are fields of their own, since they are often unrelated, as density and energy
+ * are. Three may be a vector, which takes their place unless it will be turned. */
 static void add_dataset(builder *b, const hierarchy *levels, const logical_mesh *mesh,
                         const char *name, hblock_texts labels, field_list *fields)
 {
     level_source source = {.dataset = node_find(b->file->root, name)};
     memcpy(source.ghosts, mesh->ghosts, sizeof source.ghosts);
-    const int64_t count =
-        source.dataset && source.dataset->axis_count == 5 ? source.dataset->shape[1] : 1;
-    const bool has_labels = count > 1 && count != 3 && count == (int64_t)labels.count;
-    stored_field *field = NULL;
-    for (; source.start[1] < clamp64(count, 1, MAX_COMPONENTS + 1); source.start[1]++) {
-        if (!field || has_labels)
-            field =
-                new_field(b, text_of(b, "/%s", has_labels ? labels.items[source.start[1]] : name));
-        if (!add_stacked_component(b, field, levels, source, 0, (int64_t)levels->patch_count,
-                                   mesh->block_cells))
-            return;
-        if (field->component_count == 1)
-            *APPEND(b, *fields) = field;
+    const char *place = attribute_text(node_attribute(source.dataset, "TopologicalLocation"));
+    if (place && !is_alike(place, "Cell")) {
+        add_warning(b, "Left out %s: its TopologicalLocation is %s, and only cells are read", name,
+                    place);
+        return;
     }
+    const int64_t count = count_components(source.dataset),
+                  blocks = node_values(node_child(b->file->root, "Levels"));
+    const bool has_labels = count > 1 && count == (int64_t)labels.count;
+    if (!has_labels && count > MAX_COMPONENTS) {
+        add_warning(b, "Left out %s: it has more components than the limit of %d", name,
+                    MAX_COMPONENTS);
+        return;
+    }
+    const bool is_split = count == 3 ? levels->geometry.system.kind != 0 : has_labels;
+    stored_field *whole = new_field(b, text_of(b, "/%s", name));
+    for (int64_t c = 0; c < count; c++) {
+        int64_t rest = c;
+        for (int d = count > 1 ? (int)min64(source.dataset->axis_count, MAX_DATASET_AXES) - 4 : 0;
+             d > 0; d--) {
+            source.start[d] = rest % max64(source.dataset->shape[d], 1);
+            rest /= max64(source.dataset->shape[d], 1);
+        }
+        stored_field *part = !is_split    ? whole
+                             : has_labels ? new_field(b, text_of(b, "/%s", labels.items[c]))
+                                          : new_field(b, text_of(b, "/%s_%d", name, (int)c));
+        if (!add_stacked_component(b, part, levels, source, 0, blocks, mesh->block_cells))
+            return;
+        if (part->component_count == 1)
+            *APPEND(b, *fields) = part;
+    }
+    if (is_split && count == 3)
+        add_guessed_vector(b, whole->key, fields->items + fields->count - 3, fields);
 }
 
 static hblock_status interpret(builder *b)

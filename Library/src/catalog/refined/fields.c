@@ -31,12 +31,21 @@ void add_patch_component(builder *b, stored_field *field, patch_source source)
     field->geometry = levels->geometry;
 }
 
+/* It has one more axis than any plain field. */
+static bool is_stack_of_tensors(const node *dataset)
+{
+    return dataset->kind == NODE_DATASET && dataset->axis_count == MAX_FIELD_AXES + 1 &&
+           node_values(dataset) <= MAX_SAMPLES;
+}
+
 bool add_stacked_component(builder *b, stored_field *field, const hierarchy *levels,
                            level_source source, int patch_axis, int64_t entries,
                            const int64_t cells[3])
 {
     const node *dataset = source.dataset;
-    const char *fault = dataset ? why_no_field(b, dataset) : "its dataset is missing";
+    const char *fault = !dataset                       ? "its dataset is missing"
+                        : is_stack_of_tensors(dataset) ? NULL
+                                                       : why_no_field(b, dataset);
     bool fits = !fault && dataset->element.parts == 1 && dataset->axis_count >= patch_axis + 4 &&
                 dataset->shape[patch_axis] == entries;
     for (int d = 0; fits && d < dataset->axis_count; d++) {
@@ -57,12 +66,43 @@ bool add_stacked_component(builder *b, stored_field *field, const hierarchy *lev
     return true;
 }
 
-static stored_field *find_scalar(field_list fields, const char *key)
+void add_guessed_vector(builder *b, const char *key, stored_field *const parts[3],
+                        field_list *fields)
 {
-    for (size_t i = 0; i < fields.count; i++)
-        if (fields.items[i]->component_count == 1 && strcmp(fields.items[i]->key, key) == 0)
-            return fields.items[i];
-    return NULL;
+    static const char *const cartesian[] = {"x", "y", "z"};
+    stored_field *vector = new_field(b, key);
+    for (int c = 0; c < 3; c++)
+        merge_field(b, vector, parts[c]);
+    vector->centering = CENTERING_CELLS;
+    vector->geometry = parts[0]->geometry;
+    const char *ending = strrchr(key, '_');
+    if (ending && strcmp(ending, "_xyz") == 0) /* Athena++ has turned it already. */
+        vector->component_names = cartesian;
+    else
+        add_note(b,
+                 "Guessed vector: %s is turned into x, y and z, and its parts keep their stored "
+                 "values",
+                 key + 1);
+    *APPEND(b, *fields) = vector;
+}
+
+static stored_field *find_scalar(const table *by_key, const char *key)
+{
+    stored_field *found = table_find(by_key, key);
+    return found && found->component_count == 1 ? found : NULL;
+}
+
+/* Species and groups are counted too, as in r0 to r3 and r001, and tensors have two indices. */
+static bool is_other_series(builder *b, const table *by_key, const char *stem, const char *endings)
+{
+    const int last = (int)strlen(stem) - 1;
+    if (stem[last] == '0' ? strchr("0123456789", stem[last - 1]) != NULL
+                          : strchr("123456789", stem[last]) != NULL && *endings == '1')
+        return true;
+    if (*endings == '1')
+        return table_find(by_key, text_of(b, "%s0", stem)) ||
+               table_find(by_key, text_of(b, "%s4", stem));
+    return strchr(endings, stem[last]) && table_find(by_key, text_of(b, "%.*syy", last, stem));
 }
 
 /* On a curved mesh, vel1, vel2 and vel3 mean little until they are turned, which needs all three.
@@ -70,21 +110,29 @@ static stored_field *find_scalar(field_list fields, const char *key)
 static void add_vectors(builder *b, field_list *fields)
 {
     const field_list scalars = *fields;
+    table by_key = {0};
+    for (size_t i = 0; i < scalars.count; i++)
+        *slot_in(b, &by_key, scalars.items[i]->key) = scalars.items[i];
     for (size_t i = 0; i < scalars.count; i++) {
         const char *key = scalars.items[i]->key;
-        const int stem = (int)strlen(key) - 1;
-        const char *endings = key[stem] == '1' ? "123" : key[stem] == 'x' ? "xyz" : "";
-        stored_field *vector = new_field(b, copy_text(b, key, (size_t)stem));
-        for (const stored_field *part;
-             *endings && stem > 1 &&
-             (part = find_scalar(scalars, text_of(b, "%.*s%c", stem, key, *endings)));
-             endings++)
-            merge_field(b, vector, part);
-        if (vector->component_count != 3 || find_scalar(scalars, vector->key))
+        const size_t length = strlen(key) - 1;
+        const char *endings = key[length] == '1' ? "123" : key[length] == 'x' ? "xyz" : NULL;
+        if (!endings || length < 2)
             continue;
-        vector->centering = CENTERING_CELLS;
-        vector->geometry = scalars.items[i]->geometry;
-        *APPEND(b, *fields) = vector;
+        const char *stem = copy_text(b, key, length),
+                   *name = copy_text(b, key, length - (length > 2 && key[length - 1] == '_'));
+        stored_field *parts[3];
+        for (int c = 0; c < 3; c++)
+            parts[c] = find_scalar(&by_key, text_of(b, "%s%c", stem, endings[c]));
+        if (!parts[0] || !parts[1] || !parts[2] || table_find(&by_key, name) ||
+            is_other_series(b, &by_key, stem, endings))
+            continue;
+        if (levels_of(parts[0]) && levels_of(parts[0])->has_coordinate_basis)
+            add_note(b,
+                     "No vector is made of the parts of %s, since they are not in units of length",
+                     name + 1);
+        else
+            add_guessed_vector(b, name, parts, fields);
     }
 }
 

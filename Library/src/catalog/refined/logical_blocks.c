@@ -1,7 +1,35 @@
 #include "catalog/refined/patches.h"
 
+#include "base/numbers.h"
 #include "catalog/lists.h"
 #include "catalog/words.h"
+
+#include <stdlib.h>
+
+static const struct {
+    const char *names;
+    hblock_system kind;
+    int axes[3]; /* Of r, phi and z, or of r, theta and phi. */
+    bool has_coordinate_basis;
+} systems[] = {{"cartesian uniformcartesian minkowski", HBLOCK_SYSTEM_AUTO, {0, 1, 2}, false},
+               {"cylindrical", HBLOCK_SYSTEM_CYLINDRICAL, {0, 1, 2}, false},
+               {"uniformcylindrical", HBLOCK_SYSTEM_CYLINDRICAL, {0, 2, 1}, false},
+               {"sphericalpolar uniformspherical", HBLOCK_SYSTEM_SPHERICAL, {0, 1, 2}, false},
+               {"schwarzschild kerrschild", HBLOCK_SYSTEM_SPHERICAL, {0, 1, 2}, true}};
+
+static void take_system(builder *b, const char *name, hierarchy *levels)
+{
+    for (size_t i = 0; i < COUNT_OF(systems); i++) {
+        if (word_in(word_of(name), systems[i].names)) {
+            levels->geometry.system = system_of(systems[i].kind, systems[i].axes);
+            levels->has_coordinate_basis = systems[i].has_coordinate_basis;
+            return;
+        }
+    }
+    add_note(b,
+             "Guessed geometry: the coordinates %s are shown as x, y and z; see CoordinateSystem",
+             name);
+}
 
 /* A slice or a sum has one cell, wherever its blocks were. */
 static bool is_cut_down(const logical_mesh *mesh, int a)
@@ -17,15 +45,64 @@ static bool has_faces(const logical_mesh *mesh, int a, int64_t blocks)
            faces->shape[1] == mesh->block_cells[a] + 2 * mesh->ghosts[a] + 1;
 }
 
-static hblock_status span_root(builder *b, const logical_mesh *mesh, int a, int64_t blocks,
-                               hierarchy *levels)
+/* The blocks of a slice lie in one layer on each level, and those of a sum in several. */
+static bool is_summed(const logical_mesh *mesh, int a, const hblock_attribute *level_of,
+                      const hblock_attribute *places)
+{
+    for (int64_t i = 1; is_cut_down(mesh, a) && i < (int64_t)level_of->count; i++)
+        if (number_at(level_of, i) == number_at(level_of, i - 1) &&
+            number_at(places, 3 * i + a) != number_at(places, 3 * (i - 1) + a))
+            return true;
+    return false;
+}
+
+static hblock_status span_root(builder *b, const logical_mesh *mesh, int a, bool is_slice,
+                               int64_t blocks, hierarchy *levels)
 {
     number_list own = {0};
-    if (is_cut_down(mesh, a) && has_faces(mesh, a, blocks))
+    if (is_slice && has_faces(mesh, a, blocks))
         TRY(read_first_row(b, mesh->faces[a], &own));
     return span_axis(b, levels, a, is_cut_down(mesh, a) ? 1 : mesh->root_cells[a],
                      own.count ? own.values[0] : mesh->low[a],
                      own.count ? own.values[1] : mesh->high[a]);
+}
+
+static int by_column(const void *left, const void *right)
+{
+    const patch *a = left, *b = right;
+    const int order = compare_on_curve(a->box.lo, b->box.lo);
+    return order ? order : (a->entry > b->entry) - (a->entry < b->entry);
+}
+
+/* Each block holds only its own sum. The first of a column stays, and the others are its addends.
+ */
+static hblock_status fold_columns(builder *b, hierarchy *levels)
+{
+    if (levels->level_count > 1)
+        return FAIL(b->error, HBLOCK_ERROR_FORMAT,
+                    "it holds sums along an axis of a refined mesh, as from x3_sum, and those of "
+                    "different levels cannot be added up");
+    patch *patches = levels->patches;
+    const size_t count = levels->patch_count;
+    qsort(patches, count, sizeof *patches, by_column);
+    size_t height = 1;
+    while (height < count && compare_on_curve(patches[height].box.lo, patches->box.lo) == 0)
+        height++;
+    int64_t *addends = NEW(b, int64_t, count);
+    levels->addends = addends;
+    levels->addend_count = (int64_t)height - 1;
+    for (size_t i = 0; i < count; i++) {
+        if (count % height || compare_on_curve(patches[i].box.lo, patches[i - i % height].box.lo))
+            return FAIL(b->error, HBLOCK_ERROR_FORMAT,
+                        "it holds sums along an axis, but some columns lack blocks");
+        if (i % height)
+            *addends++ = patches[i].entry;
+    }
+    levels->patch_count = count / height;
+    for (size_t i = 0; i < levels->patch_count; i++)
+        patches[i] = patches[i * height];
+    add_note(b, "Each block holds its own sum along an axis, and those of a column are added up");
+    return HBLOCK_OK;
 }
 
 static hblock_status stretch(builder *b, const logical_mesh *mesh, int a, hierarchy *levels)
@@ -60,8 +137,12 @@ hblock_status read_logical_blocks(builder *b, const logical_mesh *mesh, hierarch
     hblock_attribute level_of, places;
     TRY(read_numbers(b, b->file->root, "Levels", blocks, &level_of));
     TRY(read_numbers(b, b->file->root, "LogicalLocations", 3 * blocks, &places));
-    for (int a = 0; a < 3; a++)
-        TRY(span_root(b, mesh, a, blocks, levels));
+    bool has_sums = false;
+    for (int a = 0; a < 3; a++) {
+        const bool is_sum = is_summed(mesh, a, &level_of, &places);
+        TRY(span_root(b, mesh, a, is_cut_down(mesh, a) && !is_sum, blocks, levels));
+        has_sums |= is_sum;
+    }
     for (int64_t i = 0; i < blocks; i++) {
         TRY(halve_until(b, levels, number_at(&level_of, i)));
         double lo[3], hi[3];
@@ -76,14 +157,10 @@ hblock_status read_logical_blocks(builder *b, const logical_mesh *mesh, hierarch
     for (int a = 0; a < 3; a++)
         if (mesh->is_stretched[a] && levels->size[a] > 1)
             TRY(stretch(b, mesh, a, levels));
-    const word name = word_of(mesh->system ? mesh->system : "cartesian");
-    if (word_in(name, "cylindrical uniformcylindrical"))
-        levels->geometry.system.kind = HBLOCK_SYSTEM_CYLINDRICAL;
-    else if (word_in(name, "sphericalpolar uniformspherical schwarzschild kerrschild"))
-        levels->geometry.system.kind = HBLOCK_SYSTEM_SPHERICAL;
-    else if (!word_in(name, "cartesian uniformcartesian minkowski"))
-        add_note(
-            b, "Guessed geometry: the coordinates %s are shown as x, y and z; see CoordinateSystem",
-            mesh->system);
+    if (has_sums)
+        TRY(fold_columns(b, levels));
+    if (has_sums && (mesh->ghosts[0] || mesh->ghosts[1] || mesh->ghosts[2]))
+        add_warning(b, "The sums count the blocks' ghost cells too, so they are too large");
+    take_system(b, mesh->system ? mesh->system : "cartesian", levels);
     return find_leaves(b, levels);
 }
