@@ -100,6 +100,11 @@ static hblock_status read_blocks(builder *b, const node *variable, block_table *
     *blocks = (block_table){variable->shape[0],
                             {variable->shape[3], variable->shape[2], variable->shape[1]},
                             .axis_count = (int)corners->shape[1]};
+    if (attribute_number_or(node_child(root, "integer scalars"), "nxb", NAN) + 1 ==
+        (double)blocks->cells[0])
+        return FAIL(b->error, HBLOCK_ERROR_FORMAT,
+                    "it is a FLASH file whose values lie on the corners of cells, which is not "
+                    "supported; write it with corners = .false.");
     TRY(new_hierarchy(b, blocks->count, levels));
     TRY(read_numbers(b, root, "bounding box", blocks->count * blocks->axis_count * 2,
                      &blocks->corners));
@@ -122,6 +127,35 @@ static const node *variable_named(builder *b, const char *name)
     return found ? found : node_child(b->file->root, text_of(b, "%-4s", name));
 }
 
+static void add_variable(builder *b, const block_table *blocks, const hierarchy *levels,
+                         const char *name, field_list *fields)
+{
+    stored_field *field = new_field(b, text_of(b, "/%s", name));
+    if (add_stacked_component(b, field, levels, (level_source){.dataset = variable_named(b, name)},
+                              0, blocks->count, blocks->cells))
+        *APPEND(b, *fields) = field;
+}
+
+/* Scratch and face variables are in no list. */
+static void add_unlisted(builder *b, const block_table *blocks, const hierarchy *levels,
+                         hblock_texts names, field_list *fields)
+{
+    const node *root = b->file->root;
+    table listed = {0};
+    for (size_t i = 0; i < names.count; i++)
+        *slot_in(b, &listed, names.items[i]) = b;
+    for (size_t i = 0; i < root->children.count; i++) {
+        const node *dataset = root->children.items[i];
+        size_t length = strlen(dataset->name);
+        while (length > 1 && dataset->name[length - 1] == ' ')
+            length--;
+        const char *name = copy_text(b, dataset->name, length);
+        if (dataset->axis_count == 4 && dataset->shape[0] == blocks->count &&
+            !table_find(&listed, name) && !table_find(&listed, dataset->name))
+            add_variable(b, blocks, levels, name, fields);
+    }
+}
+
 static hblock_status interpret(builder *b)
 {
     const node *root = b->file->root, *listed = node_child(root, "unknown names");
@@ -133,13 +167,9 @@ static hblock_status interpret(builder *b)
     hierarchy *levels;
     TRY(read_blocks(b, names.count ? variable_named(b, names.items[0]) : NULL, &blocks, &levels));
     field_list fields = {0};
-    for (size_t i = 0; i < names.count; i++) {
-        stored_field *field = new_field(b, text_of(b, "/%s", names.items[i]));
-        if (add_stacked_component(b, field, levels,
-                                  (level_source){.dataset = variable_named(b, names.items[i])}, 0,
-                                  blocks.count, blocks.cells))
-            *APPEND(b, fields) = field;
-    }
+    for (size_t i = 0; i < names.count; i++)
+        add_variable(b, &blocks, levels, names.items[i], &fields);
+    add_unlisted(b, &blocks, levels, names, &fields);
     if (node_child(root, "tracer particles"))
         add_note(b, "Left out the tracer particles");
     const node *scalars = node_child(root, "real scalars");
