@@ -5,12 +5,14 @@
 #include "catalog/attributes.h"
 #include "catalog/lists.h"
 #include "catalog/refined/patches.h"
+#include "catalog/words.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
 #define VALUES ":datatype="
+#define STAGGERED_KINDS "fluxbox nodefarraybox edgedatabox curlbox ebfluxfab"
 
 typedef struct {
     int axis_count;
@@ -45,12 +47,19 @@ static hblock_status span_domain(builder *b, const layout *file)
     const double dx = attribute_number_or(group, "dx", 1);
     double first[3], cells[3], low[3] = {0}, spacing[3] = {dx, dx, dx};
     TRY(read_domain(b, file, 0, first, cells));
-    attribute_numbers(node_attribute(group, "Vec_dx"), spacing, 3);
+    const node *root = b->file->root;
+    double aspect[3] = {1, 1, 1};
+    if (!attribute_numbers(node_attribute(group, "Vec_dx"), spacing, 3))
+        attribute_numbers(node_attribute(root, "aspect_ratio"), aspect, 3);
+    /* AMReX gives the domain's corner on each level. The root gives the place of the index 0. */
     const bool states_corner = attribute_numbers(node_attribute(group, "prob_lo"), low, 3) > 0;
+    if (!states_corner)
+        attribute_numbers(first_attribute(root, (const char *[]){"prob_lo", "origin", NULL}), low,
+                          3);
     for (int a = 0; a < 3; a++) {
-        spacing[a] *= attribute_number_or(group, text_of(b, "g_x%dstretch", a + 1), 1);
+        spacing[a] *= aspect[a] * attribute_number_or(group, text_of(b, "g_x%dstretch", a + 1), 1);
         if (!states_corner)
-            low[a] = attribute_number_or(group, text_of(b, "domBeg%d", a + 1), 0) +
+            low[a] = attribute_number_or(group, text_of(b, "domBeg%d", a + 1), low[a]) +
                      first[a] * spacing[a];
         file->levels->lacks_axis[a] = a >= file->axis_count;
         if (a < file->axis_count)
@@ -117,6 +126,12 @@ static hblock_status read_levels(builder *b, layout *file)
     if (!(axes >= 1 && axes <= 3))
         return FAIL(b->error, HBLOCK_ERROR_FORMAT, "its SpaceDim is %g, and not 1, 2 or 3", axes);
     file->axis_count = (int)axes;
+    const double centering = attribute_number_or(root, "data_centering", 0);
+    if (centering != 0)
+        return FAIL(b->error, HBLOCK_ERROR_FORMAT,
+                    "it is a Chombo file whose values lie on nodes, faces or edges (its "
+                    "data_centering is %g), and only cells are read",
+                    centering);
     int count = 0;
     int64_t boxes = 0;
     for (const node *listed;
@@ -185,13 +200,22 @@ static void add_component_of(builder *b, const layout *file, const level_source 
 static void add_dataset(builder *b, const layout *file, const char *name, field_list *fields)
 {
     const char *mark = strstr(name, VALUES), *stem = copy_text(b, name, (size_t)(mark - name));
+    const node *about = node_child(file->groups[0], text_of(b, "%s_attributes", stem));
+    const char *kind = attribute_text(node_attribute(about, "objectType"));
+    if (kind && word_in(word_of(kind), STAGGERED_KINDS)) {
+        add_warning(b, "Left out %s: it is a %s, whose values lie on nodes, faces or edges", stem,
+                    kind);
+        return;
+    }
     level_source sources[MAX_LEVELS] = {0};
     const int64_t components = find_source(b, file, 0, name, stem, sources);
-    const double stated = attribute_number_or(
-        node_child(file->groups[0], text_of(b, "%s_attributes", stem)), "comps", 1);
     const bool is_data = strcmp(stem, "data") == 0;
+    /* Values on faces may fill the boxes' cells a whole number of times, by chance. */
+    const double named = attribute_number_or(b->file->root, "num_components", (double)components),
+                 stated = attribute_number_or(about, "comps", is_data ? named : 1);
+    const bool is_one_of_many = is_data && node_child(file->groups[0], "data" VALUES "1");
     bool fits = components > 0 && components <= MAX_ATTRIBUTE_VALUES &&
-                (is_data || (double)components == stated);
+                ((double)components == stated || (is_one_of_many && components == 1));
     for (int level = 1; fits && level < file->levels->level_count; level++)
         fits = find_source(b, file, level, name, stem, &sources[level]) == components;
     if (!fits) {
