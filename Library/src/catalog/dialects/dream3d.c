@@ -4,6 +4,8 @@
 #include "catalog/dialect.h"
 #include "catalog/plain/plain_geometry.h"
 
+#include <math.h>
+
 #define GEOMETRY_GROUP "_SIMPL_GEOMETRY"
 
 static bool recognises(const node *root)
@@ -34,11 +36,26 @@ static hblock_status learn_extents(builder *b, stored_field *field, const node *
                         found);
 }
 
+/* Version 8 names a list by its number among the file's objects. */
+static const node *numbered_list(builder *b, const node *geometry_group, int axis)
+{
+    const double wanted =
+        attribute_number_or(geometry_group, text_of(b, "%c Bounds ID", "XYZ"[axis]), NAN);
+    for (size_t i = 0; !isnan(wanted) && i < geometry_group->children.count; i++)
+        if (attribute_number_or(geometry_group->children.items[i], "ObjectId", NAN) == wanted)
+            return geometry_group->children.items[i];
+    if (wanted > 0)
+        add_warning(b, "Left out the bounds of %s: they are not in its group",
+                    geometry_group->path);
+    return NULL;
+}
+
 static const node *coordinates_of(builder *b, const stored_field *field, int axis)
 {
-    const node *container = first_block(field)->dataset->parent->parent;
-    const node *faces = node_child(node_child(container, GEOMETRY_GROUP),
-                                   text_of(b, "%cBounds", axis_letter(axis)));
+    const node *container = first_block(field)->dataset->parent->parent,
+               *group = node_child(container, GEOMETRY_GROUP);
+    const node *faces = group ? node_child(group, text_of(b, "%cBounds", axis_letter(axis)))
+                              : numbered_list(b, container, axis);
     return faces && faces->kind == NODE_DATASET && faces->element.parts == 1 &&
                    faces->axis_count <= 2
                ? faces
