@@ -9,7 +9,7 @@ packing packing_scaled(double scale)
 
 bool packing_is_trivial(const packing *packed)
 {
-    return packed->scale == 1 && packed->offset == 0 && packed->wrap == 0 &&
+    return packed->scale == 1 && packed->offset == 0 && packed->wrap == 0 && !packed->slices &&
            packed->missing_count == 0 && isinf(packed->least) && isinf(packed->most);
 }
 

@@ -4,6 +4,12 @@
 
 #include "haloblock.h"
 
+/* A scale and an offset for each slice of a dataset, as in MINC. */
+typedef struct {
+    const double *scales, *offsets;
+    int64_t pitch[2]; /* The step in those lists for each of the dataset's first two axes. */
+} slice_scaling;
+
 /* A true value is stored * scale + offset. One that is missing or out of range becomes NaN. */
 typedef struct {
     double scale, offset, least, most;
@@ -14,6 +20,7 @@ typedef struct {
     /* Plain integers of netCDF. They become floats only if they are known to hold its default fill
      * value, which few do. */
     bool has_default_fill;
+    const slice_scaling *slices; /* If not NULL, it replaces the scale and the offset. */
 } packing;
 
 packing packing_scaled(double scale);

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/types.h"
+#include "read/slicing.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -97,6 +98,35 @@ void unpack_values(const stored_component *from, const stored_block *block, hblo
                 unpack_run(from, block, type, row + x * place.stride[0] + c * component_bytes,
                            place.stride[0], min64(BATCH, width - x));
     }
+}
+
+void unpack_samples(const component_read *read, const stored_block *block, box_memory place)
+{
+    const slice_scaling *slices = block->form->packing.slices;
+    const int threads = read->shared->job.threads;
+    if (!slices) {
+        unpack_values(read->from, block, read->type, place, threads);
+        return;
+    }
+    for (int d = 0; d < 2; d++) {
+        const int a = block->form->axes[d] - 'x';
+        if (!slices->pitch[d] || a < 0 || place.box.hi[a] - place.box.lo[a] < 2)
+            continue;
+        for (hblock_box slice = place.box; slice.lo[a] < place.box.hi[a]; slice.lo[a]++) {
+            slice.hi[a] = slice.lo[a] + 1;
+            unpack_samples(read, block, box_memory_part(place, slice));
+        }
+        return;
+    }
+    const hyperslab_read stored = hyperslab_read_of(&read->field, block, place.box);
+    int64_t index = 0;
+    for (int d = 0; d < 2; d++)
+        index += slices->pitch[d] * stored_index(&stored, d, stored.indices.lo[d]);
+    block_form form = *block->form;
+    form.packing.scale = slices->scales[index];
+    form.packing.offset = slices->offsets[index];
+    unpack_values(read->from, &(stored_block){.dataset = block->dataset, .form = &form}, read->type,
+                  place, threads);
 }
 
 bool shows_default_fill(const stored_block *block, hblock_type type, box_memory place, int threads)
