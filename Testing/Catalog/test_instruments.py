@@ -1,4 +1,4 @@
-"""Imaris, DREAM.3D, Berkeley EMD and WRF: layouts that keep their geometry in their own ways."""
+"""Imaris, BigDataViewer, DREAM.3D, EMD, MINC and WRF keep their geometry in their own ways."""
 import numpy as np
 
 from harness import Case, Whole, main, read, times
@@ -45,6 +45,69 @@ class Imaris(Case):
                     channel, "ImageSize")
 
 
+class BigDataViewer(Case):
+    def place(self, *transforms):
+        listed = "".join(f"<ViewTransform><affine>{one}</affine></ViewTransform>"
+                         for one in transforms)
+        with open("a.xml", "w") as file:
+            file.write('<SpimData><ViewRegistrations><ViewRegistration timepoint="1" setup="0">'
+                       f"{listed}</ViewRegistration></ViewRegistrations></SpimData>")
+
+    def test_the_xml_places_the_finest_level(self):
+        contents = {"s00/resolutions": [[1, 1, 1], [2, 2, 1]], "s00/subdivisions": [[4] * 3] * 2}
+        values = (F * 150).astype("u2")
+        for t in range(2):
+            contents.update({f"t0000{t}/s00/0/cells": (values + t).view("i2"),
+                             f"t0000{t}/s00/1/cells": values[:, ::2, ::2].copy().view("i2")})
+        reader = read(write("a.h5", contents))
+        self.assertEqual(list(reader.fields), ["cells"])
+        self.assertIn("no XML", Whole(reader).notes)
+        self.place("0 -1 0 5 1 0 0 6 0 0 1 7", "1 0 0 1 0 2 0 0 0 0 10 0")
+        reader.reload()
+        whole = Whole(reader, step=1)
+        self.same(whole.points["cells"], values + 1)
+        self.same([whole.origin, whole.spacing], [[5, 7, 7], [1, 2, 10]])
+        self.same(whole.direction, [0, -1, 0, 1, 0, 0, 0, 0, 1])
+
+
+class Minc(Case):
+    IMAGE = "minc-2.0/image/0/image"
+
+    def write(self, order, values, least, most):
+        contents = {self.IMAGE: values.astype("i2"), self.IMAGE + "@dimorder": order,
+                    self.IMAGE + "@valid_range": [-100.0, 900.0],
+                    self.IMAGE + "-min": least, self.IMAGE + "-max": most}
+        for name, start, step, cosines in (("xspace", 5, 1, [0.8, 0.6, 0]), ("time", 3, 2, []),
+                                           ("yspace", 10, 2, [-0.6, 0.8, 0]),
+                                           ("zspace", 7, -1, [0, 0, 1])):
+            axis = "minc-2.0/dimensions/" + name
+            contents.update({axis: 0, axis + "@start": start, axis + "@step": step,
+                             axis + "@direction_cosines": cosines})
+        return write("a.mnc", contents)
+
+    def test_oblique_axes_and_a_scale_for_each_slice(self):
+        least, most = np.arange(4.0), np.array([10, 50, 20, 90.0])
+        reader = read(self.write("zspace,yspace,xspace", F, least, most))
+        wanted = ((F.T + 100) / 1000 * (most - least) + least).T[::-1]
+        whole = Whole(reader)
+        self.close(whole.points["image"], wanted)
+        self.close(whole.direction, [0.8, -0.6, 0, 0.6, 0.8, 0, 0, 0, 1])
+        self.close(whole.origin, [-2, 11, 4])
+        reader.Region, reader.Stride = [0, -1, 0, -1, 0, 2], [1, 1, 2]
+        self.close(Whole(reader).points["image"], wanted[1::2])
+        reader.Region, reader.Stride, reader.ApplyScaling = [0, -1] * 3, [1] * 3, 0
+        self.same(Whole(reader).points["image"], F[::-1])
+
+    def test_frames(self):
+        most = np.arange(1.0, 13).reshape(2, 6)
+        reader = read(self.write("time,xspace,yspace,zspace", np.array([F.T] * 2), 0 * most, most))
+        self.assertEqual(times(reader), [3, 5])
+        self.close(Whole(reader, 5).points["image"], (F[::-1] + 100) / 1000 * most[1])
+
+    def test_ranges_that_do_not_fit(self):
+        self.refused(read(self.write("zspace,yspace,xspace", F, [0, 0], [1, 2])), "image-min")
+
+
 class Dream3D(Case):
     def check(self, contents, cells, values):
         whole = Whole(read(write("a.dream3d", {
@@ -64,8 +127,27 @@ class Dream3D(Case):
                                                   for name, value in geometry.items()}},
                        "DataStructure/V/Cell Data", values)
 
+    def test_numbered_bounds(self):
+        grid, bounds = "DataStructure/Grid", [np.arange(n + 1.0) ** 2 for n in (6, 5, 4)]
+        contents = {"@FileVersion": "8.0", grid + "/Cell Data/Phases": F[..., None]}
+        for a, faces in enumerate(bounds):
+            contents.update({f"{grid}/list{a}": faces[:, None], f"{grid}/list{a}@ObjectId": 9 - a,
+                             f"{grid}@{'XYZ'[a]} Bounds ID": 9 - a})
+        whole = Whole(read(write("a.dream3d", contents)))
+        self.same(whole.cells["Phases"], F)
+        self.same(np.concatenate(whole.axes), np.concatenate(bounds))
+
 
 class EMD(Case):
+    def test_a_stack_has_its_labels_first_or_last(self):
+        for first, values in (0, F), (1, np.moveaxis(F, 0, -1)):
+            lists = [0, 10.0], [0, 2.0], np.array(list("abcd"), "S1")
+            whole = Whole(read(write(f"{first}.emd", {
+                "strain/data": values, "strain@emd_group_type": "array",
+                **{f"strain/dim{first + d}": one for d, one in enumerate(lists)}})))
+            self.same([whole.points[name][0] for name in "abcd"], F)
+            self.same(ends(whole), [[0, 10], [0, 40], [0, 0]])
+
     def test_lists_of_two_and_of_all_positions(self):
         for first in 0, 1:
             contents = {"data/tomo/data": F.T, "data/tomo@emd_group_type": 1}
