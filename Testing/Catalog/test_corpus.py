@@ -12,7 +12,9 @@ from harness import Whole, main, read, times
 
 
 REFUSALS = {"data00000200.h5": "thetaMode", "Common.s390x.bp": "big-endian"}
+COARSER_COPY = "/t00000/s00/1/cells"
 SETTINGS = {"seed_halo_2x2x2.h5": dict(AxisOrder="czyx"), "Common.2.10.bp": dict(AxisOrder="yx")}
+SETTINGS["small.mnc"] = dict(ApplyScaling=0)  # The manifest has the stored integers.
 if h5py.version.hdf5_version_tuple == (1, 14, 5):  # Its scale-offset filter rejects these chunks.
     REFUSALS["example.h5"] = "filter returned failure"
 
@@ -133,7 +135,7 @@ class Corpus(CopyCase):
                 reader.Arrays = [one for one in reader.fields if one != "vds_missing"]
             found = self.everything_in(reader)
             for wanted in sample["datasets"]:
-                if wanted["path"] != "/vds_missing":
+                if wanted["path"] not in ("/vds_missing", COARSER_COPY):
                     self.check_dataset(wanted, found)
 
     @needs_adios2

@@ -5,7 +5,7 @@ from layouts import check_entry
 
 class Layouts(Case):
     def test_a_pyramid_of_images(self):
-        check_entry(self, "bdv", "0/cells")
+        check_entry(self, "bdv")
 
 
 main()

@@ -5,7 +5,7 @@
 #include "haloblock.h"
 
 /* Five axes on disk, and one for the parts of a compound value. */
-#define MAX_AXES 6
+#define MAX_AXES 7
 
 typedef struct {
     int64_t count;

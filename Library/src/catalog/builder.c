@@ -200,9 +200,9 @@ const char *why_no_field(builder *b, const node *object)
         return object->element.type == HBLOCK_TEXT ? "it holds text" : "its values are not numbers";
     if (object->axis_count == 0)
         return "it is a single value";
-    if (object->axis_count < 2 || object->axis_count > MAX_DATASET_AXES)
+    if (object->axis_count < 2 || object->axis_count > MAX_FIELD_AXES)
         return text_of(b, "it is %dD, and a field is 2D to %dD", object->axis_count,
-                       MAX_DATASET_AXES);
+                       MAX_FIELD_AXES);
     if (node_values(object) == 0)
         return "it is empty";
     if (node_values(object) > MAX_SAMPLES)

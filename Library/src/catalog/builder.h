@@ -15,6 +15,7 @@
 
 #define MAX_STEPS 1000000
 #define MAX_FIELD_STEPS 16000000
+#define MAX_FIELD_AXES 5
 
 typedef struct {
     catalog *catalog;

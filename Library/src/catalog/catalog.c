@@ -162,7 +162,7 @@ static void drop_empty_files(builder *b, file_list *lists)
                                 (file.items->has_time || file.items->locals.count);
         if (file.count && (!any_has_fields || has_fields(file) || has_values))
             lists->items[kept++] = file;
-        else if (any_has_fields)
+        else if (any_has_fields && !file.items->is_idle)
             add_warning(b, "Left out %s: it holds no field", file.items->file->path);
     }
     lists->count = kept;

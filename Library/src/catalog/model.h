@@ -131,6 +131,7 @@ typedef struct {
 typedef struct {
     const scanned_file *file;
     bool has_time, has_number;
+    bool is_idle; /* It has no field because its writer had no share in this output. */
     double time;
     const time_units *units; /* Of the time, or NULL. */
     double number;

@@ -74,7 +74,7 @@ static hblock_status unpack_part(const read_plan *plan, const block_part *part,
             continue;
         const box_memory place =
             box_memory_part(plan->places[i], box_intersect(plan->places[i].box, part->box));
-        unpack_values(read->from, part->block, read->type, place, threads);
+        unpack_samples(read, part->block, place);
         if (shows_default_fill(part->block, read->type, place, threads))
             return FAIL(
                 plan->error, HBLOCK_ERROR_FORMAT,

@@ -29,6 +29,8 @@ hblock_status read_shifted_component(const component_read *read, box_memory plac
  */
 void unpack_values(const stored_component *from, const stored_block *block, hblock_type type,
                    box_memory place, int threads);
+/* The same, where `place` counts the read's samples, so each slice may have a scale of its own. */
+void unpack_samples(const component_read *read, const stored_block *block, box_memory place);
 
 /* Whether integers hold netCDF's mark of what was never written, which they cannot show as NaN. */
 bool shows_default_fill(const stored_block *block, hblock_type type, box_memory place, int threads);

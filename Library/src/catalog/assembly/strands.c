@@ -85,9 +85,13 @@ static strand_list split_by_place(builder *b, const strand *whole)
     for (size_t f = 0; f < whole->files.count; f++) {
         const field_step *own =
             first ? main_field(whole->files.items[f], first->stored->key) : NULL;
+        if (!own && first && first->stored->tile.set_size) /* A slice misses some writers. */
+            own = main_field(whole->files.items[f], NULL);
         if (!own)
             return (strand_list){0};
-        strand *place = strand_for(b, &places, &by_place, place_key(b, own->stored));
+        strand *place =
+            strand_for(b, &places, &by_place,
+                       text_of(b, "%s %s", own->stored->key, place_key(b, own->stored)));
         if (place->files.count == 0)
             *APPEND(b, samples) = *own;
         *APPEND(b, place->files) = whole->files.items[f];

@@ -15,6 +15,7 @@
     X(chombo)       \
     X(gamer)        \
     X(imaris)       \
+    X(bdv)          \
     X(fms)          \
     X(nemo)         \
     X(roms)         \

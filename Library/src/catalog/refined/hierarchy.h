@@ -29,6 +29,11 @@ typedef struct hierarchy {
     geometry geometry; /* Of the corners of level 0. */
     patch *patches;
     size_t patch_count;
+    /* If each patch stores only a share of its values: the entries that hold the other shares,
+     * `addend_count` for each patch. */
+    const int64_t *addends;
+    int64_t addend_count;
+    bool has_coordinate_basis; /* The components of vectors are rates of the coordinates. */
     block_list
         leaves; /* A leaf has only a box and a level, and in `start[0]` its patch's number. */
     bool has_gaps;

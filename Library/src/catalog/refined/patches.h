@@ -35,6 +35,9 @@ void add_patch_component(builder *b, stored_field *field, patch_source source);
 bool add_stacked_component(builder *b, stored_field *field, const hierarchy *levels,
                            level_source source, int patch_axis, int64_t entries,
                            const int64_t cells[3]);
+/* Appends the vector of three scalars, with a note. */
+void add_guessed_vector(builder *b, const char *key, stored_field *const parts[3],
+                        field_list *fields);
 /* Places the fields, and makes them the file's one step. `time` may be NaN. */
 hblock_status add_refined_step(builder *b, field_list fields, double time,
                                hblock_attributes attributes);

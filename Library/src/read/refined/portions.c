@@ -168,12 +168,9 @@ static hblock_status read_in_place(const component_read *read, portion parts[], 
     return HBLOCK_OK;
 }
 
-hblock_status read_portions(const component_read *read, portion parts[], size_t count,
-                            char *scratch, hblock_error *error)
+static hblock_status read_stored(const component_read *read, portion parts[], size_t count,
+                                 char *scratch, hblock_error *error)
 {
-    TRY(reading_check(read->shared, read->field.run, read->from->blocks.items, error));
-    if (read->from->patches->layout == PATCHES_IN_PLACE)
-        return read_in_place(read, parts, count, scratch, error);
     read_list *list = malloc(sizeof *list);
     if (!list)
         return FAIL_MEMORY(error);
@@ -187,4 +184,45 @@ hblock_status read_portions(const component_read *read, portion parts[], size_t 
     arena_free(&list->memory);
     free(list);
     return status;
+}
+
+static hblock_status read_sum(const component_read *read, portion *part, char *sum,
+                              hblock_error *error)
+{
+    TRY(read_stored(read, part, 1, sum, error));
+    const hierarchy *levels = read->from->patches->levels;
+    const int64_t bytes = portion_bytes(read, part),
+                  *entries =
+                      levels->addends + (part->from - levels->patches) * levels->addend_count;
+    void *values = malloc((size_t)bytes);
+    hblock_status status = values ? HBLOCK_OK : FAIL_MEMORY(error);
+    patch addend = *part->from;
+    portion other = *part;
+    other.from = &addend;
+    for (int64_t k = 0; status == HBLOCK_OK && k < levels->addend_count; k++) {
+        addend.entry = entries[k];
+        status = read_stored(read, &other, 1, values, error);
+        for (int64_t i = 0;
+             status == HBLOCK_OK && i < bytes / (int64_t)hblock_type_size(read->type); i++) {
+            if (read->type == HBLOCK_FLOAT32)
+                ((float *)sum)[i] += ((const float *)values)[i];
+            else
+                ((double *)sum)[i] += ((const double *)values)[i];
+        }
+    }
+    free(values);
+    return status;
+}
+
+hblock_status read_portions(const component_read *read, portion parts[], size_t count,
+                            char *scratch, hblock_error *error)
+{
+    TRY(reading_check(read->shared, read->field.run, read->from->blocks.items, error));
+    if (read->from->patches->layout == PATCHES_IN_PLACE)
+        return read_in_place(read, parts, count, scratch, error);
+    if (!read->from->patches->levels->addend_count)
+        return read_stored(read, parts, count, scratch, error);
+    for (portion *part = parts; part < parts + count; scratch += portion_bytes(read, part++))
+        TRY(read_sum(read, part, scratch, error));
+    return HBLOCK_OK;
 }

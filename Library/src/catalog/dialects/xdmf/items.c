@@ -64,10 +64,10 @@ static node *declared_dataset(builder *b, const node *item, hblock_type type)
     *dataset = (node){NODE_DATASET, "values", "/values", .element = {type, .parts = 1}};
     int64_t sizes[MAX_DECLARED_AXES];
     const int count = read_sizes_from(item, "Dimensions", sizes, MAX_DECLARED_AXES);
-    dataset->axis_count = (int)min64(count, MAX_DATASET_AXES);
+    dataset->axis_count = (int)min64(count, MAX_FIELD_AXES);
     for (int d = 0; d < count; d++)
-        dataset->shape[min64(d, MAX_DATASET_AXES - 1)] =
-            sizes[d] * (d < MAX_DATASET_AXES ? 1 : dataset->shape[MAX_DATASET_AXES - 1]);
+        dataset->shape[min64(d, MAX_FIELD_AXES - 1)] =
+            sizes[d] * (d < MAX_FIELD_AXES ? 1 : dataset->shape[MAX_FIELD_AXES - 1]);
     return dataset;
 }
 
