@@ -37,6 +37,7 @@ static uint64_t hash_block(uint64_t hash, const stored_block *block)
     hash = hash_reals(hash_text(hash, form->axes), p->missing, (size_t)p->missing_count);
     hash = hash_numbers(hash_numbers(hash, block->start, MAX_DATASET_AXES), form->step,
                         MAX_DATASET_AXES);
+    hash = hash_number(hash, form->member);
     const node *dataset = block->dataset;
     if (form->sidecar)
         hash = hash_numbers(hash_numbers(hash, block->box.hi, 3),

@@ -2,6 +2,8 @@
 
 #include "base/ascii.h"
 
+#include <string.h>
+
 hid_t h5_native(hblock_type type)
 {
     const hid_t natives[] = {H5T_NATIVE_INT8,   H5T_NATIVE_UINT8,  H5T_NATIVE_INT16,
@@ -61,7 +63,7 @@ static bool classify_compound(hid_t type, h5_type *found)
 {
     const int count = H5Tget_nmembers(type);
     h5_type first = {0};
-    bool is_packed = true;
+    bool is_packed = true, is_mixed = false;
     for (int i = 0; i < count && count <= MAX_PARTS; i++) {
         const unsigned index = member_at(type, count, i);
         SCOPED_ID member_type = H5Tget_member_type(type, index);
@@ -69,9 +71,10 @@ static bool classify_compound(hid_t type, h5_type *found)
         if (!h5_classify(member_type, &member))
             return false;
         first = i == 0 ? member : first;
-        if (member.element.parts != 1 || member.element.is_half ||
-            member.element.type != first.element.type)
+        if (member.element.parts != 1 || member.element.is_half)
             return true;
+        is_mixed |= member.element.type != first.element.type;
+        first.element.is_narrowed |= member.element.is_narrowed;
         const size_t size = hblock_type_size(member.element.type);
         is_packed = is_packed && member.is_plain && member.is_swapped == first.is_swapped &&
                     H5Tget_member_offset(type, index) == (size_t)i * size &&
@@ -80,7 +83,8 @@ static bool classify_compound(hid_t type, h5_type *found)
     if (first.element.parts) {
         *found = first;
         found->element.parts = count;
-        found->is_plain = is_packed;
+        found->element.type = is_mixed ? HBLOCK_FLOAT64 : first.element.type;
+        found->is_plain = is_packed && !is_mixed;
     }
     return count >= 0;
 }
@@ -174,6 +178,27 @@ hid_t h5_memory_type(hid_t type, element_kind element)
         return half;
     h5_release(&half);
     return H5I_INVALID_HID;
+}
+
+hblock_status h5_name_members(hid_t id, arena *memory, node *dataset, hblock_error *error)
+{
+    const int count = dataset->element.parts;
+    SCOPED_ID type = count > 1 && dataset->axis_count > 1 ? H5Dget_type(id) : H5I_INVALID_HID;
+    if (type < 0 || H5Tget_class(type) != H5T_COMPOUND)
+        return HBLOCK_OK;
+    const char **names = ARENA_NEW(memory, const char *, (size_t)count);
+    bool has_all = names != NULL;
+    for (int i = 0; has_all && i < count; i++) {
+        char *name = H5Tget_member_name(type, member_at(type, count, i));
+        names[i] = name ? arena_copy(memory, name, strlen(name)) : NULL;
+        has_all = names[i] != NULL;
+        H5free_memory(name);
+    }
+    return has_all && node_attach(memory, dataset,
+                                  (hblock_attribute){MEMBERS_ATTRIBUTE, HBLOCK_TEXT, (size_t)count,
+                                                     .values = names})
+               ? HBLOCK_OK
+               : FAIL_MEMORY(error);
 }
 
 hblock_status h5_measure(hid_t dataset, node *measured, hblock_error *error)
