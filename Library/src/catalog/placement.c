@@ -75,6 +75,27 @@ bool place_or_warn(builder *b, stored_field *field, int axis, number_list list,
     return verdict == LIST_FITS;
 }
 
+number_list across_date_line(builder *b, const node *dataset, number_list list)
+{
+    const bool is_longitude =
+        word_in(word_of(cf_text(dataset, "units")), "degreeseast degreeeast degreese degreee") ||
+        word_in(word_of(cf_text(dataset, "standard_name")), "longitude gridlongitude") ||
+        word_in(word_of(dataset->name), "lon lons long longitude rlon");
+    axis_geometry axis;
+    if (!is_longitude || list.count < 3 || axis_of_list(list, true, &axis))
+        return list;
+    double *values = NEW(b, double, (size_t)list.count);
+    values[0] = list.values[0];
+    for (int64_t i = 1; i < list.count; i++)
+        values[i] = list.values[i] - 360 * round((list.values[i] - values[i - 1]) / 360);
+    const number_list unwrapped = {values, list.count, list.stored_as};
+    if (!axis_of_list(unwrapped, true, &axis) || fabs(values[list.count - 1] - values[0]) > 720)
+        return list;
+    add_note(b, "The longitudes in %s jump by 360 degrees, and are shown without the jump",
+             dataset->name);
+    return unwrapped;
+}
+
 void mark_latitudes(stored_field *field, int axis, const node *list)
 {
     axis_geometry *placed = &field->geometry.axes[axis];
@@ -130,12 +151,28 @@ static hblock_status place_by_user(builder *b, stored_field *field, int axis, co
                     may_curve(b) && !levels_of(field) ? "" : "1D ");
     number_list list;
     TRY(read_list(b, found, &list));
+    list = across_date_line(b, found, list);
     const list_verdict verdict = place_by_list(b, field, axis, list);
     if (verdict == LIST_FITS)
         mark_latitudes(field, axis, found);
     else
         set_problem(b, field, "%s", complaint(b, field, axis, list, path, verdict));
     return HBLOCK_OK;
+}
+
+void skip_layers(builder *b, stored_field *field, const int64_t layers[3])
+{
+    for (int a = 0; a < 3; a++) {
+        if (!layers[a] || field->skipped[a] || field->size[a] <= 2 * layers[a])
+            continue;
+        stored_block *block = NEW(b, stored_block, 1);
+        *block = *first_block(field);
+        block->box.lo[a] -= layers[a];
+        block->box.hi[a] -= layers[a];
+        field->components.items->blocks = list_blocks(b, block, 1);
+        field->skipped[a] = layers[a];
+        field->size[a] -= 2 * layers[a];
+    }
 }
 
 hblock_status finish_placement(builder *b, stored_field *field)

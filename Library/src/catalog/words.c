@@ -82,7 +82,9 @@ char axis_of_label(const char *label)
               "timestep frame frames iteration second seconds hour day month year"},
         {'i', "member members ens ensemble ensemblemember realization realisation expver"},
         {'c', "c nc ncomp comp component components channel channels vector vectordimension"}};
-    const word name = word_of(label);
+    char bare[sizeof(word)]; /* Without a unit, as in "X [m]". */
+    snprintf(bare, sizeof bare, "%.*s", (int)strcspn(label, "[("), label);
+    const word name = word_of(*bare ? bare : label);
     for (size_t i = 0; i < sizeof meanings / sizeof *meanings; i++)
         if (word_in(name, meanings[i].words))
             return meanings[i].letter;

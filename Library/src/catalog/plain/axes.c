@@ -4,7 +4,7 @@
 #include "catalog/attributes.h"
 #include "catalog/dialect.h"
 #include "catalog/plain/cf.h"
-#include "catalog/plain/plain_geometry.h"
+#include "catalog/plain/statements.h"
 #include "catalog/words.h"
 
 #include <math.h>
@@ -93,6 +93,20 @@ static void name_sides(const char *const labels[], int axis_count, char axes[])
     }
 }
 
+/* The faces x1f lie along the axis that the file states for the centres x1 or x1v. */
+static char axis_of_centres(builder *b, const node *faces)
+{
+    static const char *const endings[] = {"", "v", "c"};
+    const int stem = (int)strlen(faces->name) - 1;
+    for (size_t i = 0; stem > 0 && faces->name[stem] == 'f' && i < COUNT_OF(endings); i++) {
+        const node *centres =
+            node_child(faces->parent, text_of(b, "%.*s%s", stem, faces->name, endings[i]));
+        if (centres && centres->axis_count == 1 && cf_axis(centres))
+            return cf_axis(centres);
+    }
+    return '\0';
+}
+
 static void letters_from_file(builder *b, const node *dataset, char axes[])
 {
     const char *labels[MAX_DATASET_AXES];
@@ -109,6 +123,8 @@ static void letters_from_file(builder *b, const node *dataset, char axes[])
         axes[d] = axis_of_label(labels[d]);
         if (!axes[d] && scale)
             axes[d] = cf_axis(scale);
+        if (!axes[d] && scale)
+            axes[d] = axis_of_centres(b, scale);
         if (!axes[d] && scale)
             axes[d] = axis_of_label(labels[d] = scale->name);
         if (!axes[d] && title)
@@ -178,6 +194,14 @@ static bool ends_with_the_mesh(const builder *b, const node *dataset)
     return fits && !starts_with_it;
 }
 
+/* Arrays of positions say more than counts do. */
+static bool has_order_of_positions(builder *b, const node *dataset, const char *axes)
+{
+    char copy[MAX_AXES];
+    memcpy(copy, axes, sizeof copy);
+    return take_order_of_positions(b, dataset, copy);
+}
+
 /* Of more than three unnamed axes, the first may be time, and the first or the last components. */
 static void guess_extra_axes(builder *b, const node *dataset, const char *key, char axes[])
 {
@@ -189,6 +213,8 @@ static void guess_extra_axes(builder *b, const node *dataset, const char *key, c
     if (count_of(axes, "?") == 4 && dataset->shape[0] <= MAX_PARTS &&
         ends_with_the_mesh(b, dataset))
         axes[0] = 'c';
+    if (!has_order_of_positions(b, dataset, axes) && take_order_of_counts(b, dataset, axes))
+        return;
     if (count_of(axes, "xyz?") > 3 && axes[last] == UNKNOWN && !strchr(axes, 'c') &&
         (could_be_components(dataset->shape[last]) ||
          (dataset->shape[last] <= 9 && has_3d_sibling(dataset))))

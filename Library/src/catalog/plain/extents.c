@@ -5,7 +5,7 @@
 #include "catalog/words.h"
 
 /* For each quantity: names for all axes, then for x, y and z. */
-static const char *const spellings[QUANTITIES][4] = {
+static const char *const spellings[UPPER + 1][4] = {
     {"origin gridorigin lower lowerbounds lowercorner leftedge domainleftedge problo xyz0 x0y0z0",
      "x0 xmin xlo xlower xorigin originx xstart", "y0 ymin ylo ylower yorigin originy ystart",
      "z0 zmin zlo zlower zorigin originz zstart"},
@@ -18,7 +18,7 @@ static const char *const spellings[QUANTITIES][4] = {
 bool find_meaning(const char *name, meaning *found)
 {
     const word wanted = word_of(name);
-    for (found->what = ORIGIN; found->what < QUANTITIES; found->what++)
+    for (found->what = ORIGIN; found->what <= UPPER; found->what++)
         for (found->axis = ALL_AXES; found->axis < 3; found->axis++)
             if (word_in(wanted, spellings[found->what][found->axis + 1]))
                 return true;

@@ -13,6 +13,20 @@ bool holds_coordinates(const node *group)
             word_in(name, "grid mesh crd axes axis scales geometry domain header"));
 }
 
+static bool holds_field(const node *object)
+{
+    for (size_t i = 0; i < object->children.count; i++)
+        if (holds_field(object->children.items[i]))
+            return true;
+    return object->axis_count > 1 && node_values(object) > 9;
+}
+
+bool may_describe_siblings(const node *group)
+{
+    return group->kind == NODE_GROUP && !last_number(group->name, &(name_number){0}) &&
+           !holds_field(group);
+}
+
 static bool is_3d_coordinate(const node *dataset)
 {
     return dataset->axis_count == 3 && node_values(dataset) > 0 &&
@@ -44,12 +58,37 @@ static void add_lists(builder *b, const node *group, bool descend, node_list *fo
     }
 }
 
+static bool lists_positions(const node *dataset)
+{
+    return dataset->axis_count == 1 && dataset->shape[0] > 2 &&
+           axis_of_label(dataset->name) >= 'x' && !is_geometry_name(dataset->name);
+}
+
+/* Where no other has any, the lists of one subgroup with any name will do. */
+static void add_lists_of_siblings(builder *b, const node *group, node_list *found)
+{
+    for (size_t i = 0; i < found->count; i++)
+        if (lists_positions(found->items[i]))
+            return;
+    const size_t before = found->count;
+    for (size_t i = 0; i < group->children.count && found->count == before; i++) {
+        const node *child = group->children.items[i];
+        node_list lists = {0};
+        if (may_describe_siblings(child) && !strstr(word_of(child->name).text, "particle"))
+            add_lists(b, child, true, &lists);
+        for (size_t k = 0; k < lists.count; k++)
+            if (lists_positions(lists.items[k]))
+                *APPEND(b, *found) = lists.items[k];
+    }
+}
+
 node_list nearby_in(builder *b, const node *group)
 {
     node_list *found = table_find(&b->nearby, group->path);
     if (!found) {
         found = NEW(b, node_list, 1);
         add_lists(b, group, true, found);
+        add_lists_of_siblings(b, group, found);
         *slot_in(b, &b->nearby, group->path) = found;
     }
     return *found;

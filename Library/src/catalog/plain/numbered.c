@@ -1,5 +1,6 @@
 #include "catalog/plain/plain.h"
 
+#include "base/numbers.h"
 #include "catalog/attributes.h"
 #include "catalog/words.h"
 
@@ -55,9 +56,38 @@ static bool share_a_field(const node *a, const node *b)
     return false;
 }
 
+const node *time_of_same_name(const node *object)
+{
+    static const char *const groups[] = {"t", "time", "times"};
+    for (size_t i = 0; object->parent && i < COUNT_OF(groups); i++) {
+        const node *time = node_child(node_child(object->parent->parent, groups[i]), object->name);
+        if (time && time != object && time->kind == NODE_DATASET && node_values(time) == 1)
+            return time;
+    }
+    return NULL;
+}
+
+static bool is_time_with_unit(word stem)
+{
+    return strncmp(stem.text, "time", 4) == 0 &&
+           word_in(word_of(stem.text + 4), "s m h d w mo y yr");
+}
+
+bool time_in_name(builder *b, const node *object, double *time)
+{
+    name_number number;
+    if (!last_number(object->name, &number) ||
+        !is_time_with_unit(word_of(stem_of(b, object, number))) ||
+        !object->name[number.start + number.length])
+        return false;
+    *time = number.value;
+    return true;
+}
+
 static bool says_time(word stem)
 {
-    return word_in(stem,
+    return is_time_with_unit(stem) ||
+           word_in(stem,
                    "t n it ts time step timestep iter iteration cycle snap snapshot frame dump "
                    "out output checkpoint timepoint");
 }
@@ -66,6 +96,8 @@ static bool judge(const family *members, word stem)
 {
     const node *first = members->first;
     double times[2];
+    if (first->axis_count >= 2 && time_of_same_name(first))
+        return true;
     if (members->second && time_attribute(first, &times[0]) &&
         time_attribute(members->second, &times[1]))
         return times[0] != times[1] || says_time(stem);

@@ -1,9 +1,11 @@
 /* The fields of a file that follows no known convention. */
 #include "catalog/plain/plain.h"
 #include "catalog/attributes.h"
+#include "catalog/dialect.h"
+#include "catalog/placement.h"
 #include "catalog/plain/axes.h"
 #include "catalog/plain/cf.h"
-#include "catalog/plain/plain_geometry.h"
+#include "catalog/plain/statements.h"
 #include "catalog/staggering.h"
 #include "catalog/words.h"
 
@@ -87,7 +89,7 @@ static void pad_to_dimensions(builder *b, stored_field *field)
 /* NULL, after a note, if the dataset is no field. */
 static stored_field *describe(builder *b, const node *dataset, const char *key)
 {
-    if (dataset->stepped && dataset->stepped->is_value)
+    if ((dataset->stepped && dataset->stepped->is_value) || is_cell_matrix(dataset))
         return NULL;
     const char *reason = why_no_field(b, dataset);
     char axes[MAX_AXES];
@@ -100,8 +102,12 @@ static stored_field *describe(builder *b, const node *dataset, const char *key)
     if (reason || !find_axes(b, dataset, key, axes))
         return NULL;
     stored_field *field = new_field(b, without_marker(b, key));
-    const dataset_part taken = pick_extra_index(b, field, dataset, axes);
-    add_part(b, field, (stored_dataset){b->file, dataset}, &taken, axes, cf_packing(b, dataset));
+    dataset_part taken = pick_extra_index(b, field, dataset, axes);
+    int64_t halos[3] = {0};
+    find_halos(b, dataset, axes, &taken, halos);
+    add_part(b, field, (stored_dataset){b->file, dataset}, &taken, axes,
+             b->dialect->packing_of ? b->dialect->packing_of(b, dataset) : cf_packing(b, dataset));
+    skip_layers(b, field, halos);
     if (first_block(field)->form->packing.has_default_fill && !type_is_float(field->type) &&
         cf_finds_default_fill(b, dataset))
         allow_gaps(field);
@@ -153,7 +159,7 @@ void plain_describe(builder *b, const node *object, const char *key, const membe
     if (object->kind != NODE_GROUP) {
         stored_field *field = describe(b, object, key);
         if (field)
-            *APPEND(b, *found) = field;
+            add_members(b, field, found);
         return;
     }
     stored_field *by_axis[3] = {0};
@@ -163,7 +169,7 @@ void plain_describe(builder *b, const node *object, const char *key, const membe
             continue;
         const size_t before = found->count;
         plain_describe(b, child, text_of(b, "%s/%s", key, child->name), filter, found);
-        const int axis = child->kind == NODE_DATASET && found->count > before && *key
+        const int axis = child->kind == NODE_DATASET && found->count == before + 1 && *key
                              ? component_axis(found->items[before])
                              : -1;
         if (axis >= 0 && !by_axis[axis])

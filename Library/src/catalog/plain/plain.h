@@ -22,6 +22,9 @@ void plain_describe(builder *b, const node *object, const char *key, const membe
                     field_list *found);
 hblock_status plain_place(builder *b, field_list fields);
 
+/* Appends the field, or one for each member of its compound. */
+void add_members(builder *b, stored_field *field, field_list *found);
+
 /* Which numbered groups and datasets are time steps, and not levels, blocks or species. */
 
 typedef struct {
@@ -29,6 +32,10 @@ typedef struct {
     const char *label; /* What the name says beside that it is a step: "rho" of rho_0010, or "". */
 } step_name;
 
+/* Whether the name is a time with its unit, as in "Time: 5 y". */
+bool time_in_name(builder *b, const node *object, double *time);
+/* The dataset t/20 for the dataset rho/20, or NULL. */
+const node *time_of_same_name(const node *object);
 /* `families` starts zeroed, and remembers the verdicts for one file. */
 bool is_numbered_step(builder *b, table *families, const node *object, step_name *name);
 

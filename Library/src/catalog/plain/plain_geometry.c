@@ -5,6 +5,7 @@
 #include "catalog/dialect.h"
 #include "catalog/placement.h"
 #include "catalog/plain/cf.h"
+#include "catalog/plain/statements.h"
 #include "catalog/words.h"
 
 static void take_centering(stored_field *field, const node *holder)
@@ -39,56 +40,68 @@ static hblock_status take_holder(builder *b, stored_field *field, const node *ho
     return HBLOCK_OK;
 }
 
-static hblock_status place_by_attributes(builder *b, stored_field *field, const char *sources[3])
-{
-    extents found = {0};
-    for (const node *holder = first_block(field)->dataset; holder; holder = holder->parent)
-        TRY(take_holder(b, field, holder, &found));
-    const centering_kind centering =
-        field->centering ? field->centering : (centering_kind)b->settings->centering;
-    for (int a = 0; a < 3; a++) {
-        const int64_t intervals = field->size[a] - (centering != CENTERING_CELLS);
-        if (found.known[UPPER][a] && found.known[ORIGIN][a] && intervals > 0)
-            learn(&found, (meaning){SPACING, a}, found.source[UPPER][a],
-                  (found.value[UPPER][a] - found.value[ORIGIN][a]) / (double)intervals);
-        const char *origin = found.source[ORIGIN][a], *spacing = found.source[SPACING][a];
-        if (origin || spacing)
-            sources[a] = text_of(b, "%s and %s", origin ? origin : "an origin of 0",
-                                 spacing ? spacing : "a spacing of 1");
-        field->geometry.axes[a] =
-            (axis_geometry){.origin = found.value[ORIGIN][a],
-                            .spacing = found.known[SPACING][a] ? found.value[SPACING][a] : 1,
-                            .is_stated = found.known[ORIGIN][a] || found.known[SPACING][a]};
-    }
-    return HBLOCK_OK;
-}
-
 static const node *scale_of(const stored_field *field, int axis)
 {
     const node *scale = dimension_of(field, axis);
     return scale && !cf_is_bare_dimension(scale) ? scale : NULL;
 }
 
-static const node *list_for(builder *b, const stored_field *field, int axis, int extra)
+/* A list may have a halo that the field lacks. */
+static const node *list_for(builder *b, const stored_field *field, int axis, int extra,
+                            const int64_t halos[3])
 {
     const node *dataset = first_block(field)->dataset;
-    const int64_t length = field->size[axis] + extra, skipped = field->skipped[axis];
-    const node *list = nearby_list(b, dataset, axis_letter(axis), length + 2 * skipped);
-    return list || !skipped ? list : nearby_list(b, dataset, axis_letter(axis), length);
+    const int64_t length = field->size[axis] + extra, halo = halos[axis];
+    const node *list = nearby_list(b, dataset, axis_letter(axis), length + 2 * halo);
+    return list || !halo ? list : nearby_list(b, dataset, axis_letter(axis), length);
+}
+
+/* A dataset x of two numbers gives the ends of a longer axis. */
+static hblock_status take_ends(builder *b, const stored_field *field, int axis, extents *found)
+{
+    const node *ends = nearby_list(b, first_block(field)->dataset, axis_letter(axis), 2);
+    number_list list = {0};
+    if (ends && ends->axis_count == 1 && !node_attribute(ends, "CLASS") && field->size[axis] > 2 &&
+        !found->known[SPACING][axis] && !found->known[ORIGIN][axis])
+        TRY(read_list(b, ends, &list));
+    for (int end = 0; ends && list.count == 2 && list.values[0] < list.values[1] && end < 2; end++)
+        learn(found, (meaning){end ? UPPER : ORIGIN, axis}, ends->name, list.values[end]);
+    return HBLOCK_OK;
+}
+
+static hblock_status place_by_attributes(builder *b, stored_field *field, int64_t halos[3],
+                                         const char *sources[3])
+{
+    const stored_block *first = first_block(field);
+    const stated_mesh stated = mesh_stated_for(b, first->dataset, first->form->axes);
+    extents found = {0};
+    for (const node *holder = first->dataset; holder; holder = holder->parent)
+        TRY(take_holder(b, field, holder, &found));
+    bool has_lists = false;
+    for (int a = 0; a < 3; a++) {
+        const double *below = stated.found.value[HALO_BELOW];
+        halos[a] = field->skipped[a] || below[a] != stated.found.value[HALO_ABOVE][a]
+                       ? field->skipped[a]
+                       : (int64_t)below[a];
+        has_lists |= scale_of(field, a) || list_for(b, field, a, 0, halos);
+        TRY(take_ends(b, field, a, &found));
+    }
+    place_by_extents(b, field, &stated, &found, has_lists, sources);
+    return HBLOCK_OK;
 }
 
 /*
  * Lists that are one longer than the field give the faces of cells. It takes two of them, since one
  * could be chance. No axis may have a list of centres only, for then the field is staggered.
  */
-static bool lists_give_faces(builder *b, const stored_field *field)
+static bool lists_give_faces(builder *b, const stored_field *field, const int64_t halos[3])
 {
     int axes_with_faces = 0;
     for (int a = 0; a < 3; a++) {
         if (field->lacks_axis[a])
             continue;
-        const bool has_faces = list_for(b, field, a, 1) != NULL;
-        if (scale_of(field, a) || (!has_faces && list_for(b, field, a, 0)))
+        const bool has_faces = list_for(b, field, a, 1, halos) != NULL;
+        if (scale_of(field, a) || (!has_faces && list_for(b, field, a, 0, halos)))
             return false;
         axes_with_faces += has_faces;
     }
@@ -97,7 +110,7 @@ static bool lists_give_faces(builder *b, const stored_field *field)
 
 /* Gives `source` the name of the list that places the axis, if one does. */
 static hblock_status place_axis(builder *b, stored_field *field, int axis, bool has_faces,
-                                const char **source)
+                                const int64_t halos[3], const char **source)
 {
     const node *scale = scale_of(field, axis);
     number_list list = {0};
@@ -106,11 +119,16 @@ static hblock_status place_axis(builder *b, stored_field *field, int axis, bool 
         TRY(cf_read_faces(b, scale, &list));
     if (!scale && b->dialect->coordinates_of)
         scale = b->dialect->coordinates_of(b, field, axis);
-    const node *found = scale ? scale : list_for(b, field, axis, has_faces);
+    const node *found = scale ? scale : list_for(b, field, axis, has_faces, halos);
     if (found && list.count == 0)
         TRY(read_nearby_list(b, found, &list));
     if (!found || list.count == 0)
         return HBLOCK_OK;
+    if (!field->skipped[axis] && list.count - has_faces == field->size[axis] + 2 * halos[axis]) {
+        list.values += halos[axis];
+        list.count -= 2 * halos[axis];
+    }
+    list = across_date_line(b, found, list);
     if (axis == 2)
         list = cf_vertical(b, found, list);
     if (place_or_warn(b, field, axis, list, found->path)) {
@@ -162,11 +180,12 @@ hblock_status place_plain(builder *b, stored_field *field)
     if (field->centering == CENTERING_AUTO && b->dialect->centering_of)
         field->centering = b->dialect->centering_of(b->file->root, first_block(field)->dataset);
     const char *by_attributes[3] = {0}, *by_lists[3] = {0}, *sources[3];
-    TRY(place_by_attributes(b, field, by_attributes));
-    const bool has_faces = lists_give_faces(b, field);
+    int64_t halos[3];
+    TRY(place_by_attributes(b, field, halos, by_attributes));
+    const bool has_faces = lists_give_faces(b, field, halos);
     for (int a = 0; a < 3; a++)
         if (!field->lacks_axis[a])
-            TRY(place_axis(b, field, a, has_faces, &by_lists[a]));
+            TRY(place_axis(b, field, a, has_faces, halos, &by_lists[a]));
     if (b->dialect->is_tile && b->dialect->is_tile(b->file->root))
         TRY(b->dialect->place_tile(b, field));
     if (may_curve(b))

@@ -9,7 +9,20 @@ hblock_status place_plain(builder *b, stored_field *field);
 
 /* Origins, spacings and upper corners, under the many names that files give them. */
 
-typedef enum { ORIGIN, SPACING, UPPER, QUANTITIES } quantity;
+typedef enum {
+    ORIGIN,
+    SPACING,
+    UPPER,
+    /* Only statements.h knows the rest. */
+    LENGTH,
+    UPPER_LEFT, /* The outer corner of an image whose rows go down. */
+    COUNT,
+    INNER_SIZE, /* A count that may be in any order, and so serves only to confirm a halo. */
+    HALO_BELOW,
+    HALO_ABOVE,
+    CELL_MATRIX,
+    QUANTITIES
+} quantity;
 
 #define ALL_AXES (-1)
 
@@ -65,6 +78,8 @@ hblock_status read_nearby_list(builder *b, const node *dataset, number_list *lis
 
 /* Whether it is a group with a name such as "coords" or "grid". */
 bool holds_coordinates(const node *group);
+/* Whether it is a group that holds no field, and is not one of several, as probe_1 is. */
+bool may_describe_siblings(const node *group);
 
 /* Coordinates that are named r, theta and phi. */
 

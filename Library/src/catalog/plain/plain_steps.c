@@ -81,8 +81,10 @@ static hblock_status find_time(builder *b, const node *top, field_list fields, s
 {
     if (!moment->has_time)
         TRY(find_time_at(b, top, moment));
+    TRY(take_time_from(b, time_of_same_name(top), moment));
     if (!moment->has_time)
-        moment->has_time = time_attribute(node_child_any_case(top, "header"), &moment->time);
+        moment->has_time = time_attribute(node_child_any_case(top, "header"), &moment->time) ||
+                           time_in_name(b, top, &moment->time);
     for (size_t i = 0; i < fields.count; i++)
         for (const node *holder = first_block(fields.items[i])->dataset;
              !moment->has_time && holder != top; holder = holder->parent)

@@ -29,8 +29,16 @@ static bool have_one_shape(const node *a, const node *b)
 
 static void add_candidate(builder *b, const node *group, candidate_list *found)
 {
-    const node *x = node_child_any_case(group, "x"), *y = node_child_any_case(group, "y"),
-               *z = node_child_any_case(group, "z");
+    static const char *const names[][3] = {{"x", "y", "z"},
+                                           {"x0_B0", "x1_B0", "x2_B0"},
+                                           {"x_coord", "y_coord", "z_coord"},
+                                           {"CoordinateX", "CoordinateY", "CoordinateZ"}};
+    size_t set = 0;
+    while (set + 1 < COUNT_OF(names) && !node_child_any_case(group, names[set][0]))
+        set++;
+    const node *x = node_child_any_case(group, names[set][0]),
+               *y = node_child_any_case(group, names[set][1]),
+               *z = node_child_any_case(group, names[set][2]);
     if (!x || x->axis_count > 3 || why_no_field(b, x) || !have_one_shape(x, x) ||
         !have_one_shape(x, y) || (x->axis_count == 3 && !have_one_shape(x, z)) ||
         (x->stepped && x->stepped->has_gaps))
