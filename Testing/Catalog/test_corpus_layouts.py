@@ -1,11 +1,29 @@
 """Public files of other codes, opened with no setting, against the figures in their manifest."""
-from harness import Case, main
-from layouts import check_entry
+import numpy as np
+
+from cases import corpus
+from harness import Case, Whole, main, read
+from layouts import between, check_entry, entry_named
 
 
 class Layouts(Case):
     def test_a_pyramid_of_images(self):
         check_entry(self, "bdv", "0/cells")
+
+    def test_geometry_that_plain_files_state(self):
+        for name in "asagi", "gkeyll_bp", "osiris":
+            with self.subTest(name):
+                check_entry(self, name)
+
+    def test_a_radar_composite(self):
+        """The manifest's bounds include a rim of missing values, which check_entry leaves out."""
+        entry = entry_named("odim")
+        whole = Whole(read(corpus("codes/" + entry["open"][0])))
+        values, wanted = whole.cells["data"][0].astype("f8"), entry["expect"]
+        self.close([between(axis, 0)[[0, -1]] for axis in whole.axes[:2]],
+                   np.reshape(wanted["bounds"][:4], (2, 2)))
+        self.close([np.nansum(values, axis) @ np.linspace(0, 1, 700) for axis in (0, 1)],
+                   wanted["moments"][:2], 1e-6)
 
 
 main()

@@ -14,6 +14,7 @@ typedef struct {
     int64_t components;          /* How many entries of a c axis are used. */
     int64_t
         step[MAX_DATASET_AXES]; /* Between the dataset's indices of neighbouring samples; 0 is 1. */
+    int member; /* The one member of a compound that is read, counted from 1; or 0 for all. */
 } block_form;
 
 /* A dataset, or a part of one, that holds a box of a field's samples. */

@@ -27,6 +27,8 @@ typedef struct dialect {
     /* The attribute of the root that gives the mesh's size, or a divisor of it, x first. */
     const char *size_attribute;
     centering_kind (*centering_of)(const node *root, const node *dataset);
+    /* How its values are scaled and masked, in place of CF's attributes. */
+    packing (*packing_of)(builder *b, const node *dataset);
     /* Adds what `holder`, the field's dataset or a group above it, says of origin and spacing. */
     hblock_status (*learn_extents)(builder *b, stored_field *field, const node *holder,
                                    struct extents *found);

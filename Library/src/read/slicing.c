@@ -50,7 +50,9 @@ static hyperslab hyperslab_of(const sampling *samples, const stored_block *from,
         part.lo[d] = axis->step > 0 ? box.lo[a] : axis->count - box.hi[a];
         part.hi[d] = part.lo[d] + box.hi[a] - box.lo[a];
     }
-    part.hi[dataset->axis_count] = dataset->element.parts;
+    const int member = from->form->member;
+    part.lo[dataset->axis_count] = member ? member - 1 : 0;
+    part.hi[dataset->axis_count] = member ? member : dataset->element.parts;
     return part;
 }
 

@@ -12,6 +12,8 @@
 #define MAX_ATTRIBUTE_VALUES (1 << 20)
 /* netCDF-4 puts this in the NAME of a dimension that has no variable. */
 #define BARE_DIMENSION_MARK "but not a netCDF variable"
+/* The scan lists the names of a compound's members in this. */
+#define MEMBERS_ATTRIBUTE "_HaloBlockMembers"
 
 typedef struct {
     hblock_type type;

@@ -25,6 +25,11 @@
     X(emd)          \
     X(fides)        \
     X(minc)         \
+    X(neon)         \
+    X(oceananigans) \
+    X(odim)         \
+    X(osiris)       \
+    X(pflotran)     \
     X(psc)
 
 #define DECLARE(name) extern const dialect name##_dialect;

@@ -8,7 +8,7 @@
 
 static void disconnect(bp_file *self)
 {
-    if (self->in_step)
+    if (self->in_step && !self->late_step)
         adios2_end_step(self->engine);
     if (self->engine)
         adios2_close(self->engine);
@@ -41,6 +41,19 @@ static hblock_status connect(bp_file *self, int64_t first_step, hblock_error *er
     return HBLOCK_OK;
 }
 
+/* Gkeyll numbers the steps through all its BP3 files. ADIOS2 then shows an empty step. */
+static bool hides_its_step(const bp_file *self)
+{
+    adios2_variable **variables = NULL;
+    size_t count = 0, steps = 0;
+    bool is_empty = self->version == 3 && !adios2_steps(&steps, self->engine) && steps == 1 &&
+                    !adios2_inquire_all_variables(&variables, &count, self->io);
+    for (size_t i = 0; is_empty && i < count; i++)
+        is_empty = !variables[i];
+    free(variables);
+    return is_empty && count > 0;
+}
+
 hblock_status bp_seek(bp_file *self, int64_t step, adios2_step_status *outcome, hblock_error *error)
 {
     *outcome = adios2_step_status_ok;
@@ -48,6 +61,8 @@ hblock_status bp_seek(bp_file *self, int64_t step, adios2_step_status *outcome, 
         disconnect(self);
         TRY(connect(self, step, error));
     }
+    if (self->late_step && step > 0)
+        *outcome = adios2_step_status_end_of_stream;
     while (self->step < step && *outcome == adios2_step_status_ok) {
         const bool has_ended = !self->in_step || !adios2_end_step(self->engine);
         self->in_step = false;
@@ -57,6 +72,17 @@ hblock_status bp_seek(bp_file *self, int64_t step, adios2_step_status *outcome, 
             return BP_FAIL(error, "reach a step");
         self->in_step = *outcome == adios2_step_status_ok;
         self->step += self->in_step;
+        if (self->in_step && self->step == 0 && hides_its_step(self)) {
+            const size_t late_step = bp3_first_step(self->base.path);
+            if (late_step == 0)
+                continue;
+            disconnect(self);
+            TRY(connect(self, 0, error));
+            self->step = 0;
+            self->in_step = true;
+            self->late_step = late_step;
+            return bp_seek(self, step, outcome, error);
+        }
     }
     return HBLOCK_OK;
 }
@@ -102,7 +128,7 @@ adios2_varinfo *bp_blocks(const bp_file *self, adios2_variable *variable)
     size_t step;
     return adios2_current_step(&step, self->engine)
                ? NULL
-               : adios2_inquire_blockinfo(self->engine, variable, step);
+               : adios2_inquire_blockinfo(self->engine, variable, step + self->late_step);
 }
 
 void bp_free_blocks(adios2_varinfo **blocks)

@@ -15,6 +15,8 @@ typedef struct {
     adios2_io *io;
     adios2_engine *engine;
     int64_t step; /* The one that has begun, or one less than the next. */
+    size_t
+        late_step; /* If not 0, the number of its one step, which is read without beginning it. */
     bool in_step;
 } bp_file;
 

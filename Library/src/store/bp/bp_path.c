@@ -83,6 +83,25 @@ static bool read_flags(const char *path, unsigned char flags[4])
            flags[3] >= 1 && flags[3] <= 3;
 }
 
+/* The footer leads to the index of writers. Its first entry has the step, counted from 1, after two
+ * texts. */
+size_t bp3_first_step(const char *path)
+{
+    static const int before_text[] = {18, 5};
+    int64_t at;
+    uint16_t length;
+    uint32_t step;
+    if (!read_bytes(path, "", size_of(path, "") - FOOTER_BYTES, &at, sizeof at) ||
+        at > INT64_MAX / 2)
+        return 0;
+    for (size_t i = 0; i < COUNT_OF(before_text); i++) {
+        if (!read_bytes(path, "", at + before_text[i], &length, sizeof length))
+            return 0;
+        at += before_text[i] + (int64_t)sizeof length + length;
+    }
+    return read_bytes(path, "", at, &step, sizeof step) && step > 0 ? step - 1 : 0;
+}
+
 static file_name data_file(const char *path, int version, int number)
 {
     const char *slash = strrchr(path, '/');

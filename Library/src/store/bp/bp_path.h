@@ -22,5 +22,7 @@ int64_t bp_data_bytes(const char *path, int version);
 int64_t bp_metadata_bytes(const char *path, int version);
 /* Changes when a folder's writer adds a step or ends. 0 before the first step. */
 uint64_t bp_stamp(const char *path);
+/* The number of a BP3 file's first step, which ADIOS2 does not tell; or 0. */
+size_t bp3_first_step(const char *path);
 
 #endif

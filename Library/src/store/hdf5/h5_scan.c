@@ -112,6 +112,7 @@ static hblock_status scan_dataset(scan *s, hid_t id, unsigned long file_number, 
     TRY(h5_measure(id, dataset, s->error));
     if (has_impossible_size(id, dataset))
         return mark_unreadable(s, dataset, "its type is damaged: no number has so many bytes");
+    TRY(h5_name_members(id, s->memory, dataset, s->error));
     if (address != HADDR_UNDEF)
         TRY(note_address(s, id, address, file_number, dataset));
     dataset->has_gaps = h5_integers_have_gaps(id, dataset);
