@@ -16,11 +16,12 @@
 static calendar calendar_named(const char *text)
 {
     static const char *const names[] = {[CALENDAR_STANDARD] = "standard gregorian",
-                                        [CALENDAR_GREGORIAN] = "prolepticgregorian utc tai",
+                                        [CALENDAR_GREGORIAN] =
+                                            "prolepticgregorian gregorianproleptic utc tai",
                                         [CALENDAR_JULIAN] = "julian",
-                                        [CALENDAR_365] = "noleap 365day 365days",
-                                        [CALENDAR_366] = "allleap 366day 366days",
-                                        [CALENDAR_360] = "360day 360days thirtydaymonths"};
+                                        [CALENDAR_365] = "noleap 365day 365days 365d",
+                                        [CALENDAR_366] = "allleap 366day 366days 366d",
+                                        [CALENDAR_360] = "360day 360days 360d thirtydaymonths"};
     for (size_t kind = CALENDAR_STANDARD; text && *text && kind < COUNT_OF(names); kind++)
         if (word_in(word_of(text), names[kind]))
             return (calendar)kind;
@@ -84,13 +85,19 @@ static bool take_after(const char **text, char mark, int64_t *number)
     return true;
 }
 
-/* As in "6:30:15.5". */
+/* As in "6:30:15.5", or without colons as in "0630" and "063015". */
 static double take_clock(const char **text)
 {
     int64_t hours = 0, minutes = 0, seconds = 0;
     double fraction = 0;
-    if (take_after(text, '\0', &hours) && take_after(text, ':', &minutes) &&
-        take_after(text, ':', &seconds) && **text == '.')
+    const size_t digits = strspn(*text, "0123456789");
+    if (take_after(text, '\0', &hours) && digits > 2) {
+        const int64_t packed = digits > 4 ? hours : 100 * hours;
+        hours = packed / 10000, minutes = packed / 100 % 100, seconds = packed % 100;
+    } else if (digits && take_after(text, ':', &minutes)) {
+        take_after(text, ':', &seconds);
+    }
+    if (digits && **text == '.')
         for (int place = 1; *++*text >= '0' && **text <= '9'; place++)
             fraction += (**text - '0') / pow(10, place);
     return (double)(3600 * hours + 60 * minutes + seconds) + fraction;
@@ -105,9 +112,7 @@ static bool take_zone(const char *text, double *seconds)
                 : ascii_lower(*text) == 'z';
     const double sign = *text == '-' ? -1 : 1;
     text += *text == '-' || *text == '+';
-    const bool is_packed = strspn(text, "0123456789") > 2;
-    const double clock = take_clock(&text), packed = clock / 3600;
-    *seconds = sign * (is_packed ? 3600 * floor(packed / 100) + 60 * fmod(packed, 100) : clock);
+    *seconds = sign * take_clock(&text);
     return text[strspn(text, " ")] == '\0';
 }
 
@@ -116,14 +121,21 @@ static bool take_epoch(const char *text, time_units *units)
     const bool is_negative = *text == '-';
     text += is_negative;
     int64_t year, month = 1, day = 1;
+    const size_t digits = strspn(text, "0123456789");
     if (!take_after(&text, '\0', &year))
         return false;
-    if (take_after(&text, '-', &month))
-        take_after(&text, '-', &day);
+    const char mark = *text == '/' ? '/' : '-';
+    if (take_after(&text, mark, &month)) {
+        take_after(&text, mark, &day);
+    } else if (digits > 4) { /* As in 200001 and 20000102. */
+        const int64_t packed = digits > 6 ? year : 100 * year + 1;
+        year = packed / 10000, month = packed / 100 % 100, day = packed % 100;
+    }
     text += strspn(text, " T_");
     const double clock = take_clock(&text);
     double zone;
-    if (month < 1 || month > 12 || day < 1 || day > 31 || !take_zone(text, &zone))
+    if (month < 1 || month > 12 || day < 1 || day > 31 || clock > DAY_SECONDS ||
+        !take_zone(text, &zone))
         return false;
     if (is_negative) /* Two of the calendars have no year 0. */
         year = (units->calendar == CALENDAR_STANDARD || units->calendar == CALENDAR_JULIAN) - year;
