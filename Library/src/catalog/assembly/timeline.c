@@ -234,6 +234,26 @@ static void take_out_lasting(builder *b, file_list *files, file_list *lasting)
     files->count = kept;
 }
 
+/* NEMO's mesh_mask has one record, whose time has no units and means nothing beside dates. */
+static void take_out_grids(builder *b, file_list *files, file_list *lasting)
+{
+    if (!b->catalog->units || !b->catalog->units->has_epoch)
+        return;
+    size_t kept = 0;
+    for (size_t f = 0; f < files->count; f++) {
+        const step_list file = files->items[f];
+        const step *only = file.items;
+        size_t auxiliary = 0;
+        for (size_t i = 0; i < only->fields.count; i++)
+            auxiliary += only->fields.items[i].stored->is_auxiliary;
+        if (file.count == 1 && !only->units && 2 * auxiliary > only->fields.count)
+            *APPEND(b, *lasting) = file;
+        else
+            files->items[kept++] = file;
+    }
+    files->count = kept;
+}
+
 void settle_times(builder *b, file_list *files, file_list *lasting)
 {
     for (step_list *file = files->items; file < files->items + files->count; file++)
@@ -242,6 +262,7 @@ void settle_times(builder *b, file_list *files, file_list *lasting)
                 qsort(file->items, file->count, sizeof(step), by_number);
     qsort(files->items, files->count, sizeof *files->items, by_file_name);
     unify_units(b, *files);
+    take_out_grids(b, files, lasting);
     if (!all_have_times(*files))
         take_out_lasting(b, files, lasting);
 
