@@ -40,7 +40,7 @@ static bool match_by_dimensions(const stored_field *field, const node *dataset, 
             }
         const bool is_space = letter >= 'x' && !field->lacks_axis[letter - 'x'];
         /* A tile does not show on which side of its cells a staggered array starts. */
-        const int64_t leeway = !is_shared && !field->tile.set_size;
+        const int64_t leeway = !is_shared && (!field->tile.set_size || letter == 'z');
         if (is_space && (is_shared || leeway) &&
             llabs(excess_of(field, letter, dataset->shape[d])) <= leeway)
             axes[d] = letter;
@@ -115,6 +115,44 @@ bool holds_longitudes(const node *dataset)
            strstr(name.text, "lon") || starts_alike(name.text, "glam", 4);
 }
 
+static hblock_status is_list_in(builder *b, stored_dataset from, int along, bool *is_list)
+{
+    hblock_attribute line;
+    TRY(read_separable(b, from, along, &line));
+    const number_list list = numbers_of(b, &line);
+    bool rises = true, falls = true;
+    for (int64_t i = 1; i < list.count; i++) {
+        rises &= list.values[i] > list.values[i - 1];
+        falls &= list.values[i] < list.values[i - 1];
+    }
+    *is_list = list.count > 0 && (rises || falls);
+    return HBLOCK_OK;
+}
+
+hblock_status read_as_list(builder *b, const stored_field *field, const node *dataset, int along,
+                           number_list *list)
+{
+    TRY(read_list_along(b, dataset, along, list));
+    if (!field->tile.set_size || !list->count || dataset->axis_count < 2)
+        return HBLOCK_OK;
+    const char *key = text_of(b, "list %d %s", along, dataset->path);
+    bool *is_list = table_find(&b->terms, key);
+    if (!is_list) {
+        *slot_in(b, &b->terms, key) = is_list = NEW(b, bool, 1);
+        *is_list = true;
+        for (size_t i = 0; *is_list && i < b->run_files.count; i++) {
+            const scanned_file *other = &b->run_files.items[i];
+            const node *same = node_find(other->root, dataset->path);
+            if (same && !why_no_field(b, same) && same->axis_count == dataset->axis_count &&
+                same->element.parts == 1 && same->shape[along] <= MAX_LIST_LENGTH)
+                TRY(is_list_in(b, (stored_dataset){other, same}, along, is_list));
+        }
+    }
+    if (!*is_list)
+        *list = (number_list){0};
+    return HBLOCK_OK;
+}
+
 /* Many fields share a term, so this is found once. */
 typedef struct {
     stored_field *values;
@@ -181,7 +219,7 @@ void straighten(builder *b, stored_field *field, int axis)
         return;
     curve *bent = changed_curve(b, field);
     for (int t = axis; t < (axis == 2 ? TERM_COUNT : axis + 1); t++)
-        bent->terms[t].values = NULL;
+        bent->terms[t] = (curve_term){0};
     bent->height = axis == 2 ? HEIGHT_AS_STORED : bent->height;
     bent->has_longitudes &= axis != 0;
     bent->goes_round &= axis != 0;

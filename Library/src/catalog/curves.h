@@ -2,13 +2,17 @@
 #ifndef HBLOCK_CATALOG_CURVES_H
 #define HBLOCK_CATALOG_CURVES_H
 
-#include "catalog/builder.h"
+#include "catalog/lists.h"
 
 /* A copy of the field's curve, or a new one. The caller changes it, and gives it to the field. */
 curve *changed_curve(builder *b, const stored_field *field);
 /* The letters for the axes of an array that gives the field's positions. False if it does not fit.
  */
 bool match_term_axes(const stored_field *field, const node *dataset, char axes[MAX_AXES]);
+/* As read_list_along. A tile gets the list only if all tiles have one, since a grid may be straight
+ * in the south and curved in the north. */
+hblock_status read_as_list(builder *b, const stored_field *field, const node *dataset, int along,
+                           number_list *list);
 /* Makes the dataset a term. `axes` has fitted. */
 hblock_status take_term(builder *b, const stored_field *field, stored_dataset from,
                         const char *axes, packing packed, curve *bent, int term);

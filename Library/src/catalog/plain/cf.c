@@ -18,15 +18,6 @@ bool cf_is_bare_dimension(const node *dataset)
     return strstr(cf_text(dataset, "NAME"), BARE_DIMENSION_MARK) != NULL;
 }
 
-bool cf_is_bounds(const node *dataset)
-{
-    const char *bounds = dataset->scales ? cf_text(dataset->scales[0], "bounds") : "";
-    const char *suffix = strrchr(dataset->name, '_');
-    return dataset->axis_count == 2 && dataset->shape[1] == 2 &&
-           (strcmp(bounds, dataset->name) == 0 ||
-            (suffix && word_in(word_of(suffix), "bnds bounds")));
-}
-
 char cf_axis(const node *scale)
 {
     const word axis =
@@ -48,6 +39,13 @@ char cf_axis(const node *scale)
     return axis_of_label(standard);
 }
 
+bool cf_is_timed(const node *dataset)
+{
+    const node *scale = dataset->scales ? dataset->scales[0] : NULL;
+    return scale && (cf_axis(scale) == 't' || axis_of_label(scale->name) == 't' ||
+                     strstr(word_of(scale->name).text, "time"));
+}
+
 bool cf_is_variable(const builder *b, const node *dataset)
 {
     return dataset->scales && (strcmp(b->file->driver->name, NETCDF3_NAME) == 0 ||
@@ -67,9 +65,10 @@ const node *cf_next_named(builder *b, const node *user, const char **names)
     return found && found->kind == NODE_DATASET ? found : NULL;
 }
 
-/* What only a look at all variables of a file can tell. Each table's key is a path. */
+/* What only a look at all variables of a file can tell. The key is a path, or for `positions` a
+ * name. */
 typedef struct cf_survey {
-    table auxiliary, times, lengths;
+    table auxiliary, bounds, positions, times, lengths;
 } cf_survey;
 
 static int64_t length_along(const node *dataset, const node *scale)
@@ -85,21 +84,42 @@ static int time_rank(const node *variable)
 {
     const char *standard = cf_text(variable, "standard_name");
     if (is_alike(standard, "time") || is_alike(cf_text(variable, "axis"), "t"))
-        return 3;
+        return *cf_text(variable, "units") ? 4 : 3;
     if (word_in(word_of(variable->name), "time times xtime oceantime scrumtime timecounter tarray"))
         return 2;
     return !*standard && strstr(cf_text(variable, "units"), " since ") ? 1 : 0;
 }
 
+static void survey_named(builder *b, cf_survey *survey, const node *dataset)
+{
+    static const struct {
+        const char *attribute;
+        bool names_bounds, may_name_results; /* Such as the sea's surface, which has times. */
+    } naming[] = {{"coordinates", false, false},   {"grid_mapping", false, false},
+                  {"cell_measures", false, false}, {"formula_terms", false, true},
+                  {"bounds", true, false},         {"climatology", true, false}};
+    for (size_t i = 0; i < COUNT_OF(naming); i++)
+        for (const char *names = cf_text(dataset, naming[i].attribute); *names;) {
+            const node *named = cf_next_named(b, dataset, &names);
+            if (named && !(naming[i].may_name_results && cf_is_timed(named)))
+                *slot_in(b, &survey->auxiliary, named->path) = survey;
+            if (named && naming[i].names_bounds && named->axis_count == dataset->axis_count + 1)
+                *slot_in(b, &survey->bounds, named->path) = survey;
+        }
+}
+
+static bool is_named_as_position(const node *dataset)
+{
+    return word_in(word_of(dataset->name), "lon lat longitude latitude navlon navlat");
+}
+
 static void survey_dataset(builder *b, cf_survey *survey, const node *dataset)
 {
-    static const char *const naming[] = {"coordinates", "bounds", "climatology", "grid_mapping"};
-    for (size_t i = 0; i < COUNT_OF(naming); i++)
-        for (const char *names = cf_text(dataset, naming[i]); *names;) {
-            const node *named = cf_next_named(b, dataset, &names);
-            if (named)
-                *slot_in(b, &survey->auxiliary, named->path) = survey;
-        }
+    survey_named(b, survey, dataset);
+    if (is_named_as_position(dataset)) {
+        void **only = slot_in(b, &survey->positions, dataset->name);
+        *only = *only ? (void *)survey : (void *)dataset;
+    }
     for (int d = 0; dataset->scales && d < dataset->axis_count && d < MAX_DATASET_AXES; d++) {
         const node **longest = dataset->scales[d] ? (const node **)slot_in(b, &survey->lengths,
                                                                            dataset->scales[d]->path)
@@ -138,15 +158,60 @@ static const cf_survey *survey_of(builder *b)
     return b->cf_survey;
 }
 
-bool cf_is_auxiliary(builder *b, const node *dataset)
+static bool is_named_as_bounds(const node *dataset)
 {
     const char *suffix = strrchr(dataset->name, '_');
+    return suffix && word_in(word_of(suffix), "bnds bounds vertices");
+}
+
+bool cf_is_table(builder *b, const node *dataset)
+{
+    const int last = dataset->axis_count - 1;
+    const node *scale = dataset->scales ? dataset->scales[last] : NULL;
+    return table_find(&survey_of(b)->bounds, dataset->path) ||
+           (is_named_as_bounds(dataset) && (last == 1 || (last == 2 && scale)) &&
+            dataset->shape[last] == 2 * last) ||
+           (scale && strcmp(scale->name, "DATE-TIME") == 0); /* As in the I/O API's TFLAG. */
+}
+
+bool cf_is_auxiliary(builder *b, const node *dataset)
+{
+    if (strcmp(cf_text(b->file->root, "variable_id"), dataset->name) == 0)
+        return false; /* CMIP has files of areas and thicknesses too. */
     const char letter = cf_axis(dataset);
-    const bool is_position = word_in(word_of(dataset->name), "x y lon lat navlon navlat") ||
+    const bool is_position = word_in(word_of(dataset->name), "x y") ||
                              ((letter == 'x' || letter == 'y') && *cf_text(dataset, "units"));
-    return table_find(&survey_of(b)->auxiliary, dataset->path) ||
+    return table_find(&survey_of(b)->auxiliary, dataset->path) || is_named_as_position(dataset) ||
            (dataset->scales &&
-            (is_position || (suffix && word_in(word_of(suffix), "bnds bounds vertices"))));
+            (is_position || is_named_as_bounds(dataset) || cf_is_metric(dataset)));
+}
+
+const node *cf_only_position(builder *b, const char *name)
+{
+    const void *only = table_find(&survey_of(b)->positions, name);
+    return only == survey_of(b) ? NULL : only;
+}
+
+static bool lists_dates(const node *variable, const node *scale)
+{
+    return variable && variable->axis_count == 1 && variable->element.parts == 1 &&
+           variable->scales && variable->scales[0] == scale && time_rank(variable) &&
+           strstr(cf_text(variable, "units"), " since ");
+}
+
+/* XIOS may leave a counter with no units in the dimension's own variable. */
+const node *cf_times_along(builder *b, const node *user, const node *scale)
+{
+    const bool has_own = scale->axis_count == 1 && !cf_is_bare_dimension(scale);
+    if (has_own && *cf_text(scale, "units"))
+        return scale;
+    for (const char *names = cf_text(user, "coordinates"); has_own && *names;) {
+        const node *named = cf_next_named(b, user, &names);
+        if (lists_dates(named, scale))
+            return named;
+    }
+    const node *best = cf_time_variable(b, scale);
+    return !has_own || (lists_dates(best, scale) && time_rank(best) > 1) ? best : scale;
 }
 
 const node *cf_time_variable(builder *b, const node *scale)

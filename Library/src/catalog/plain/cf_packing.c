@@ -8,6 +8,38 @@
 #include "catalog/attributes.h"
 #include "catalog/words.h"
 
+/* Other conventions spell these names in their own ways, and mean other things: NEON divides by its
+ * Scale_Factor. */
+static const hblock_attribute *as_cf_spells(const node *dataset, const char *name)
+{
+    const hblock_attribute *found = node_attribute(dataset, name);
+    return found && strcmp(found->name, name) == 0 ? found : NULL;
+}
+
+double cf_number(const node *dataset, const char *name, double absent)
+{
+    return as_cf_spells(dataset, name) ? attribute_number_or(dataset, name, absent) : absent;
+}
+
+static void tell_of_scaling(builder *b, const node *dataset, const packing *packed)
+{
+    if (packed->scale != 1 || packed->offset != 0)
+        add_note(b,
+                 "The values of %s are unpacked with scale_factor and add_offset. Turn "
+                 "ApplyScaling off to see them as they are stored",
+                 dataset->name);
+    for (size_t i = 0; i < dataset->attributes.count; i++) {
+        const char *name = dataset->attributes.items[i].name;
+        const bool is_scale = word_in(word_of(name), "scalefactor scalingfactor");
+        if ((is_scale || word_in(word_of(name), "addoffset")) &&
+            strcmp(name, "scale_factor") != 0 && strcmp(name, "add_offset") != 0 &&
+            attribute_number_or(dataset, name, is_scale) != is_scale)
+            add_note(
+                b, "The attribute %s is not applied to the values, because CF does not spell it so",
+                text_of(b, "%s of %s", name, dataset->name));
+    }
+}
+
 /* An attribute may be float64 where the values are float32, and signed where they are not. */
 static double as_stored(const packing *packed, hblock_type type, double value)
 {
@@ -67,21 +99,24 @@ static void take_range(const node *dataset, const hblock_attribute *valid, const
 
 packing cf_packing(builder *b, const node *dataset)
 {
-    packing packed = packing_scaled(attribute_number_or(dataset, "scale_factor", 1));
-    packed.offset = attribute_number_or(dataset, "add_offset", 0);
-    const hblock_attribute *scale = node_attribute(dataset, "scale_factor");
+    packing packed = packing_scaled(cf_number(dataset, "scale_factor", 1));
+    packed.offset = cf_number(dataset, "add_offset", 0);
+    const hblock_attribute *scale = as_cf_spells(dataset, "scale_factor");
     packed.prefers_double = scale && scale->type == HBLOCK_FLOAT64;
     if (dataset->scales) { /* Other formats use these names in other ways. */
-        double range[2] = {attribute_number_or(dataset, "valid_min", -INFINITY),
-                           attribute_number_or(dataset, "valid_max", INFINITY)};
-        const hblock_attribute *valid = first_attribute(
-            dataset, (const char *[]){"valid_range", "valid_min", "valid_max", NULL});
-        attribute_numbers(node_attribute(dataset, "valid_range"), range, 2);
+        double range[2] = {cf_number(dataset, "valid_min", -INFINITY),
+                           cf_number(dataset, "valid_max", INFINITY)};
+        const hblock_attribute *valid = as_cf_spells(dataset, "valid_range");
+        attribute_numbers(valid, range, 2);
+        valid = valid ? valid : as_cf_spells(dataset, "valid_min");
+        valid = valid ? valid : as_cf_spells(dataset, "valid_max");
         if (is_unsigned(dataset, valid, range))
             packed.wrap = (double)((int64_t)1 << 8 * hblock_type_size(dataset->element.type));
         take_range(dataset, valid, range, &packed);
     }
     take_missing(b, dataset, &packed);
+    if (b->settings->apply_scaling)
+        tell_of_scaling(b, dataset, &packed);
     return packed;
 }
 
@@ -92,8 +127,8 @@ bool cf_is_unwritten(const node *dataset, double value)
         attribute_number_or(dataset, "missing_value", NAN)};
     for (int i = 0; i < 2; i++) {
         const double stored = dataset->element.type == HBLOCK_FLOAT32 ? (float)fills[i] : fills[i];
-        if (value == stored * attribute_number_or(dataset, "scale_factor", 1) +
-                         attribute_number_or(dataset, "add_offset", 0))
+        if (value ==
+            stored * cf_number(dataset, "scale_factor", 1) + cf_number(dataset, "add_offset", 0))
             return true;
     }
     return isnan(value) && isnan(attribute_number_or(dataset, "_FillValue", 0));

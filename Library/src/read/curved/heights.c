@@ -22,6 +22,8 @@ double height_of(const curve *bent, const double terms[TERM_COUNT])
     switch (bent->height) {
     case HEIGHT_GEOPOTENTIAL:
         return (terms[TERM_Z] + terms[TERM_BASE]) / GRAVITY;
+    case HEIGHT_HYBRID:
+        return s + c * depth;
     case HEIGHT_OCEAN_SIGMA:
         return eta + s * (depth + eta);
     case HEIGHT_OCEAN_S:

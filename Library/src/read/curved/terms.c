@@ -234,9 +234,30 @@ static hblock_status interpolate(const curve_reading *from, int t, hblock_box po
     return HBLOCK_OK;
 }
 
+static hblock_status take_levels(const curve_reading *from, const double *levels, hblock_box points,
+                                 term_values *read, hblock_error *error)
+{
+    const int64_t count = points.hi[2] - points.lo[2];
+    const bool has_corners = from->selected->whole->geometry->has_corners[2];
+    const int64_t last = from->selected->whole->points[2] - 1 - has_corners;
+    *read = (term_values){malloc((size_t)count * sizeof(double)), {0, 0, 1}};
+    if (!read->values)
+        return FAIL_MEMORY(error);
+    for (int64_t i = 0; i < count; i++) {
+        const double place =
+            (double)point_index(from->selected, 2, points.lo[2] + i) - 0.5 * has_corners;
+        const int64_t below = clamp64((int64_t)floor(place), 0, max64(last - 1, 0));
+        const double weight = place - (double)below;
+        read->values[i] = (1 - weight) * levels[below] + weight * levels[min64(below + 1, last)];
+    }
+    return HBLOCK_OK;
+}
+
 hblock_status read_term(const curve_reading *from, int term, hblock_box points, term_values *read,
                         hblock_error *error)
 {
+    if (curve_of(from) && curve_of(from)->terms[term].levels)
+        return take_levels(from, curve_of(from)->terms[term].levels, points, read, error);
     if (!curve_of(from) || !curve_of(from)->terms[term].values)
         return HBLOCK_OK;
     arena memory = {0};
