@@ -49,6 +49,18 @@ class Runs(Case):
                     self.same(arrays_of(corpus("more/tiles/" + tile), name).squeeze(),
                               np.ma.filled(file[name][0].astype(float), np.nan))
 
+    def test_tiles_lie_as_the_joined_file_does(self):
+        tiles, joined = (Whole(read(corpus("more/tiles/mom5/ocean_month.nc" + ending))).positions
+                         for ending in (".0000", ""))
+        is_written = np.isfinite(tiles)
+        self.assertGreater(is_written.mean(), 0.95)
+        self.same(tiles[is_written], joined[is_written])
+
+    def test_a_nest_moves_with_its_corner(self):
+        reader = read(samples("curved/wrf")[0][0], Arrays=["T2"])
+        self.same([Whole(reader, step=step).origin[:2] for step in range(4)],
+                  1e4 * np.array([[0, 0], [-6, 3], [-9, 9], [-15, 12]]))
+
     def test_coordinates_and_bounds_are_not_the_default(self):
         for folder, name in (("netcdf3/curvilinear", "sample"), ("curved/wrf", "T"),
                              ("curved/nemo", "toce")):
