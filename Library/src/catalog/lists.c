@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/types.h"
-#include "catalog/attributes.h"
+#include "catalog/plain/cf.h"
 #include "store/datasets.h"
 
 #include <inttypes.h>
@@ -184,8 +184,8 @@ hblock_status read_separable(builder *b, stored_dataset from, int along, hblock_
 static number_list unpacked(builder *b, const node *dataset, const hblock_attribute *values)
 {
     const number_list list = numbers_of(b, values);
-    const double scale = attribute_number_or(dataset, "scale_factor", 1);
-    const double offset = attribute_number_or(dataset, "add_offset", 0);
+    const double scale = cf_number(dataset, "scale_factor", 1);
+    const double offset = cf_number(dataset, "add_offset", 0);
     for (int64_t i = 0; i < list.count; i++)
         ((double *)list.values)[i] = list.values[i] * scale + offset;
     return list;

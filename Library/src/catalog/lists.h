@@ -36,7 +36,8 @@ double number_at(const hblock_attribute *values, int64_t index);
 /* Of a 2D dataset of numbers that is not empty. */
 hblock_status read_first_row(builder *b, const node *dataset, number_list *list);
 
-/* Of a 2D dataset too: the line along one axis through the middle of the other. */
+/* Of a 2D dataset too: the line along one axis through the middle of the other. Of a 3D
+ * dataset, along its first axis, it is the line at the start of the last row. */
 hblock_status read_middle_line(builder *b, stored_dataset from, int along, number_list *list);
 
 #define LATTICE_SIDE 5

@@ -89,6 +89,7 @@ static inline const hierarchy *levels_of(const stored_field *field)
 typedef struct {
     stored_field *values; /* NULL if there is no such term. */
     double offset[3];     /* A field's sample i lies at the array's index i + offset. */
+    const double *levels; /* In place of `values`, a number for each of the field's samples on z. */
 } curve_term;
 
 /* The first three replace an axis's coordinate. The others are CF's terms of a height. */
@@ -97,6 +98,7 @@ enum { TERM_X, TERM_Y, TERM_Z, TERM_S, TERM_C, TERM_ETA, TERM_DEPTH, TERM_BASE, 
 typedef enum {
     HEIGHT_AS_STORED,
     HEIGHT_GEOPOTENTIAL, /* (z + base) / g. */
+    HEIGHT_HYBRID,       /* s + c * depth, where the depth is the height of the ground. */
     HEIGHT_OCEAN_SIGMA,
     HEIGHT_OCEAN_S,
     HEIGHT_OCEAN_G1,

@@ -101,7 +101,7 @@ static hblock_status place_by_array(builder *b, stored_field *field, int axis, c
     const char *own = strchr(axes, axis_letter(axis));
     number_list list = {0};
     if (own && dataset->axis_count <= 3)
-        TRY(read_list_along(b, dataset, (int)(own - axes), &list));
+        TRY(read_as_list(b, field, dataset, (int)(own - axes), &list));
     if (list.count && place_by_list(b, field, axis, list) == LIST_FITS)
         return HBLOCK_OK;
     curve *bent = changed_curve(b, field);

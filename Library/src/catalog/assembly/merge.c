@@ -272,6 +272,27 @@ static step merge_group(merger *m, file_step group[], size_t count, bool is_only
     return merged;
 }
 
+/* Those of the lasting files that are tiles are joined once, for all steps. */
+static step merge_lasting(builder *b, file_list lasting)
+{
+    file_step *tiles = NEW(b, file_step, lasting.count);
+    size_t count = 0;
+    step all = {0};
+    for (size_t f = 0; f < lasting.count; f++) {
+        step *own = lasting.items[f].items;
+        const bool is_tile = has_tiles(own);
+        if (is_tile)
+            tiles[count++] = (file_step){own, f};
+        for (size_t i = 0; !is_tile && i < own->fields.count; i++)
+            *APPEND(b, all.fields) = own->fields.items[i];
+    }
+    const step joined =
+        count ? merge_group(&(merger){.builder = b}, tiles, count, false) : (step){0};
+    for (size_t i = 0; i < joined.fields.count; i++)
+        *APPEND(b, all.fields) = joined.fields.items[i];
+    return all;
+}
+
 void merge_steps(builder *b, file_list files, file_list lasting)
 {
     struct {
@@ -285,6 +306,7 @@ void merge_steps(builder *b, file_list files, file_list lasting)
     if (all.count > 1 && !keeps_records)
         qsort(all.items, all.count, sizeof *all.items, by_time);
     merger m = {.builder = b};
+    const step always = merge_lasting(b, lasting);
     for (size_t first = 0, end; first < all.count; first = end) {
         for (end = first + 1; end < all.count && !keeps_records &&
                               are_at_one_time(all.items[first].moment, all.items[end].moment);
@@ -294,10 +316,8 @@ void merge_steps(builder *b, file_list files, file_list lasting)
         step merged =
             merge_group(&m, all.items + first, end - first, files.count + lasting.count == 1);
         merged.time = time;
-        for (const step_list *file = lasting.items; file && file < lasting.items + lasting.count;
-             file++)
-            for (size_t i = 0; i < file->items->fields.count; i++)
-                *APPEND(b, merged.fields) = file->items->fields.items[i];
+        for (size_t i = 0; i < always.fields.count; i++)
+            *APPEND(b, merged.fields) = always.fields.items[i];
         if (b->catalog->units)
             add_units(b, &merged);
         *APPEND(b, b->catalog->steps) = merged;

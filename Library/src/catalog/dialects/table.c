@@ -21,6 +21,8 @@
     X(bout)         \
     X(cholla)       \
     X(wrf)          \
+    X(ioapi)        \
+    X(unstructured) \
     X(dream3d)      \
     X(emd)          \
     X(fides)        \

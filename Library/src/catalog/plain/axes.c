@@ -263,9 +263,9 @@ bool find_axes(builder *b, const node *dataset, const char *key, char axes[MAX_A
     if (known)
         return snprintf(axes, MAX_AXES, "%s", known) > 0;
     letters_from_file(b, dataset, axes);
-    if (cf_is_bounds(dataset) || (is_table(dataset) && count_of(axes, "?") == 2) ||
+    if (cf_is_table(b, dataset) || (is_table(dataset) && count_of(axes, "?") == 2) ||
         count_of(axes, "xyz?") < 2) {
-        if (!cf_is_bounds(dataset))
+        if (!cf_is_table(b, dataset))
             pass_over(b, dataset, key,
                       text_of(b, "its shape %s is that of a table; see AxisOrder",
                               shape_text(b, dataset)));

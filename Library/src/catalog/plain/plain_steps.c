@@ -143,8 +143,8 @@ static const node *find_axis_times(builder *b, const stored_field *field)
     const node *list = dataset->scales
                            ? dataset->scales[strchr(first->form->axes, 't') - first->form->axes]
                            : NULL;
-    if (list && (list->axis_count != 1 || cf_is_bare_dimension(list)))
-        list = cf_time_variable(b, list);
+    if (list)
+        list = cf_times_along(b, dataset, list);
     for (int i = 0; !list && i < 3; i++)
         list = nearby_list(b, dataset, 't', time_axis_length(field) + (int[]){0, -1, 1}[i]);
     return list;

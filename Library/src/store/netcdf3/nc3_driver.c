@@ -51,6 +51,27 @@ static hblock_status check_unmoved(store_dataset *dataset, hblock_error *error)
                           "the file");
 }
 
+/* Characters come as texts of one letter each, as they do from netCDF-4. */
+static hblock_status read_whole(store *file, const node *dataset, arena *memory,
+                                hblock_attribute *values, hblock_error *error)
+{
+    if (dataset->element.type != HBLOCK_TEXT || dataset->axis_count > MAX_DATASET_AXES)
+        return raw_store_read_whole(file, dataset, memory, values, error);
+    node bytes = *dataset;
+    bytes.element = (element_kind){.type = HBLOCK_UINT8, .parts = 1};
+    bytes.raw.is_known = true;
+    TRY(raw_store_read_whole(file, &bytes, memory, values, error));
+    const char **texts = ARENA_NEW(memory, const char *, values->count + 1);
+    char *letters = ARENA_NEW(memory, char, 2 * values->count + 1);
+    if (!texts || !letters)
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; i < values->count; i++)
+        texts[i] = memcpy(letters + 2 * i, (const char *)values->values + i, 1);
+    values->type = HBLOCK_TEXT;
+    values->values = texts;
+    return HBLOCK_OK;
+}
+
 const store_driver nc3_driver = {.name = NETCDF3_NAME,
                                  .probe = probe,
                                  .uses_workers = true,
@@ -59,6 +80,6 @@ const store_driver nc3_driver = {.name = NETCDF3_NAME,
                                  .open = raw_store_open,
                                  .close = close_file,
                                  .scan = scan,
-                                 .read_whole = raw_store_read_whole,
+                                 .read_whole = read_whole,
                                  .open_dataset = check_unmoved,
                                  .read = raw_store_read};
