@@ -28,5 +28,8 @@ class Layouts(Case):
         self.close([np.nansum(values, axis) @ np.linspace(0, 1, 700) for axis in (0, 1)],
                    wanted["moments"][:2], 1e-6)
 
+    def test_depths_by_formula_terms(self):
+        check_entry(self, "croco", Grid="u")  # The figures count land, so this needs Mask="None".
+
 
 main()
