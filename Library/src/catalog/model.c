@@ -1,7 +1,5 @@
 #include "catalog/model.h"
 
-#include "base/ascii.h"
-
 #include <stdlib.h>
 
 /* Both kinds of item start with their step. */
@@ -19,13 +17,6 @@ const field_step *field_at(const run_field *field, int step)
 const mesh_step *mesh_at(const run_mesh *mesh, int step)
 {
     return bsearch(&step, mesh->steps.items, mesh->steps.count, sizeof(mesh_step), compare_steps);
-}
-
-bool has_local_basis(const stored_field *field)
-{
-    const char *const *names = field->component_names;
-    return field->component_count == 3 && !field->is_auxiliary &&
-           !(names && is_alike(names[0], "x") && is_alike(names[1], "y"));
 }
 
 const node *dimension_of(const stored_field *field, int axis)

@@ -4,6 +4,13 @@
 
 #include "catalog/builder.h"
 
+/* What the setting comes to. Auto is on in a picture, unless Grid names a staggered field of the
+ * `known` catalog, which may be NULL. */
+bool should_collocate(const run_settings *settings, const catalog *known);
+/* Tells the user what becomes of staggered fields. Those without positions of their own are
+ * misplaced if they stay as they are. */
+bool wants_collocation(builder *b, bool is_misplaced);
+
 /* For fields of one step whose components have their `position`. */
 void settle_positions(builder *b, field_list fields);
 /* Finds the arrays that are one longer on one axis than the cells they bound. */
@@ -24,5 +31,7 @@ void settle_marked_faces(builder *b, field_list fields);
 /* Gives an axis that many samples, of which sample i is interpolated at the stored index i + shift.
  */
 void move_to_centres(stored_field *field, int axis, int64_t size, double shift);
+/* For a field that has been moved to the samples of another. */
+void take_place_of(stored_field *field, const stored_field *centres);
 
 #endif

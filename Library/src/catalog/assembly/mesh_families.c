@@ -1,7 +1,7 @@
 /* Which meshes lie on the faces of others. */
 #include <stdlib.h>
 
-#include "catalog/assembly/assemble.h"
+#include "catalog/assembly/vectors.h"
 
 static bool are_neighbours(const run_mesh *faces, const run_mesh *centres)
 {
@@ -31,5 +31,18 @@ void find_centres(builder *b)
             if (centred_values[other] > centred_values[mesh->centres] &&
                 are_neighbours(mesh, &c->meshes.items[other]))
                 mesh->centres = (int)other;
+    }
+}
+
+void name_collocated_meshes(builder *b)
+{
+    const catalog *c = b->catalog;
+    for (const run_field *field = c->fields.items; field < c->fields.items + c->fields.count;
+         field++) {
+        run_mesh *mesh = &c->meshes.items[field->mesh];
+        const run_field *namesake = table_find(&c->fields_by_name, mesh->name);
+        if (namesake && namesake->steps.items->stored->is_collocated &&
+            !field->steps.items->stored->is_collocated)
+            mesh->name = field->name;
     }
 }

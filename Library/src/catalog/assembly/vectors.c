@@ -1,13 +1,7 @@
 /* Vectors whose components are fields of their own. */
-#include "catalog/assembly/assemble.h"
+#include "catalog/assembly/vectors.h"
 
-#include "base/ascii.h"
-
-typedef struct {
-    const char *name;
-    run_field parts[3];
-    int count;
-} vector_recipe;
+#include "catalog/words.h"
 
 static const char *trimmed(builder *b, const char *text, size_t length)
 {
@@ -18,16 +12,11 @@ static const char *trimmed(builder *b, const char *text, size_t length)
     return shown_name(b, copy_text(b, text, length));
 }
 
-static bool lie_together(const run_field *a, const run_field *b)
-{
-    return a->mesh == b->mesh && a->on_cells == b->on_cells;
-}
-
 static hblock_status read_recipe(builder *b, const char *text, vector_recipe *recipe)
 {
     const catalog *c = b->catalog;
     const char *next = text + strcspn(text, "="), *fault = NULL;
-    *recipe = (vector_recipe){.name = trimmed(b, text, (size_t)(next - text))};
+    *recipe = (vector_recipe){.name = trimmed(b, text, (size_t)(next - text)), .is_users = true};
     for (; *next && recipe->count < 3 && !fault; next += strcspn(next, ",")) {
         next++;
         const char *name = trimmed(b, next, strcspn(next, ","));
@@ -36,7 +25,7 @@ static hblock_status read_recipe(builder *b, const char *text, vector_recipe *re
             fault = text_of(b, "there is no array %s of one component", name);
         else if (recipe->count && !lie_together(part, recipe->parts))
             fault = text_of(
-                b, "%s and %s lie on different meshes. If they are staggered, turn on Collocate",
+                b, "%s and %s lie on different meshes. If they are staggered, set Collocate to On",
                 recipe->parts->name, name);
         else
             recipe->parts[recipe->count++] = *part;
@@ -74,8 +63,10 @@ static stored_field *join_step(builder *b, const vector_recipe *recipe,
     vector->key = recipe->name;
     vector->component_count = 3;
     vector->component_names = NULL;
-    vector->is_auxiliary = false;
-    vector->is_active = true;
+    vector->is_auxiliary = vector->is_collocated = false;
+    vector->is_active = recipe->is_users;
+    vector->basis = recipe->basis;
+    vector->turning.negates_third = recipe->points_down && b->settings->is_picture;
     vector->attributes = (hblock_attributes){0};
     vector->components.items = NEW(b, stored_component, vector->components.count = 3);
     vector->components.items[2] = (stored_component){parts[0]->stored->components.items->blocks, 1,
@@ -91,83 +82,108 @@ static stored_field *join_step(builder *b, const vector_recipe *recipe,
     return vector;
 }
 
-static hblock_status add_vector(builder *b, const vector_recipe *recipe)
+/* Steps along a time axis have the same parts, which are joined once. */
+static bool repeats(const field_step *const parts[3], const field_step *const before[3])
+{
+    for (int c = 0; c < 3; c++)
+        if (!before[c] || parts[c]->stored != before[c]->stored ||
+            parts[c]->time_index - parts[0]->time_index !=
+                before[c]->time_index - before[0]->time_index)
+            return false;
+    return true;
+}
+
+void append_field(builder *b, run_field field)
 {
     catalog *c = b->catalog;
+    const run_field *before = c->fields.items;
+    *APPEND(b, c->fields) = field;
+    for (size_t i = c->fields.items == before ? c->fields.count - 1 : 0; i < c->fields.count; i++)
+        *slot_in(b, &c->fields_by_name, c->fields.items[i].name) = &c->fields.items[i];
+}
+
+bool add_vector(builder *b, const vector_recipe *recipe)
+{
     const run_field *first = recipe->parts;
     run_field vector = {recipe->name, recipe->name, first->mesh, first->on_cells,
                         .most_values = 3 * first->most_values};
+    const field_step *before[3] = {0};
+    stored_field *joined = NULL;
     for (const field_step *at = first->steps.items; at < first->steps.items + first->steps.count;
          at++) {
         const field_step *parts[3] = {at, field_at(&recipe->parts[1], at->step),
                                       field_at(&recipe->parts[recipe->count - 1], at->step)};
-        if (parts[1] && parts[2])
-            *APPEND(b, vector.steps) =
-                (field_step){at->step, join_step(b, recipe, parts), at->time_index};
+        if (!parts[1] || !parts[2])
+            continue;
+        joined = repeats(parts, before) ? joined : join_step(b, recipe, parts);
+        memcpy(before, parts, sizeof before);
+        *APPEND(b, vector.steps) = (field_step){at->step, joined, at->time_index};
     }
-    if (vector.steps.count == 0)
-        return FAIL(b->error, HBLOCK_ERROR_ARGUMENT,
-                    "%s: no step has all the parts of the vector %s", b->file->path, recipe->name);
-    for (int i = 0; i < recipe->count; i++)
+    for (int i = 0; recipe->is_users && i < recipe->count; i++)
         if (recipe->parts[i].steps.count > vector.steps.count)
             add_warning(b, "Left out %s in the steps that lack one of its parts", recipe->name);
-    *APPEND(b, c->fields) = vector;
-    for (size_t i = 0; i < c->fields.count; i++)
-        *slot_in(b, &c->fields_by_name, c->fields.items[i].name) = &c->fields.items[i];
-    return HBLOCK_OK;
+    if (joined)
+        append_field(b, vector);
+    return joined;
 }
 
-/* The field whose name has another letter at one place, if it could be a further component. */
-static const run_field *sibling(builder *b, const run_field *field, size_t place, char letter)
+/* Staggered parts are normal to the faces on which they are stored. */
+static vector_basis basis_of_parts(const run_field parts[2])
 {
-    char *name = text_of(b, "%s", field->name);
-    name[place] = letter;
-    const run_field *found = table_find(&b->catalog->fields_by_name, name);
-    const stored_field *stored = found ? found->steps.items->stored : NULL;
-    return stored && stored->component_count == 1 && !stored->is_auxiliary &&
-                   lie_together(found, field)
-               ? found
-               : NULL;
+    const stored_field *first = parts[0].steps.items->stored,
+                       *second = parts[1].steps.items->stored;
+    if (first->components.items->shift[0] != 0 && second->components.items->shift[1] != 0)
+        return BASIS_GRID;
+    const char *label = attribute_text(field_attribute(&parts[0], "long_name"));
+    if (strstr(word_of(parts[0].name).text, "east") ||
+        (label && strstr(word_of(label).text, "east")))
+        return BASIS_EAST;
+    return differ_by(parts[0].name, parts[1].name, "xy") ? BASIS_CARTESIAN : BASIS_UNSTATED;
 }
 
-static void suggest(builder *b, const run_field *field, size_t place, const char *letters)
+/* What the file says of the parts holds in a vector of the user's too. */
+static hblock_status add_users_vector(builder *b, const char *text, const table *declared)
 {
-    const bool is_velocity = ascii_lower(*letters) == 'u';
-    if (field->name[place] != *letters || !sibling(b, field, place, *letters))
-        return;
-    const run_field *second = sibling(b, field, place, letters[1]),
-                    *third = sibling(b, field, place, letters[2]);
-    const char *rest = field->name + place + 1;
-    const size_t before = place - (place > 0 && field->name[place - 1] == '_');
-    const char *name = is_velocity
-                           ? "velocity"
-                           : text_of(b, "%.*s%s", (int)before, field->name, rest + (*rest == '_'));
-    if (second && (third || *letters != '1') && *name &&
-        !table_find(&b->catalog->fields_by_name, name))
-        add_note(
-            b,
-            "Some arrays look like the parts of a vector. Set Vectors to %s=%s,%s%s%s to join them",
-            name, field->name, second->name, third ? "," : "", third ? third->name : "");
+    vector_recipe recipe;
+    TRY(read_recipe(b, text, &recipe));
+    const vector_recipe *known = table_find(declared, recipe.parts->name);
+    recipe.basis = known && known->parts[1].name == recipe.parts[1].name
+                       ? known->basis
+                       : basis_of_parts(recipe.parts);
+    recipe.points_down = recipe.count == 3 && is_downward(b, &recipe.parts[2]);
+    return add_vector(b, &recipe)
+               ? HBLOCK_OK
+               : FAIL(b->error, HBLOCK_ERROR_ARGUMENT,
+                      "%s: no step has all the parts of the vector %s", b->file->path, recipe.name);
+}
+
+/* It yields its name to a field, and its place to a vector of the user's. */
+static void add_declared_vector(builder *b, vector_recipe recipe)
+{
+    const table *names = &b->catalog->fields_by_name;
+    const run_field *holder = table_find(names, recipe.name);
+    if (holder && !holder->steps.items->stored->is_active)
+        recipe.name = text_of(b, "%s_%s", recipe.name, recipe.parts->name);
+    if (!table_find(names, recipe.name))
+        add_vector(b, &recipe);
 }
 
 hblock_status join_vectors(builder *b)
 {
     const catalog *c = b->catalog;
-    bool has_any = false;
-    for (size_t i = 0; i < b->settings->vectors.count; i++) {
-        vector_recipe recipe;
-        if (!*b->settings->vectors.items[i])
-            continue;
-        TRY(read_recipe(b, b->settings->vectors.items[i], &recipe));
-        TRY(add_vector(b, &recipe));
-        has_any = true;
+    const size_t stored = c->fields.count;
+    const table declared = find_declared_vectors(b);
+    for (size_t i = 0; i < b->settings->vectors.count; i++)
+        if (*b->settings->vectors.items[i])
+            TRY(add_users_vector(b, b->settings->vectors.items[i], &declared));
+    const bool has_users = c->fields.count > stored;
+    for (size_t i = 0; b->settings->is_picture && i < stored; i++) {
+        const vector_recipe *recipe = table_find(&declared, c->fields.items[i].name);
+        if (recipe)
+            add_declared_vector(b, *recipe);
     }
-    for (size_t i = 0; !has_any && i < c->fields.count; i++) {
-        const run_field *field = &c->fields.items[i];
-        for (const char *letters = "uvwUVWxyzXYZ"; *field->name && *letters; letters += 3)
-            suggest(b, field, 0, letters);
-        for (const char *letters = "xyzXYZ123"; strlen(field->name) > 1 && *letters; letters += 3)
-            suggest(b, field, strlen(field->name) - 1, letters);
-    }
+    if (!has_users)
+        suggest_vectors(b, b->settings->is_picture ? &declared : &(table){0});
+    name_collocated_meshes(b);
     return HBLOCK_OK;
 }

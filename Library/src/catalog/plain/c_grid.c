@@ -1,10 +1,13 @@
 #include "catalog/plain/cf.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
+#include "catalog/attributes.h"
 #include "catalog/lists.h"
+#include "catalog/plain/plain_geometry.h"
 #include "catalog/staggering.h"
 #include "catalog/words.h"
 
@@ -32,8 +35,17 @@ static int face_hint(builder *b, const char *name, const char *other)
                : word_in(own, "h half");
 }
 
+/* By the Comodo conventions, how far a dimension's samples lie from the centres; or 0. */
+static double stated_offset(const dimension *own)
+{
+    const double offset = attribute_number_or(own->scale, "c_grid_axis_shift", 0);
+    return fabs(offset) == 0.5 ? offset : 0;
+}
+
 static bool seems_to_be_faces(builder *b, const dimension *faces, const dimension *centres)
 {
+    if (stated_offset(faces) != 0 || stated_offset(centres) != 0)
+        return stated_offset(centres) == 0;
     const int hint = face_hint(b, faces->scale->name, centres->scale->name) -
                      face_hint(b, centres->scale->name, faces->scale->name);
     if (hint != 0 || cf_is_bare_dimension(faces->scale))
@@ -64,8 +76,10 @@ static hblock_status find_shift(builder *b, const dimension *faces, const dimens
     if (faces == centres || llabs(faces->length - centres->length) > 1 || centres->length < 2 ||
         !seems_to_be_faces(b, faces, centres))
         return HBLOCK_OK;
-    if (cf_is_bare_dimension(faces->scale) || cf_is_bare_dimension(centres->scale)) {
-        *shift = 0.5 * (double)(faces->length - centres->length);
+    if (stated_offset(faces) != 0 || cf_is_bare_dimension(faces->scale) ||
+        cf_is_bare_dimension(centres->scale)) {
+        *shift = faces->length == centres->length ? -stated_offset(faces)
+                                                  : 0.5 * (double)(faces->length - centres->length);
         return HBLOCK_OK;
     }
     number_list on_faces, on_centres;
@@ -97,18 +111,14 @@ static size_t list_dimensions(field_list fields, int axis, dimension found[MAX_D
 static void move_fields(builder *b, field_list fields, int axis, const dimension *faces,
                         const dimension *centres, double shift)
 {
-    if (!b->settings->collocate)
-        add_note(b,
-                 "Fields on %s are staggered beside those on %s, and have a mesh of their own. "
-                 "Turn on Collocate to interpolate them",
-                 faces->scale->name, centres->scale->name);
+    const bool moves = wants_collocation(b, false);
     for (size_t i = 0; i < fields.count; i++) {
         stored_field *field = fields.items[i];
         if (field->is_auxiliary || dimension_of(field, axis) != faces->scale)
             continue;
-        if (!b->settings->collocate)
+        if (!moves)
             mark_faces(field, axis, shift);
-        if (b->settings->collocate && centres->length > 2 * field->skipped[axis]) {
+        if (moves && centres->length > 2 * field->skipped[axis]) {
             move_to_centres(field, axis, centres->length - 2 * field->skipped[axis], shift);
             field->centre_scales[axis] = centres->scale;
         }
@@ -128,6 +138,62 @@ hblock_status settle_face_dimensions(builder *b, field_list fields)
                     move_fields(b, fields, a, &all[f], &all[c], shift);
             }
         }
+    }
+    return HBLOCK_OK;
+}
+
+/* Fields have the same key if they have the same dimensions on x and y, or on all axes. */
+static const char *dimensions_key(builder *b, const stored_field *field, bool on_all)
+{
+    return text_of(b, "%p %p %p %d", (const void *)dimension_of(field, 0),
+                   (const void *)dimension_of(field, 1),
+                   on_all ? (const void *)dimension_of(field, 2) : NULL,
+                   on_all ? time_axis_length(field) > 0 : -1);
+}
+
+/* The field as it would be had the file stored it at the centres. `beside` may be NULL. */
+static stored_field *stand_in_for(builder *b, const stored_field *field, const stored_field *beside)
+{
+    const stored_block *block = first_block(field);
+    node *dataset = memcpy(NEW(b, node, 1), block->dataset, sizeof *dataset);
+    dataset->scales = NEW(b, const node *, MAX_DATASET_AXES);
+    for (int d = 0; d < dataset->axis_count; d++) {
+        const int a = block->form->axes[d] - 'x';
+        const bool is_moved = a >= 0 && field->centre_scales[a];
+        dataset->scales[d] = is_moved ? field->centre_scales[a] : block->dataset->scales[d];
+        if (is_moved)
+            dataset->shape[d] = field->size[a] + 2 * field->skipped[a];
+    }
+    if (beside) /* They name the coordinates of the centres. */
+        dataset->attributes = first_block(beside)->dataset->attributes;
+    stored_field *made = new_field(b, field->key);
+    add_component(b, made, dataset, block->form->axes, block->form->packing);
+    return made;
+}
+
+hblock_status place_collocated(builder *b, field_list fields)
+{
+    table centred = {0};
+    for (size_t i = 0; b->settings->collocate && i < 2 * fields.count; i++) {
+        stored_field *field = fields.items[i / 2];
+        if (field->is_collocated || field->is_auxiliary || !first_block(field)->dataset->scales)
+            continue;
+        void **slot = slot_in(b, &centred, dimensions_key(b, field, i % 2));
+        if (!*slot || *cf_text(first_block(field)->dataset, "coordinates"))
+            *slot = field;
+    }
+    for (size_t i = 0; i < fields.count; i++) {
+        stored_field *field = fields.items[i];
+        const node *const *moved = field->centre_scales;
+        if (!(moved[0] || moved[1] || moved[2]) || field->tile.set_size)
+            continue;
+        const stored_field *beside = table_find(&centred, dimensions_key(b, field, false));
+        void **slot = slot_in(b, &centred, dimensions_key(b, field, true));
+        if (!*slot)
+            TRY(place_plain(b, *slot = stand_in_for(b, field, beside)));
+        const stored_field *centres = *slot;
+        if (memcmp(centres->size, field->size, sizeof field->size) == 0)
+            take_place_of(field, centres);
     }
     return HBLOCK_OK;
 }

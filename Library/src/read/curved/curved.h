@@ -63,8 +63,10 @@ typedef struct {
 /* Gives the place its positions, still in the mesh's own coordinates, and its hidden samples. */
 hblock_status find_coordinates(const curve_reading *from, const curved_block *block,
                                hblock_error *error);
-/* This needs those coordinates. `values` has three components of a floating-point type. */
-void turn_vectors(const curved_block *block, bool on_cells, hblock_type type, void *values);
+/* These two need those coordinates. `values` has three components of a floating-point type. */
+void find_centre(const curved_block *block, int64_t cell, double centre[3]);
+hblock_status turn_vectors(const curve_reading *from, const curved_block *block, bool on_cells,
+                           const field_step *vector, void *values, hblock_error *error);
 void make_cartesian(const curved_block *block, double vertical_scale);
 
 #endif

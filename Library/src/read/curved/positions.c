@@ -1,8 +1,5 @@
 #include "read/curved/curved.h"
 
-#include "base/types.h"
-#include "read/curved/curved.h"
-
 #include <math.h>
 #include <stdlib.h>
 
@@ -121,7 +118,7 @@ hblock_status find_coordinates(const curve_reading *from, const curved_block *bl
                : status;
 }
 
-static void find_centre(const curved_block *block, int64_t cell, double centre[3])
+void find_centre(const curved_block *block, int64_t cell, double centre[3])
 {
     const geometry *placed = block->selected->whole->geometry;
     const double *low = corner_of(block, cell, 0), *high = corner_of(block, cell, 7);
@@ -130,22 +127,6 @@ static void find_centre(const curved_block *block, int64_t cell, double centre[3
         centre[a] = low[a] + (may_jump ? remainder(high[a] - low[a], full_circle(&placed->system))
                                        : high[a] - low[a]) /
                                  2;
-    }
-}
-
-void turn_vectors(const curved_block *block, bool on_cells, hblock_type type, void *values)
-{
-    const ptrdiff_t size = (ptrdiff_t)hblock_type_size(type);
-    const int64_t samples = hblock_box_volume(on_cells ? block->cells : block->points);
-#pragma omp parallel for num_threads(block->threads)
-    for (int64_t i = 0; i < samples; i++) {
-        double centre[3], vector[3];
-        if (on_cells)
-            find_centre(block, i, centre);
-        load_doubles(type, (char *)values + 3 * i * size, size, 3, vector);
-        turn_vector(&block->selected->whole->geometry->system,
-                    on_cells ? centre : block->place->positions + 3 * i, vector);
-        store_doubles(type, vector, 3, (char *)values + 3 * i * size, size);
     }
 }
 

@@ -42,15 +42,15 @@ static hblock_status place_block(const placing *work, const curve_reading *bent,
     *block.place = (block_place){level, .mesh = mesh_of(&selected)};
     if (block.place->mesh.uneven || selected.mesh->form.is_curved)
         TRY(list_coordinates(&selected, block.points, block.place, error));
-    if (!selected.mesh->form.is_curved)
-        return HBLOCK_OK;
-    TRY(find_coordinates(bent, &block, error));
+    if (selected.mesh->form.is_curved)
+        TRY(find_coordinates(bent, &block, error));
     for (const held_array *values = next->arrays; values < next->arrays + next->array_count;
          values++)
         if (needs_turning(work, values))
-            turn_vectors(&block, values->on_cells, values->field.at.stored->type,
-                         values->blocks[slot]);
-    make_cartesian(&block, work->shared->view->catalog->vertical_scale);
+            TRY(turn_vectors(bent, &block, values->on_cells, &values->field.at,
+                             values->blocks[slot], error));
+    if (selected.mesh->form.is_curved)
+        make_cartesian(&block, work->shared->view->catalog->vertical_scale);
     return HBLOCK_OK;
 }
 
