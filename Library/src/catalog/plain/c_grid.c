@@ -157,7 +157,7 @@ static stored_field *stand_in_for(builder *b, const stored_field *field, const s
     const stored_block *block = first_block(field);
     node *dataset = memcpy(NEW(b, node, 1), block->dataset, sizeof *dataset);
     dataset->scales = NEW(b, const node *, MAX_DATASET_AXES);
-    for (int d = 0; d < dataset->axis_count; d++) {
+    for (int d = 0; block->dataset->scales && d < dataset->axis_count; d++) {
         const int a = block->form->axes[d] - 'x';
         const bool is_moved = a >= 0 && field->centre_scales[a];
         dataset->scales[d] = is_moved ? field->centre_scales[a] : block->dataset->scales[d];
