@@ -167,10 +167,15 @@
       </IntVectorProperty>
 
       <IntVectorProperty name="Collocate" command="SetCollocate" number_of_elements="1"
-                         default_values="0">
-        <BooleanDomain name="bool"/>
+                         default_values="2">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Off"/>
+          <Entry value="1" text="On"/>
+          <Entry value="2" text="Auto"/>
+        </EnumerationDomain>
         <Documentation>
-          Interpolate staggered components to one location.
+          Interpolate staggered components to one place in the cell. Auto is on, unless Grid names a
+          staggered field.
         </Documentation>
       </IntVectorProperty>
 

@@ -132,7 +132,7 @@ public:
     haloblockNumberMacro(CoordinateSystem, int, int)
     haloblockVectorMacro(Periodic, int)
     haloblockNumberMacro(VerticalScale, double, double)
-    haloblockNumberMacro(Collocate, bool, int)
+    haloblockNumberMacro(Collocate, int, int)
     haloblockNumberMacro(Threads, int, int)
     haloblockNumberMacro(CacheSize, int, int)
     haloblockNumberMacro(Distribution, int, int)

@@ -162,7 +162,7 @@ static hblock_status add_setting(arguments *parsed, const char *name, const char
     return hblock_setting_check(settings[parsed->setting_count - 1], error);
 }
 
-/* A bare switch gives what the default is not. A list with a text for each axis has commas. */
+/* A bare switch is on, unless that is the default. A list with a text for each axis has commas. */
 static hblock_status take_setting(int index, char *value, arguments *parsed, hblock_error *error)
 {
     hblock_setting setting;
@@ -170,8 +170,8 @@ static hblock_status take_setting(int index, char *value, arguments *parsed, hbl
     if (!value || setting.kind != HBLOCK_TEXTS || !setting.count)
         return add_setting(parsed, setting.name,
                            value                     ? value
-                           : *setting.initial == '0' ? "1"
-                                                     : "0",
+                           : *setting.initial == '1' ? "0"
+                                                     : "1",
                            error);
     hblock_status status = HBLOCK_OK;
     while (status == HBLOCK_OK && value)

@@ -159,6 +159,7 @@ class Positions(Case):
             for reader in each_form({**AXES, "xh(xh)": faces, "zh(zh)": np.arange(4) - 0.5,
                                      "p(z y x)": F, "u(z y xh)": u, "u2(z y xh)": u,
                                      "w(zh y x)": w}):
+                reader.Collocate = False
                 self.assertEqual(list(Whole(reader).points), ["p"])
                 reader.Collocate = True
                 whole = Whole(reader)

@@ -40,7 +40,7 @@ class Corpus(CopyCase):
             self.assertAlmostEqual(got, wanted[name], delta=rounding * scale, msg=(name, wanted))
 
     def check_h5block(self, sample):
-        reader = read(corpus(sample["open"]))
+        reader = read(corpus(sample["open"]), Collocate=0)
         steps = {int(step["group"].split("#")[1]): step for step in sample["steps"]}
         time_of = {number: step.get("TIME", number) for number, step in sorted(steps.items())}
         self.assertEqual(times(reader), list(time_of.values()))
@@ -117,7 +117,7 @@ class Corpus(CopyCase):
     def not_refused(self, samples):
         for sample in samples:
             name = sample["open"].split("/")[-1]
-            reader = read(corpus(sample["open"]), **SETTINGS.get(name, {}))
+            reader = read(corpus(sample["open"]), Collocate=0, **SETTINGS.get(name, {}))
             if name in REFUSALS:
                 self.refused(reader, name, REFUSALS[name])
             else:
@@ -160,8 +160,8 @@ class Corpus(CopyCase):
         self.assertIn("bx", whole.cells)
         with h5py.File(ggcm) as file:
             self.close(whole.axes[0], file["crd/x-0"][:])
-        whole = self.warned(read(corpus("public/plain/pluto/data.0001.dbl.h5")),
-                            "staggered")
+        whole = Whole(read(corpus("public/plain/pluto/data.0001.dbl.h5")))
+        self.assertIn("Bx1s", whole.cells)
         self.close(whole.axes[0], np.linspace(0, 2 * np.pi, 9))
         self.assertIn("rho", whole.cells)
 

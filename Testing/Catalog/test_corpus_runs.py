@@ -57,7 +57,7 @@ class Runs(Case):
 
     def test_a_c_grid_is_collocated(self):
         for folder, names in ("curved/roms", {"temp", "u", "v"}), ("curved/wrf", set("TUVW")):
-            reader = read(samples(folder)[0][0], Collocate=True, Arrays=sorted(names))
+            reader = read(samples(folder)[0][0], Arrays=sorted(names))
             self.assertEqual(set(Whole(reader).points), names)
 
     def test_refined_blocks(self):

@@ -230,7 +230,8 @@ class Systems(Curved):
             whole = Whole(reader)
             self.lies_at(whole, wanted[1:-1])
             self.same(whole.points["f"], F[[0, 1, 2, 3, 0]])
-            self.close(whole.padded["v"] + 3, 2 * wanted / self.r[:, None] + 3, 1e-12)
+            self.same(whole.points["v"][:4], outward)
+            self.close(whole.padded["v_xyz"] + 3, 2 * wanted / self.r[:, None] + 3, 1e-12)
 
     def test_any_order_of_axes_in_degrees(self):
         path = write_netcdf("shell.nc", {
@@ -259,7 +260,7 @@ class Systems(Curved):
         k, j, i = np.indices((5, 6, 7))
         self.lies_at(whole, np.stack([(1 + i) * np.cos(j / 2), (1 + i) * np.sin(j / 2), 2 * k], -1))
         angle = (J + 0.5) / 2
-        self.close(whole.cells["v"], np.stack([-np.sin(angle), np.cos(angle), 5 + 0 * J], -1),
+        self.close(whole.cells["v_xyz"], np.stack([-np.sin(angle), np.cos(angle), 5 + 0 * J], -1),
                    1e-12)
 
     def test_one_cell_round_the_axis_is_a_plane(self):

@@ -111,9 +111,10 @@ class OpenPMD(Case):
                             f"B/{name}": index.sum(axis=0) + 1.0,
                             f"B/{name}@position": (1 - along) / 2})
         path = write("f.h5", openpmd(0, records))
-        self.same(self.warned(read(path), "staggered").points["E"][..., 0], index[0] + 0.5)
+        stored = self.warned(read(path, Collocate=0), "staggered")
+        self.same(stored.points["E"][..., 0], index[0] + 0.5)
         for stride in 1, 2:
-            whole = Whole(read(path, Collocate=1, Stride=[stride] * 3))
+            whole = Whole(read(path, Stride=[stride] * 3))
             wanted = np.moveaxis(index, 0, -1)[::stride, ::stride, ::stride]
             self.same(whole.points["E"], np.maximum(wanted, 0.5))
             self.same(whole.points["B"][1:, 1:, 1:, 1], wanted.sum(axis=-1)[1:, 1:, 1:])

@@ -83,7 +83,7 @@ class Geometry(Case):
                  for a in range(3)]
         centres = np.moveaxis(np.indices((4, 5, 6))[::-1], 0, -1) + 0.5
         path = write("f.h5", {f"B/{name}": values for name, values in zip("xyz", faces)})
-        self.warned(read(path), "staggered", "Collocate")
+        self.warned(read(path, Collocate=0), "staggered", "Collocate")
         self.same(Whole(read(path, Collocate=1)).points["B"], centres)
         path = write("f.h5",
                      {"rho": F, **{f"B{name}": values for name, values in zip("xyz", faces)}})

@@ -44,7 +44,7 @@ class Properties(Case):
         path = write("f.h5", {
             f"B/{name}": np.indices(np.add((4, 5, 6), np.eye(3, dtype=int)[2 - a]))[2 - a]
             for a, name in enumerate("xyz")})
-        self.warned(lambda: read(path), "staggered", "Collocate")
+        self.warned(lambda: read(path, Collocate=0), "staggered", "Collocate")
         self.same(Whole(read(path, Collocate=1, GhostLevels=1)).points["B"],
                   np.moveaxis(np.indices((4, 5, 6))[::-1], 0, -1) + 0.5)
 

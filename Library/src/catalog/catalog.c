@@ -204,6 +204,7 @@ static hblock_status build(builder *b, const scanned_file files[], size_t file_c
     if (b->catalog->fields.count == 0 && (needs_field || b->ambiguity))
         return refuse_fieldless(b, b->file);
     choose_levels(b);
+    settle_nemo_points(b);
     form_meshes(b);
     TRY(join_vectors(b));
     TRY(settle_forms(b));

@@ -37,8 +37,25 @@ typedef struct {
     int64_t guards_below[3], guards_above[3]; /* Layers that are copies of a neighbour's. */
 } tile_place;
 
-/* A field as a dialect finds it. Steps may share one. */
+/* Along what the components of a field point. */
+typedef enum {
+    BASIS_NONE,     /* Nothing calls it a vector. */
+    BASIS_UNSTATED, /* It is a vector, and no more is known. */
+    BASIS_EAST,     /* East, north and up. */
+    BASIS_GRID,     /* The lines of the mesh. */
+    BASIS_CARTESIAN
+} vector_basis;
+
+/* What a picture does to a vector once it has been read, in this order. */
 typedef struct {
+    bool by_grid, negates_third, by_system;
+    /* The grid's stated angle, or its sine and cosine. Without them, the positions give it. */
+    struct stored_field *angle[2];
+    bool has_degrees;
+} vector_turning;
+
+/* A field as a dialect finds it. Steps may share one. */
+typedef struct stored_field {
     const char *key; /* Its path without the step's part, which identifies it in other steps. */
     hblock_type type;
     int component_count;
@@ -48,6 +65,8 @@ typedef struct {
     int64_t scale[3]; /* If it is refined: its cells along one cell of level 0. */
     bool has_blocks;  /* It is refined, and no level has been chosen. */
     const char *const *component_names;
+    vector_basis basis;
+    vector_turning turning;
     centering_kind centering;
     geometry geometry;
     const geometry *overridden; /* The file's own, if the user has replaced it; else NULL. */
@@ -56,6 +75,7 @@ typedef struct {
     tile_place tile;
     bool is_auxiliary;    /* It gives the coordinates or bounds of other fields. */
     bool is_staggered;    /* It lies on the faces of other fields' cells. */
+    bool is_collocated;   /* It is stored there, and is interpolated to the centres. */
     bool is_active;       /* The file calls it the active scalars or vectors. */
     bool keeps_whole_key; /* Slashes in its name separate no groups. */
     hblock_attributes attributes;
@@ -227,8 +247,6 @@ typedef struct {
 /* Both are NULL if the step lacks it. */
 const field_step *field_at(const run_field *field, int step);
 const mesh_step *mesh_at(const run_mesh *mesh, int step);
-/* Whether it is a vector whose components follow the axes of its mesh, and not x, y and z. */
-bool has_local_basis(const stored_field *field);
 
 /* The dimension scale of the field's axis, which may be a bare dimension; or NULL. */
 const node *dimension_of(const stored_field *field, int axis);

@@ -1,5 +1,6 @@
 #include "base/numbers.h"
 #include "catalog/catalog.h"
+#include "catalog/staggering.h"
 #include "run/run.h"
 
 #include <stdlib.h>
@@ -19,13 +20,29 @@ hblock_status run_create(const char *const settings[], hblock_file **file, hbloc
     return status;
 }
 
+/* Only a catalog can tell whether Grid names a staggered field, which calls for another. */
+static hblock_status make_catalog(hblock_file *file, hblock_error *error)
+{
+    run_settings *settings = &file->settings;
+    TRY(catalog_create(file->scanned.items, file->scanned.count, settings, &file->catalog, error));
+    if (settings->collocate == should_collocate(settings, file->catalog))
+        return HBLOCK_OK;
+    settings->collocate = !settings->collocate;
+    catalog_destroy(&file->catalog);
+    return catalog_create(file->scanned.items, file->scanned.count, settings, &file->catalog,
+                          error);
+}
+
 /* After a failure the work stays pending. */
 hblock_status run_update(hblock_file *file, const hblock_comm *comm, hblock_texts paths,
                          hblock_error *error)
 {
     run_settings *settings = &file->settings;
+    if (settings->collocate != should_collocate(settings, file->catalog))
+        settings_ask_for(settings, REDO_VALUES);
     if (settings->pending >= REDO_PLACE) {
         catalog_destroy(&file->catalog);
+        settings->collocate = should_collocate(settings, NULL);
         file->view.edition = hash_real(file->view.edition, seconds_now()) | 1;
     }
     if (settings->pending >= REDO_VALUES)
@@ -40,8 +57,7 @@ hblock_status run_update(hblock_file *file, const hblock_comm *comm, hblock_text
         settings->pending = REDO_VALUES;
     }
     if (!file->catalog)
-        TRY(catalog_create(file->scanned.items, file->scanned.count, settings, &file->catalog,
-                           error));
+        TRY(make_catalog(file, error));
     file->view.catalog = file->catalog;
     settings->pending = REDO_NOTHING;
     return HBLOCK_OK;

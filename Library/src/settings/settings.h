@@ -16,6 +16,7 @@ typedef enum {
 } redo;
 
 typedef enum { CENTERING_AUTO, CENTERING_POINTS, CENTERING_CELLS } centering_kind;
+enum { COLLOCATE_OFF, COLLOCATE_ON, COLLOCATE_AUTO };
 enum { DISTRIBUTION_BLOCK, DISTRIBUTION_CYCLIC };
 enum { SHARE_SCAN_AUTO, SHARE_SCAN_ON, SHARE_SCAN_OFF };
 
@@ -27,6 +28,7 @@ typedef struct run_settings {
     SETTINGS(SETTING_MEMBER)
     bool is_picture;       /* The samples are placed in space, and not given as they are stored. */
     bool only_named_files; /* The other tiles of a set are not looked for. */
+    bool collocate;        /* What `collocation` comes to for this run. */
     redo pending;
     arena memory;
 } run_settings;

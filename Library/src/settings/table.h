@@ -58,8 +58,8 @@
       TAKES("periodic", "X,Y,Z", "0,0,0", "1: the first sample follows the last; 2: it is the last")) \
     X("VerticalScale", double, vertical_scale, , REDO_PLACE, .is_a_scale = true, \
       TAKES("vertical-scale", "S", "1", "multiplies z")) \
-    X("Collocate", int, collocate, , REDO_VALUES, \
-      SWITCH("collocate", "0", "interpolate staggered components to one place")) \
+    X("Collocate", int, collocation, , REDO_VALUES, \
+      SHOWN("collocate", NULL, "2", "Off|On|Auto", "interpolate staggered components to one place")) \
     X("FieldsOptional", int, fields_optional, , REDO_VALUES, \
       SWITCH("fields-optional", "0", "also take files that have only values or local arrays")) \
     X("Threads", int, threads, , REDO_NOTHING, \

@@ -29,10 +29,14 @@ void form_meshes(builder *b);
 void find_centres(builder *b);
 /* Before form_meshes: gives each refined field the size and geometry of the chosen level. */
 void choose_levels(builder *b);
-/* After it: adds the vectors that the user asks for, and suggests others. */
+/* Likewise: finds the staggered fields of NEMO, whose files have one kind of point each. */
+void settle_nemo_points(builder *b);
+/* After it: adds the vectors that the user asks for or the file declares, and suggests others. */
 hblock_status join_vectors(builder *b);
 /* Then: finds which meshes are curved or periodic, and applies VerticalScale. */
 hblock_status settle_forms(builder *b);
+/* A part of that: finds how a picture must turn each vector. */
+void settle_turning(builder *b);
 /* The last part of that: fills in the catalog's source. */
 void keep_source(builder *b);
 

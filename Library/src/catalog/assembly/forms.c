@@ -181,29 +181,6 @@ static void count_levels(const catalog *c)
     }
 }
 
-/* A vector is turned where it lies, so it must have room for fractions. */
-static void widen_vectors(builder *b)
-{
-    const catalog *c = b->catalog;
-    for (const run_field *field = c->fields.items; field < c->fields.items + c->fields.count;
-         field++)
-        for (const field_step *at = field->steps.items;
-             at < field->steps.items + field->steps.count; at++) {
-            const hblock_system system = c->meshes.items[field->mesh].form.system;
-            if (system == HBLOCK_SYSTEM_STORED || !has_local_basis(at->stored))
-                continue;
-            at->stored->type = type_is_float(at->stored->type) ? at->stored->type : HBLOCK_FLOAT64;
-            at->stored->component_names = NULL;
-            if (!levels_of(at->stored))
-                add_note(b,
-                         "Guessed components: those of vectors point along %s, and are turned into "
-                         "x, y and z",
-                         system == HBLOCK_SYSTEM_GLOBE       ? "east, north and up"
-                         : system == HBLOCK_SYSTEM_SPHERICAL ? "r, theta and phi"
-                                                             : "r, phi and z");
-        }
-}
-
 hblock_status settle_forms(builder *b)
 {
     catalog *c = b->catalog;
@@ -224,7 +201,7 @@ hblock_status settle_forms(builder *b)
         close_circle(b, mesh);
     }
     if (b->settings->is_picture)
-        widen_vectors(b);
+        settle_turning(b);
     keep_source(b);
     return HBLOCK_OK;
 }

@@ -260,7 +260,8 @@ static void note_geometry(builder *b)
     for (size_t i = 0; i < c->fields.count; i++) {
         const run_field *field = &c->fields.items[i];
         const run_mesh *mesh = &c->meshes.items[field->mesh];
-        if (!geometry_is_stated(&first_stored(field)->geometry) &&
+        if (!first_stored(field)->is_collocated &&
+            !geometry_is_stated(&first_stored(field)->geometry) &&
             geometry_is_stated(mesh_at(mesh, field->steps.items->step)->geometry))
             add_note(b, "Guessed geometry: %s has none, and takes that of the arrays of its size",
                      field->name);

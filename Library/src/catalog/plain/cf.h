@@ -64,5 +64,7 @@ bool cf_finds_default_fill(builder *b, const node *dataset);
 
 /* Marks those fields, and moves them to the centres if the user asks for that. */
 hblock_status settle_face_dimensions(builder *b, field_list fields);
+/* Once all are placed: gives those that it has moved the positions of the centres. */
+hblock_status place_collocated(builder *b, field_list fields);
 
 #endif

@@ -183,7 +183,7 @@ hblock_status plain_place(builder *b, field_list fields)
     settle_face_fields(b, fields);
     for (size_t i = 0; i < fields.count; i++)
         TRY(place_plain(b, fields.items[i]));
-    return HBLOCK_OK;
+    return place_collocated(b, fields);
 }
 
 hblock_status plain_collect(builder *b, const node *object, const node *step_group,

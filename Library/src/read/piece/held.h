@@ -105,7 +105,8 @@ void look_ahead(read_ahead *ahead, reading *shared, int step, const held_values 
 /* Whether the array's components are turned into Cartesian ones once it has been read. */
 static inline bool is_turned(const sampled_field *field)
 {
-    return field->mesh->geometry->system.kind && has_local_basis(field->at.stored);
+    const vector_turning *turning = &field->at.stored->turning;
+    return turning->negates_third || turning->by_grid || turning->by_system;
 }
 
 #endif
