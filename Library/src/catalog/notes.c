@@ -1,6 +1,7 @@
 /* What the builder tells the user. */
 #include "catalog/builder.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -119,55 +120,43 @@ static void note_unused(builder *b)
     }
 }
 
-static bool ends_word(char letter)
+/* The one word by which a text differs from the first of its kind, or NULL. */
+static const char *other_word(builder *b, const char *first, const char *text)
 {
-    return strchr(" ,;:", letter);
+    size_t start = 0, end = strlen(text), first_end = strlen(first);
+    while (text[start] && text[start] == first[start])
+        start++;
+    while (start > 0 && text[start - 1] != ' ')
+        start--;
+    while (end > start && first_end > start && text[end - 1] == first[first_end - 1])
+        end--, first_end--;
+    if (memchr(text + start, ' ', end - start) || memchr(first + start, ' ', first_end - start))
+        return NULL;
+    size_t length = strcspn(text + start, " ");
+    length -= length > 0 && strchr(",;:.", text[start + length - 1]);
+    const char *bracket = memrchr(text, '(', start);
+    const bool is_name = !isdigit((unsigned char)text[start]) && text[start] != '(' &&
+                         (!bracket || memchr(bracket, ')', (size_t)(text + start - bracket)));
+    return is_name && !strstr(text, ". Set ") ? copy_text(b, text + start, length) : NULL;
 }
 
-static bool is_in_brackets(const char *text, size_t place)
+/* Notes that differ from the first in one name share its line. */
+static void add_kind(builder *b, const note_kind *kind)
 {
-    const char *opened = memrchr(text, '(', place);
-    return opened && !memchr(opened, ')', (size_t)(text + place - opened));
-}
-
-/* The words that all texts start and end with are said once. */
-static const char *one_line(builder *b, const note_kind *kind)
-{
-    const char *first = kind->texts[0];
-    const size_t listed = kind->count < MAX_LISTED ? kind->count : MAX_LISTED,
-                 length = strlen(first);
-    size_t head = length, tail = length, shortest = length;
-    for (size_t i = 1; i < listed; i++) {
-        const char *other = kind->texts[i];
-        const size_t own = strlen(other);
-        size_t same_start = 0, same_end = 0;
-        while (same_start < head && other[same_start] == first[same_start])
-            same_start++;
-        while (same_end < tail && same_end < own &&
-               other[own - 1 - same_end] == first[length - 1 - same_end])
-            same_end++;
-        head = same_start;
-        tail = same_end;
-        shortest = own < shortest ? own : shortest;
+    const size_t place = b->catalog->notes.count;
+    const char *line = kind->texts[0], *joint = ". The same holds for ";
+    *APPEND(b, b->catalog->notes) = (hblock_note){0};
+    for (size_t i = 1; i < kind->count && i < MAX_LISTED; i++) {
+        const char *name = other_word(b, kind->texts[0], kind->texts[i]);
+        if (name)
+            line = text_of(b, "%s%s%s", line, joint, name), joint = ", ";
+        else
+            *APPEND(b, b->catalog->notes) = (hblock_note){kind->texts[i], false};
     }
-    while (head > 0 && (first[head - 1] != ' ' || is_in_brackets(first, head)))
-        head--;
-    while (tail > 0 && (head + tail >= shortest || !ends_word(first[length - tail]) ||
-                        is_in_brackets(first, length - tail)))
-        tail--;
-    const char *line = copy_text(b, first, head);
-    for (size_t i = 0; i < listed; i++) {
-        const char *middle = kind->texts[i] + head;
-        const int size = (int)(strlen(middle) - tail);
-        line = text_of(b, "%s%s%.*s", line,
-                       i == 0                              ? ""
-                       : memchr(middle, ' ', (size_t)size) ? " | "
-                                                           : ", ",
-                       size, middle);
-    }
-    if (kind->count > listed)
-        line = text_of(b, "%s and %zu more", line, kind->count - listed);
-    return text_of(b, "%s%s", line, first + length - tail);
+    b->catalog->notes.items[place].text =
+        kind->count <= MAX_LISTED ? line
+                                  : text_of(b, "%s. There are %zu more notes of this kind", line,
+                                            kind->count - MAX_LISTED);
 }
 
 static bool names_a_setting(const char *text)
@@ -185,7 +174,6 @@ void finish_notes(builder *b)
         for (size_t i = 0; i < b->kinds.count; i++) {
             const note_kind *kind = b->kinds.items[i];
             if (names_a_setting(kind->texts[0]) != is_late)
-                *APPEND(b, b->catalog->notes) =
-                    (hblock_note){kind->count == 1 ? kind->texts[0] : one_line(b, kind), false};
+                add_kind(b, kind);
         }
 }
