@@ -63,27 +63,6 @@ static hblock_status add_view_note(view *chosen, hblock_note note, hblock_error 
     return HBLOCK_OK;
 }
 
-/* The mesh on which the chosen fields have the most values. Coordinates and bounds decide only if
- * nothing else has been chosen, and the faces of staggered cells yield to their centres. */
-static hblock_status find_main_mesh(view *chosen, hblock_error *error)
-{
-    const catalog *c = chosen->catalog;
-    double *values = ARENA_NEW(&chosen->memory, double, c->meshes.count);
-    if (!values)
-        return FAIL_MEMORY(error);
-    for (const run_field *field = c->fields.items; field < c->fields.items + c->fields.count;
-         field++)
-        if (chosen->is_chosen[field - c->fields.items])
-            values[field->mesh] +=
-                field->most_values * (field->steps.items->stored->is_auxiliary ? 1e-30 : 1);
-    int best = 0;
-    for (int mesh = 0; mesh < (int)c->meshes.count; mesh++)
-        best = values[mesh] > values[best] ? mesh : best;
-    const int centres = c->meshes.items[best].centres;
-    chosen->mesh = values[centres] >= 1 ? centres : best;
-    return HBLOCK_OK;
-}
-
 static hblock_status keep_to_mesh(view *chosen, hblock_error *error)
 {
     const catalog *c = chosen->catalog;

@@ -25,6 +25,11 @@ typedef struct {
 /* Fills all but the first five members anew. `is_on` has an entry for each field, or is NULL if
  * Arrays decides. */
 hblock_status view_choose(view *chosen, const bool is_on[], hblock_error *error);
+/* A part of that. Of the meshes with chosen fields, it prefers one that can be read whole, then one
+ * that changes with time, then one with three axes, and then the largest. */
+hblock_status find_main_mesh(view *chosen, hblock_error *error);
+/* The field with the most is the first colour. */
+int colour_merit(const run_field *field);
 /* -1 if there is no such field. */
 int find_field(const catalog *run, const char *name);
 hblock_status refuse_field(const catalog *run, const char *name, hblock_error *error);
