@@ -315,6 +315,7 @@ typedef struct {
     double time;
     const char *path; /**< Of the file that holds the step. */
     hblock_attributes attributes, file_attributes;
+    char date[32]; /**< As in "2005-08-28 12:00", or empty if the time has no epoch. */
 } hblock_step_info;
 
 typedef struct {

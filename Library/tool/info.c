@@ -126,6 +126,7 @@ static void describe_step(cJSON *list, const hblock_file *file, int index)
     put_number(step, "step", index);
     put(step, "time",
         hblock_file_has_time(file) ? cJSON_CreateNumber(info.time) : cJSON_CreateNull());
+    put(step, "date", *info.date ? cJSON_CreateString(info.date) : cJSON_CreateNull());
     put_text(step, "file", info.path);
     cJSON *values = put(step, "values", cJSON_CreateArray());
     for (size_t i = 0; i < info.attributes.count; i++)

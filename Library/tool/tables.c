@@ -130,6 +130,9 @@ static void print_steps(const cJSON *steps)
     if (cJSON_IsNumber(item(first, "time")))
         printf(count == 1 ? ", at time %.10g" : ", from time %.10g to %.10g",
                number_at(first, "time"), number_at(last, "time"));
+    if (cJSON_IsString(item(first, "date")) && cJSON_IsString(item(last, "date")))
+        printf(count == 1 ? " (%s)" : " (%s to %s)", item(first, "date")->valuestring,
+               item(last, "date")->valuestring);
     puts(".");
     print_names("Values in the first step: ", item(first, "values"));
     print_names("Local arrays in the first step: ", item(first, "local_arrays"));

@@ -55,7 +55,7 @@ Attribute = struct("attribute", name=c_char_p, type=c_int, count=c_size_t, value
 Attributes = struct("attributes", items=POINTER(Attribute), count=c_size_t)
 
 StepInfo = struct("step_info", time=c_double, path=c_char_p, attributes=Attributes,
-                  file_attributes=Attributes)
+                  file_attributes=Attributes, date=ctypes.c_char * 32)
 ArrayInfo = struct("array_info", name=c_char_p, grid=c_int, on_cells=c_bool, type=c_int,
                    components=c_int, component_names=POINTER(c_char_p), size=Index,
                    attributes=Attributes, is_chosen=c_bool)

@@ -30,6 +30,7 @@ class Run:
 
     Attributes:
         steps: In the order of time.
+        dates: For each step, a text such as "2005-08-28 12:00", or None.
         fields: By name, each at the first step that has it.
         meshes: By name, each at the first step that has it.
         dialect: The layouts and containers of the files, as in "openPMD in HDF5".
@@ -38,6 +39,7 @@ class Run:
 
     def __init__(self, scan: Scan) -> None:
         self.steps: List[Step] = []
+        self.dates: List[Optional[str]] = []
         self.fields: Dict[str, Field] = {}
         self.meshes: Dict[str, Mesh] = {}
         self.dialect: str = decoded(library.hblock_file_dialect(scan.handle))
@@ -47,6 +49,7 @@ class Run:
         while library.hblock_file_step(scan.handle, len(self.steps), byref(step)):
             self.steps.append(Step(step.time if has_time else None, os.fsdecode(step.path), {
                 **attributes_of(step.file_attributes), **attributes_of(step.attributes)}))
+            self.dates.append(decoded(step.date) or None)
         for number in range(library.hblock_file_array_count(scan.handle)):
             for first in itertools.islice(
                     (s for s in range(len(self.steps))

@@ -101,6 +101,10 @@ static void print_summary(FILE *text, hblock_reader *reader, bool has_view)
     if (c->has_time)
         fprintf(text, c->steps.count == 1 ? ", at time %g" : ", from time %g to %g",
                 c->steps.items->time, c->steps.items[c->steps.count - 1].time);
+    const date_text first = date_text_of(c->steps.items->time, c->units),
+                    last = date_text_of(c->steps.items[c->steps.count - 1].time, c->units);
+    if (c->has_time && *first.text)
+        fprintf(text, c->steps.count == 1 ? " (%s)" : " (%s to %s)", first.text, last.text);
     fputs(".\n", text);
     for (int i = 0; i < (int)c->meshes.count && i < MAX_LISTED_MESHES; i++)
         print_mesh(text, reader, i, has_view && i == chosen->mesh);

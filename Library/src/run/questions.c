@@ -27,7 +27,10 @@ bool hblock_file_step(const hblock_file *file, int step_index, hblock_step_info 
         return false;
     const step *moment = &file->catalog->steps.items[step_index];
     *info = (hblock_step_info){moment->time, moment->file->path, moment->attributes,
-                               moment->file->root->attributes};
+                               moment->file->root->attributes, ""};
+    if (file->catalog->has_time)
+        memcpy(info->date, date_text_of(moment->time, file->catalog->units).text,
+               sizeof info->date);
     return true;
 }
 
