@@ -159,12 +159,17 @@ stored_component *add_component(builder *b, stored_field *field, const node *dat
     return add_part(b, field, (stored_dataset){b->file, dataset}, &all, axes, packed);
 }
 
+void make_room_for_nan(stored_field *field)
+{
+    if (!type_is_float(field->type))
+        field->type = hblock_type_size(field->type) <= 2 ? HBLOCK_FLOAT32 : HBLOCK_FLOAT64;
+}
+
 void allow_gaps(stored_field *field)
 {
     for (size_t s = 0; s < field->components.count; s++)
         field->components.items[s].has_gaps = true;
-    if (!type_is_float(field->type))
-        field->type = hblock_type_size(field->type) <= 2 ? HBLOCK_FLOAT32 : HBLOCK_FLOAT64;
+    make_room_for_nan(field);
 }
 
 const char *size_key(builder *b, const int64_t size[3])

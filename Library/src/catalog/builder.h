@@ -94,7 +94,7 @@ static inline void **slot_in(builder *b, table *map, const char *key)
     return or_abandon(b, table_slot(b->memory, map, key));
 }
 
-/* Each text is kept once. Notes of one format become one line. */
+/* Each text is kept once. Notes that differ in one name become one line. */
 __attribute__((format(printf, 2, 3))) void add_note(builder *b, const char *format, ...);
 __attribute__((format(printf, 2, 3))) void add_warning(builder *b, const char *format, ...);
 /* Only the first of each kind in a file is named. */
@@ -127,7 +127,9 @@ stored_component *add_part(builder *b, stored_field *field, stored_dataset from,
                            const dataset_part *taken, const char *axes, packing packed);
 /* The part that is all of the dataset. */
 dataset_part all_of(const node *dataset);
-/* Lets the field hold NaN. */
+/* Gives the field a type that can hold it. */
+void make_room_for_nan(stored_field *field);
+/* Lets the field hold NaN where it has no block. */
 void allow_gaps(stored_field *field);
 /* Appends another field's components. */
 void merge_field(builder *b, stored_field *field, const stored_field *part);

@@ -206,6 +206,7 @@ static hblock_status build(builder *b, const scanned_file files[], size_t file_c
     choose_levels(b);
     form_meshes(b);
     TRY(join_vectors(b));
+    TRY(settle_masks(b));
     TRY(settle_forms(b));
     tell_of_scans(b, files, file_count);
     if (files->sidecar)

@@ -2,6 +2,8 @@
 #include "read/refined/refined.h"
 #include "read/slicing.h"
 
+#include <stdlib.h>
+
 const block_list *first_stored_blocks(const stored_field *v)
 {
     for (size_t s = 0; s < v->components.count; s++)
@@ -35,10 +37,9 @@ hblock_status describe_field(reading *shared, const sampled_field *field, chunki
     return HBLOCK_OK;
 }
 
-hblock_status reading_fill(reading *shared, const sampled_field *field, hblock_box around,
-                           box_memory places[], size_t count, hblock_error *error)
+static hblock_status fill_components(reading *shared, const sampled_field *field, hblock_box around,
+                                     box_memory places[], size_t count, hblock_error *error)
 {
-    TRY(check_readable(field, error));
     const stored_field *v = field->at.stored;
     for (size_t s = 0; s < v->components.count; s++) {
         const stored_component *from = &v->components.items[s];
@@ -58,4 +59,19 @@ hblock_status reading_fill(reading *shared, const sampled_field *field, hblock_b
         }
     }
     return HBLOCK_OK;
+}
+
+hblock_status reading_fill(reading *shared, const sampled_field *field, hblock_box around,
+                           const box_memory places[], size_t count, hblock_error *error)
+{
+    TRY(check_readable(field, error));
+    box_memory *moving = malloc((count + 1) * sizeof *moving);
+    hblock_status status =
+        moving ? fill_components(shared, field, around,
+                                 memcpy(moving, places, count * sizeof *moving), count, error)
+               : FAIL_MEMORY(error);
+    free(moving);
+    for (size_t i = 0; status == HBLOCK_OK && i < count; i++)
+        status = apply_mask(shared, field, places[i], error);
+    return status;
 }

@@ -21,6 +21,10 @@ hblock_status read_component(const component_read *read, hblock_box box, const b
 hblock_status read_shifted_component(const component_read *read, box_memory place,
                                      hblock_error *error);
 
+/* Puts NaN where the field's mask, if it has one, says so. */
+hblock_status apply_mask(reading *shared, const sampled_field *field, box_memory place,
+                         hblock_error *error);
+
 /* Turning stored values into those that the user gets, where they lie. */
 
 /*

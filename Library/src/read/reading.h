@@ -63,7 +63,7 @@ hblock_status describe_field(reading *shared, const sampled_field *field, chunki
                              storage *stored, hblock_error *error);
 /* Fills a list of boxes, which lie within `around`. Each chunk in that is decoded once. */
 hblock_status reading_fill(reading *shared, const sampled_field *field, hblock_box around,
-                           box_memory places[], size_t count, hblock_error *error);
+                           const box_memory places[], size_t count, hblock_error *error);
 /* The blocks of the first component that is not a constant, or NULL. */
 const block_list *first_stored_blocks(const stored_field *field);
 

@@ -132,7 +132,8 @@ bool sample_field(const catalog *run, int array_index, int step_index,
                                *found,
                                field->on_cells ? selected->cells : selected->points,
                                selected->whole,
-                               run};
+                               run,
+                               field->mask ? mask_at(field->mask, step_index) : NULL};
     return true;
 }
 
@@ -171,7 +172,7 @@ uint64_t hash_field(uint64_t hash, const sampled_field *field)
         hash = hash_number(hash_text(hash, form->axes), (int64_t)blocks->count);
         hash = hash_real(hash_real(hash, form->packing.scale), form->packing.offset);
     }
-    return hash_real(hash, field->time);
+    return hash_real(hash_text(hash, field->mask ? field->mask->stored->key : ""), field->time);
 }
 
 hblock_status require_one_level(const catalog *run, const selected_mesh *selected,

@@ -66,6 +66,7 @@ typedef struct {
     sampling samples;
     const mesh_step *mesh;
     const catalog *run;
+    const field_step *mask; /* It may be NULL. */
 } sampled_field;
 
 /* False if the step lacks the field. */

@@ -31,6 +31,8 @@ void find_centres(builder *b);
 void choose_levels(builder *b);
 /* After it: adds the vectors that the user asks for, and suggests others. */
 hblock_status join_vectors(builder *b);
+/* Then: gives fields the masks that the run states, or the one that the user names. */
+hblock_status settle_masks(builder *b);
 /* Then: finds which meshes are curved or periodic, and applies VerticalScale. */
 hblock_status settle_forms(builder *b);
 /* The last part of that: fills in the catalog's source. */
