@@ -174,6 +174,14 @@
         </Documentation>
       </IntVectorProperty>
 
+      <StringVectorProperty name="Mask" command="SetMask" number_of_elements="1"
+                            default_values="Auto">
+        <Documentation>
+          The array whose zeros mark missing samples, such as land. Auto takes the masks that an
+          ocean model states, and None takes no mask.
+        </Documentation>
+      </StringVectorProperty>
+
       <IntVectorProperty name="ExtraIndex" command="SetExtraIndex" number_of_elements="1"
                          default_values="0" panel_visibility="advanced">
         <IntRangeDomain name="range" min="0"/>
@@ -184,10 +192,10 @@
       </IntVectorProperty>
 
       <DoubleVectorProperty name="VerticalScale" command="SetVerticalScale" number_of_elements="1"
-                            default_values="1" panel_visibility="advanced">
+                            default_values="0">
         <Documentation>
-          Multiplies z, or the height on a globe. A negative scale turns the mesh over, as depths
-          and pressures need.
+          Multiplies z, or the height on a globe. 0 is automatic: depths and pressures are turned
+          over, and a mesh of degrees by metres is stretched in the display alone.
         </Documentation>
       </DoubleVectorProperty>
 

@@ -1,16 +1,21 @@
-// On the client: keeps a reader in view when a setting changes the type of its output.
+// On the client: stretches what is shown of a reader, and keeps it in view when its type changes.
 #include "HaloBlockCall.h"
 #include "front/haloblock_front.h"
 
 #include <vtkCallbackCommand.h>
 #include <vtkClientServerInterpreterInitializer.h>
+#include <vtkDataObject.h>
 #include <vtkNew.h>
+#include <vtkPVArrayInformation.h>
 #include <vtkPVClassNameInformation.h>
+#include <vtkPVDataInformation.h>
 #include <vtkProcessModule.h>
 #include <vtkSMPropertyHelper.h>
 #include <vtkSMProxyManager.h>
+#include <vtkSMSessionProxyManager.h>
 #include <vtkSMSourceProxy.h>
 
+#include <cmath>
 #include <map>
 #include <set>
 #include <string>
@@ -69,11 +74,32 @@ void FindRepresentations(vtkSMProxy *source, std::set<vtkSMProxy *> &found)
     }
 }
 
+// It leaves a scale that the user has changed. The data keeps the file's numbers.
+void Stretch(vtkSMProxy *shown)
+{
+    if (!shown || !shown->IsA("vtkSMPVRepresentationProxy") || !shown->GetProperty("Scale") ||
+        !SourceOf(shown) || shown->GetSessionProxyManager()->GetInLoadXMLState())
+        return;
+    vtkPVArrayInformation *found = SourceOf(shown)->GetDataInformation()->GetArrayInformation(
+        HBLOCK_STRETCH_NAME, vtkDataObject::FIELD);
+    const char *noted = shown->GetAnnotation(HBLOCK_STRETCH_NAME);
+    const double before = noted ? std::exp2(std::strtol(noted, nullptr, 10)) : 1,
+                 wanted = found ? found->GetComponentRange(0)[1] : 1;
+    vtkSMPropertyHelper scale(shown, "Scale");
+    if (wanted == before || scale.GetDoubleArray() != std::vector<double>{1, 1, before})
+        return;
+    scale.Set(2, wanted);
+    shown->SetAnnotation(HBLOCK_STRETCH_NAME, std::to_string(std::ilogb(wanted)).c_str());
+    shown->UpdateVTKObjects();
+}
+
 // When data gains or loses blocks, ParaView 6 drops its geometry just after a view's update.
 void UpdateAgain(vtkObject *caller, unsigned long, void *, void *)
 {
     auto *view = static_cast<vtkSMProxy *>(caller);
     view->RemoveObserver(CommandFor<UpdateAgain>());
+    for (unsigned i = 0; i < view->GetNumberOfProducers(); i++)
+        Stretch(view->GetProducerProxy(i));
     view->MarkDirty(view);
     haloblock::Call(view, "Update");
 }
@@ -101,12 +127,13 @@ void KeepInView(vtkObject *caller, unsigned long, void *, void *)
     }
 }
 
-void NoticeReader(vtkObject *, unsigned long, void *, void *details)
+void NoticeProxy(vtkObject *, unsigned long, void *, void *details)
 {
     vtkSMProxy *added =
         static_cast<vtkSMProxyManager::RegisteredProxyInformation *>(details)->Proxy;
     if (added && added->GetXMLName() && added->GetXMLName() == std::string("HaloBlockReader"))
         Observe(added, vtkCommand::UpdateEvent, CommandFor<KeepInView>());
+    Stretch(added);
 }
 
 // It runs for each interpreter, by which time ParaView knows what kind of process this is.
@@ -115,7 +142,7 @@ void WatchForReaders(vtkClientServerInterpreter *)
     const auto process = vtkProcessModule::GetProcessType();
     if (process == vtkProcessModule::PROCESS_CLIENT || process == vtkProcessModule::PROCESS_BATCH)
         Observe(vtkSMProxyManager::GetProxyManager(), vtkCommand::RegisterEvent,
-                CommandFor<NoticeReader>());
+                CommandFor<NoticeProxy>());
 }
 
 __attribute__((constructor)) void Announce()

@@ -122,6 +122,7 @@ public:
     haloblockNumberMacro(Level, int, int)
     haloblockNumberMacro(Centering, int, int)
     haloblockTextMacro(AxisOrder)
+    haloblockTextMacro(Mask)
     haloblockVectorMacro(StoredGhostLayers, int)
     haloblockNumberMacro(OverrideGeometry, bool, int)
     haloblockVectorMacro(Origin, double)

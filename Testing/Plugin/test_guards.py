@@ -15,6 +15,7 @@ from PIL import Image
 
 from harness import LOADS_STATES, Case, arrays_of, integrals, main, read, write
 from meshes import AREA, NAMES, SIZE, VOLUME, Mesh
+from netcdf import write_netcdf
 
 mesh_named = functools.lru_cache(Mesh)
 
@@ -319,6 +320,20 @@ class Guards(Case):
             simple.Delete(view)
             with self.subTest(then):
                 self.look_alike(*pictures)
+
+    def test_degrees_by_metres_are_stretched_in_the_display_alone(self):
+        reader = read(write_netcdf("sea.nc", {
+            "lon(lon)": ([0, 1, 2], dict(units="degrees_east")), "f(z lat lon)": np.ones((2, 2, 3)),
+            "lat(lat)": ([0, 1], dict(units="degrees_north")),
+            "z(z)": ([0, 128], dict(positive="down"))}))
+        view = simple.CreateRenderView(ViewSize=[40, 40])
+        shown = [simple.Show(source, view) for source in (reader, simple.Slice(Input=reader))]
+        self.assertEqual(reader.GetDataInformation().GetBounds()[4:], (-128, 0))
+        for scale, stretch in (0, 1 / 256), (-0.01, 1), (0, 1 / 256):
+            reader.VerticalScale = scale
+            view.Update()
+            self.assertEqual([list(each.Scale) for each in shown], [[1, 1, stretch]] * 2)
+        simple.Delete(view)
 
     def test_no_filter_no_ghosts(self):
         for name in "points", "cells", "periodic cells":

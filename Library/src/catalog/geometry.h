@@ -16,6 +16,7 @@ typedef struct {
     const double *fine;
     int64_t fineness;
     bool is_latitude; /* In degrees. */
+    bool points_down; /* It is a depth or a pressure. */
 } axis_geometry;
 
 /* What the three coordinates of a point mean. It starts zeroed. */

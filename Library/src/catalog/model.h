@@ -151,16 +151,25 @@ typedef struct {
 } step_list;
 
 /* A field through all steps. */
-typedef struct {
+typedef struct run_field {
     const char *key, *name;
     int mesh;
     bool on_cells;
-    double most_values; /* In any one step. */
+    double most_values;           /* In any one step. */
+    const struct run_field *mask; /* NULL, or the field whose zeros mark its missing samples. */
     struct {
         field_step *items; /* By step. */
         size_t count;
     } steps;
 } run_field;
+
+/* It has a time axis, or other values in a later step. */
+static inline bool changes_with_time(const run_field *field)
+{
+    const field_step *first = field->steps.items, *last = first + field->steps.count - 1;
+    const stored_block *early = first_block(first->stored), *late = first_block(last->stored);
+    return strchr(early->form->axes, 't') || early->dataset != late->dataset;
+}
 
 typedef struct {
     int step;
@@ -177,6 +186,7 @@ typedef struct {
     int level_count;
     int64_t block_count;
     hblock_periodic periodic[3];
+    double vertical_scale; /* For a curved mesh. The others have it in their geometry. */
 } mesh_form;
 
 typedef struct {
@@ -207,7 +217,6 @@ typedef struct {
     bool has_time, has_guessed_times;
     const time_units *units; /* Of the times, or NULL. */
     bool skips_scaling;
-    double vertical_scale; /* For curved meshes. The others have it in their geometry. */
     struct {
         run_field *items;
         size_t count;
@@ -227,6 +236,12 @@ typedef struct {
 /* Both are NULL if the step lacks it. */
 const field_step *field_at(const run_field *field, int step);
 const mesh_step *mesh_at(const run_mesh *mesh, int step);
+/* A mask that a step lacks is that of its first. */
+static inline const field_step *mask_at(const run_field *mask, int step)
+{
+    return field_at(mask, step) ? field_at(mask, step) : mask->steps.items;
+}
+
 /* Whether it is a vector whose components follow the axes of its mesh, and not x, y and z. */
 bool has_local_basis(const stored_field *field);
 

@@ -91,6 +91,15 @@ hblock_status collect_field_data(hblock_reader *reader, const selected_mesh *sel
         if (shown_field(reader, i))
             has_memory = add_attributes(&data, shown_field(reader, i)->attributes,
                                         reader->contents.fields.items[i], "array");
+    const date_text date =
+        date_text_of(moment->time, chosen->catalog->has_time ? chosen->catalog->units : NULL);
+    const char **kept = ARENA_NEW(data.memory, const char *, 1);
+    if (*date.text && !table_find(&data.taken, "time_date"))
+        has_memory &= kept && (*kept = arena_format(data.memory, "%s", date.text)) &&
+                      add(&data, (hblock_attribute){"time_date", HBLOCK_TEXT, 1, .values = kept});
+    if (reader->stretch != 1)
+        has_memory &= add(&data, (hblock_attribute){HBLOCK_STRETCH_NAME, HBLOCK_FLOAT64, 1,
+                                                    .values = &reader->stretch});
     if (reader->period[0] || reader->period[1] || reader->period[2])
         has_memory &= add(&data, (hblock_attribute){"HaloBlockPeriod", HBLOCK_INT64, 3,
                                                     .values = reader->period});

@@ -306,6 +306,9 @@ HBLOCK_API const hblock_guard *hblock_guard_at(int index);
 /** The ghost levels that a filter's input needs, if those after it need `levels_after`. */
 HBLOCK_API int hblock_guard_levels(const hblock_guard *rule, const char *answer, int levels_after);
 
+/** The field data by which a display should stretch z, if there is any. */
+#define HBLOCK_STRETCH_NAME "HaloBlockStretch"
+
 /** Whether a representation, such as "Slice", goes on drawing when its input changes from one of
  * VTK's classes to another. If `after` is NULL, whether it does so for every class. */
 HBLOCK_API bool hblock_still_draws(const char *representation, const char *before,

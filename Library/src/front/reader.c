@@ -270,6 +270,7 @@ static hblock_status read_output(hblock_reader *reader, const hblock_comm *comm,
     const hblock_status status = piece_read(&reader->piece, &shared, &request, checked, error);
     reading_end(&shared);
     TRY(status != HBLOCK_OK ? status : checked);
+    TRY(find_stretch(reader, comm, &selected, error));
     /* A rank with no block would take no part in filters such as Outline, and the others would
      * wait. With fewer blocks than the others, it would make that filter read past its lists. */
     double most = (double)max64(reader->piece.held.block_count, 1);

@@ -49,6 +49,7 @@ struct hblock_reader {
     piece piece;
     uint64_t last_subject, last_failure;
     int step, last_move;
+    double stretch;    /* Of z, in a display. */
     int extent[6];     /* Of its mesh, without ghosts. */
     int served_levels; /* The most that guards could need without another read. */
     hblock_output output;
@@ -57,6 +58,9 @@ struct hblock_reader {
     arena output_memory;
 };
 
+/* Collective. Sets `stretch` after a read. */
+hblock_status find_stretch(hblock_reader *reader, const hblock_comm *comm,
+                           const selected_mesh *selected, hblock_error *error);
 /* Does the work that the settings call for, and leaves a failure in the reader. `comm` must be NULL
  * unless a scan is pending on all its ranks. */
 void update_contents(hblock_reader *reader, const hblock_comm *comm);

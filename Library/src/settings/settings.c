@@ -96,7 +96,7 @@ static hblock_status refuse(const setting_row *row, const char *value, hblock_er
     if (row->shown.choices)
         snprintf(takes, sizeof takes, "one of %s", row->shown.choices);
     else if (row->is_a_scale)
-        snprintf(takes, sizeof takes, "a number whose size is from 1e-30 to 1e30");
+        snprintf(takes, sizeof takes, "0, or a number whose size is from 1e-30 to 1e30");
     else if (row->kind == HBLOCK_REALS || row->least == INT_MIN)
         snprintf(takes, sizeof takes, "%zu numbers", row->count);
     else
@@ -245,7 +245,8 @@ static hblock_status check_row(const setting_row *row, const void *member, hbloc
             row->kind == HBLOCK_REALS ? ((const double *)member)[i] : ((const int *)member)[i];
         is_valid &= row->kind == HBLOCK_INTEGERS
                         ? values[i] >= row->least && values[i] <= most
-                        : !row->is_a_scale || (fabs(values[i]) >= 1e-30 && fabs(values[i]) <= 1e30);
+                        : !row->is_a_scale || values[i] == 0 ||
+                              (fabs(values[i]) >= 1e-30 && fabs(values[i]) <= 1e30);
     }
     return is_valid ? HBLOCK_OK : refuse_numbers(row, values, row->count, error);
 }

@@ -20,6 +20,7 @@ enum { DISTRIBUTION_BLOCK, DISTRIBUTION_CYCLIC };
 enum { SHARE_SCAN_AUTO, SHARE_SCAN_ON, SHARE_SCAN_OFF };
 
 #define AUTOMATIC_MESH "Auto"
+#define NO_MASK "None"
 #define SETTING_MEMBER(name, type, member, count, ...) type member count;
 
 /* A text is never freed before the arena is, so a plain copy of the struct stays valid. */

@@ -50,6 +50,8 @@
       TAKES("coordinates", "X,Y,Z", "", "the datasets that hold the positions")) \
     X("ApplyScaling", int, apply_scaling, , REDO_VALUES, \
       SWITCH("no-scaling", "1", "ignore the file's units, scale, offset and missing values")) \
+    X("Mask", hblock_texts, mask, , REDO_VALUES, .most_texts = 1, \
+      TAKES("mask", "NAME", "Auto", "the array whose zeros mark missing samples, or None")) \
     X("ExtraIndex", int, extra_index, , REDO_VALUES, \
       TAKES("extra-index", "N", "0", "the entry of an axis that is not space, time or components")) \
     X("CoordinateSystem", int, system, , REDO_PLACE, \
@@ -57,7 +59,7 @@
     X("Periodic", int, periodic, [3], REDO_VALUES, .most = 2, \
       TAKES("periodic", "X,Y,Z", "0,0,0", "1: the first sample follows the last; 2: it is the last")) \
     X("VerticalScale", double, vertical_scale, , REDO_PLACE, .is_a_scale = true, \
-      TAKES("vertical-scale", "S", "1", "multiplies z")) \
+      TAKES("vertical-scale", "S", "0", "multiplies z; 0 turns depths over in a picture")) \
     X("Collocate", int, collocate, , REDO_VALUES, \
       SWITCH("collocate", "0", "interpolate staggered components to one place")) \
     X("FieldsOptional", int, fields_optional, , REDO_VALUES, \

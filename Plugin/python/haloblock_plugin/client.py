@@ -6,12 +6,12 @@ from paraview.modules.vtkRemotingServerManager import vtkSMProxyIterator, vtkSMP
 from vtkmodules.vtkCommonCore import vtkCommand
 
 from .chart import show_means
-from .shown import keep_in_view
+from .shown import keep_in_view, stretch
 
 _SEEN = vtkCommand.UserEvent + 4822
 
 
-def _new_proxies(session: Any, group: str, name: str) -> Iterator[Any]:
+def _new_proxies(session: Any, group: str) -> Iterator[Any]:
     proxies = vtkSMProxyIterator()
     proxies.SetSessionProxyManager(session)
     proxies.SetModeToOneGroup()
@@ -19,7 +19,7 @@ def _new_proxies(session: Any, group: str, name: str) -> Iterator[Any]:
     while not proxies.IsAtEnd():
         proxy = proxies.GetProxy()
         # An observer marks it: an annotation would come back with a state file.
-        if proxy.GetXMLName() == name and not proxy.HasObserver(_SEEN):
+        if not proxy.HasObserver(_SEEN):
             proxy.AddObserver(_SEEN, lambda *_: None)
             yield proxy
         proxies.Next()
@@ -29,11 +29,12 @@ def _look_for_new_proxies(manager: Any, _event: str) -> None:
     session = manager.GetActiveSessionProxyManager()
     if not session:
         return
-    for chart in _new_proxies(session, "representations", "HaloBlockChart"):
+    for shown in list(_new_proxies(session, "representations")):
         if not session.GetInLoadXMLState():
-            show_means(chart)
-    for reader in _new_proxies(session, "sources", "HaloBlockReader"):
-        reader.AddObserver("UpdateEvent", keep_in_view)
+            (show_means if shown.GetXMLName() == "HaloBlockChart" else stretch)(shown)
+    for source in _new_proxies(session, "sources"):
+        if source.GetXMLName() == "HaloBlockReader":
+            source.AddObserver("UpdateEvent", keep_in_view)
 
 
 def watch() -> None:

@@ -1,9 +1,12 @@
-"""On the client: keeps a reader in view when a setting changes the type of its output."""
+"""On the client: stretches what is shown of a reader, and keeps it in view if its type changes."""
+import math
 from typing import Any, List, Set, Tuple
 
 from paraview.modules.vtkRemotingCore import vtkPVClassNameInformation
 
 from ._library import encoded, library
+
+_STRETCH, _FIELD_DATA = "HaloBlockStretch", 2
 
 
 def _output_class_of(source: Any) -> bytes:
@@ -28,10 +31,27 @@ def _representations_after(source: Any) -> List[Tuple[Any, Any]]:
     return found
 
 
+def stretch(shown: Any) -> None:
+    """It leaves a scale that the user has changed. The data keeps the file's numbers."""
+    scale = shown and shown.IsA("vtkSMPVRepresentationProxy") and shown.GetProperty("Scale")
+    source = scale and shown.GetProperty("Input").GetProxy(0)
+    if not source:
+        return
+    found = source.GetDataInformation().GetArrayInformation(_STRETCH, _FIELD_DATA)
+    before = 2.0 ** int(shown.GetAnnotation(_STRETCH) or 0)
+    wanted = found.GetComponentRange(0)[1] if found else 1
+    if wanted != before and list(map(scale.GetElement, range(3))) == [1, 1, before]:
+        scale.SetElement(2, wanted)
+        shown.SetAnnotation(_STRETCH, str(round(math.log2(wanted))))
+        shown.UpdateVTKObjects()
+
+
 def _update_twice(view: Any) -> None:
     """When data gains or loses blocks, ParaView 6 drops its geometry just after a view's update."""
     def update_again(updated: Any, _event: str) -> None:
         updated.RemoveObserver(tag)
+        for index in range(updated.GetNumberOfProducers()):
+            stretch(updated.GetProducerProxy(index))
         updated.MarkDirty(updated)
         updated.Update()
 

@@ -48,6 +48,7 @@ void describe_run(FILE *reply, const hblock_reader *reader)
     for (int i = 0; hblock_file_step(file, i, &step); i++) {
         begin_item(reply, "steps");
         put_real(reply, "time", step.time);
+        put_text(reply, "date", step.date);
         put_text(reply, "path", step.path);
         end_item(reply);
     }
@@ -113,6 +114,9 @@ static void put_block(FILE *reply, const hblock_reader *reader, int64_t slot)
                        (size_t)array->samples, array->values);
         else
             describe_array(reply, "arrays", array);
+    for (int i = 0; (array = hblock_reader_array(reader, slot, i)); i++)
+        if (array->role == HBLOCK_ROLE_SCALARS)
+            put_text(reply, "scalars", array->name);
     put_integer(reply, "level", reader->piece.held.places[slot].level);
     put_positions(reply, hblock_reader_block(reader, slot), &reader->piece.held.places[slot]);
     end_item(reply);

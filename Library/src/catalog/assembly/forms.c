@@ -1,6 +1,8 @@
 /* What is settled about a mesh once its fields are known: its system, its periods and its scale. */
 #include "catalog/assembly/assemble.h"
 
+#include "catalog/plain/cf.h"
+
 #include <math.h>
 
 static bool is_near(double value, double wanted, double step)
@@ -132,13 +134,30 @@ static void settle_system(builder *b, const run_mesh *mesh, mesh_step *at, geome
     const int *shift = placed->system.shift;
     const bool is_left_handed = shift[0] != shift[1] || shift[1] != shift[2];
     placed->is_mirrored = b->settings->is_picture && (placed->curve || placed->system.kind) &&
-                          is_left_handed != (b->catalog->vertical_scale < 0);
+                          is_left_handed != (mesh->form.vertical_scale < 0);
+}
+
+static double vertical_scale_of(builder *b, const run_mesh *mesh)
+{
+    const geometry *placed = mesh->steps.items->geometry;
+    const curve *bent = placed->curve;
+    const stored_field *depths = bent ? bent->terms[TERM_Z].values : NULL;
+    const bool points_down =
+        (!bent || bent->height == HEIGHT_AS_STORED) &&
+        (depths ? cf_points_down(first_block(depths)->dataset) : placed->axes[2].points_down);
+    if (b->settings->vertical_scale != 0)
+        return b->settings->vertical_scale;
+    if (!points_down || !b->settings->is_picture)
+        return 1;
+    add_note(b, "The z of mesh %s grows downwards, so its sign is changed; see VerticalScale",
+             mesh->name);
+    return -1;
 }
 
 static void scale_vertically(builder *b, const run_mesh *mesh, mesh_step *at, geometry *placed)
 {
-    (void)mesh, (void)at;
-    scale_axis(b, &placed->axes[2], b->catalog->vertical_scale);
+    (void)at;
+    scale_axis(b, &placed->axes[2], mesh->form.vertical_scale);
 }
 
 static hblock_status take_periods(builder *b, run_mesh *mesh)
@@ -207,9 +226,9 @@ static void widen_vectors(builder *b)
 hblock_status settle_forms(builder *b)
 {
     catalog *c = b->catalog;
-    c->vertical_scale = b->settings->vertical_scale;
     count_levels(c);
     for (run_mesh *mesh = c->meshes.items; mesh < c->meshes.items + c->meshes.count; mesh++) {
+        mesh->form.vertical_scale = vertical_scale_of(b, mesh);
         change_steps(b, mesh, settle_system);
         for (size_t i = 0; i < mesh->steps.count; i++)
             mesh->form.is_curved |=
@@ -218,7 +237,7 @@ hblock_status settle_forms(builder *b)
         mesh->form.system = first->system.kind ? first->system.kind : HBLOCK_SYSTEM_STORED;
         mesh->form.has_latitudes =
             first->axes[1].is_latitude && !(first->curve && first->curve->terms[TERM_Y].values);
-        if (!mesh->form.is_curved && c->vertical_scale != 1)
+        if (!mesh->form.is_curved && mesh->form.vertical_scale != 1)
             change_steps(b, mesh, scale_vertically);
         TRY(take_periods(b, mesh));
         close_circle(b, mesh);

@@ -52,22 +52,22 @@ static double height_at_pressure(double pascals, bool is_in_sea)
     return is_in_sea ? -pascals / 1e4 : 7500 * log(101325 / fmax(pascals, 1e-3));
 }
 
+bool cf_points_down(const node *scale)
+{
+    const word positive = word_of(cf_text(scale, "positive"));
+    return word_in(positive, "down") ||
+           (!word_in(positive, "up") && (pascals_in(word_of(cf_text(scale, "units"))) > 0 ||
+                                         starts_alike(scale->name, "depth", strlen("depth")) ||
+                                         is_alike(cf_text(scale, "standard_name"), "depth")));
+}
+
 number_list cf_vertical(builder *b, const node *scale, number_list list)
 {
-    const word unit = word_of(cf_text(scale, "units")),
-               positive = word_of(cf_text(scale, "positive"));
-    const double pascals = pascals_in(unit);
-    const bool is_downward =
-        word_in(positive, "down") ||
-        (!word_in(positive, "up") && (pascals > 0 || starts_alike(scale->name, "depth", 5)));
-    if (b->settings->system != HBLOCK_SYSTEM_GLOBE) {
-        if (b->settings->vertical_scale >= 0 && is_downward)
-            add_note(b,
-                     "z is %s, which grows downwards, so the mesh is upside down. Set "
-                     "VerticalScale to a negative number to turn it over",
-                     scale->name);
+    if (b->settings->system != HBLOCK_SYSTEM_GLOBE)
         return list;
-    }
+    const word unit = word_of(cf_text(scale, "units"));
+    const double pascals = pascals_in(unit);
+    const bool is_downward = cf_points_down(scale);
     if (pascals > 0)
         add_note(b, "Guessed geometry: the pressures in %s are shown at their usual heights",
                  scale->name);
