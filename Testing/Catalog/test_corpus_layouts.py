@@ -29,7 +29,7 @@ class Layouts(Case):
                    wanted["moments"][:2], 1e-6)
 
     def test_depths_by_formula_terms(self):
-        check_entry(self, "croco", Grid="u")  # The figures count land, so this needs Mask="None".
+        check_entry(self, "croco", Mask="None", Grid="u")  # The figures count land.
 
 
 main()

@@ -9,7 +9,6 @@
 #include "base/numbers.h"
 #include "catalog/words.h"
 
-#define DAY_SECONDS 86400.0
 /* The year of UDUNITS, which CF follows. */
 #define YEAR_DAYS 365.242198781
 
@@ -56,7 +55,7 @@ static void take_unit(const char *text, size_t length, time_units *units)
         units->seconds = units->months * year * DAY_SECONDS / 12;
 }
 
-static int64_t day_number(calendar kind, int64_t year, int64_t month, int64_t day)
+int64_t day_number(calendar kind, int64_t year, int64_t month, int64_t day)
 {
     static const int days_before[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334};
     if (kind == CALENDAR_360)

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define DAY_SECONDS 86400
+
 typedef enum {
     CALENDAR_UNKNOWN,
     CALENDAR_STANDARD,
@@ -29,6 +31,16 @@ typedef struct {
 time_units time_units_of(const char *text, const char *calendar_text);
 bool can_convert_time(const time_units *from, const time_units *to);
 double convert_time(double time, const time_units *from, const time_units *to);
+
+/* It counts on through the years. */
+int64_t day_number(calendar kind, int64_t year, int64_t month, int64_t day);
+
+typedef struct {
+    char text[32];
+} date_text;
+
+/* As in "2005-08-28 12:00", to the second. Empty if the units are NULL or have no epoch. */
+date_text date_text_of(double time, const time_units *units);
 
 /* Whether two times differ by no more than the rounding of a conversion. */
 bool times_are_equal(double a, double b);

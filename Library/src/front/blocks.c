@@ -54,12 +54,15 @@ static hblock_array_role role_of(int components)
                              : HBLOCK_ROLE_NONE;
 }
 
-/* On points and on cells alike, the first scalar and the first vector are the active ones, unless
- * the file names others. */
+/* On points and on cells alike, the best scalar and the best vector are the active ones. ParaView
+ * colours by a scalar on points if there is one, so that yields to a better one on cells. */
 static void add_fields(output_block *block, const hblock_reader *reader, int64_t slot)
 {
     const catalog *run = reader->run->catalog;
-    hblock_output_array *active[2][HBLOCK_ROLE_VECTORS + 1] = {0};
+    struct {
+        hblock_output_array *array;
+        int merit;
+    } best[2][HBLOCK_ROLE_VECTORS + 1] = {0};
     for (size_t i = 0; i < run->fields.count; i++) {
         const stored_field *stored = shown_field(reader, i);
         const bool on_cells = run->fields.items[i].on_cells;
@@ -73,13 +76,15 @@ static void add_fields(output_block *block, const hblock_reader *reader, int64_t
                                        stored->component_names,
                                        .samples = samples_of(block, on_cells),
                                        .values = values_of(reader, i, slot)};
-        hblock_output_array **holder = &active[on_cells][role_of(added->components)];
-        if (*holder && !stored->is_active)
-            continue;
-        if (*holder)
-            (*holder)->role = HBLOCK_ROLE_NONE;
-        (*holder = added)->role = role_of(added->components);
+        const hblock_array_role role = role_of(added->components);
+        const int merit = 1 + colour_merit(&run->fields.items[i]);
+        if (merit > best[on_cells][role].merit || stored->is_active)
+            best[on_cells][role].array = added, best[on_cells][role].merit = merit;
     }
+    for (int on_cells = 0; on_cells < 2; on_cells++)
+        for (int role = HBLOCK_ROLE_SCALARS; role <= HBLOCK_ROLE_VECTORS; role++)
+            if (best[on_cells][role].array && best[on_cells][role].merit >= best[true][role].merit)
+                best[on_cells][role].array->role = (hblock_array_role)role;
 }
 
 /* Adds the file's own marks to the block's, if it has those yet. Returns whether the file has any.

@@ -33,6 +33,8 @@ void choose_levels(builder *b);
 void settle_nemo_points(builder *b);
 /* After it: adds the vectors that the user asks for or the file declares, and suggests others. */
 hblock_status join_vectors(builder *b);
+/* Then: gives fields the masks that the run states, or the one that the user names. */
+hblock_status settle_masks(builder *b);
 /* Then: finds which meshes are curved or periodic, and applies VerticalScale. */
 hblock_status settle_forms(builder *b);
 /* A part of that: finds how a picture must turn each vector. */

@@ -42,8 +42,10 @@ int64_t cf_dimension_length(builder *b, const node *scale);
  */
 hblock_status cf_read_faces(builder *b, const node *scale, number_list *faces);
 
+/* Whether it holds depths or pressures. */
+bool cf_points_down(const node *scale);
 /* On a globe, gives the heights in metres for which the list of a vertical coordinate stands.
- * Otherwise it leaves the list, and tells the user if z points down. */
+ * Otherwise it leaves the list. */
 number_list cf_vertical(builder *b, const node *scale, number_list list);
 
 /* Curved meshes in netCDF files: 2D longitudes and latitudes, and the ocean's vertical coordinates.

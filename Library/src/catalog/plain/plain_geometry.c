@@ -134,6 +134,8 @@ static hblock_status place_axis(builder *b, stored_field *field, int axis, bool 
     if (place_or_warn(b, field, axis, list, found->path)) {
         *source = found->name;
         mark_latitudes(field, axis, found);
+        field->geometry.axes[axis].points_down =
+            b->settings->system != HBLOCK_SYSTEM_GLOBE && cf_points_down(found);
     }
     if (!scale)
         add_note(b, "Guessed geometry: the datasets named like %s hold coordinates", found->name);

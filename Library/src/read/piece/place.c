@@ -53,7 +53,7 @@ static hblock_status place_block(const placing *work, curve_reading *bent, int64
             TRY(turn_vectors(bent, &block, values->on_cells, &values->field.at,
                              values->blocks[slot], error));
     if (selected.mesh->form.is_curved)
-        make_cartesian(&block, work->shared->view->catalog->vertical_scale);
+        make_cartesian(&block, selected.mesh->form.vertical_scale);
     return HBLOCK_OK;
 }
 
