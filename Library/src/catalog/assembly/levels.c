@@ -19,10 +19,11 @@ static const hierarchy *deepest_of(const catalog *c)
 static void refine_axis(builder *b, stored_field *field, int a)
 {
     axis_geometry *axis = &field->geometry.axes[a];
-    const int64_t scale = field->scale[a], cells = field->size[a] * scale;
+    const bool has_points = levels_of(field)->has_points;
+    const int64_t scale = field->scale[a], cells = (field->size[a] - has_points) * scale;
     if (scale == 1)
         return;
-    if (axis->positions && (cells >= MAX_LIST_LENGTH || axis->marks_samples)) {
+    if (axis->positions && (cells >= MAX_LIST_LENGTH || (axis->marks_samples && !has_points))) {
         set_problem(b, field,
                     "at this Level, its coordinates on %c are not faces, or are more than the "
                     "limit of 2^24",
@@ -34,7 +35,7 @@ static void refine_axis(builder *b, stored_field *field, int a)
         faces[i] = axis_position_at(axis, i, scale);
     *axis = (axis_geometry){axis->origin, axis->spacing / (double)scale, faces,
                             faces ? cells + 1 : 0, .is_stated = axis->is_stated};
-    field->size[a] = cells;
+    field->size[a] = cells + has_points;
 }
 
 /* A step that has not been refined so far yet borrows the ratios of the deepest. */
@@ -71,5 +72,13 @@ void choose_levels(builder *b)
                 continue;
             stored->has_blocks = finest > 0 && !has_level;
             take_level(b, stored, deepest, level);
+            if (stored->centering != field->steps.items->stored->centering)
+                set_problem(b, stored,
+                            "it lies on points in some steps and on cells in others; "
+                            "set Centering, or open those steps apart");
+            if (stored->has_blocks && levels_of(stored)->has_points &&
+                (user->periodic[0] || user->periodic[1] || user->periodic[2]))
+                set_problem(b, stored,
+                            "refined blocks of points cannot be Periodic; choose a Level");
         }
 }

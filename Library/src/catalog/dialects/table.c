@@ -1,6 +1,7 @@
 #include "catalog/dialect.h"
 
 #include "base/numbers.h"
+#include "catalog/refined/block_lists.h"
 
 /* The first that recognises a file gets it. */
 #define DIALECTS(X) \
@@ -14,6 +15,9 @@
     X(parthenon)    \
     X(chombo)       \
     X(gamer)        \
+    X(carpet)       \
+    X(wabbit)       \
+    X(gdf)          \
     X(imaris)       \
     X(fms)          \
     X(nemo)         \
@@ -35,7 +39,7 @@ DIALECTS(DECLARE)
 const dialect *dialect_of(const node *root)
 {
     static const dialect *const known[] = {DIALECTS(LIST)};
-    static const dialect none = {0};
+    static const dialect none = {.interpret = interpret_blocks_or_plain};
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (known[i]->recognises(root))
             return known[i];

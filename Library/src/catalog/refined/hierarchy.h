@@ -30,7 +30,8 @@ typedef struct hierarchy {
     patch *patches;
     size_t patch_count;
     block_list
-        leaves; /* A leaf has only a box and a level, and in `start[0]` its patch's number. */
+        leaves;      /* A leaf has only a box and a level, and in `start[0]` its patch's number. */
+    bool has_points; /* Its samples are the corners of its cells, and lie in place. */
     bool has_gaps;
     bool splits_cells; /* Some leaf covers a cell of level 0 only in part. */
     uint64_t fingerprint;
@@ -63,6 +64,13 @@ typedef struct {
 static inline const patch *patch_of(const hierarchy *levels, const stored_block *leaf)
 {
     return &levels->patches[leaf->start[0]];
+}
+
+/* A box on a deep level may have more samples than an integer holds. */
+static inline double wide_volume(hblock_box box)
+{
+    return (double)(box.hi[0] - box.lo[0]) * (double)(box.hi[1] - box.lo[1]) *
+           (double)(box.hi[2] - box.lo[2]);
 }
 
 /* The cells at one scale that meet a box of cells at another. */

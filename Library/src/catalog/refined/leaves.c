@@ -129,11 +129,6 @@ hblock_status add_patch(builder *b, hierarchy *levels, int level, int64_t entry,
 }
 
 typedef struct {
-    stored_block *items;
-    size_t count;
-} box_list;
-
-typedef struct {
     int64_t own;
     const stored_block *found;
 } neighbour_search;
@@ -148,10 +143,8 @@ static hblock_status take_other(const stored_block *block, void *context)
     return HBLOCK_ERROR_FORMAT;
 }
 
-/* Another patch that meets a part of one, from the coarsest level between these two that has any.
- */
-static const stored_block *find_other(const hierarchy *levels, const block_list *patches,
-                                      const stored_block *part, int first_level, int last_level)
+const stored_block *find_other(const hierarchy *levels, const block_list *patches,
+                               const stored_block *part, int first_level, int last_level)
 {
     neighbour_search search = {.own = part->start[0]};
     for (int level = first_level; !search.found && level <= last_level; level++)
@@ -172,6 +165,48 @@ static void add_rest(builder *b, stored_block part, hblock_box covered, box_list
         if (hblock_box_volume(above.box))
             *APPEND(b, *waiting) = above;
     }
+}
+
+static hblock_status take_earlier(const stored_block *block, void *context)
+{
+    return block->start[1] < ((neighbour_search *)context)->own ? take_other(block, context)
+                                                                : HBLOCK_OK;
+}
+
+static void drop_empty(box_list *parts)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < parts->count; i++)
+        if (hblock_box_volume(parts->items[i].box))
+            parts->items[kept++] = parts->items[i];
+    parts->count = kept;
+}
+
+hblock_status cut_overlaps(builder *b, box_list *parts)
+{
+    const size_t count = parts->count;
+    if (count < 2)
+        return HBLOCK_OK;
+    stored_block *all = NEW(b, stored_block, count);
+    for (size_t i = 0; i < count; i++) {
+        parts->items[i].start[1] = (int64_t)i;
+        all[i] = (stored_block){
+            .box = parts->items[i].box, .level = parts->items[i].level, .start = {-1, (int64_t)i}};
+    }
+    const block_list index = list_blocks(b, all, count);
+    for (size_t i = 0; i < parts->count; i++) {
+        const stored_block part = parts->items[i];
+        neighbour_search search = {.own = part.start[1]};
+        blocks_meeting(&index, part.level, part.box, take_earlier, &search);
+        if (!search.found)
+            continue;
+        if (parts->count > 256 * count)
+            return FAIL(b->error, HBLOCK_ERROR_FORMAT, "too many of its blocks overlap");
+        parts->items[i].box = (hblock_box){0};
+        add_rest(b, part, box_intersect(part.box, search.found->box), parts);
+    }
+    drop_empty(parts);
+    return HBLOCK_OK;
 }
 
 /* A part that is cut stays in the list with no cells, and its rest goes to the list's end. */
@@ -248,11 +283,8 @@ hblock_status find_leaves(builder *b, hierarchy *levels)
         for (size_t i = 0; i < parts.count; i++)
             *APPEND(b, cut) = parts.items[i];
         TRY(cut_out_finer(b, levels, &levels->leaves, &cut));
-        size_t kept = 0;
-        for (size_t i = 0; i < cut.count; i++)
-            if (hblock_box_volume(cut.items[i].box))
-                cut.items[kept++] = cut.items[i];
-        levels->leaves = list_blocks(b, cut.items, kept);
+        drop_empty(&cut);
+        levels->leaves = list_blocks(b, cut.items, cut.count);
     }
     survey_leaves(b, levels);
     return HBLOCK_OK;

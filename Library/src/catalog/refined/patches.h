@@ -26,6 +26,18 @@ hblock_status add_patch(builder *b, hierarchy *levels, int level, int64_t entry,
 /* Cuts the finer patches out of the coarser. It fails if they do not fit together. */
 hblock_status find_leaves(builder *b, hierarchy *levels);
 
+typedef struct {
+    stored_block *items;
+    size_t count;
+} box_list;
+
+/* Leaves each cell to the first part of its level that has it. A cut part keeps its `start`. */
+hblock_status cut_overlaps(builder *b, box_list *parts);
+/* A box that meets a part of another, from the coarsest level between these two that has any.
+ * `start[0]` tells the boxes apart. */
+const stored_block *find_other(const hierarchy *levels, const block_list *patches,
+                               const stored_block *part, int first_level, int last_level);
+
 /* The fields of a refined file. */
 
 /* Appends one component. `source` is copied, but not the list that it points to. */

@@ -146,6 +146,11 @@ hblock_status fill_canvases(const component_read *read, const canvas canvases[],
         fill_with(0, 1, read->type, canvases[i].place);
     if (read->from->is_padding)
         return HBLOCK_OK;
+    if (read->from->patches->levels->has_points) {
+        for (size_t i = 0; i < count; i++)
+            TRY(fill_points(read, &canvases[i], error));
+        return HBLOCK_OK;
+    }
     painting *work = calloc(1, sizeof *work);
     if (!work)
         return FAIL_MEMORY(error);

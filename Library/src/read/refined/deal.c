@@ -18,17 +18,18 @@ typedef struct {
 static hblock_status add_block(const stored_block *leaf, void *context)
 {
     block_search *search = context;
-    if (search->items) {
-        const int64_t *scale = search->made->levels->scale[leaf->level];
-        const hblock_box part =
-            box_at_scale(search->walk.part, search->made->levels->scale[0], scale);
-        seam_walk finer = {&search->made->selected[leaf->level].cells, .box = part};
-        seam_walk_next(&finer);
-        search->items[search->count] =
-            (stored_block){.box = box_intersect(
-                               part, box_shift(samples_within(&finer.samples, leaf->box), part.lo)),
-                           .level = leaf->level};
-    }
+    const sampling *cells = &search->made->selected[leaf->level].cells;
+    const hblock_box part = box_at_scale(search->walk.part, search->made->levels->scale[0],
+                                         search->made->levels->scale[leaf->level]);
+    seam_walk finer = {cells, .box = part};
+    seam_walk_next(&finer);
+    const hblock_box box =
+        box_intersect(box_intersect(part, all_samples(cells)),
+                      box_shift(samples_within(&finer.samples, leaf->box), part.lo));
+    if (hblock_box_volume(box) == 0)
+        return HBLOCK_OK;
+    if (search->items)
+        search->items[search->count] = (stored_block){.box = box, .level = leaf->level};
     search->count++;
     return HBLOCK_OK;
 }
@@ -79,6 +80,18 @@ static void share_out(deal *made, int ranks, curve_place order[])
     }
 }
 
+/* One plane of points takes the blocks of one layer of cells. */
+static selected_mesh select_blocks(const selected_mesh *coarsest, int level)
+{
+    selected_mesh own = select_level(coarsest, level);
+    for (int a = 0; own.whole->levels->has_points && a < 3; a++)
+        if (own.points.axes[a].count == 1)
+            own.cells.axes[a] = (axis_sampling){
+                min64(own.points.axes[a].first, own.whole->levels->size[a] * own.scale[a] - 1), 1,
+                1, 0};
+    return own;
+}
+
 hblock_status deal_blocks(const selected_mesh *selected, int rank, int ranks, deal *made,
                           hblock_error *error)
 {
@@ -93,7 +106,7 @@ hblock_status deal_blocks(const selected_mesh *selected, int rank, int ranks, de
     made->levels = selected->whole->levels;
     made->rank = rank;
     for (int level = 0; level < made->levels->level_count; level++)
-        made->selected[level] = select_level(selected, level);
+        made->selected[level] = select_blocks(selected, level);
     block_search search = {.made = made};
     find_blocks(&search);
     const size_t count = search.count;

@@ -59,6 +59,8 @@ typedef struct {
 
 hblock_status fill_canvases(const component_read *read, const canvas canvases[], size_t count,
                             hblock_error *error);
+/* The part of that for a field on points, whose samples then count points. */
+hblock_status fill_points(const component_read *read, const canvas *onto, hblock_error *error);
 
 /* Dealing the blocks of a refined mesh over the ranks, in equal stretches of a space-filling curve.
  */

@@ -1,18 +1,33 @@
 #include "catalog/dialects/openpmd/levels.h"
 
-#include "catalog/refined/patches.h"
+#include "base/box.h"
+#include "catalog/attributes.h"
+#include "catalog/lists.h"
+#include "catalog/refined/block_lists.h"
+
+#include <math.h>
+
+#define CARPETX_MARK "_lev00"
 
 typedef struct {
     stored_field *members[MAX_LEVELS];
     int count;
+    const char *stem;
+    bool is_carpetx; /* Its components are variables of their own. */
+    const node *iteration;
 } family;
 
-static family family_of(builder *b, const table *by_key, stored_field *coarsest)
+static family family_of(builder *b, const table *by_key, stored_field *coarsest,
+                        const node *iteration)
 {
-    family found = {{coarsest}, 1};
+    const char *key = coarsest->key, *ending = strrchr(key, '_');
+    family found = {{coarsest}, 1, key, ending && strcmp(ending, CARPETX_MARK) == 0, iteration};
+    if (found.is_carpetx)
+        found.stem = copy_text(b, key, (size_t)(ending - key));
     while (found.count < MAX_LEVELS &&
            (found.members[found.count] =
-                table_find(by_key, text_of(b, "%s_lvl%d", coarsest->key, found.count))))
+                table_find(by_key, text_of(b, found.is_carpetx ? "%s_lev%02d" : "%s_lvl%d",
+                                           found.stem, found.count))))
         found.count++;
     return found;
 }
@@ -26,13 +41,30 @@ static const stored_block *written_block(const stored_field *level)
     return NULL;
 }
 
-static const char *why_not_joined(const family *found)
+/* CarpetX lists the first cell and the end of each box, z first, whatever the container. */
+static const hblock_attribute *stated_boxes(builder *b, const family *found, int level)
+{
+    const char *patch = strstr(strrchr(found->stem, '/'), "_patch");
+    const stored_block *block = written_block(found->members[level]);
+    return found->is_carpetx && block && strcmp(block->form->axes, "zyx") == 0
+               ? node_attribute(found->iteration, text_of(b, "chunkInfo%s_lev%02d",
+                                                          patch ? patch : "_patch00", level))
+               : NULL;
+}
+
+static double position_of(const stored_field *field)
+{
+    return field->components.items->position[!field->lacks_axis[0] ? 0 : 2 - !field->lacks_axis[1]];
+}
+
+static const char *why_not_joined(builder *b, const family *found)
 {
     const stored_field *first = found->members[0];
+    const double position = position_of(first);
     for (int level = 0; level < found->count; level++) {
         const stored_field *own = found->members[level];
         const stored_block *block = written_block(own);
-        if (!block || !block->dataset->stepped)
+        if (!block || (!block->dataset->stepped && !stated_boxes(b, found, level)))
             return "the file does not say which parts of them were written, and the rest reads as "
                    "0";
         if (own->problem || own->geometry_problem ||
@@ -41,108 +73,96 @@ static const char *why_not_joined(const family *found)
             return "they differ in their components";
         for (size_t i = 0; i < 3 * own->components.count; i++)
             if (!own->lacks_axis[i % 3] &&
-                (own->components.items[i / 3].position[i % 3] != 0.5 || own->skipped[i % 3]))
-                return "their values do not lie at the centres of cells";
+                (own->components.items[i / 3].position[i % 3] != position ||
+                 (position != 0 && position != 0.5) || own->skipped[i % 3]))
+                return "their values lie neither at the centres of cells nor at their corners";
     }
     return NULL;
 }
 
-static const int64_t *written_boxes(const stored_field *level, int64_t *count)
+static void list_written(builder *b, const family *found, int level, size_t component,
+                         placed_blocks *blocks)
 {
-    const node *dataset = written_block(level)->dataset;
-    *count = dataset->stepped->has_gaps
-                 ? (int64_t)dataset->stepped->written.count / 2 / dataset->axis_count
-                 : 1;
-    return dataset->stepped->has_gaps ? dataset->stepped->written.values : NULL;
+    const stored_field *own = found->members[level];
+    const stored_block *written = written_block(own);
+    const stepped *origin = written->dataset->stepped;
+    const hblock_attribute *stated = stated_boxes(b, found, level);
+    const number_list boxes = numbers_of(b, stated             ? stated
+                                            : origin->has_gaps ? &origin->written
+                                                               : NULL);
+    placed_block block = {.like = &own->components.items[component]};
+    for (int a = 0; a < 3; a++) {
+        block.origin[a] = own->geometry.axes[a].origin;
+        block.spacing[a] = own->lacks_axis[a] ? 0 : own->geometry.axes[a].spacing;
+    }
+    block.stored = *block.like->blocks.items;
+    if (!stated && !origin->has_gaps)
+        *APPEND(b, *blocks) = block;
+    const int64_t count = written->dataset->axis_count;
+    for (int64_t i = 0; i + 2 * count <= boxes.count; i += 2 * count) {
+        hblock_box box = box_of_size(own->size);
+        for (int64_t d = 0; d < count; d++) {
+            const int a = written->form->axes[d] - 'x';
+            const double size = (double)own->size[a], lo = boxes.values[i + d],
+                         hi = boxes.values[i + count + d] + (stated ? position_of(own) == 0 : lo);
+            box.lo[a] = (int64_t)fmin(fmax(lo, 0), size);
+            box.hi[a] = (int64_t)fmin(fmax(hi, (double)box.lo[a]), size);
+        }
+        block.stored = part_of_block(*block.like->blocks.items, box);
+        if (hblock_box_volume(box))
+            *APPEND(b, *blocks) = block;
+    }
 }
 
-static hblock_status add_written(builder *b, hierarchy *levels, int level, const stored_field *own)
+static hblock_status join(builder *b, const family *found, field_list *refined)
 {
-    const stored_block *block = written_block(own);
-    const int64_t axis_count = block->dataset->axis_count;
-    int64_t count;
-    const int64_t *boxes = written_boxes(own, &count);
-    for (int64_t i = 0; i < count; i++) {
-        double lo[3] = {0}, hi[3] = {1, 1, 1};
-        for (int64_t d = 0; d < axis_count; d++) {
-            const int a = block->form->axes[d] - 'x';
-            lo[a] = boxes ? (double)boxes[2 * axis_count * i + d] : 0;
-            hi[a] =
-                lo[a] + (double)(boxes ? boxes[2 * axis_count * i + axis_count + d] : own->size[a]);
-        }
-        if (hi[0] > lo[0] && hi[1] > lo[1] && hi[2] > lo[2])
-            TRY(add_patch(b, levels, level, i, lo, hi));
+    const stored_field *first = found->members[0];
+    stored_field *field = NULL;
+    for (size_t s = 0; s < first->components.count; s++) {
+        const char *name = first->components.items[s].name;
+        const bool stands_alone = found->is_carpetx && name;
+        if (!field || stands_alone)
+            field = *APPEND(b, *refined) =
+                new_field(b, stands_alone ? text_of(b, "%s/%s", found->stem, name) : found->stem);
+        placed_blocks blocks = {0};
+        for (int level = 0; level < found->count; level++)
+            list_written(b, found, level, s, &blocks);
+        origin_kind kind = position_of(first) == 0 ? ORIGIN_POINT : ORIGIN_CORNER;
+        TRY(join_blocks(b, blocks, false, &kind, field));
+        field->components.items[field->components.count - 1].name = name;
+        field->type = field->type == first->type ? first->type : HBLOCK_FLOAT64;
+        field->attributes = first->attributes;
     }
     return HBLOCK_OK;
 }
 
-static hblock_status read_levels(builder *b, const family *found, hierarchy **made)
-{
-    int64_t total = 0;
-    for (int level = 0; level < found->count; level++) {
-        int64_t count;
-        written_boxes(found->members[level], &count);
-        total += count;
-    }
-    TRY(new_hierarchy(b, total, made));
-    const stored_field *first = found->members[0];
-    for (int a = 0; a < 3; a++) {
-        const axis_geometry *axis = &first->geometry.axes[a];
-        TRY(span_axis(b, *made, a, (double)first->size[a], axis->origin,
-                      axis_position(axis, first->size[a])));
-        (*made)->lacks_axis[a] = first->lacks_axis[a];
-    }
-    for (int level = 0; level < found->count; level++) {
-        double ratio[3];
-        for (int a = 0; level > 0 && a < 3; a++)
-            ratio[a] =
-                (double)found->members[level]->size[a] / (double)found->members[level - 1]->size[a];
-        if (level > 0)
-            TRY(add_level(b, *made, ratio));
-        TRY(add_written(b, *made, level, found->members[level]));
-    }
-    return find_leaves(b, *made);
-}
-
-static stored_field *join(builder *b, const family *found, const hierarchy *levels)
-{
-    const stored_field *first = found->members[0];
-    stored_field *field = new_field(b, first->key);
-    for (size_t s = 0; s < first->components.count; s++) {
-        level_source *sources = NEW(b, level_source, (size_t)found->count);
-        for (int level = 0; level < found->count; level++) {
-            sources[level].whole = &found->members[level]->components.items[s];
-            sources[level].dataset = sources[level].whole->blocks.items->dataset;
-        }
-        add_patch_component(b, field, (patch_source){levels, PATCHES_IN_PLACE, 0, sources});
-        field->components.items[s].name = first->components.items[s].name;
-    }
-    field->type = field->type == first->type ? first->type : HBLOCK_FLOAT64;
-    field->attributes = first->attributes;
-    return field;
-}
-
-hblock_status join_levels(builder *b, field_list *fields, field_list *refined)
+hblock_status join_levels(builder *b, const node *iteration, field_list *fields,
+                          field_list *refined)
 {
     table by_key = {0};
     for (size_t i = 0; i < fields->count; i++)
         *slot_in(b, &by_key, fields->items[i]->key) = fields->items[i];
     for (size_t i = 0; i < fields->count; i++) {
-        const family found = family_of(b, &by_key, fields->items[i]);
-        const char *reason = found.count > 1 ? why_not_joined(&found) : NULL;
-        if (reason)
-            add_warning(b, "The _lvl meshes are shown apart, and not as levels: %s", reason);
-        if (reason || found.count == 1)
+        const family found = family_of(b, &by_key, fields->items[i], iteration);
+        if (found.count == 1 && !found.is_carpetx)
             continue;
-        hierarchy *levels;
-        TRY(read_levels(b, &found, &levels));
-        *APPEND(b, *refined) = join(b, &found, levels);
+        const char *reason = why_not_joined(b, &found);
+        if (reason && found.count > 1)
+            add_warning(b, "The %s meshes are shown apart, and not as levels: %s",
+                        found.is_carpetx ? "_lev" : "_lvl", reason);
+        for (int level = 1; reason && level < found.count; level++)
+            allow_gaps(found.members[level]);
+        if (reason)
+            continue;
+        TRY(join(b, &found, refined));
         for (int level = 0; level < found.count; level++) {
             *slot_in(b, &by_key, found.members[level]->key) = NULL;
             for (size_t s = 0; s < found.members[level]->components.count; s++)
                 mark_used(b, found.members[level]->components.items[s].blocks.items->dataset);
         }
     }
+    if (attribute_number_or(iteration, "numPatches", 1) > 1)
+        add_warning(b, "Each of CarpetX's patches is shown in its own coordinates, not in space");
     size_t kept = 0;
     for (size_t i = 0; i < fields->count; i++)
         if (table_find(&by_key, fields->items[i]->key))

@@ -211,7 +211,7 @@ static hblock_status read_iteration(builder *b, const node *iteration, double nu
             add_note(b, "Not a field: %s, as it lies outside meshesPath",
                      key_of(b, iteration->children.items[i], iteration));
     field_list refined = {0};
-    TRY(join_levels(b, &fields, &refined));
+    TRY(join_levels(b, iteration, &fields, &refined));
     settle_positions(b, fields);
     for (size_t i = 0; i < refined.count; i++)
         *APPEND(b, fields) = refined.items[i];
