@@ -128,7 +128,7 @@ static hblock_status interpret_files(builder *b, const scanned_file files[], siz
     hblock_status last_failure = HBLOCK_OK;
     size_t steps = 0;
     for (const scanned_file *file = files; file < files + file_count; file++) {
-        if (!is_part_of_run(file))
+        if (!is_part_of_run(file) || is_used(b, file->root)) /* Another file may have taken it. */
             continue;
         const hblock_status status = file->root ? interpret_file(b, file) : HBLOCK_OK;
         if (status != HBLOCK_OK &&

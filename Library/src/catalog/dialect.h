@@ -46,7 +46,7 @@ typedef struct dialect {
 
 /* Which dialect a file is in. */
 
-/* A file that no dialect recognises gets one whose members are all NULL. */
+/* A file that no dialect recognises gets one that has only `interpret`. */
 const dialect *dialect_of(const node *root);
 
 /* Files whose store has steps of its own, each with its own tree. */

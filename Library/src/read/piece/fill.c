@@ -49,14 +49,17 @@ static hblock_status fill_refined(filling *work, const held_array *values, const
     const size_t count = (size_t)dealt->own_count;
     box_memory *arrays = ARENA_NEW(&work->memory, box_memory, count + 1);
     canvas *canvases = calloc(count + 1, sizeof *canvases);
-    const bool exchanges = has_all_ranks(work) && next->ghost_levels > 0;
+    /* Blocks of points read their ghosts from the file. */
+    const bool exchanges = has_all_ranks(work) && next->ghost_levels > 0 && values->on_cells;
+    old = values->on_cells ? old : NULL;
     hblock_status status = arrays && canvases ? HBLOCK_OK : FAIL_MEMORY(error);
     for (int64_t slot = 0; status == HBLOCK_OK && slot < dealt->own_count; slot++) {
         const stored_block *own = dealt->own[slot];
         const box_memory array = arrays[slot] = held_memory(next, values, slot);
-        canvases[slot] =
-            (canvas){dealt->levels->scale[own->level], &dealt->selected[own->level].cells,
-                     exchanges ? box_memory_part(array, own->box) : array};
+        const selected_mesh *level = &dealt->selected[own->level];
+        canvases[slot] = (canvas){dealt->levels->scale[own->level],
+                                  values->on_cells ? &level->cells : &level->points,
+                                  exchanges ? box_memory_part(array, own->box) : array};
         if (exchanges && dealt->levels->has_gaps)
             fill_with(NAN, stored->component_count, stored->type, array);
         if (old)
