@@ -31,5 +31,23 @@ class Layouts(Case):
     def test_depths_by_formula_terms(self):
         check_entry(self, "croco", Mask="None", Grid="u")  # The figures count land.
 
+    def test_refined_points(self):
+        for name in "tov_3d", "tov_xz", "carpetx_bp":
+            with self.subTest(name):
+                check_entry(self, name)
+
+    def test_wabbit(self):
+        """The manifest leaves out each block's last points, which a picture needs."""
+        entry, found = entry_named("wabbit"), []
+        for block in Whole(read([corpus("codes/" + path) for path in entry["open"]], GhostLevels=0),
+                           step=1).blocks:
+            values = block["arrays"]["vor"].reshape(33, 33)[:-1, :-1]
+            found.append([values.size, values.sum(), values.sum(0) @ block["x"][:-1],
+                          values.sum(1) @ block["y"][:-1]])
+        wanted = entry["expect"]
+        self.close(np.sum(found, 0), [wanted["count"], wanted["sum"],
+                                      *np.multiply(wanted["moments"][:2], wanted["bounds"][1])],
+                   1e-5)
+
 
 main()
