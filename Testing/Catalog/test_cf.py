@@ -142,12 +142,12 @@ class Positions(Case):
         for reader in each_form({"depth(depth)": ([5, 20, 100], dict(bounds="b")),
                                  "b(depth n)": [[0, 10], [10, 30], [30, 170]],
                                  "f(depth y x)": F[:3]}, Centering="Cells"):
-            self.same(Whole(reader).axes[2], [0, 10, 30, 170])
+            self.same(Whole(reader).axes[2], [-170, -30, -10, 0])
 
     def test_depths_and_pressures_name_the_vertical_scale(self):
         for attributes in dict(positive="down"), dict(units="hPa"):
             for reader in each_form({"p(p)": ([0, 10, 50, 200], attributes), "f(p y x)": F}):
-                self.same(Whole(reader).axes[2], [0, 10, 50, 200])
+                self.same(Whole(reader).axes[2], [-200, -50, -10, 0])
                 self.assertIn("VerticalScale", Whole(reader).notes)
                 reader.VerticalScale = -0.5
                 self.same(Whole(reader).axes[2], [-100, -25, -5, 0])

@@ -31,7 +31,7 @@ def write_netcdf():
 class NetCDF(Case):
     def test_cf_coordinates_time_and_packing(self):
         write_netcdf()
-        reader = read("f.nc")
+        reader = read("f.nc", VerticalScale=1)
         self.assertEqual((times(reader), list(reader.fields)), ([6, 18], ["u", "w"]))
         whole, wanted = Whole(reader, 18), np.where(F == 321, np.nan, F)[::-1]
         for got, positions in zip(whole.axes, (np.arange(6) * 30, [-20, -10, 0, 10, 20],

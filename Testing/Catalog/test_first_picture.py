@@ -69,7 +69,8 @@ class Masks(Case):
                                               "umask(t z y x)": np.int8([other])}, unlimited="t")
         for grid, marks in ("T", wet), ("U", other):
             path = write_netcdf(f"run_grid_{grid}.nc", {
-                "time(time)": [5.0], "q(time z y x)": [F], "top(time y x)": F[:1]})
+                "time(time)": ([5.0], dict(units="days since 2000-01-01")),
+                "q(time z y x)": [F], "top(time y x)": F[:1]})
             self.same(Whole(read([path, masks], Grid="q")).points["q"], np.where(marks, F, np.nan))
             flat = Whole(read([path, masks], Grid="top")).points
             self.same(flat["top"], np.where(marks, F, np.nan)[:1])

@@ -174,7 +174,7 @@ class WRF(Case):
         self.same(whole.points["T"], F + 1)
         self.same(ends(whole), [[0, 5000], [0, 2000], [0, 3]])
         self.assertIn("z is indices", whole.notes)
-        reader.Arrays = ["U"]
+        reader.Arrays, reader.Collocate = ["U"], 0
         self.same(ends(Whole(reader))[0], [-500, 5500])
         reader.Arrays = ["FIRE"]
         self.same(Whole(reader).spacing[:2], [500, 250])

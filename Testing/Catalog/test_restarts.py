@@ -82,7 +82,7 @@ class BetweenFiles(Case):
         reader = read([along_an_axis("run_1", [0, 1, 2, 3]), along_an_axis("run_2", [1.5, 2.5, 4])])
         self.assertEqual(times(reader), [0, 1, 1.5, 2, 2.5, 3, 4])
         whole = self.warned(reader, "run_1.h5", "run_2.h5", "overlap in time")
-        self.assertIn("shape (4, 4, 5, 6) | (3, 4, 5, 6)", whole.notes)
+        self.assertIn("for shape (3, 4, 5, 6); see AxisOrder", whole.notes)
 
     def test_other_fields_at_other_times_are_no_overlap(self):
         other = write("g.h5", {"g": records([0, 0]), "time": [0.5, 1.5]})

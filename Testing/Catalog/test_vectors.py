@@ -56,8 +56,8 @@ class Notes(Case):
             "ta(time plev lat lon)": ([F], dict(grid_mapping="crs")), "orog(lat lon)": F[0]})
         lines = Whole(read(path)).notes.split("\n")
         self.assertEqual([line for line in lines if "Not a field" in line],
-                         ["Not a field: /g, /p0, as it is a single value"])
-        self.assertIn("Guessed centring: the values of mesh ta, orog lie on points; see Centering",
+                         ["Not a field: /g, as it is a single value. The same holds for /p0"])
+        self.assertIn("Guessed centring: the values of mesh ta lie on points; see Centering. The same holds for orog",
                       lines[:3])
         self.assertLess(len(lines), 7)
 

@@ -155,7 +155,7 @@ static void add_kind(builder *b, const note_kind *kind)
     }
     b->catalog->notes.items[place].text =
         kind->count <= MAX_LISTED ? line
-                                  : text_of(b, "%s. There are %zu more notes of this kind", line,
+                                  : text_of(b, "%s. The list leaves out %zu more", line,
                                             kind->count - MAX_LISTED);
 }
 

@@ -41,6 +41,12 @@ int find_field(const catalog *run, const char *name)
     for (size_t i = 0; !found && i < run->fields.count; i++)
         if (is_spelled(run->fields.items[i].name, name))
             found = &run->fields.items[i];
+    /* State files may name a field by one of its loose blocks. */
+    const run_field *joined = !found && strrchr(name, '/')
+                                  ? table_find(&run->fields_by_name, strrchr(name, '/') + 1)
+                                  : NULL;
+    if (joined && joined->steps.items->stored->loose.count)
+        found = joined;
     return found ? (int)(found - run->fields.items) : -1;
 }
 

@@ -223,7 +223,8 @@ stated_mesh mesh_stated_for(builder *b, const node *dataset, const char *axes)
 {
     stated_mesh all = {0};
     /* These dialects know what their codes' names mean. */
-    if (b->dialect->learn_extents || b->dialect->is_tile || b->dialect->interpret)
+    if (b->dialect->learn_extents || b->dialect->is_tile ||
+        (b->dialect->name && b->dialect->interpret))
         return all;
     for (const node *holder = dataset; holder; holder = holder->parent) {
         const surroundings near = surroundings_of(b, holder);

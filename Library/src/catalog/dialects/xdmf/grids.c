@@ -198,6 +198,8 @@ static hblock_status read_attribute(builder *b, const grid_mesh *mesh, const nod
     }
     field->centering = on_cells ? CENTERING_CELLS : CENTERING_POINTS;
     field->keeps_whole_key = true;
+    if (is_alike(xdmf_type(attribute, "AttributeType", ""), "Vector"))
+        field->basis = BASIS_UNSTATED;
     static const char *const upper_triangle[] = {"xx", "xy", "xz", "yy", "yz", "zz"};
     if (field->component_count == 6 &&
         is_alike(xdmf_type(attribute, "AttributeType", ""), "Tensor6"))
