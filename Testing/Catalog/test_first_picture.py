@@ -43,6 +43,13 @@ class Up(Case):
         for settings in dict(VerticalScale=-1), dict(CoordinateSystem=4):
             self.assertNotIn("HaloBlockStretch", Whole(read(layers(), **settings)).field)
 
+    def test_so_are_those_whose_2d_degrees_make_lists(self):
+        lat, lon = np.indices((5, 6)) / 2
+        path = write_netcdf("a.nc", {
+            "lon(y x)": (lon, dict(units="degrees_east")), "z(z)": DEPTHS,
+            "lat(y x)": (lat, dict(units="degrees_north")), "f(z y x)": F})
+        self.assertIn("HaloBlockStretch", Whole(read(path)).field)
+
 
 class Masks(Case):
     def ocean(self):

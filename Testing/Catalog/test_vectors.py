@@ -57,8 +57,8 @@ class Notes(Case):
         lines = Whole(read(path)).notes.split("\n")
         self.assertEqual([line for line in lines if "Not a field" in line],
                          ["Not a field: /g, as it is a single value. The same holds for /p0"])
-        self.assertIn("Guessed centring: the values of mesh ta lie on points; see Centering. The same holds for orog",
-                      lines[:3])
+        self.assertIn("Guessed centring: the values of mesh ta lie on points; see Centering. The "
+                      "same holds for orog", lines[:3])
         self.assertLess(len(lines), 7)
 
 

@@ -335,6 +335,17 @@ class Guards(Case):
             self.assertEqual([list(each.Scale) for each in shown], [[1, 1, stretch]] * 2)
         simple.Delete(view)
 
+    def test_small_flat_cells_are_drawn(self):
+        mesh = mesh_named("cells")
+        reader = read(write("flat.h5", {"dens": mesh.values[0]}), Centering="Cells",
+                      OverrideGeometry=1, Spacing=[1e-3, 1e-3, 1])
+        view = simple.CreateRenderView(ViewSize=[40, 40], OrientationAxesVisibility=0)
+        self.assertEqual(simple.Show(reader, view).Representation, "Slice")
+        simple.ResetCamera(view)
+        simple.SaveScreenshot("flat.png", view)
+        simple.Delete(view)
+        self.assertGreater(len(Image.open("flat.png").getcolors(1600)), 20)
+
     def test_no_filter_no_ghosts(self):
         for name in "points", "cells", "periodic cells":
             found = mesh_named(name).read().GetDataInformation()

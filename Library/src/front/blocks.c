@@ -3,6 +3,7 @@
 #include "front/reader.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { OWNED, GHOSTED };
@@ -33,6 +34,16 @@ static void set_geometry(hblock_output_block *block, const block_place *place, h
         block->extent[2 * a + 1] = (int)(first + block->points[a] - 1);
         block->coordinates[a] = mesh->is_curved ? NULL : place->coordinates[a];
     }
+}
+
+/* ParaView's Slice representation draws a flat image's cells half a spacing off their plane, where
+ * the camera may clip them. */
+static void thin_flat_axis(hblock_output_block *block)
+{
+    for (size_t a = 0; a < 3; a++)
+        if (block->points[a] == 1 && block->extent[2 * a] == 0)
+            block->spacing[a] = fmin(
+                block->spacing[a], fmin(block->spacing[(a + 1) % 3], block->spacing[(a + 2) % 3]));
 }
 
 static void add_bytes(output_block *block, const char *name, bool on_cells, uint8_t *values)
@@ -151,6 +162,8 @@ static hblock_status describe_block(output_block *block, const output_block *bef
     const block_place place =
         is_held ? held->places[slot] : (block_place){.mesh = mesh_of(selected)};
     set_geometry(&block->shown, &place, block->boxes[GHOSTED][false]);
+    if (selected->mesh->has_cells)
+        thin_flat_axis(&block->shown);
     const size_t fields = selected->whole ? held->array_count : reader->contents.fields.count;
     if (!(block->arrays = ARENA_NEW(&reader->output_memory, hblock_output_array, fields + 3)))
         return FAIL_MEMORY(error);

@@ -14,7 +14,9 @@ static bool is_whole(const stored_field *stored)
 int colour_merit(const run_field *field)
 {
     const stored_field *stored = field->steps.items->stored;
-    return stored->is_active ? 3 : stored->is_auxiliary ? 0 : 1 + changes_with_time(field);
+    if (stored->is_active || stored->is_auxiliary)
+        return 5 * stored->is_active;
+    return 1 + 2 * changes_with_time(field) + !stored->is_collocated;
 }
 
 static int mesh_merit(const run_field *field, double most_values)

@@ -110,7 +110,7 @@ static hblock_status try_as_lists(builder *b, stored_field *field, const stored_
                      place_by_list(b, &placed, a, list) == LIST_FITS;
     }
     if (*are_lists)
-        *field = placed;
+        mark_latitudes(memcpy(field, &placed, sizeof placed), 1, planes[1].dataset);
     return HBLOCK_OK;
 }
 
