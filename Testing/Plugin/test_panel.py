@@ -67,7 +67,8 @@ class BeforeApply(Case):
     def test_bookkeeping_is_not_shown(self):
         reader = read(write_netcdf("f.nc", {"f(z y x)": (F, dict(units="K"))}, title="run"))
         reader.UpdatePipeline()
-        self.assertEqual(sorted(reader.FieldData.keys()), ["HaloBlockNotes", "f/units", "title"])
+        self.assertEqual(sorted(reader.FieldData.keys()),
+                         ["HaloBlockNotes", "HaloBlockShield", "f/units", "title"])
 
 
 class Working(Case):
