@@ -69,6 +69,13 @@ class BigDataViewer(Case):
         self.same([whole.origin, whole.spacing], [[5, 7, 7], [1, 2, 10]])
         self.same(whole.direction, [0, -1, 0, 1, 0, 0, 0, 0, 1])
 
+    def test_a_finest_level_that_is_coarse(self):
+        self.place("1 0 0 5 0 2 0 6 0 0 10 7")
+        whole = Whole(read(write("a.h5", {
+            "s00/resolutions": [[4, 2, 1]], "s00/subdivisions": [[4] * 3],
+            "t00001/s00/0/cells": F.astype("i2")})))
+        self.same([whole.origin, whole.spacing], [[6.5, 7, 7], [4, 4, 10]])
+
 
 class Minc(Case):
     IMAGE = "minc-2.0/image/0/image"
@@ -97,6 +104,15 @@ class Minc(Case):
         self.close(Whole(reader).points["image"], wanted[1::2])
         reader.Region, reader.Stride, reader.ApplyScaling = [0, -1] * 3, [1] * 3, 0
         self.same(Whole(reader).points["image"], F[::-1])
+
+    def test_an_irregular_axis(self):
+        axes = "minc-2.0/dimensions/"
+        whole = Whole(read(write("a.mnc", {
+            self.IMAGE: F, self.IMAGE + "@dimorder": "zspace,yspace,xspace",
+            axes + "xspace": 0, axes + "xspace@start": 5, axes + "yspace": 0,
+            axes + "zspace": [1.0, 2, 4, 8], axes + "zspace@start": 1})))
+        self.same(whole.axes[2], [1, 2, 4, 8])
+        self.same(whole.axes[0], 5 + np.arange(6))
 
     def test_frames(self):
         most = np.arange(1.0, 13).reshape(2, 6)

@@ -22,12 +22,16 @@ static const char *view_key(builder *b, double timepoint, double setup)
     return text_of(b, "%.17g %.17g", timepoint, setup);
 }
 
-static void place_view(const view_registration *view, geometry *placed)
+/* Even the finest level may be coarser than the voxels that the view places, by these factors. */
+static void place_view(const view_registration *view, const double factors[3], geometry *placed)
 {
     for (int a = 0; a < 3; a++) {
         const double length =
             hypot(hypot(view->affine[0][a], view->affine[1][a]), view->affine[2][a]);
-        placed->axes[a] = (axis_geometry){view->affine[a][3], length, .is_stated = true};
+        double origin = view->affine[a][3];
+        for (int along = 0; along < 3; along++)
+            origin += view->affine[a][along] * (factors[along] - 1) / 2;
+        placed->axes[a] = (axis_geometry){origin, length * factors[a], .is_stated = true};
         for (int row = 0; isnormal(length) && row < 3; row++)
             placed->direction[3 * row + a] = view->affine[row][a] / length;
     }
@@ -64,8 +68,13 @@ static hblock_status add_view(builder *b, const node *group, const table *views,
         last_number(group->name, &setup)
             ? table_find(views, view_key(b, moment->number, setup.value))
             : NULL;
+    const node *resolutions = node_find(b->file->root, text_of(b, "%s/resolutions", group->name));
+    number_list factors = {0};
+    if (view && resolutions && resolutions->kind == NODE_DATASET)
+        TRY(read_list(b, resolutions, &factors));
     if (view)
-        place_view(view, &field->geometry);
+        place_view(view, factors.count >= 3 ? factors.values : (double[]){1, 1, 1},
+                   &field->geometry);
     else if (!b->settings->override_geometry)
         add_note(b, "Guessed geometry: the axes count samples, since no XML file of the same name "
                     "beside this one places them");

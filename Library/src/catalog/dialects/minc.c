@@ -26,6 +26,16 @@ static bool recognises(const node *root)
     return describes_axes(root);
 }
 
+/* An irregular axis lists its positions. */
+static const node *coordinates_of(builder *b, const stored_field *field, int axis)
+{
+    const node *listed = axis_object(node_child(b->file->root, "minc-2.0"), axis);
+    return listed && listed->kind == NODE_DATASET && listed->axis_count == 1 &&
+                   listed->shape[0] == field->size[axis] && field->size[axis] > 1
+               ? listed
+               : NULL;
+}
+
 /* Each start is a distance along its own axis. */
 static hblock_status learn_extents(builder *b, stored_field *field, const node *holder,
                                    extents *found)
@@ -156,4 +166,4 @@ static hblock_status interpret(builder *b)
 }
 
 const dialect minc_dialect = {"MINC", .recognises = recognises, .interpret = interpret,
-                              .learn_extents = learn_extents};
+                              .learn_extents = learn_extents, .coordinates_of = coordinates_of};
