@@ -5,7 +5,7 @@ import numpy as np
 from paraview import servermanager, simple
 
 from cases import DATA
-from harness import Case, main, read, times, write
+from harness import Case, main, read, times, vtk_messages, write
 from samples import F
 
 
@@ -23,6 +23,20 @@ class State(Case):
         # Cells of 1/16: 4 to 35 of x in twos, all of y, 0 to 15 of z, from (-1.5, -1.5, -1).
         np.testing.assert_allclose(reader.GetDataInformation().GetBounds(),
                                    [-1.25, 0.75, -1.5, 1.5625, -1, 0])
+
+    def test_a_compound_that_was_one_array(self):
+        write("vortex.h5", {"data": np.rec.fromarrays([F, -F], names="rho,p")})
+        state = pathlib.Path(DATA, "State/first_release.pvsm").read_text()
+        pathlib.Path("compound.pvsm").write_text(
+            state.replace("density", "data").replace("temperature", "data"))
+        with vtk_messages() as messages:
+            simple.LoadState("compound.pvsm", data_directory=".", restrict_to_data_directory=True)
+            reader, = simple.GetSources().values()
+            reader.Region, reader.Stride = [0, -1] * 3, [1] * 3
+            reader.UpdatePipeline()
+        self.assertIn("There is no array data; loaded", "".join(messages))
+        self.assertEqual(reader.CellData["p"].GetRange(), (-F.max(), -F.min()))
+        simple.Delete(reader)
 
     def test_a_name_that_a_state_spells_as_latin_1(self):
         def latin(file, _):

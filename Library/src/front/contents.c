@@ -61,10 +61,39 @@ static hblock_status list_run(hblock_reader *reader, bool is_on[], hblock_error 
         times[i] = run->steps.items[i].time;
     shown->times = times;
     shown->time_count = run->has_time ? (int)run->steps.count : 0;
-    for (size_t i = 0; i < reader->statuses.count; i++)
-        if (reader->statuses.items[i]->is_missed)
-            return refuse_field(run, reader->statuses.items[i]->name, error);
     return HBLOCK_OK;
+}
+
+/* A state may name arrays that are now listed otherwise, such as a compound or a field's blocks.
+ * It then says nothing of their new names, which are on. */
+static hblock_status choose_listed(hblock_reader *reader, const bool is_on[], hblock_error *error)
+{
+    hblock_file *run = reader->run;
+    const hblock_texts listed = reader->contents.fields;
+    name_list missed = {0}, unnamed = {0};
+    for (size_t i = 0; i < listed.count; i++)
+        if (!table_find(&reader->status_by_name, listed.items[i]))
+            name_list_add(&unnamed, listed.items[i]);
+    for (size_t i = 0; i < reader->statuses.count; i++) {
+        const field_status *status = reader->statuses.items[i];
+        if (status->is_missed && !unnamed.length)
+            return refuse_field(run->catalog, status->name, error);
+        if (status->is_missed)
+            name_list_add(&missed, status->name);
+    }
+    const hblock_texts mesh = run->settings.mesh;
+    if (missed.length && find_field(run->catalog, text_at(mesh, 0)) < 0)
+        run->settings.mesh = (hblock_texts){0};
+    TRY(view_choose(&run->view, is_on, error));
+    return !missed.length
+               ? HBLOCK_OK
+               : add_view_note(
+                     &run->view,
+                     (hblock_note){arena_format(&run->view.memory,
+                                                "There is no array %s; loaded %s instead",
+                                                name_list_text(&missed), name_list_text(&unnamed)),
+                                   true},
+                     error);
 }
 
 static void show_geometry(hblock_contents *shown, const hblock_mesh *mesh)
@@ -142,7 +171,7 @@ static hblock_status update(hblock_reader *reader, const hblock_comm *comm, hblo
     bool *is_on = ARENA_NEW(&reader->contents_memory, bool, run->catalog->fields.count + 1);
     hblock_status status = is_on ? list_run(reader, is_on, error) : FAIL_MEMORY(error);
     if (status == HBLOCK_OK)
-        status = view_choose(&run->view, is_on, error);
+        status = choose_listed(reader, is_on, error);
     if (status == HBLOCK_OK) {
         /* Partitions have no whole extent, because filters would crop each block to a part of it.
          */

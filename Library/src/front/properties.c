@@ -70,14 +70,15 @@ bool hblock_reader_set_field_status(hblock_reader *reader, const char *name, boo
 {
     const bool is_missed = name && on && !table_find(&reader->listed, name);
     field_status *status = name ? table_find(&reader->status_by_name, name) : NULL;
-    if (!name ||
-        (status ? status->is_off != on && status->is_missed == is_missed : on && !is_missed))
+    if (!name)
         return false;
+    const bool changes =
+        status ? status->is_off == on || status->is_missed != is_missed : !on || is_missed;
     if (status || (status = add_status(reader, name)))
         *status = (field_status){status->name, !on, is_missed};
     else
         error_set(&reader->bad_setting, HBLOCK_ERROR_MEMORY, "out of memory");
-    return note_change(reader, true);
+    return note_change(reader, changes);
 }
 
 bool hblock_reader_forget_named_fields(hblock_reader *reader)

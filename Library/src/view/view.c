@@ -59,7 +59,7 @@ hblock_status refuse_field(const catalog *run, const char *name, hblock_error *e
                 run->source.files->path, name, name_list_text(&listed));
 }
 
-static hblock_status add_view_note(view *chosen, hblock_note note, hblock_error *error)
+hblock_status add_view_note(view *chosen, hblock_note note, hblock_error *error)
 {
     hblock_note *items =
         arena_grow(&chosen->memory, chosen->notes.items, chosen->notes.count, sizeof note);

@@ -33,6 +33,7 @@ int colour_merit(const run_field *field);
 /* -1 if there is no such field. */
 int find_field(const catalog *run, const char *name);
 hblock_status refuse_field(const catalog *run, const char *name, hblock_error *error);
+hblock_status add_view_note(view *chosen, hblock_note note, hblock_error *error);
 
 hblock_status view_mesh(const view *chosen, int mesh, int step, selected_mesh *selected,
                         hblock_error *error);
