@@ -380,7 +380,144 @@
     </SourceProxy>
   </ProxyGroup>
 
+  <!-- What the slice, the contour and the projection share. -->
+  <ProxyGroup name="HaloBlock">
+    <SourceProxy name="Filter" class="vtkHaloBlockFilter">
+      <InputProperty name="Input" command="SetReader">
+        <ProxyGroupDomain name="groups"><Group name="sources"/></ProxyGroupDomain>
+        <Documentation>A HaloBlock reader. It need not have loaded anything.</Documentation>
+      </InputProperty>
+
+      <StringVectorProperty name="FieldsInfo" information_only="1">
+        <ArraySelectionInformationHelper attribute_name="Field"/>
+      </StringVectorProperty>
+      <StringVectorProperty name="Fields" command="SetFieldArrayStatus"
+                            clean_command="RemoveAllFields" repeat_command="1"
+                            number_of_elements="0" number_of_elements_per_command="2"
+                            element_types="2 0" information_property="FieldsInfo">
+        <ArraySelectionDomain name="array_list">
+          <RequiredProperties><Property name="FieldsInfo" function="ArrayList"/></RequiredProperties>
+        </ArraySelectionDomain>
+        <Documentation>The fields to give, whether the reader loads them or not.</Documentation>
+      </StringVectorProperty>
+
+      <DoubleVectorProperty name="TimestepValues" information_only="1" repeatable="1">
+        <TimeStepsInformationHelper/>
+        <Documentation>The times of the steps.</Documentation>
+      </DoubleVectorProperty>
+
+      <StringVectorProperty name="ErrorMessage" command="GetErrorMessage" information_only="1"
+                            number_of_elements="1" panel_visibility="never">
+        <SimpleStringInformationHelper/>
+        <Documentation>Why the last update failed; empty if it succeeded.</Documentation>
+      </StringVectorProperty>
+    </SourceProxy>
+  </ProxyGroup>
+
   <ProxyGroup name="filters">
+    <SourceProxy name="HaloBlockSlice" class="vtkHaloBlockSlice" label="HaloBlock Slice"
+                 base_proxygroup="HaloBlock" base_proxyname="Filter">
+      <Documentation short_help="A plane, read straight from the files.">
+        A plane through the reader's fields, as an image. It reads only what the plane meets, so the
+        fields may be larger than memory.
+      </Documentation>
+
+      <DoubleVectorProperty name="BoundsInfo" command="GetMeshBounds" information_only="1"
+                            number_of_elements="6" default_values="0 0 0 0 0 0">
+        <SimpleDoubleInformationHelper/>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Origin" command="SetOrigin" number_of_elements="3"
+                            default_values="0 0 0">
+        <DoubleRangeDomain name="range" default_mode="mid">
+          <RequiredProperties><Property name="BoundsInfo" function="RangeInfo"/></RequiredProperties>
+        </DoubleRangeDomain>
+        <Documentation>A point of the plane. At first it is the middle of the mesh.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Normal" command="SetNormal" number_of_elements="3"
+                            default_values="0 0 1">
+        <Documentation>The plane's normal.</Documentation>
+      </DoubleVectorProperty>
+      <PropertyGroup label="Plane" panel_widget="InteractivePlane">
+        <Property function="Origin" name="Origin"/>
+        <Property function="Normal" name="Normal"/>
+        <Property function="Input" name="Input"/>
+      </PropertyGroup>
+
+      <IntVectorProperty name="Resolution" command="SetResolution" number_of_elements="1"
+                         default_values="0">
+        <IntRangeDomain name="range" min="0"/>
+        <Documentation>
+          The most samples along a side. 0 is the mesh's own, up to 2048.
+        </Documentation>
+      </IntVectorProperty>
+    </SourceProxy>
+
+    <SourceProxy name="HaloBlockContour" class="vtkHaloBlockContour" label="HaloBlock Contour"
+                 base_proxygroup="HaloBlock" base_proxyname="Filter">
+      <Documentation short_help="Isosurfaces, read straight from the files.">
+        Isosurfaces of one of the reader's fields, which may be larger than memory. Further values
+        read only the chunks that hold them.
+      </Documentation>
+
+      <StringVectorProperty name="ScalarsInfo" command="GetScalarNames" information_only="1">
+        <StringArrayHelper/>
+      </StringVectorProperty>
+      <StringVectorProperty name="ContourBy" command="SetContourBy" number_of_elements="1"
+                            default_values="">
+        <StringListDomain name="list">
+          <RequiredProperties><Property name="ScalarsInfo" function="ArrayList"/></RequiredProperties>
+        </StringListDomain>
+        <Documentation>The field whose isosurfaces are made.</Documentation>
+      </StringVectorProperty>
+
+      <DoubleVectorProperty name="ValueRange" command="GetValueRange" information_only="1"
+                            number_of_elements="2" default_values="0 1">
+        <SimpleDoubleInformationHelper/>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Isosurfaces" command="AddIsosurface"
+                            clean_command="RemoveAllIsosurfaces" repeat_command="1"
+                            number_of_elements="0" number_of_elements_per_command="1">
+        <DoubleRangeDomain name="range" default_mode="mid">
+          <RequiredProperties><Property name="ValueRange" function="RangeInfo"/></RequiredProperties>
+        </DoubleRangeDomain>
+        <Documentation>
+          The values. Until the first update, their range is that of a few samples.
+        </Documentation>
+      </DoubleVectorProperty>
+
+      <IntVectorProperty name="ComputeNormals" command="SetComputeNormals" number_of_elements="1"
+                         default_values="1">
+        <BooleanDomain name="bool"/>
+        <Documentation>Give each point a normal, so that the surface looks smooth.</Documentation>
+      </IntVectorProperty>
+    </SourceProxy>
+
+    <SourceProxy name="HaloBlockProjection" class="vtkHaloBlockProjection" label="HaloBlock Projection"
+                 base_proxygroup="HaloBlock" base_proxyname="Filter">
+      <Documentation short_help="A projection along an axis, read straight from the files.">
+        The reader's fields along an axis, reduced to an image. They may be larger than memory.
+      </Documentation>
+
+      <IntVectorProperty name="Axis" command="SetAxis" number_of_elements="1" default_values="2">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="X"/>
+          <Entry value="1" text="Y"/>
+          <Entry value="2" text="Z"/>
+        </EnumerationDomain>
+        <Documentation>The axis along which to look.</Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="Method" command="SetMethod" number_of_elements="1" default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Integral"/>
+          <Entry value="1" text="Mean"/>
+          <Entry value="2" text="Min"/>
+          <Entry value="3" text="Max"/>
+        </EnumerationDomain>
+        <Documentation>The first two weigh each sample by its length.</Documentation>
+      </IntVectorProperty>
+    </SourceProxy>
+
     <SourceProxy name="HaloBlockPlaneAverage" class="vtkHaloBlockPlaneAverage"
                  label="HaloBlock Plane Average">
       <Documentation short_help="Statistics of each plane along an axis.">

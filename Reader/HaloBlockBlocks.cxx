@@ -3,11 +3,13 @@
 #include "HaloBlockArrays.h"
 #include "HaloBlockRanges.h"
 
+#include <vtkCellArray.h>
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkPartitionedDataSet.h>
 #include <vtkPoints.h>
+#include <vtkPolyData.h>
 #include <vtkRectilinearGrid.h>
 #include <vtkStructuredGrid.h>
 
@@ -23,6 +25,8 @@ vtkSmartPointer<vtkDataObject> NewOutput(hblock_output_kind kind)
         return vtkSmartPointer<vtkPartitionedDataSet>::New();
     if (kind == HBLOCK_OUTPUT_RECTILINEAR)
         return vtkSmartPointer<vtkRectilinearGrid>::New();
+    if (kind == HBLOCK_OUTPUT_UNSTRUCTURED)
+        return vtkSmartPointer<vtkPolyData>::New();
     if (kind == HBLOCK_OUTPUT_CURVED)
         return vtkSmartPointer<vtkStructuredGrid>::New();
     return vtkSmartPointer<vtkImageData>::New();
@@ -81,6 +85,8 @@ void OutputArrays::Add(const hblock_output_array &array, const ByBuffer &before,
     data->AddArray(values);
     if (array.role == HBLOCK_ROLE_SCALARS)
         data->SetActiveScalars(array.name);
+    if (array.role == HBLOCK_ROLE_NORMALS)
+        data->SetActiveNormals(array.name);
     if (array.role == HBLOCK_ROLE_VECTORS)
         data->SetActiveVectors(array.name);
 }
@@ -103,6 +109,36 @@ void OutputArrays::ReleaseFields()
     }
 }
 
+static void Finish(const hblock_output &result, vtkDataObject *output)
+{
+    AddAttributes(output->GetFieldData(), result.field_data);
+    // Empty ranks record these too, or they alone would execute again for the next filter.
+    output->GetInformation()->Set(vtkDataObject::DATA_NUMBER_OF_GHOST_LEVELS(),
+                                  result.ghost_levels);
+    if (result.has_time)
+        output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), result.time);
+}
+
+void OutputArrays::Fill(const hblock_filter_output &result, vtkDataObject *output)
+{
+    const hblock_output_block &shape = *result.shape;
+    if (auto *surface = vtkPolyData::SafeDownCast(output)) {
+        vtkNew<vtkPoints> points;
+        vtkNew<vtkCellArray> triangles;
+        points->SetData(ShareBuffer("Points", HBLOCK_FLOAT32, 3, result.points, shape.points[0]));
+        if (shape.points[1] > 0)
+            triangles->SetData(
+                3, ShareBuffer(nullptr, HBLOCK_INT32, 1, result.corners, 3 * shape.points[1]));
+        surface->SetPoints(points);
+        surface->SetPolys(triangles);
+    } else {
+        SetGeometry(shape, output);
+    }
+    for (int i = 0; i < shape.array_count; i++)
+        Add(result.arrays[i], {}, output);
+    Finish(result.output, output);
+}
+
 void OutputArrays::Fill(const hblock_reader *reader, vtkDataObject *output)
 {
     ByBuffer before;
@@ -122,12 +158,7 @@ void OutputArrays::Fill(const hblock_reader *reader, vtkDataObject *output)
         if (partitions)
             partitions->SetPartition(static_cast<unsigned>(b), data);
     }
-    AddAttributes(output->GetFieldData(), result.field_data);
-    // Empty ranks record these too, or they alone would execute again for the next filter.
-    output->GetInformation()->Set(vtkDataObject::DATA_NUMBER_OF_GHOST_LEVELS(),
-                                  result.ghost_levels);
-    if (result.has_time)
-        output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), result.time);
+    Finish(result, output);
 }
 
 } // namespace haloblock

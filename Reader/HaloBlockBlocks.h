@@ -21,6 +21,7 @@ class OutputArrays
 public:
     /** The output must be empty, and of the reader's kind. */
     void Fill(const hblock_reader *reader, vtkDataObject *output);
+    void Fill(const hblock_filter_output &result, vtkDataObject *output);
     /** Keeps only the ghost marks, so that the next read can use the fields' memory. */
     void ReleaseFields();
 

@@ -30,7 +30,7 @@ vtkAlgorithm *ProducerOf(vtkInformation *port)
 }
 
 // Tells all that lies upstream, so that a reader can guard the new filter.
-void Announce(vtkInformation *port)
+void TellSources(vtkInformation *port)
 {
     vtkAlgorithm *source = ProducerOf(port);
     if (!source || !IsWatched(port))
@@ -39,7 +39,7 @@ void Announce(vtkInformation *port)
     for (int input = 0; input < source->GetNumberOfInputPorts(); input++)
         for (int i = 0; i < source->GetNumberOfInputConnections(input); i++)
             if (vtkInformation *earlier = source->GetInputInformation(input, i))
-                Announce(earlier);
+                TellSources(earlier);
 }
 
 class Watcher : public vtkCommand
@@ -64,7 +64,7 @@ public:
         for (int i = 0; i < filter->GetNumberOfOutputPorts(); i++)
             Watch(filter->GetOutputInformation(i));
         Connecting = filter;
-        Announce(port);
+        TellSources(port);
         Connecting = nullptr;
     }
 

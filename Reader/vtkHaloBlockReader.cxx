@@ -4,12 +4,11 @@
 #include "HaloBlockExtent.h"
 #include "HaloBlockGuards.h"
 #include "HaloBlockRanks.h"
+#include "HaloBlockUpdate.h"
 
-#include <vtkCommand.h>
 #include <vtkErrorCode.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
-#include <vtkLogger.h>
 #include <vtkObjectFactory.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkStringArray.h>
@@ -248,7 +247,7 @@ void vtkHaloBlockReader::GuardFilters()
         Modified();
 }
 
-const hblock_reader *vtkHaloBlockReader::GetLibraryReader()
+hblock_reader *vtkHaloBlockReader::GetLibraryReader()
 {
     return Internals->Reader;
 }
@@ -277,50 +276,24 @@ int vtkHaloBlockReader::RequestDataObject(vtkInformation *, vtkInformationVector
     NeedsMoreGhosts(this, Internals->Reader);
     hblock_reader_prepare(Internals->Reader, nullptr);
     Internals->CopyGridNames();
-    vtkInformation *port = outputs->GetInformationObject(0);
-    const vtkSmartPointer<vtkDataObject> wanted = haloblock::NewOutput(Internals->Contents().kind);
-    vtkDataObject *present = vtkDataObject::GetData(port);
-    if (!present || present->GetDataObjectType() != wanted->GetDataObjectType())
-        port->Set(vtkDataObject::DATA_OBJECT(), wanted);
+    haloblock::ProvideOutput(outputs->GetInformationObject(0), Internals->Contents().kind);
     return 1;
 }
 
 int vtkHaloBlockReader::RequestInformation(vtkInformation *, vtkInformationVector **,
                                            vtkInformationVector *outputs)
 {
-    vtkInformation *port = outputs->GetInformationObject(0);
-    // With CAN_PRODUCE_SUB_EXTENT, the pipeline would mark ghosts by its own cuts.
-    port->Set(CAN_HANDLE_PIECE_REQUEST(), 1);
     const hblock_contents &contents = Internals->Contents();
-    if (contents.has_whole_extent) {
-        port->Set(Pipeline::WHOLE_EXTENT(), contents.whole_extent, 6);
-        // What was asked of a smaller whole extent must not crop the next read.
-        port->Set(Pipeline::UPDATE_EXTENT(), contents.whole_extent, 6);
-    } else {
-        port->Remove(Pipeline::WHOLE_EXTENT());
-        port->Remove(Pipeline::UPDATE_EXTENT());
-    }
-    port->Set(vtkDataObject::ORIGIN(), contents.origin, 3);
-    port->Set(vtkDataObject::SPACING(), contents.spacing, 3);
-    port->Set(vtkDataObject::DIRECTION(), contents.direction, 9);
-    port->Remove(Pipeline::TIME_STEPS());
-    port->Remove(Pipeline::TIME_RANGE());
-    if (contents.time_count > 0) {
-        const double range[] = {contents.times[0], contents.times[contents.time_count - 1]};
-        port->Set(Pipeline::TIME_STEPS(), contents.times, contents.time_count);
-        port->Set(Pipeline::TIME_RANGE(), range, 2);
-    }
+    haloblock::Announce(outputs->GetInformationObject(0),
+                        contents.has_whole_extent ? contents.whole_extent : nullptr,
+                        {contents.origin, contents.spacing, contents.direction}, contents.times,
+                        contents.time_count);
     return 1;
 }
 
 static hblock_update UpdateFor(vtkAlgorithm *reader, vtkInformation *port)
 {
-    hblock_update update = {};
-    update.piece = port->Get(Pipeline::UPDATE_PIECE_NUMBER());
-    update.pieces = port->Get(Pipeline::UPDATE_NUMBER_OF_PIECES());
-    update.ghost_levels = port->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS());
-    update.has_time = port->Has(Pipeline::UPDATE_TIME_STEP());
-    update.time = port->Get(Pipeline::UPDATE_TIME_STEP());
+    hblock_update update = haloblock::UpdateOf(port);
     update.has_extent = haloblock::IsAskedDirectly(port);
     if (update.has_extent)
         port->Get(Pipeline::UPDATE_EXTENT(), update.extent);
@@ -350,13 +323,7 @@ int vtkHaloBlockReader::RequestData(vtkInformation *, vtkInformationVector **,
     Internals->Arrays.Fill(Internals->Reader, output);
     SetErrorCode(failed ? vtkErrorCode::FileFormatError : vtkErrorCode::NoError);
 
-    const hblock_output &result = *hblock_reader_output(Internals->Reader);
-    for (size_t i = 0; i < result.costs.count; i++)
-        vtkVLogF(vtkLogger::VERBOSITY_1, "%s", result.costs.items[i]);
-    for (size_t i = 0; i < result.warnings.count; i++)
-        vtkWarningMacro(<< result.warnings.items[i]);
-    if (failed && !result.fails_again &&
-        (hblock_comm_rank(ranks.Comm) == 0 || HasObserver(vtkCommand::ErrorEvent)))
-        vtkErrorMacro(<< GetErrorMessage());
+    haloblock::Report(this, *hblock_reader_output(Internals->Reader), Internals->Outcome,
+                      hblock_comm_rank(ranks.Comm));
     return 1;
 }

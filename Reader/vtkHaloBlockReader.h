@@ -172,8 +172,8 @@ public:
     const char *GetErrorMessage();
 
 #ifndef __VTK_WRAP__
-    /** For the guards of the filters after it. */
-    const hblock_reader *GetLibraryReader();
+    /** For the filters after it, and their guards. */
+    hblock_reader *GetLibraryReader();
 #endif
 
     void SetExecutive(vtkExecutive *executive) override;

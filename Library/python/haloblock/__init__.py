@@ -7,11 +7,12 @@ Arrays have the axes z, y and x, and then the components if there are several.
 """
 from ._block import Block
 from ._field import Field
+from ._filters import Image, Surface
 from ._library import (ArgumentError, Error, FileError, FormatError, OutOfMemoryError, decoded,
                        library)
 from ._mesh import Mesh
 from ._run import Run, Step, open
 
-__all__ = ["ArgumentError", "Block", "Error", "Field", "FileError", "FormatError", "Mesh",
-           "OutOfMemoryError", "Run", "Step", "open"]
+__all__ = ["ArgumentError", "Block", "Error", "Field", "FileError", "FormatError", "Image", "Mesh",
+           "OutOfMemoryError", "Run", "Step", "Surface", "open"]
 __version__ = decoded(library.hblock_version())

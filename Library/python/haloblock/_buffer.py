@@ -1,7 +1,7 @@
 """numpy arrays over the library's buffers, which fill faster than numpy's own, unaligned memory."""
 import math
 from ctypes import c_size_t, c_void_p
-from typing import Tuple
+from typing import Optional, Tuple
 
 import numpy as np
 
@@ -18,6 +18,14 @@ class _Buffer:
 
     def __del__(self) -> None:
         self._release(self._address)
+
+
+def array_over(address: Optional[int], shape: Tuple[int, ...], dtype: np.dtype) -> np.ndarray:
+    """Shares a buffer, which may be None if the shape is empty."""
+    if not address:
+        return np.empty(shape, dtype)
+    library.hblock_buffer_retain(c_void_p(address))
+    return np.asarray(_Buffer(address, shape, dtype))
 
 
 def new_array(shape: Tuple[int, ...], dtype: np.dtype) -> np.ndarray:

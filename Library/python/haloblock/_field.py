@@ -7,6 +7,7 @@ import numpy as np
 
 from ._block import Block
 from ._buffer import new_array
+from ._filters import Image, Surface, contour_of, projection_of, slice_of
 from ._library import ArgumentError, ArrayInfo, Slice, call, decoded, library
 from ._mesh import Mesh
 from ._scan import Scan, attributes_of, numpy_type
@@ -93,6 +94,22 @@ class Field:
         block = Block(comm, self.shape, self.dtype, ghosts, periodic)
         block._read(self._scan, self.step, self._c_name)
         return block
+
+    def slice(self, origin: Sequence[float], normal: Sequence[float], resolution: int = 0) -> Image:
+        """The plane through `origin`, in x, y and z. Only what it meets is read."""
+        if len(origin) != 3 or len(normal) != 3:
+            raise ArgumentError("the origin and the normal are each x, y and z")
+        return slice_of(self._scan, self.step, self.name, origin, normal, resolution)
+
+    def projection(self, axis: str = "z", method: str = "integral") -> Image:
+        """The "integral", "mean", "min" or "max" along "x", "y" or "z"."""
+        return projection_of(self._scan, self.step, self.name, axis, method)
+
+    def contour(self, values: Union[float, Sequence[float]], fields: Sequence[str] = (),
+                normals: bool = True) -> Surface:
+        """The isosurfaces, with the values of other `fields` on them."""
+        return contour_of(self._scan, self.step, self.name, np.ravel(values).tolist(),
+                          [fields] if isinstance(fields, str) else fields, normals)
 
     def __repr__(self) -> str:
         return f"<haloblock.Field {self.name!r} at step {self.step}: {self.shape} {self.dtype}>"

@@ -84,6 +84,11 @@ OutputBlock = struct("output_block", kind=c_int, extent=c_int * 6, origin=Vector
 OutputArray = struct("output_array", name=c_char_p, on_cells=c_bool, type=c_int, components=c_int,
                      component_names=POINTER(c_char_p), role=c_int, samples=c_int64,
                      values=c_void_p)
+FilterContents = struct("filter_contents", fields=Texts, scalars=Texts, first_field=c_char_p,
+                        times=POINTER(c_double), time_count=c_int, bounds=c_double * 6,
+                        shape=OutputBlock)
+FilterOutput = struct("filter_output", output=Output, shape=POINTER(OutputBlock),
+                      arrays=POINTER(OutputArray), points=c_void_p, corners=c_void_p)
 TableRequest = struct("table_request", axis=c_int, weights=c_int, covariances=Texts)
 InputBlock = struct("input_block", shape=POINTER(OutputBlock), arrays=POINTER(OutputArray))
 Input = struct("input", blocks=POINTER(InputBlock), block_count=c_int64, period=Index,
@@ -111,7 +116,9 @@ for _name, _result in dict(
         reader_block=POINTER(OutputBlock), reader_array=POINTER(OutputArray),
         pieces_match_ranks=c_bool, table_column=POINTER(OutputArray), table_shows=c_bool,
         buffer_create=c_void_p, reader_need_ghosts=c_bool, guard_at=POINTER(Guard),
-        still_draws=c_bool).items():
+        still_draws=c_bool, filter_set_numbers=c_bool, filter_put_text=c_bool, filter_clear=c_bool,
+        filter_has_field=c_bool, filter_contents_of=POINTER(FilterContents),
+        filter_output_of=POINTER(FilterOutput)).items():
     getattr(library, "hblock_" + _name).restype = _result
 
 

@@ -90,13 +90,13 @@ def open(paths: Union[Path, Iterable[Path]], comm: Any = None, **settings: Any) 
     or `vectors=["wind=u,v"]`. Their numbers are for x, y and z, but those of `stored_ghost_layers`
     are for z, y and x. A refined mesh is given as one uniform mesh, by default at level 0.
     """
-    names = c_texts(map(os.fsdecode, [paths] if isinstance(paths, (str, bytes, os.PathLike))
-                        else paths))
+    listed = list(map(os.fsdecode, [paths] if isinstance(paths, (str, bytes, os.PathLike))
+                      else paths))
     texts = [encoded(text) for name, value in settings.items() for text in _texts_of(name, value)]
-    scan, ranks = Scan(), Ranks(comm)
+    names, scan, ranks = c_texts(listed), Scan(listed, texts), Ranks(comm)
     try:
         call("run_open", ranks.handle, names.items, ctypes.c_size_t(names.count),
-             (ctypes.c_char_p * (len(texts) + 1))(*texts), byref(scan.handle))
+             scan.settings, byref(scan.handle))
     finally:
         ranks.close()
     return Run(scan)

@@ -1,18 +1,30 @@
 """What the objects of one run share."""
 import ctypes
 import operator
-from typing import Any, Dict
+import os
+from typing import Any, Dict, Sequence
 
 import numpy as np
 
-from ._library import TEXT, ArgumentError, Handle, Texts, decoded, library, memory_at, python_texts
+from ._library import (TEXT, ArgumentError, Handle, Texts, c_texts, call, decoded, library,
+                       memory_at, python_texts)
 
 
 class Scan:
     """The library's hblock_file. It holds no descriptor, so it need not be closed."""
 
-    def __init__(self) -> None:
+    def __init__(self, paths: Sequence[str], settings: Sequence[bytes]) -> None:
         self.handle = Handle("file_close")
+        self.paths = c_texts(map(os.path.abspath, paths))
+        self.settings = (ctypes.c_char_p * (len(settings) + 1))(*settings)
+        self.filters: Dict[int, Handle] = {}
+        self._reader = Handle("reader_destroy")
+
+    def picture(self) -> Handle:
+        """A reader of the same run, which places its samples in space."""
+        if not self._reader:
+            call("reader_create_with", self.paths, self.settings, ctypes.byref(self._reader))
+        return self._reader
 
     def step_number(self, step: int) -> int:
         count = library.hblock_file_step_count(self.handle)

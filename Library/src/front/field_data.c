@@ -79,6 +79,33 @@ static bool shield_from_legacy_reader(field_data *data)
     return true;
 }
 
+bool add_step_data(arena *memory, hblock_attributes *list, const view *chosen, int step,
+                   const double *stretch, hblock_texts more_notes)
+{
+    field_data data = {memory, .list = list};
+    const catalog *run = chosen->catalog;
+    const date_text date =
+        date_text_of(run->steps.items[step].time, run->has_time ? run->units : NULL);
+    hblock_texts dates = {0}, notes = {0};
+    bool has_memory = true;
+    if (*date.text)
+        has_memory =
+            texts_add(memory, &dates, arena_format(memory, "%s", date.text)) &&
+            add(&data, (hblock_attribute){"time_date", HBLOCK_TEXT, 1, .values = dates.items});
+    if (*stretch != 1)
+        has_memory &= add(
+            &data, (hblock_attribute){HBLOCK_STRETCH_NAME, HBLOCK_FLOAT64, 1, .values = stretch});
+    for (size_t i = 0; i < more_notes.count + chosen->notes.count; i++)
+        has_memory &=
+            texts_add(memory, &notes,
+                      i < more_notes.count ? more_notes.items[i]
+                                           : chosen->notes.items[i - more_notes.count].text);
+    if (notes.count > 0)
+        has_memory &= add(&data, (hblock_attribute){"HaloBlockNotes", HBLOCK_TEXT, notes.count,
+                                                    .values = notes.items});
+    return has_memory && shield_from_legacy_reader(&data);
+}
+
 hblock_status collect_field_data(hblock_reader *reader, const selected_mesh *selected,
                                  hblock_error *error)
 {
@@ -91,15 +118,6 @@ hblock_status collect_field_data(hblock_reader *reader, const selected_mesh *sel
         if (shown_field(reader, i))
             has_memory = add_attributes(&data, shown_field(reader, i)->attributes,
                                         reader->contents.fields.items[i], "array");
-    const date_text date =
-        date_text_of(moment->time, chosen->catalog->has_time ? chosen->catalog->units : NULL);
-    const char **kept = ARENA_NEW(data.memory, const char *, 1);
-    if (*date.text && !table_find(&data.taken, "time_date"))
-        has_memory &= kept && (*kept = arena_format(data.memory, "%s", date.text)) &&
-                      add(&data, (hblock_attribute){"time_date", HBLOCK_TEXT, 1, .values = kept});
-    if (reader->stretch != 1)
-        has_memory &= add(&data, (hblock_attribute){HBLOCK_STRETCH_NAME, HBLOCK_FLOAT64, 1,
-                                                    .values = &reader->stretch});
     if (reader->period[0] || reader->period[1] || reader->period[2])
         has_memory &= add(&data, (hblock_attribute){"HaloBlockPeriod", HBLOCK_INT64, 3,
                                                     .values = reader->period});
@@ -108,12 +126,8 @@ hblock_status collect_field_data(hblock_reader *reader, const selected_mesh *sel
             add(&data, (hblock_attribute){"HaloBlockLatitudes", HBLOCK_FLOAT64,
                                           (size_t)selected->points.axes[1].count,
                                           .values = point_positions(data.memory, selected, 1)});
-    hblock_texts notes = {0};
-    for (size_t i = 0; i < chosen->notes.count; i++)
-        has_memory &= texts_add(data.memory, &notes, chosen->notes.items[i].text);
-    if (notes.count > 0)
-        has_memory &= add(&data, (hblock_attribute){"HaloBlockNotes", HBLOCK_TEXT, notes.count,
-                                                    .values = notes.items});
-    has_memory = has_memory && shield_from_legacy_reader(&data);
-    return has_memory ? HBLOCK_OK : FAIL_MEMORY(error);
+    return has_memory && add_step_data(data.memory, data.list, chosen, reader->step,
+                                       &reader->stretch, (hblock_texts){0})
+               ? HBLOCK_OK
+               : FAIL_MEMORY(error);
 }

@@ -56,6 +56,9 @@ HBLOCK_API bool hblock_convert_draft(const char *path, char draft[], size_t size
 typedef struct hblock_reader hblock_reader;
 
 HBLOCK_API hblock_status hblock_reader_create(hblock_reader **reader, hblock_error *error);
+/** The settings are as for hblock_run_open. Destroy it even after a failure. */
+HBLOCK_API hblock_status hblock_reader_create_with(hblock_texts paths, const char *const settings[],
+                                                   hblock_reader **reader, hblock_error *error);
 HBLOCK_API void hblock_reader_destroy(hblock_reader **reader);
 /** Whether the file holds a field, and is of no format that ParaView has a better reader for. */
 HBLOCK_API bool hblock_reader_offers(const char *path);
@@ -87,7 +90,8 @@ typedef enum {
     HBLOCK_OUTPUT_RECTILINEAR, /**< A vtkRectilinearGrid. */
     HBLOCK_OUTPUT_CURVED,      /**< A vtkStructuredGrid. */
     HBLOCK_OUTPUT_PARTITIONS,  /**< A vtkPartitionedDataSet, with a partition for each block. */
-    HBLOCK_OUTPUT_UNSTRUCTURED /**< Only in an input: `points` counts its points, then its cells. */
+    HBLOCK_OUTPUT_UNSTRUCTURED /**< An input or a surface. `points` counts its points, then its
+                                  cells. */
 } hblock_output_kind;
 
 /** What the run holds, and what a read with the present settings will give. */
@@ -184,7 +188,12 @@ typedef struct {
     double *positions; /**< For a curved grid: a buffer with x, y and z of each point, or NULL. */
 } hblock_output_block;
 
-typedef enum { HBLOCK_ROLE_NONE, HBLOCK_ROLE_SCALARS, HBLOCK_ROLE_VECTORS } hblock_array_role;
+typedef enum {
+    HBLOCK_ROLE_NONE,
+    HBLOCK_ROLE_SCALARS,
+    HBLOCK_ROLE_VECTORS,
+    HBLOCK_ROLE_NORMALS
+} hblock_array_role;
 
 /** A field's values in one block, or the block's ghost marks, which are named vtkGhostType. */
 typedef struct {
@@ -207,6 +216,61 @@ HBLOCK_API const hblock_output_block *hblock_reader_block(const hblock_reader *r
                                                           int64_t block);
 HBLOCK_API const hblock_output_array *hblock_reader_array(const hblock_reader *reader,
                                                           int64_t block, int index);
+
+/* ---- Filters that read from a reader's files, and never make it load ------------------------- */
+
+/* A front end passes on the properties, calls hblock_filter_prepare after they or the reader have
+ * changed, and then hblock_filter_run. A NULL reader stands for an input of another kind. */
+
+typedef struct hblock_filter hblock_filter;
+typedef enum { HBLOCK_SLICE, HBLOCK_CONTOUR, HBLOCK_PROJECTION } hblock_filter_kind;
+
+HBLOCK_API hblock_status hblock_filter_create(hblock_filter_kind kind, hblock_filter **filter,
+                                              hblock_error *error);
+HBLOCK_API void hblock_filter_destroy(hblock_filter **filter);
+/** These take a property's name, and return whether it changed. Isosurfaces and Fields are lists,
+ * which grow until they are cleared. */
+HBLOCK_API bool hblock_filter_set_numbers(hblock_filter *filter, const char *name,
+                                          const double values[], size_t count);
+HBLOCK_API bool hblock_filter_put_text(hblock_filter *filter, const char *name, const char *text);
+HBLOCK_API bool hblock_filter_clear(hblock_filter *filter, const char *name);
+/** Whether it is among the Fields, or is taken since they are empty. */
+HBLOCK_API bool hblock_filter_has_field(const hblock_filter *filter, const char *name);
+
+typedef struct {
+    hblock_texts fields, scalars; /**< The second list starts with `first_field`. */
+    const char *first_field;      /**< The one that is contoured, or shown at first. */
+    const double *times;
+    int time_count;
+    double bounds[6];          /**< Of the mesh, unless it is curved. */
+    hblock_output_block shape; /**< Its extent covers every step. A surface is unstructured. */
+} hblock_filter_contents;
+
+/** It does not communicate. After a failure, carry on to the run, which reports it to all ranks. */
+HBLOCK_API hblock_status hblock_filter_prepare(hblock_filter *filter, hblock_reader *reader,
+                                               hblock_error *error);
+HBLOCK_API const hblock_filter_contents *hblock_filter_contents_of(const hblock_filter *filter);
+/** That of a contour's field, as the last run found it, or else from a few samples. */
+HBLOCK_API void hblock_filter_value_range(hblock_filter *filter, hblock_reader *reader,
+                                          double range[2]);
+
+typedef struct {
+    hblock_output output;
+    const hblock_output_block *shape; /**< For a surface, `points` counts points, then triangles. */
+    const hblock_output_array *arrays;
+    float *points;    /**< A buffer, or NULL. */
+    int32_t *corners; /**< A buffer with three points for each triangle, or NULL. */
+} hblock_filter_output;
+
+/** Collective. Piece 0 gets an image, and each piece a part of a surface. With a NULL `comm`, piece
+ * 0 does all the work. After a failure the output is empty. */
+HBLOCK_API hblock_status hblock_filter_run(hblock_filter *filter, hblock_reader *reader,
+                                           const hblock_comm *comm, const hblock_update *update,
+                                           hblock_error *error);
+/** For the progress callback. It makes the run fail on all ranks, with no error to show. */
+HBLOCK_API void hblock_filter_abort(hblock_filter *filter);
+/** It lasts until the next run. */
+HBLOCK_API const hblock_filter_output *hblock_filter_output_of(const hblock_filter *filter);
 
 /* ---- Tables of plane statistics, for the ParaView filter and for the command ----------------- */
 

@@ -17,8 +17,15 @@
 
 hblock_status hblock_reader_create(hblock_reader **reader, hblock_error *error)
 {
+    return hblock_reader_create_with((hblock_texts){0}, NULL, reader, error);
+}
+
+hblock_status hblock_reader_create_with(hblock_texts paths, const char *const settings[],
+                                        hblock_reader **reader, hblock_error *error)
+{
     hblock_reader *made = *reader = calloc(1, sizeof *made);
-    const hblock_status status = made ? run_create(NULL, &made->run, error) : FAIL_MEMORY(error);
+    const hblock_status status =
+        made ? run_create(settings, &made->run, error) : FAIL_MEMORY(error);
     if (status != HBLOCK_OK) {
         hblock_reader_destroy(reader);
         return status;
@@ -26,7 +33,9 @@ hblock_status hblock_reader_create(hblock_reader **reader, hblock_error *error)
     made->run->settings.is_picture = true;
     update_contents(made, NULL);
     made->contents.notes = "";
-    return HBLOCK_OK;
+    for (size_t i = 0; i < paths.count; i++)
+        hblock_reader_put_text(made, "FileName", paths.items[i]);
+    return error_pass_on(&made->bad_setting, error);
 }
 
 static void clear_output(hblock_reader *reader)
@@ -94,11 +103,10 @@ bool hblock_pieces_match_ranks(int piece, int pieces, int rank, int ranks)
     return pieces > 1 && pieces == ranks && piece == rank;
 }
 
-/* The last step that is not after the update's time, or else the first. */
-static int step_for(const hblock_contents *contents, const hblock_update *update)
+int step_for(const double times[], int time_count, const hblock_update *update)
 {
-    const double *times = contents->times, time = update->time;
-    const int count = update->has_time ? contents->time_count : 0;
+    const double time = update->time;
+    const int count = update->has_time ? time_count : 0;
     int next = 0; /* Becomes the first step that is after `time`. */
     for (int end = count; next < end;) {
         const int middle = next + (end - next) / 2;
@@ -154,15 +162,16 @@ static uint64_t subject_of(const hblock_reader *reader, const hblock_update *upd
         return 0;
     const selection *part = &chosen->selections[chosen->mesh];
     const int *size = chosen->settings->block_size;
-    const int64_t request[] = {step_for(&reader->contents, update),
-                               ghost_levels_for(reader, update),
-                               update->piece,
-                               update->pieces,
-                               chosen->mesh,
-                               chosen->settings->distribution,
-                               size[0],
-                               size[1],
-                               size[2]};
+    const int64_t request[] = {
+        step_for(reader->contents.times, reader->contents.time_count, update),
+        ghost_levels_for(reader, update),
+        update->piece,
+        update->pieces,
+        chosen->mesh,
+        chosen->settings->distribution,
+        size[0],
+        size[1],
+        size[2]};
     uint64_t subject = hash_numbers(chosen->values_edition, request, COUNT_OF(request));
     return hash_numbers(hash_numbers(hash_numbers(subject, part->first, 3), part->end, 3),
                         part->stride, 3) |
@@ -193,16 +202,16 @@ static hblock_status list_costs(hblock_reader *reader, hblock_error *error)
     return HBLOCK_OK;
 }
 
-static hblock_status list_new_warnings(hblock_reader *reader, hblock_error *error)
+hblock_status list_new_warnings(hblock_reader *reader, const view *chosen, arena *memory,
+                                hblock_texts *list, hblock_error *error)
 {
-    const view *chosen = &reader->run->view;
     for (const hblock_note *note = chosen->notes.items;
          note < chosen->notes.items + chosen->notes.count; note++) {
         if (!note->is_warning || table_find(&reader->warned, note->text))
             continue;
         const char *kept = arena_format(&reader->path_memory, "%s", note->text);
         void **slot = kept ? table_slot(&reader->path_memory, &reader->warned, kept) : NULL;
-        if (!slot || !texts_add(&reader->output_memory, &reader->output.warnings, note->text))
+        if (!slot || !texts_add(memory, list, note->text))
             return FAIL_MEMORY(error);
         *slot = reader;
     }
@@ -216,7 +225,9 @@ static hblock_status describe(hblock_reader *reader, const selected_mesh *select
     reader->output.block_count = reader->block_count;
     TRY(collect_field_data(reader, selected, error));
     TRY(list_costs(reader, error));
-    return warns ? list_new_warnings(reader, error) : HBLOCK_OK;
+    return warns ? list_new_warnings(reader, &reader->run->view, &reader->output_memory,
+                                     &reader->output.warnings, error)
+                 : HBLOCK_OK;
 }
 
 /* An animation keeps its direction, and skips as many steps as it last did if it did so twice. */
@@ -243,7 +254,7 @@ static hblock_status check_alone(const hblock_reader *reader, const hblock_updat
 static hblock_status read_output(hblock_reader *reader, const hblock_comm *comm,
                                  const hblock_update *update, hblock_error *error)
 {
-    const int step = step_for(&reader->contents, update);
+    const int step = step_for(reader->contents.times, reader->contents.time_count, update);
     piece_request request = {step, .piece = update->piece, .pieces = update->pieces,
                              .steps_ahead = predict_move(reader, step)};
     selected_mesh selected;
@@ -280,6 +291,13 @@ static hblock_status read_output(hblock_reader *reader, const hblock_comm *comm,
                  error);
 }
 
+bool is_repeated_failure(uint64_t *last, hblock_status status, int step, const hblock_error *error)
+{
+    const uint64_t before = *last;
+    *last = status != HBLOCK_OK && error ? hash_text((uint64_t)step, error->message) : 0;
+    return *last && *last == before;
+}
+
 hblock_status hblock_reader_read(hblock_reader *reader, const hblock_comm *comm,
                                  const hblock_update *update, hblock_error *error)
 {
@@ -300,11 +318,8 @@ hblock_status hblock_reader_read(hblock_reader *reader, const hblock_comm *comm,
         reader->block_count = 0;
         reader->output.ghost_levels = ghost_levels;
     }
-    /* An empty output never satisfies the pipeline, which then asks several times over. */
-    const uint64_t failure =
-        status != HBLOCK_OK && error ? hash_text((uint64_t)reader->step, error->message) : 0;
-    reader->output.fails_again = failure && failure == reader->last_failure;
-    reader->last_failure = failure;
+    reader->output.fails_again =
+        is_repeated_failure(&reader->last_failure, status, reader->step, error);
     reader->output.piece = update->piece;
     reader->output.pieces = update->pieces;
     if ((reader->output.has_time = contents->time_count > 0))

@@ -75,6 +75,21 @@ void clear_blocks(output_block blocks[], int64_t count);
 hblock_status collect_field_data(hblock_reader *reader, const selected_mesh *selected,
                                  hblock_error *error);
 
+/* These serve the reader's filters too. */
+
+/* The last step that is not after the update's time, or else the first. */
+int step_for(const double times[], int time_count, const hblock_update *update);
+/* An empty output never satisfies the pipeline, which then asks several times over. */
+bool is_repeated_failure(uint64_t *last, hblock_status status, int step, const hblock_error *error);
+/* Those that have not been shown for the reader's paths. */
+hblock_status list_new_warnings(hblock_reader *reader, const view *chosen, arena *memory,
+                                hblock_texts *list, hblock_error *error);
+/* The stretch of a mesh that is not curved. */
+double straight_stretch(const hblock_reader *reader, const selected_mesh *selected);
+/* Adds the date, the stretch and the notes to field data. False if memory runs out. */
+bool add_step_data(arena *memory, hblock_attributes *list, const view *chosen, int step,
+                   const double *stretch, hblock_texts more_notes);
+
 static inline hblock_output_kind kind_of_output(const hblock_mesh *mesh)
 {
     return mesh->is_curved ? HBLOCK_OUTPUT_CURVED

@@ -75,3 +75,19 @@ hblock_status reading_fill(reading *shared, const sampled_field *field, hblock_b
         status = apply_mask(shared, field, places[i], error);
     return status;
 }
+
+hblock_status reading_fill_canvases(reading *shared, const sampled_field *field, canvas *canvases,
+                                    size_t count, hblock_error *error)
+{
+    const stored_field *stored = field->at.stored;
+    TRY(check_readable(field, error));
+    for (size_t s = 0; s < stored->components.count; s++) {
+        const component_read part = {shared, *field, &stored->components.items[s], stored->type};
+        TRY(fill_canvases(&part, canvases, count, error));
+        for (size_t slot = 0; slot < count; slot++)
+            canvases[slot].place.data += hblock_type_size(stored->type);
+    }
+    for (size_t slot = 0; slot < count; slot++)
+        canvases[slot].place.data -= stored->components.count * hblock_type_size(stored->type);
+    return HBLOCK_OK;
+}

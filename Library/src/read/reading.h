@@ -25,8 +25,11 @@ typedef struct {
     arena memory;
     table known;
     seen_files seen;
-    bool trusts_scans; /* They have just been made, of files that only grow. */
+    bool trusts_scans;      /* They have just been made, of files that only grow. */
+    const bool *is_aborted; /* NULL, or what the progress callback sets to stop work on bricks. */
 } reading;
+
+#define ABORTED "the work was aborted"
 
 /* ---- reading.c ------------------------------------------------------------------------------- */
 
@@ -64,6 +67,10 @@ hblock_status describe_field(reading *shared, const sampled_field *field, chunki
 /* Fills a list of boxes, which lie within `around`. Each chunk in that is decoded once. */
 hblock_status reading_fill(reading *shared, const sampled_field *field, hblock_box around,
                            const box_memory places[], size_t count, hblock_error *error);
+/* The same for a refined field, with boxes that are each at a level of their own. */
+struct canvas;
+hblock_status reading_fill_canvases(reading *shared, const sampled_field *field,
+                                    struct canvas *canvases, size_t count, hblock_error *error);
 /* The blocks of the first component that is not a constant, or NULL. */
 const block_list *first_stored_blocks(const stored_field *field);
 

@@ -8,7 +8,7 @@ from ._library import TEXT, library, memory_at
 
 CLASSES = [getattr(vtkCommonCore, f"vtkType{name}Array") for name in
            "Int8 UInt8 Int16 UInt16 Int32 UInt32 Int64 UInt64 Float32 Float64".split()]
-UINT8, FLOAT64 = 1, len(CLASSES) - 1
+UINT8, INT32, FLOAT32, FLOAT64 = 1, 4, 8, 9
 MARKS = "vtkGhostType"
 # The letter that C++ puts in a symbol for each of VTK's types.
 _LETTERS = {2: "c", 3: "h", 4: "s", 5: "t", 6: "i", 7: "j", 8: "l", 9: "m", 10: "f", 11: "d",

@@ -4,14 +4,16 @@ import math
 from typing import Any, Dict, Tuple
 
 from vtkmodules.vtkCommonCore import vtkPoints
-from vtkmodules.vtkCommonDataModel import (vtkDataObject, vtkImageData, vtkPartitionedDataSet,
-                                           vtkRectilinearGrid, vtkStructuredGrid)
+from vtkmodules.vtkCommonDataModel import (vtkCellArray, vtkDataObject, vtkImageData,
+                                           vtkPartitionedDataSet, vtkPolyData, vtkRectilinearGrid,
+                                           vtkStructuredGrid)
 
 from ._library import Handle, library
-from .arrays import FLOAT64, MARKS, copy_attribute, share_buffer, wrap
+from .arrays import FLOAT32, FLOAT64, INT32, MARKS, copy_attribute, share_buffer, wrap
 
-KINDS = [vtkImageData, vtkRectilinearGrid, vtkStructuredGrid, vtkPartitionedDataSet]
-_SCALARS, _VECTORS = 1, 2
+KINDS = [vtkImageData, vtkRectilinearGrid, vtkStructuredGrid, vtkPartitionedDataSet, vtkPolyData]
+SURFACE = KINDS.index(vtkPolyData)
+_SCALARS, _VECTORS, _NORMALS = 1, 2, 3
 ByBuffer = Dict[int, Tuple[Any, int]]
 
 
@@ -29,6 +31,25 @@ def set_geometry(block: Any, data: Any) -> None:
         data.SetOrigin(block.origin[:])
         data.SetSpacing(block.spacing[:])
         data.SetDirectionMatrix(block.direction[:])
+
+
+def _set_surface(result: Any, surface: Any) -> None:
+    points, triangles, counts = vtkPoints(), vtkCellArray(), result.shape[0].points
+    points.SetData(share_buffer(b"Points", FLOAT32, 3, result.points, counts[0]))
+    if counts[1]:
+        triangles.SetData(3, share_buffer(None, INT32, 1, result.corners, 3 * counts[1]))
+    surface.SetPoints(points)
+    surface.SetPolys(triangles)
+
+
+def _finish(result: Any, output: Any) -> None:
+    for index in range(result.field_data.count):
+        output.GetFieldData().AddArray(copy_attribute(result.field_data.items[index]))
+    # Empty ranks record these too, or they alone would execute again for the next filter.
+    information = output.GetInformation()
+    information.Set(vtkDataObject.DATA_NUMBER_OF_GHOST_LEVELS(), result.ghost_levels)
+    if result.has_time:
+        information.Set(vtkDataObject.DATA_TIME_STEP(), result.time)
 
 
 class OutputArrays:
@@ -52,6 +73,8 @@ class OutputArrays:
         attributes.AddArray(values)
         if array.role == _SCALARS:
             attributes.SetActiveScalars(array.name)
+        if array.role == _NORMALS:
+            attributes.SetActiveNormals(array.name)
         if array.role == _VECTORS:
             attributes.SetActiveVectors(array.name)
 
@@ -67,10 +90,13 @@ class OutputArrays:
                 self._add(library.hblock_reader_array(reader, number, index)[0], before, data)
             if has_partitions:
                 output.SetPartition(number.value, data)
-        for index in range(result.field_data.count):
-            output.GetFieldData().AddArray(copy_attribute(result.field_data.items[index]))
-        # Empty ranks record these too, or they alone would execute again for the next filter.
-        information = output.GetInformation()
-        information.Set(vtkDataObject.DATA_NUMBER_OF_GHOST_LEVELS(), result.ghost_levels)
-        if result.has_time:
-            information.Set(vtkDataObject.DATA_TIME_STEP(), result.time)
+        _finish(result, output)
+
+    def fill_from_filter(self, result: Any, output: Any) -> None:
+        if isinstance(output, vtkPolyData):
+            _set_surface(result, output)
+        else:
+            set_geometry(result.shape[0], output)
+        for index in range(result.shape[0].array_count):
+            self._add(result.arrays[index], {}, output)
+        _finish(result.output, output)

@@ -47,7 +47,8 @@ def _add_setters(algorithm: Any, element: ElementTree.Element) -> None:
     setters = {"command": append if element.get("repeat_command") else assign,
                "clean_command": assign}
     for role, setter in setters.items():
-        if role in element.attrib and element.attrib[role] not in vars(algorithm):
+        if role in element.attrib and not any(element.attrib[role] in vars(kind) for kind in
+                                              algorithm.__mro__ if "haloblock" in kind.__module__):
             setattr(algorithm, element.attrib[role], setter)
 
 

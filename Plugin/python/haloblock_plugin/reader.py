@@ -5,19 +5,17 @@ from typing import Any, List, Optional, Sequence
 
 from paraview.modules.vtkRemotingCore import vtkProcessModule
 from vtkmodules.util.vtkAlgorithm import VTKPythonAlgorithmBase
-from vtkmodules.vtkCommonCore import vtkLogger, vtkStringArray
+from vtkmodules.vtkCommonCore import vtkStringArray
 from vtkmodules.vtkCommonDataModel import vtkDataObject
-from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 from vtkmodules.vtkCommonMisc import vtkErrorCode
 
 from . import ranks
-from ._library import (Failure, Handle, Progress, ReadOptions, Update, call, decoded, encoded,
-                       library, python_texts)
-from .blocks import KINDS, OutputArrays
+from ._library import Failure, Handle, call, decoded, encoded, library, python_texts
+from .blocks import OutputArrays
 from .consumers import CONNECTED_EVENT, watch
 from .guards import guard_filters_after, sees_all_after
-from .messages import report
 from .proxies import with_setters
+from .update import announce, provide_output, report_result, update_of
 
 
 @with_setters("HaloBlockReader")
@@ -129,55 +127,27 @@ class Reader(VTKPythonAlgorithmBase):  # type: ignore[misc]
     def RequestDataObject(self, _request: Any, _inputs: Any, outputs: Any) -> int:
         self.guard_filters()
         library.hblock_reader_prepare(self.handle, None)
-        port = outputs.GetInformationObject(0)
-        wanted, present = KINDS[self._contents().kind](), vtkDataObject.GetData(port)
-        if present is None or present.GetDataObjectType() != wanted.GetDataObjectType():
-            port.Set(vtkDataObject.DATA_OBJECT(), wanted)
+        provide_output(outputs.GetInformationObject(0), self._contents().kind)
         return 1
 
     def RequestInformation(self, _request: Any, _inputs: Any, outputs: Any) -> int:
-        port, contents = outputs.GetInformationObject(0), self._contents()
-        port.Set(self.CAN_HANDLE_PIECE_REQUEST(), 1)
-        for key in Pipeline.WHOLE_EXTENT(), Pipeline.UPDATE_EXTENT():
-            port.Remove(key)
-            if contents.has_whole_extent:
-                port.Set(key, contents.whole_extent[:], 6)
-        port.Set(vtkDataObject.ORIGIN(), contents.origin[:], 3)
-        port.Set(vtkDataObject.SPACING(), contents.spacing[:], 3)
-        port.Set(vtkDataObject.DIRECTION(), contents.direction[:], 9)
-        port.Remove(Pipeline.TIME_STEPS())
-        port.Remove(Pipeline.TIME_RANGE())
-        if contents.time_count:
-            times = contents.times[:contents.time_count]
-            port.Set(Pipeline.TIME_STEPS(), times, len(times))
-            port.Set(Pipeline.TIME_RANGE(), [times[0], times[-1]], 2)
+        contents = self._contents()
+        announce(outputs.GetInformationObject(0),
+                 contents.whole_extent[:] if contents.has_whole_extent else (), contents,
+                 contents.times[:contents.time_count] if contents.time_count else ())
         return 1
 
-    # It asks for no smaller extent: only C++ can make the pipeline forget one afterwards.
     def RequestData(self, _request: Any, _inputs: Any, outputs: Any) -> int:
         port = outputs.GetInformationObject(0)
         output = vtkDataObject.GetData(port)
         output.Initialize()
-        update = Update(port.Get(Pipeline.UPDATE_PIECE_NUMBER()),
-                        port.Get(Pipeline.UPDATE_NUMBER_OF_PIECES()),
-                        port.Get(Pipeline.UPDATE_NUMBER_OF_GHOST_LEVELS()),
-                        port.Has(Pipeline.UPDATE_TIME_STEP()),
-                        port.Get(Pipeline.UPDATE_TIME_STEP()),
-                        ReadOptions(False, Progress(lambda done, _: self.UpdateProgress(done))))
+        update = update_of(port, self.UpdateProgress)
         joined = ranks.join(self.may_communicate() and ranks.match(update.piece, update.pieces))
         self._outcome = Failure()
         if not library.hblock_reader_repeats(self.handle, byref(update)):
             self._arrays.release_fields()
-        failed = library.hblock_reader_read(self.handle, joined.handle, byref(update),
-                                            byref(self._outcome))
+        library.hblock_reader_read(self.handle, joined.handle, byref(update), byref(self._outcome))
         self._arrays.fill(self.handle, output)
-
-        result = library.hblock_reader_output(self.handle)[0]
-        for cost in python_texts(result.costs):
-            vtkLogger.Log(vtkLogger.VERBOSITY_1, __file__, 0, cost)
-        for warning in python_texts(result.warnings):
-            report(self, "Warning", warning)
-        if failed and not result.fails_again and (joined.rank == 0
-                                                  or self.HasObserver("ErrorEvent")):
-            report(self, "Error", self.GetErrorMessage())
+        report_result(self, library.hblock_reader_output(self.handle)[0], self._outcome,
+                      joined.rank)
         return 1

@@ -7,6 +7,7 @@
  * 4. When the test hangs up, it frees everything, so that LeakSanitizer has the last word.
  */
 #include "describe.h"
+#include "filters.h"
 #include "reply.h"
 
 #include <cJSON.h>
@@ -18,6 +19,7 @@
 
 enum { MOST_READERS = 4096, MOST_ITEMS = 8 };
 static hblock_reader *readers[MOST_READERS];
+static hblock_filter *filters[MOST_READERS][HBLOCK_PROJECTION + 1];
 static hblock_comm *world;
 
 __attribute__((noreturn)) static void reject(const char *what, const char *name)
@@ -153,6 +155,13 @@ static hblock_status tabulate(FILE *reply, const hblock_reader *reader, const cJ
     return status;
 }
 
+static void close_reader(int number)
+{
+    for (int kind = 0; kind <= HBLOCK_PROJECTION; kind++)
+        hblock_filter_destroy(&filters[number][kind]);
+    hblock_reader_destroy(&readers[number]);
+}
+
 static hblock_status answer(FILE *reply, const cJSON *request, hblock_error *error)
 {
     const char *action = item(request, "action")->valuestring;
@@ -164,9 +173,12 @@ static hblock_status answer(FILE *reply, const cJSON *request, hblock_error *err
     if (number >= MOST_READERS)
         reject("too many readers are open for", action);
     if (strcmp(action, "close") == 0) {
-        hblock_reader_destroy(&readers[number]);
+        close_reader(number);
         return HBLOCK_OK;
     }
+    if (strcmp(action, "filter") == 0)
+        return run_filter(reply, &filters[number][item(request, "kind")->valueint], readers[number],
+                          world, request, error);
     if (strcmp(action, "open") == 0)
         return open_run(reply, &readers[number], item(request, "settings"), error);
     return strcmp(action, "read") == 0 ? read_step(reply, readers[number], request, error)
@@ -192,7 +204,7 @@ static void serve(FILE *requests, FILE *reply)
     }
     free(line);
     for (int i = 0; i < MOST_READERS; i++)
-        hblock_reader_destroy(&readers[i]);
+        close_reader(i);
 }
 
 int main(int count, char *words[])

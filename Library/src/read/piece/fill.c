@@ -26,20 +26,6 @@ static bool has_all_ranks(const filling *work)
     return hblock_comm_size(work->shared->comm) == work->next->pieces;
 }
 
-static hblock_status read_canvases(reading *shared, const sampled_field *field, canvas canvases[],
-                                   size_t count, hblock_error *error)
-{
-    const stored_field *stored = field->at.stored;
-    TRY(check_readable(field, error));
-    for (size_t s = 0; s < stored->components.count; s++) {
-        const component_read part = {shared, *field, &stored->components.items[s], stored->type};
-        TRY(fill_canvases(&part, canvases, count, error));
-        for (size_t slot = 0; slot < count; slot++)
-            canvases[slot].place.data += hblock_type_size(stored->type);
-    }
-    return HBLOCK_OK;
-}
-
 static hblock_status fill_refined(filling *work, const held_array *values, const held_array *old,
                                   pending_exchange *pending, hblock_error *error)
 {
@@ -67,7 +53,7 @@ static hblock_status fill_refined(filling *work, const held_array *values, const
                      box_memory_part(array, own->box));
     }
     if (status == HBLOCK_OK && !old)
-        status = read_canvases(work->shared, &values->field, canvases, count, error);
+        status = reading_fill_canvases(work->shared, &values->field, canvases, count, error);
     free(canvases);
     if (status != HBLOCK_OK || !exchanges)
         return status;

@@ -51,7 +51,7 @@ hblock_status read_portions(const component_read *read, portion parts[], size_t 
 
 /* Filling boxes of samples, each at one level, from the leaves of all levels. */
 
-typedef struct {
+typedef struct canvas {
     const int64_t *scale;
     const sampling *samples; /* They count cells at that scale. */
     box_memory place;        /* It starts at the component. */
