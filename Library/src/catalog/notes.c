@@ -154,9 +154,9 @@ static void add_kind(builder *b, const note_kind *kind)
             *APPEND(b, b->catalog->notes) = (hblock_note){kind->texts[i], false};
     }
     b->catalog->notes.items[place].text =
-        kind->count <= MAX_LISTED ? line
-                                  : text_of(b, "%s. The list leaves out %zu more", line,
-                                            kind->count - MAX_LISTED);
+        kind->count <= MAX_LISTED
+            ? line
+            : text_of(b, "%s. The list leaves out %zu more", line, kind->count - MAX_LISTED);
 }
 
 static bool names_a_setting(const char *text)
