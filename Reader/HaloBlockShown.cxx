@@ -93,6 +93,30 @@ void Stretch(vtkSMProxy *shown)
     shown->UpdateVTKObjects();
 }
 
+bool IsNamed(vtkSMProxy *proxy, const std::string &name)
+{
+    return proxy && proxy->GetXMLName() && proxy->GetXMLName() == name;
+}
+
+bool FollowsSlice(vtkSMProxy *proxy)
+{
+    while (proxy && !IsNamed(proxy, "HaloBlockSlice"))
+        proxy = proxy->GetProperty("Input") ? SourceOf(proxy) : nullptr;
+    return proxy != nullptr;
+}
+
+// A slice is NaN outside the mesh. Each colour map is set once, so that the user may set it back.
+void HideOutside(vtkObject *caller, unsigned long, void *, void *)
+{
+    vtkSMProxy *colours =
+        vtkSMPropertyHelper(static_cast<vtkSMProxy *>(caller), "LookupTable", true).GetAsProxy();
+    if (!colours || colours->HasAnnotation("HaloBlockSlice"))
+        return;
+    colours->SetAnnotation("HaloBlockSlice", "seen");
+    vtkSMPropertyHelper(colours, "NanOpacity").Set(0.0);
+    colours->UpdateVTKObjects();
+}
+
 // When data gains or loses blocks, ParaView 6 drops its geometry just after a view's update.
 void UpdateAgain(vtkObject *caller, unsigned long, void *, void *)
 {
@@ -131,8 +155,13 @@ void NoticeProxy(vtkObject *, unsigned long, void *, void *details)
 {
     vtkSMProxy *added =
         static_cast<vtkSMProxyManager::RegisteredProxyInformation *>(details)->Proxy;
-    if (added && added->GetXMLName() && added->GetXMLName() == std::string("HaloBlockReader"))
+    if (IsNamed(added, "HaloBlockReader") || IsNamed(added, "HaloBlockSlice") ||
+        IsNamed(added, "HaloBlockProjection"))
         Observe(added, vtkCommand::UpdateEvent, CommandFor<KeepInView>());
+    if (added && added->IsA("vtkSMPVRepresentationProxy") && FollowsSlice(added)) {
+        Observe(added, vtkCommand::UpdateEvent, CommandFor<HideOutside>());
+        HideOutside(added, 0, nullptr, nullptr);
+    }
     Stretch(added);
 }
 

@@ -6,7 +6,7 @@ from paraview.modules.vtkRemotingServerManager import vtkSMProxyIterator, vtkSMP
 from vtkmodules.vtkCommonCore import vtkCommand
 
 from .chart import show_means
-from .shown import keep_in_view, stretch
+from .shown import follows_slice, hide_outside, keep_in_view, stretch
 
 _SEEN = vtkCommand.UserEvent + 4822
 
@@ -32,8 +32,11 @@ def _look_for_new_proxies(manager: Any, _event: str) -> None:
     for shown in list(_new_proxies(session, "representations")):
         if not session.GetInLoadXMLState():
             (show_means if shown.GetXMLName() == "HaloBlockChart" else stretch)(shown)
+        if follows_slice(shown):
+            shown.AddObserver("UpdateEvent", hide_outside)
+            hide_outside(shown)
     for source in _new_proxies(session, "sources"):
-        if source.GetXMLName() == "HaloBlockReader":
+        if source.GetXMLName() in ("HaloBlockReader", "HaloBlockSlice", "HaloBlockProjection"):
             source.AddObserver("UpdateEvent", keep_in_view)
 
 

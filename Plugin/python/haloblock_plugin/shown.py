@@ -46,6 +46,23 @@ def stretch(shown: Any) -> None:
         shown.UpdateVTKObjects()
 
 
+def follows_slice(proxy: Any) -> bool:
+    while proxy and proxy.GetXMLName() != "HaloBlockSlice":
+        inputs = proxy.GetProperty("Input")
+        proxy = inputs and inputs.GetNumberOfProxies() and inputs.GetProxy(0)
+    return bool(proxy)
+
+
+def hide_outside(shown: Any, _event: str = "") -> None:
+    """A slice is NaN outside the mesh. Each colour map is set once, so the user may set it back."""
+    tables = shown.GetProperty("LookupTable")
+    colours = tables and tables.GetNumberOfProxies() and tables.GetProxy(0)
+    if colours and not colours.HasAnnotation("HaloBlockSlice"):
+        colours.SetAnnotation("HaloBlockSlice", "seen")
+        colours.GetProperty("NanOpacity").SetElement(0, 0)
+        colours.UpdateVTKObjects()
+
+
 def _update_twice(view: Any) -> None:
     """When data gains or loses blocks, ParaView 6 drops its geometry just after a view's update."""
     def update_again(updated: Any, _event: str) -> None:
