@@ -94,7 +94,7 @@ InputBlock = struct("input_block", shape=POINTER(OutputBlock), arrays=POINTER(Ou
 Input = struct("input", blocks=POINTER(InputBlock), block_count=c_int64, period=Index,
                latitudes=c_void_p, latitude_count=c_int64, failure=POINTER(Failure))
 Guard = struct("guard", filter=c_char_p, ghost_levels=c_int, steps=c_int * 4,
-               questions=c_char_p * 2, reach=c_int)
+               reach=c_int, questions=c_char_p * 2)
 GuardRequest = struct("guard_request", step=c_int, answers=c_char_p * 2, is_composite=c_bool,
                       is_structured=c_bool, has_whole_extent=c_bool, whole_extent=c_int * 6,
                       input=Input)

@@ -361,8 +361,8 @@ typedef struct {
     const char *filter; /**< The name of its class, or of a base class. */
     int ghost_levels;   /**< Those that it uses up. They add up along a pipeline. */
     hblock_guard_step steps[4];
-    const char *questions[2]; /**< NULL, or methods of the filter whose results the steps need. */
     hblock_reach reach;
+    const char *questions[2]; /**< NULL, or methods of the filter whose results the steps need. */
 } hblock_guard;
 
 /** NULL past the last. */

@@ -129,8 +129,9 @@ class _Guard:
 
 
 def _tell_readers(algorithm: Any, _event: str) -> None:
-    for reader in filter(None, map(_reader_behind, inputs_of(algorithm))):
-        reader.InvokeEvent(CONNECTED_EVENT)
+    for reader in map(_reader_behind, inputs_of(algorithm)):
+        if reader:
+            reader.InvokeEvent(CONNECTED_EVENT)
 
 
 def _attach(algorithm: Any, levels_after: int) -> int:

@@ -19,10 +19,10 @@ static const hblock_guard guards[] = {
     {"vtkParticleTracerBase", 2, STEPS(HBLOCK_AS_MULTIBLOCK, HBLOCK_SEND_TO_LAST)},
     /* It reads the whole extent from one rank's block. */
     {"vtkImageMedian3D", 2, STEPS(HBLOCK_KEEP_TO_BLOCK, HBLOCK_RESTORE_MARKS),
-     .questions = {"GetKernelSize"}, HBLOCK_REACH_KERNEL},
+     .questions = {"GetKernelSize"}, .reach = HBLOCK_REACH_KERNEL},
     /* It gives flat cells or crashes, unless the cuts happen to suit it. */
     {"vtkPVExtractVOI", STEPS(HBLOCK_FIT_TO_SUBSET), .questions = {"GetSampleRate", "GetVOI"},
-     HBLOCK_REACH_SAMPLE_RATE},
+     .reach = HBLOCK_REACH_SAMPLE_RATE},
     /* Both ranks give a plane that lies on their cut, unless one of them has it among its ghosts.
      */
     {"vtkPVMetaSliceDataSet", .ghost_levels = 1},
