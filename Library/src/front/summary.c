@@ -93,6 +93,10 @@ static void print_summary(FILE *text, hblock_reader *reader, bool has_view)
         fprintf(text, "These settings need %s in all. This machine has %s.\n",
                 hblock_size_text(bytes_needed(chosen, mesh)).text,
                 hblock_size_text(reader->memory_limit).text);
+        if (bytes_needed(chosen, mesh) > (double)reader->memory_limit)
+            fputs("On one machine, turn all arrays off, and add HaloBlock Slice, Contour or "
+                  "Projection.\n",
+                  text);
         for (size_t i = 0; i < 3 * mesh->steps.count; i++) {
             int *last = &reader->contents.region_bounds[2 * (i % 3) + 1];
             *last = (int)clamp64(mesh->steps.items[i / 3].points[i % 3] - 1 - !mesh->has_points,

@@ -189,7 +189,7 @@ hblock_status hblock_filter_prepare(hblock_filter *filter, hblock_reader *reader
     filter->contents.first_field = first ? first : "";
     if (filter->view.catalog && !list_run(filter))
         error_set(&filter->bad_property, HBLOCK_ERROR_MEMORY, "out of memory");
-    if (has_source)
+    if (has_source && filter->view.catalog)
         measure(filter);
     return status;
 }

@@ -87,9 +87,8 @@ hblock_status check_memory(const hblock_comm *comm, const held_values *next, boo
         error, HBLOCK_ERROR_MEMORY,
         "%s: the arrays need %.1f GiB on a machine that has %.1f GiB for this job. A "
         "Preview of %" PRId64 " would fit. Otherwise choose a Region, a Stride or fewer "
-        "arrays, or run more ranks on more machines. The filters HaloBlock Slice, HaloBlock "
-        "Contour "
-        "and HaloBlock Projection need no Preview: add one to this reader as it is",
+        "arrays, or run more ranks on more machines. Or turn all arrays off, and add the filter "
+        "HaloBlock Slice, HaloBlock Contour or HaloBlock Projection, which load nothing",
         next->array_count ? next->arrays->field.file->path : "", bytes / GIB, memory / GIB,
         preview_that_fits(next->loose && next->block_count ? next->refined->domain : next->crop,
                           bytes, memory));
