@@ -94,6 +94,9 @@ static hblock_status cut_field(void *context, hblock_error *error)
     const block_list *blocks = first_stored_blocks(work->fields->at.stored);
     choose_grains(&work->fields->samples, stored.is_encoded || (blocks && blocks->count > 1),
                   grains);
+    const char *slowest = blocks ? strpbrk(blocks->items->form->axes, "xyz") : NULL;
+    if (slowest && !stored.is_encoded && is_mapped(work->shared, work->fields))
+        work->made->raw_axis = *slowest - 'x';
     for (int a = 0; a < 3; a++)
         TRY(cut_axis(work->shared, grains[a], work->fields->samples.axes[a].count, work->made, a,
                      error));
@@ -111,7 +114,7 @@ static hblock_status cut_field(void *context, hblock_error *error)
 hblock_status bricks_begin(reading *shared, const sampled_field fields[], size_t count,
                            bricks *made, hblock_error *error)
 {
-    *made = (bricks){.most_samples = 1, .threads = shared->job.threads};
+    *made = (bricks){.most_samples = 1, .threads = shared->job.threads, .raw_axis = -1};
     uint64_t hash = 0;
     for (size_t i = 0; i < count; i++)
         hash = hash_field(hash, &fields[i]);

@@ -12,6 +12,7 @@ typedef struct {
     int64_t *cuts[3]; /* One more than the bricks on each axis. They last as the reading does. */
     int64_t most_samples; /* In any brick. */
     int threads;          /* That may carry out tasks at once. */
+    int raw_axis; /* If any part of a brick is cheap to read: the slowest in the file. Else -1. */
 } bricks;
 
 /* Collective. Cuts the first field into bricks, and finds where all the fields' values lie. */
