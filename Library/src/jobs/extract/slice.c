@@ -3,25 +3,11 @@
  * its neighbours' faces. Distances are measured from the mesh's first point, and indices are those
  * of its finest level.
  */
-#include "jobs/extract/image.h"
-#include "jobs/extract/ruler.h"
-#include "jobs/extract/sheet.h"
-#include "jobs/extract/sweep.h"
+#include "jobs/extract/slice_rows.h"
 
 #include <stdlib.h>
 
 #define MOST_UNEVEN_CELLS (4 * MIB)
-
-typedef struct {
-    cutting_plane plane;
-    selected_mesh finest;
-    ruler axes[3], sides[2]; /* Of the mesh, and of the image. */
-    double start[3];
-    /* A sample that is this near a point, in cells, lies on it. The other is a safe distance. */
-    double nearness[3], margin[3];
-    bool on_cells;
-    sheet onto;
-} slicing;
 
 /* How far a box of samples has a bearing. */
 static void reach_of(const slicing *work, const selected_mesh *mesh, hblock_box box, double low[3],
@@ -47,29 +33,6 @@ static void range_along(const double vector[3], const double low[3], const doubl
         range[0] += vector[a] * (vector[a] > 0 ? low[a] : high[a]);
         range[1] += vector[a] * (vector[a] > 0 ? high[a] : low[a]);
     }
-}
-
-typedef struct {
-    int64_t below; /* The cell, or the point at or below it. */
-    double beyond; /* In cells. */
-} place;
-
-/* False outside the mesh. `ratio` is the finest cells along one of the level's. */
-static inline bool locate(const slicing *work, int a, int64_t ratio, double index, place *found)
-{
-    const int64_t cells = work->axes[a].cells;
-    const double near = work->nearness[a];
-    if (!(index >= -near && index <= (double)cells + near))
-        return false;
-    int64_t below = (int64_t)(index + near);
-    double beyond = index - (double)below > near && below < cells ? index - (double)below : 0;
-    below -= work->on_cells && below == cells && cells > 0;
-    if (ratio > 1) {
-        beyond = ((double)(below % ratio) + beyond) / (double)ratio;
-        below /= ratio;
-    }
-    *found = (place){below, work->on_cells ? 0 : beyond};
-    return true;
 }
 
 static bool trim_to_plane(const selected_mesh *mesh, hblock_box *box, const void *context)
@@ -107,74 +70,6 @@ static void samples_between(const slicing *work, int side, const double range[2]
     const double centre = work->on_cells ? 0.5 : 0;
     *first = (int64_t)(index_at(along, range[0]) - centre);
     *end = min64((int64_t)index_at(along, range[1]) + 1, max64(along->cells + !work->on_cells, 1));
-}
-
-static inline double side_distance(const slicing *work, int side, int64_t sample)
-{
-    const ruler *along = &work->sides[side];
-    return distance_at(along, (double)sample + (work->on_cells && along->cells ? 0.5 : 0));
-}
-
-/* A neighbour with no weight is not touched, so that a missing one does not spread. */
-static double blend(const field_part *part, int component, const place at[3])
-{
-    const box_memory *values = &part->values;
-    int64_t lo[3], hi[3];
-    double weights[3][2], sum = -0.0;
-    for (int a = 0; a < 3; a++) {
-        lo[a] = at[a].below < values->box.lo[a];
-        hi[a] = at[a].beyond > 0 && at[a].below + 1 < values->box.hi[a];
-        if (at[a].below + hi[a] < values->box.lo[a] || at[a].below >= values->box.hi[a])
-            return sum;
-        weights[a][0] = 1 - at[a].beyond;
-        weights[a][1] = at[a].beyond;
-    }
-    const bool is_float = is_plain(part, HBLOCK_FLOAT32);
-    for (int64_t z = lo[2]; z <= hi[2]; z++)
-        for (int64_t y = lo[1]; y <= hi[1]; y++) {
-            const int64_t first[3] = {at[0].below + lo[0], at[1].below + y, at[2].below + z};
-            const char *row = values->data + (size_t)component * sizeof(float);
-            for (int a = 0; a < 3; a++)
-                row += (first[a] - values->box.lo[a]) * values->stride[a];
-            double pair[2];
-            if (!is_float)
-                load_samples(part, first, component, hi[0] - lo[0] + 1, pair);
-            for (int64_t x = lo[0]; x <= hi[0]; x++, row += values->stride[0])
-                sum += weights[2][z] * weights[1][y] * weights[0][x] *
-                       (is_float ? *(const float *)row : pair[x - lo[0]]);
-        }
-    return sum + 0.0;
-}
-
-static bool holds_all_corners(hblock_box box, const place at[3])
-{
-    bool holds = true;
-    for (int a = 0; a < 3; a++)
-        holds &= at[a].below >= box.lo[a] && at[a].below + (at[a].beyond > 0) < box.hi[a];
-    return holds;
-}
-
-/* Where leaves of points touch, the finer has the heavier share. */
-static void sample_row(const slicing *work, const field_part *part, const double start[3],
-                       const share_run *run)
-{
-    const double *along = work->plane.image.vectors[0];
-    int64_t ratios[3], cells[3] = {0};
-    for (int a = 0; a < 3; a++)
-        ratios[a] = work->finest.scale[a] / part->mesh->scale[a];
-    for (int64_t i = 0; i < run->count; i++) {
-        const double distance = side_distance(work, 0, run->column + i);
-        place at[3];
-        bool is_here = true;
-        for (int a = 0; is_here && a < 3; a++)
-            is_here = locate(work, a, ratios[a],
-                             index_near(&work->axes[a], start[a] + distance * along[a], &cells[a]),
-                             &at[a]);
-        if (work->onto.rule == SHEET_HEAVIEST)
-            is_here = is_here && holds_all_corners(part->values.box, at);
-        run->weights[i] = is_here ? part->level + 1 : 0;
-        run->values[i] = is_here ? blend(part, run->component, at) : no_share(SHEET_SUM);
-    }
 }
 
 static bool sample_part(const field_part *part, void *context)
