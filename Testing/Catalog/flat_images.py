@@ -35,7 +35,7 @@ def lattice(*axes):
 
 
 def levels_of_points(path, boxes, formula):
-    """Carpet's layout. A box has its level, its origin and its points; level 0 has a spacing of 2."""
+    """Carpet's layout. A box has its level, origin and points; level 0 has a spacing of 2."""
     with h5py.File(path, "w") as file:
         file.create_group("Parameters and Global Attributes").attrs["nioprocs"] = 1
         for level, origin, counts in boxes:

@@ -103,6 +103,12 @@ class Refined(Case):
             self.close(project(reader, axis, method).cells["dens"],
                        reduced(tree.uniform(2), axis, method, width), 1e-13)
 
+    def test_a_region_across_the_seam(self):
+        tree = refined.Tree()
+        reader = read(refined.athena("a", tree), Periodic=[1, 1, 1], Region=[-3, -1, 0, -1, 1, 5])
+        self.close(project(reader, 2, MEAN).cells["dens"][0],
+                   np.roll(tree.uniform(2), 12, 2)[4:24].mean(0), 1e-13)
+
     def test_points(self):
         reader = read(levels_of_points("rho.h5", [(0, (-6, -6, -6), (7, 7, 7)),
                                                   (1, (-2, -2, 0), (5, 5, 5))], linear))

@@ -175,7 +175,7 @@ static bool project_part(const field_part *part, void *context)
     }
     double *factors = malloc((size_t)(length + 2 * count + box.hi[0] - box.lo[0] + 2 * most_taps) *
                              sizeof *factors);
-    spreading how = {.taps = {malloc((size_t)most_taps * sizeof(tap) + 1)}};
+    spreading how = {.taps = {calloc((size_t)most_taps + 1, sizeof(tap))}};
     const bool has_memory = factors && how.taps[0];
     if (has_memory) {
         const int64_t first = is_leaf ? box.lo[axis] : 0,

@@ -218,7 +218,7 @@ static hblock_status take_item(reading *own, int thread, int64_t item, void *con
 
 static void find_marks(sweeping *work)
 {
-    const catalog *run = work->fields->run;
+    const catalog *run = work->plan->from->shared->view->catalog;
     sampled_field *marks = &work->fields[1];
     for (int i = 0; work->field_count == 1 && i < (int)run->fields.count; i++)
         if (holds_ghost_marks(&run->fields.items[i]) &&
