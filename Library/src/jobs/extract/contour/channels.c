@@ -10,6 +10,7 @@
 static void add_field(contour_job *job, sampled_field sampled, bool on_cells)
 {
     const stored_field *stored = sampled.at.stored;
+    job->turns_vectors |= is_turned(&sampled);
     job->channels[job->channel_count++] =
         (channel){sampled, on_cells, stored->type, stored->component_count, sample_bytes(&sampled)};
 }

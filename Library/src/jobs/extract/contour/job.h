@@ -91,7 +91,7 @@ typedef struct {
     const selected_mesh *selected;
     const contour_request *request;
     arena memory;
-    bool on_cells, wraps[3];
+    bool on_cells, wraps[3], turns_vectors;
     /* The fields come first, then marks that may hide samples, and then any positions. */
     channel *channels;
     int field_count, marks_end, channel_count;

@@ -50,7 +50,7 @@ static hblock_status cut_tiles(tiling *work, hblock_error *error)
     if (count && !blocks_index(&job->memory, tiles, count, &work->tiles))
         return FAIL_MEMORY(error);
     work->batch = min64(TILE_SAMPLES / largest, BATCH);
-    return hire_workers(job, 1, TILE_SAMPLES, error);
+    return hire_workers(job, 1 + job->turns_vectors, TILE_SAMPLES, error);
 }
 
 static hblock_status survey_batch(reading *reader, int thread, int64_t item, void *context,
@@ -152,6 +152,31 @@ static hblock_status read_layer(const tiling *work, reading *reader, leaf_view *
     return read_channel(work->job, reader, &leaves->meshes[level], 0, made->values, error);
 }
 
+/* A coarser cell's vector was repeated, and then turned at other centres than its own. The second
+ * worker only lends its room. */
+static hblock_status mend_vectors(const tiling *work, reading *reader, const leaf_view *leaves,
+                                  int level, hblock_error *error)
+{
+    const contour_job *job = work->job;
+    const box_memory *levels = &leaves->layers[leaves->tile->level].levels,
+                     *fine = job->workers[0]->read;
+    box_memory *coarse = job->workers[1]->read;
+    const hblock_box box = grown(work, leaves->tile->box, leaves->tile->level, 1);
+    TRY(read_others(job, reader, &leaves->meshes[level],
+                    at_level(work, box, leaves->tile->level, level), coarse, error));
+    const int64_t size[3] = {box.hi[0] - box.lo[0], box.hi[1] - box.lo[1], box.hi[2] - box.lo[2]};
+    for (int64_t i = 0, index[3]; i < hblock_box_volume(box); i++) {
+        split_number(i, size, index);
+        const hblock_box cell = box_shift(box_shift((hblock_box){.hi = {1, 1, 1}}, box.lo), index);
+        if (*box_memory_part(*levels, cell).data != level)
+            continue;
+        const hblock_box leaf = at_level(work, cell, leaves->tile->level, level);
+        for (int c = 1; c < job->field_count; c++)
+            box_copy(box_memory_part(coarse[c], leaf), box_memory_part(fine[c], cell));
+    }
+    return HBLOCK_OK;
+}
+
 static hblock_status march_tile(const tiling *work, reading *reader, worker *own, leaf_view *leaves,
                                 uint64_t levels_met, hblock_error *error)
 {
@@ -165,6 +190,9 @@ static hblock_status march_tile(const tiling *work, reading *reader, worker *own
     view->mesh = &leaves->meshes[tile->level];
     view->task = tile - work->tiles.items;
     TRY(read_others(job, reader, view->mesh, values.box, own->read, error));
+    for (int level = 0; job->turns_vectors && level < tile->level; level++)
+        if (levels_met >> level & 1)
+            TRY(mend_vectors(work, reader, leaves, level, error));
     hblock_box cubes = tile->box;
     for (int a = 0; a < 3; a++)
         cubes.lo[a]--;

@@ -39,16 +39,15 @@ static value_range *range_of(const zoning *zones, zone_piece piece)
     return (value_range *)zones->job->kept->items + zone_of(zones, piece);
 }
 
-static bool meets_surface(const zoning *zones, const brick_pieces *all)
+static void find_wanted_bricks(zoning *zones)
 {
-    for (int64_t z = 0; z < all->counts[2]; z++)
-        for (int64_t y = 0; y < all->counts[1]; y++)
-            for (int64_t x = 0; x < all->counts[0]; x++) {
-                const zone_piece piece = {{all->runs[0][x], all->runs[1][y], all->runs[2][z]}};
-                if (holds_surface(zones->job, *range_of(zones, piece)))
-                    return true;
-            }
-    return false;
+    const value_range *ranges = zones->job->kept->items;
+    zone_piece piece;
+    for (int64_t zone = 0, count = zone_count(zones); zone < count; zone++)
+        if (holds_surface(zones->job, ranges[zone]))
+            for (int64_t i = 0; piece_of_zone(zones, zone, i, &piece); i++)
+                if (brick_of(zones, piece) % zones->ranks == zones->rank)
+                    zones->is_wanted[brick_of(zones, piece) / zones->ranks] = true;
 }
 
 /* `found` has room for the pieces, and then for the brick's columns. */
@@ -139,13 +138,13 @@ static hblock_status do_brick(reading *reader, int thread, int64_t item, void *c
     const contour_job *job = zones->job;
     worker *own = job->workers[thread];
     const int64_t brick = item * zones->ranks + zones->rank;
-    const hblock_box box = brick_box(&zones->all, brick);
-    const brick_pieces all = pieces_of(zones, brick);
-    if (job->knows_ranges && !meets_surface(zones, &all))
+    if (job->knows_ranges && !zones->is_wanted[item])
         return HBLOCK_OK;
+    const hblock_box box = brick_box(&zones->all, brick);
     TRY(read_contoured(job, reader, job->selected, box, own->read, error));
     if (job->knows_ranges)
         return use_pieces(zones, reader, own, brick, NULL, error);
+    const brick_pieces all = pieces_of(zones, brick);
     value_range *found = calloc((size_t)(all.count + box.hi[0] - box.lo[0]), sizeof *found);
     if (!found)
         return FAIL_MEMORY(error);
@@ -172,7 +171,9 @@ static hblock_status prepare(zoning *zones, int64_t *items, hblock_error *error)
     contour_job *job = zones->job;
     TRY(cut_zones(zones, error));
     *items = ceil_div(brick_count(&zones->all) - zones->rank, zones->ranks);
-    if (!(zones->kept = ARENA_NEW(&job->memory, char **, (size_t)*items + 1)))
+    zones->kept = ARENA_NEW(&job->memory, char **, (size_t)*items + 1);
+    zones->is_wanted = ARENA_NEW(&job->memory, bool, (size_t)*items + 1);
+    if (!zones->kept || !zones->is_wanted)
         return FAIL_MEMORY(error);
     int64_t bytes = (int64_t)sizeof(worker);
     for (int c = 0; c < job->channel_count; c++)
@@ -190,6 +191,8 @@ hblock_status contour_uniform(contour_job *job, hblock_error *error)
     TRY(begin_bricks(&zones, error));
     TRY(agree(comm, prepare(&zones, &items, error), error));
     TRY(ranges_begin(job, zone_count(&zones), error));
+    if (job->knows_ranges)
+        find_wanted_bricks(&zones);
     TRY(bricks_run(job->shared, job->threads, items, do_brick, &zones, error));
     TRY(ranges_end(job, zone_count(&zones), error));
     TRY(march_seams(&zones, error));

@@ -33,6 +33,7 @@ typedef struct {
     zone_axis axes[3];
     /* For each of this rank's bricks, NULL or the address of each piece, if that was kept. */
     char ***kept;
+    bool *is_wanted; /* For each of them too, if the ranges were known. */
     atomic_int_fast64_t kept_bytes;
 } zoning;
 
