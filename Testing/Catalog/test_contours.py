@@ -317,12 +317,15 @@ class Levels(Contours):
     def test_a_plane_is_exact_and_reaches_the_boundary(self):
         for tree in Tree(), Tree(roots=(1, 1, 2), cells=(36, 20, 4)):
             tree.formula = lambda x, y, z: z
-            surface = Surface(read(refined.athena(f"{tree.cells[0]}.athdf", tree)), Isosurfaces=1.45)
+            reader = read(refined.athena(f"{tree.cells[0]}.athdf", tree))
+            surface = Surface(reader, Isosurfaces=1.45)
             self.close(surface.points[:, 2], np.full(len(surface.points), 1.45))
             self.close(areas(surface).sum(0), [0, 0, -3.0], 1e-5)
             self.close(surface.values["Normals"], np.tile([0, 0, -1.0], (len(surface.points), 1)))
             x, y, _ = open_ends(surface).T
             self.assertTrue((np.isin(x, (-1, 2)) | np.isin(y, (0, 1))).all())
+        reader.Periodic = [1, 0, 0]
+        self.assertIn("periodic seam", " ".join(Surface(reader).notes))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 #include "jobs/extract/contour/job.h"
 
+#include "base/text.h"
+
 static hblock_status check(const extract_source *from, const contour_request *request,
                            hblock_error *error)
 {
@@ -52,6 +54,12 @@ static hblock_status run(contour_job *job, const extract_source *from, extract *
     TRY(list_channels(job, from, error));
     for (int a = 0; a < 3; a++) /* A curve's positions do not repeat, as its values do. */
         job->wraps[a] = job->selected->wraps[a] && !is_refined && !has_curve(job);
+    bool has_memory = true;
+    if (job->on_cells && memcmp(job->wraps, job->selected->wraps, sizeof job->wraps) != 0)
+        has_memory = texts_add(&made->memory, &made->notes,
+                               "The contour repeats the cells on each side of a periodic seam, so "
+                               "it may have a step there.");
+    TRY(agree(job->shared->comm, has_memory ? HBLOCK_OK : FAIL_MEMORY(error), error));
     make_cases(job->cases);
     TRY(is_refined ? contour_refined(job, error) : contour_uniform(job, error));
     return agree(job->shared->comm, weld_parts(job, made, error), error);

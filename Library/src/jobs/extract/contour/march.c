@@ -42,7 +42,7 @@ ALSO_FOR_AVX2 static bool classify(const double *restrict values, double isovalu
     for (int i = first; i < end; i++) {
         const double distance = fabs(values[i] - isovalue);
         inside[i] = values[i] >= isovalue;
-        needs_care |= (distance > 0) & (distance < INFINITY) ? 0 : 1;
+        needs_care |= ((distance > 0) & (distance < INFINITY)) ? 0 : 1;
     }
     for (int i = first; i < end - corner_offset(7); i++) {
         uint8_t code = 0;
