@@ -123,13 +123,27 @@ static hblock_status look_at(seen_files *seen, const catalog_source *source, see
     return status == HBLOCK_ERROR_MEMORY ? FAIL_MEMORY(error) : HBLOCK_OK;
 }
 
+static seen_file files_of(const catalog_source *source, const stored_block *block)
+{
+    const scanned_file *sidecar = block->form->sidecar,
+                       *holder = table_find(&source->by_path, block->file->path);
+    return (seen_file){sidecar ? table_find(&source->by_path, sidecar->path) : holder,
+                       .holder = holder};
+}
+
+uint64_t version_of_block(const catalog *run, const stored_block *block)
+{
+    const seen_file file = files_of(&run->source, block);
+    const bool is_unsure = file.holder == file.describer && !follows_links(file.holder);
+    return is_unsure ? 0 : joint_version(&run->source, &file, false);
+}
+
 hblock_status require_described(seen_files *seen, const catalog *run, const stored_block *block,
                                 hblock_error *error)
 {
     const catalog_source *source = &run->source;
-    const scanned_file *sidecar = block->form->sidecar,
-                       *holder = table_find(&source->by_path, block->file->path),
-                       *describer = sidecar ? table_find(&source->by_path, sidecar->path) : holder,
+    const seen_file files = files_of(source, block);
+    const scanned_file *holder = files.holder, *describer = files.describer,
                        *owner = follows_links(describer) ? describer : holder;
     void **slot = table_slot(&seen->memory, &seen->by_path, owner->path);
     if (!slot)

@@ -18,6 +18,8 @@ typedef struct {
  * if the catalog no longer describes the block. It is not collective. */
 hblock_status require_described(seen_files *seen, const catalog *run, const stored_block *block,
                                 hblock_error *error);
+/* It changes with the files that hold the block's values, and is 0 if it cannot be told. */
+uint64_t version_of_block(const catalog *run, const stored_block *block);
 /* Whether they are sure to be as they were, or gone. `source` has the same scans. */
 bool seen_files_are_current(const seen_files *seen, const catalog_source *source);
 void seen_files_clear(seen_files *seen);

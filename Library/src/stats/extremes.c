@@ -15,12 +15,6 @@
 /* A vector's samples are still in the first cache when their magnitudes are taken. */
 #define BATCH 1024
 
-#ifdef __x86_64__
-#define ALSO_FOR_AVX2 __attribute__((target_clones("avx2", "default")))
-#else
-#define ALSO_FOR_AVX2
-#endif
-
 extremes no_extremes(void)
 {
     return (extremes){{INFINITY, -INFINITY}, {INFINITY, -INFINITY}};

@@ -4,6 +4,12 @@
 
 #include "haloblock.h"
 
+#ifdef __x86_64__
+#define ALSO_FOR_AVX2 __attribute__((target_clones("avx2", "default")))
+#else
+#define ALSO_FOR_AVX2
+#endif
+
 typedef struct {
     hblock_range all, finite;
 } extremes;
