@@ -4,9 +4,6 @@
 
 #include "view/view.h"
 
-/* The bits that vtkDataSetAttributes defines. */
-enum { MARK_DUPLICATE = 1, MARK_HIDDEN_POINT = 2, MARK_REFINED_CELL = 8, MARK_HIDDEN_CELL = 32 };
-
 /* Returns a buffer that marks the samples of `all` outside `owned`, or NULL if memory runs out. */
 uint8_t *mark_ghosts(hblock_box all, hblock_box owned);
 

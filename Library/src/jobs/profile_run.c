@@ -8,8 +8,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SKIPPED_POINTS = 1 | 2, SKIPPED_CELLS = 1 | 32 }; /* VTK's duplicate and hidden samples. */
-
 typedef struct {
     hblock_profile *profile;
     sampled_field fields[MOST_VISITED];
@@ -45,7 +43,7 @@ static hblock_status visit_step(reading *shared, const selected_mesh *selected, 
         if (holds_ghost_marks(&run->fields.items[i]) && run->fields.items[i].on_cells == on_cells &&
             sample_field(run, i, job.fields->at.step, selected, marks) &&
             marks->at.stored->type == HBLOCK_UINT8) {
-            job.skipped_bits = on_cells ? SKIPPED_CELLS : SKIPPED_POINTS;
+            job.skipped_bits = marks_of_skipped(on_cells);
             job.count++;
         }
     }

@@ -43,4 +43,12 @@ hblock_status view_field(const view *chosen, int step, const char *name, sampled
 /* Whether the field is the file's own ghost marks. */
 bool holds_ghost_marks(const run_field *field);
 
+/* The bits that vtkDataSetAttributes defines, which a file may store too. */
+enum { MARK_DUPLICATE = 1, MARK_HIDDEN_POINT = 2, MARK_REFINED_CELL = 8, MARK_HIDDEN_CELL = 32 };
+
+static inline uint8_t marks_of_skipped(bool on_cells)
+{
+    return MARK_DUPLICATE | (on_cells ? MARK_HIDDEN_CELL : MARK_HIDDEN_POINT);
+}
+
 #endif

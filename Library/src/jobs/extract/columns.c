@@ -1,10 +1,7 @@
 #include "jobs/extract/columns.h"
 
-#ifdef __x86_64__
-#define ALSO_FOR_AVX2 __attribute__((target_clones("avx2", "default")))
-#else
-#define ALSO_FOR_AVX2
-#endif
+#include "stats/extremes.h"
+
 #define INLINED static inline __attribute__((always_inline))
 
 /* A row is summed in so many separate sums, whatever the processor. */

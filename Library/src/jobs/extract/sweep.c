@@ -14,8 +14,6 @@
 /* Raw bytes are read in layers, each of which is trimmed by itself. */
 #define LAYER_SAMPLES 4
 
-enum { SKIPPED_POINTS = 1 | 2, SKIPPED_CELLS = 1 | 32 }; /* VTK's duplicate and hidden samples. */
-
 typedef struct {
     hblock_box box;
     int level;
@@ -171,7 +169,7 @@ static hblock_status take_brick(const sweeping *work, reading *own, hblock_box b
     TRY(read_in_layers(work, own, part.values, error));
     if (work->field_count > 1) {
         part.marks = box_memory_dense(box, values + samples * bytes, 1);
-        part.missing_marks = work->plan->field->on_cells ? SKIPPED_CELLS : SKIPPED_POINTS;
+        part.missing_marks = marks_of_skipped(work->plan->field->on_cells);
         TRY(reading_fill(own, &work->fields[1], box, &part.marks, 1, error));
     }
     return work->plan->take(&part, work->plan->context) ? HBLOCK_OK : FAIL_MEMORY(error);
