@@ -174,7 +174,7 @@ static int check_wreck(const char *path, int least)
         return 0;
     }
     const int count = hblock_file_step_count(file);
-    assert_in_range(count, least, least + 1);
+    assert_true(count >= least && count <= least + 1);
     assert_false(warns(file));
     hblock_note note;
     for (int i = 0; hblock_file_note(file, i, &note); i++)
