@@ -35,12 +35,13 @@ class Image(Extract):
         own = self.replies[0]
         self.is_rectilinear = len(own["x"]) > 0
         axes = [own[name] if self.is_rectilinear
-                else own["spacing"][a] * np.arange(own["extent"][2 * a], own["extent"][2 * a + 1] + 1)
+                else own["spacing"][a] * np.arange(*own["extent"][2 * a:2 * a + 2] + [0, 1])
                 for a, name in enumerate("xyz")]
 
         def placed(along):
             at = np.stack(np.meshgrid(*along[::-1], indexing="ij")[::-1], -1)
-            return at if self.is_rectilinear else own["origin"] + at @ own["direction"].reshape(3, 3).T
+            return (at if self.is_rectilinear
+                    else own["origin"] + at @ own["direction"].reshape(3, 3).T)
 
         self.positions = placed(axes)
         self.centres = placed([(at[1:] + at[:-1]) / 2 if len(at) > 1 else at for at in axes])

@@ -30,6 +30,8 @@ endif()
 set(wheel_environment "PYTHONPATH=${testing}:${PROJECT_BINARY_DIR}/unpacked/wheel")
 haloblock_add_test(python-reading ENVIRONMENT ${wheel_environment}
   COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/test_reading.py")
+haloblock_add_test(python-filters ENVIRONMENT ${wheel_environment}
+  COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/test_filters.py")
 haloblock_add_test(python-blocks RANKS 1 3 7 ENVIRONMENT ${wheel_environment}
   COMMAND "${HALOBLOCK_TEST_PYTHON}" -m mpi4py "${CMAKE_CURRENT_SOURCE_DIR}/test_blocks.py")
 haloblock_add_test(python-package TIMEOUT 600

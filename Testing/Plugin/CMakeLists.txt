@@ -52,6 +52,7 @@ add_batch_test(guards RANKS 1 ENVIRONMENT HALOBLOCK_CASES=vtkContourFilter)
 # Seven ranks have thin blocks.
 add_batch_test(guards RANKS 7 ENVIRONMENT HALOBLOCK_CASES=vtkPVExtractVOI,sample_rate)
 add_batch_test(meshes RANKS ${up_to_seven} TIMEOUT 300)
+add_batch_test(streaming RANKS ${up_to_seven})
 add_batch_test(panel RANKS ${one_and_three})
 add_batch_test(images RANKS ${one_and_three} 4)
 if(ParaView_VERSION VERSION_LESS 6)

@@ -34,6 +34,7 @@ class Mesh:
         z, y, x = np.indices(SIZE[::-1] + (not self.on_cells)) + 0.5 * self.on_cells
         self.values = waves(x, y, z)
         stored = self.values[:8, :10, :12] if "periodic" in name else self.values
+        x[1:-1, 1:-1, 1:-1] += 1e-7  # Or the reader would see that the mesh is straight.
         contents = dict(dens=stored, x=x, y=y, z=z) if "curved" in name else dict(dens=stored)
         self.files = [write(f"{name} {n}.h5", {**contents, "@time": float(n)}) for n in (0, 1)]
         self.settings["Centering"] = "Cells" if self.on_cells else "Points"
