@@ -16,6 +16,7 @@ import numpy as np
 import fields
 import report
 import slicing
+from filter_parts import filtered_pictures, filters
 
 HERE = pathlib.Path(__file__).parent
 PEERS = ["xdmf", "vtkhdf"]
@@ -120,6 +121,7 @@ def time_pictures(bench, kinds):
 
 
 def headline(bench):
+    filtered_pictures(bench)
     time_pictures(bench, {"points": {}, "points, gzip": dict(gzip=True)})
 
 
@@ -333,12 +335,16 @@ def unpack(bench, pattern, kind):
     return print(f"\nThere is no {pattern} to measure: ./run package makes it.")
 
 
-def portable(bench):
+def portable_settings(bench):
     folder = unpack(bench, "*.tar.gz", "gztar")
-    if not folder:
+    return folder and dict(PV_PLUGIN_PATH=str(next(folder.iterdir())),
+                           PYTHONPATH=f"{HERE.parent}:{HERE.parent}/Downloads/old_paraview")
+
+
+def portable(bench):
+    settings = portable_settings(bench)
+    if not settings:
         return
-    settings = dict(PV_PLUGIN_PATH=str(next(folder.iterdir())),
-                    PYTHONPATH=f"{HERE.parent}:{HERE.parent}/Downloads/old_paraview")
     cases = [dict(path=bench.layout_file(name), ghosts=1, readers=["haloblock"],
                   repeats=bench.repeats + 2) for name in bench.layouts]
     compiled, ours = [], []
@@ -352,6 +358,13 @@ def portable(bench):
                   zip(bench.layouts, np.median(compiled, 0), np.median(ours, 0))])
     with unittest.mock.patch.dict(os.environ, settings):
         time_pictures(bench, {"portable": {}})
+
+
+def portable_filters(bench):
+    settings = portable_settings(bench)
+    if settings:
+        with unittest.mock.patch.dict(os.environ, settings):
+            filtered_pictures(bench)
 
 
 def python(bench):
@@ -368,9 +381,9 @@ def python(bench):
 
 def main():
     parts = {part.__name__: part
-             for part in (headline, pictures, layouts, kinds, growth, transposed, opening,
+             for part in (headline, filters, pictures, layouts, kinds, growth, transposed, opening,
                           exchange, writing, cyclic, cluster, tiles, refined, ahead, bp,
-                          portable, python)}
+                          portable, portable_filters, python)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART",
                         help=f"{', '.join(parts)}, or all; the headline by default")

@@ -110,6 +110,28 @@ def two_steps(path, edge, cells=False, components=1, **storage):
                   f'<Grid GridType="Collection" CollectionType="Temporal">{"".join(grids)}</Grid>')
 
 
+def blob(path, edge, times=1, chunk=None, gzip=False):
+    """Two steps of a Gaussian near one corner, in noise. The box is `times` as wide."""
+    grids, noise = [], np.random.default_rng(0).standard_normal((chunk,) * 3, "f4") / 100
+    with h5py.File(path, "w") as file:
+        for n in range(2):
+            made = file.create_dataset(f"step_{n}/f", (edge * times,) * 3, "f4", shuffle=gzip,
+                                       chunks=(chunk,) * 3, compression=4 if gzip else None)
+            bell = np.exp(-((np.arange(edge * times, dtype="f4") / edge - 0.3 - n / 50) * 11) ** 2)
+            made[-chunk:, -chunk:, -chunk:] = noise
+            _, far = made.id.read_direct_chunk((edge * times - chunk,) * 3)
+            for corner in chunk * np.array(list(np.ndindex((edge * times // chunk,) * 3))):
+                z, y, x = (bell[at:at + chunk] for at in corner)
+                if z.max() * y.max() * x.max() < 1e-3:
+                    made.id.write_direct_chunk(tuple(corner), far)
+                else:
+                    made[tuple(slice(at, at + chunk) for at in corner)] = (
+                        noise + z[:, None, None] * y[:, None] * x)
+            grids.append(xdmf_grid(made.shape, data_item(made), time=f'<Time Value="{n}"/>'))
+    write_sidecar(path,
+                  f'<Grid GridType="Collection" CollectionType="Temporal">{"".join(grids)}</Grid>')
+
+
 def x_slowest(path, edge):
     with h5py.File(path, "w") as file:
         store(file, "f", np.ascontiguousarray(field(edge).T)).attrs["axes"] = "xyz"

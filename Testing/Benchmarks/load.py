@@ -7,7 +7,6 @@ import functools
 import json
 import os
 import pathlib
-import re
 import statistics
 import sys
 import time
@@ -29,11 +28,6 @@ def timed(action):
     started = time.perf_counter()
     result = action()
     return WORLD.allreduce(time.perf_counter() - started, MPI.MAX), result
-
-
-def resident(kind):
-    return 1024 * int(re.search(kind + r":\s*(\d+)",
-                                pathlib.Path("/proc/self/status").read_text())[1])
 
 
 def fingerprint(extent, values):
@@ -69,10 +63,10 @@ def load(name, case):
         for step in range(case.get("steps", 0)):
             algorithm.UpdateTimeStep(step, WORLD.rank, WORLD.size, case["ghosts"])
     pathlib.Path("/proc/self/clear_refs").write_text("5")
-    before = resident("VmRSS")
+    before = machine.memory_in_use("VmRSS")
     seconds, _ = timed(update)
     image = algorithm.GetOutputDataObject(0)
-    peak = WORLD.allreduce(resident("VmHWM") - before)
+    peak = WORLD.allreduce(machine.memory_in_use("VmHWM") - before)
     if image.IsA("vtkPartitionedDataSet"):
         return seconds, image.GetNumberOfPartitions(), 0
     on_cells = image.GetCellData().HasArray("f")

@@ -1,5 +1,7 @@
 """Putting the machine into the same state before each round."""
 import os
+import pathlib
+import re
 
 import numpy as np
 
@@ -11,6 +13,11 @@ def set_cache(path, cold):
             os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
         while not cold and file.read(1 << 20):
             pass
+
+
+def memory_in_use(kind):
+    return 1024 * int(re.search(kind + r":\s*(\d+)",
+                                pathlib.Path("/proc/self/status").read_text())[1])
 
 
 def touch_free_memory(size, ranks=1):

@@ -11,15 +11,11 @@ import numpy as np
 from paraview import simple
 from PIL import Image
 
+import filtered
 import machine
+from filtered import open_run
 
 VIEW = simple.CreateRenderView(ViewSize=[400, 400], OrientationAxesVisibility=0)
-
-
-def open_run(name, path):
-    if name == "xdmf":
-        return simple.XDMFReader(FileNames=[str(pathlib.Path(path).with_suffix(".xmf"))])
-    return simple.HaloBlockReader(FileName=path, Distribution=name)
 
 
 def pixels():
@@ -27,7 +23,7 @@ def pixels():
     return np.asarray(Image.open("picture.png"), float)
 
 
-def coloured_slice(name, path, case):
+def coloured_slice(name, path, case, _):
     """The seconds to the first picture and to the next step's, and that picture."""
     VIEW.ViewTime = 0
     started = time.perf_counter()
@@ -48,7 +44,7 @@ def coloured_slice(name, path, case):
     return seconds, shown
 
 
-def contour(name, path, _):
+def contour(name, path, *_):
     """The seconds to a surface whose size the script knows, and its bounds."""
     started = time.perf_counter()
     reader = open_run(name, path)
@@ -63,15 +59,15 @@ def contour(name, path, _):
 
 def measure(case):
     """Maps "<reader> <file> <picture>" to the median seconds."""
-    draw, seconds = {"slice": coloured_slice, "contour": contour}[case["kind"]], {}
-    wanted = {}
+    draw = {"slice": coloured_slice, "contour": contour, **vars(filtered)}[case["kind"]]
+    seconds, wanted = {}, {}
     for path in case["paths"].values():
         machine.set_cache(path, cold=False)
     # The files take turns too, so that a slow spell of the machine falls on both.
     for _, (size, path), name in itertools.product(range(case["repeats"]), case["paths"].items(),
                                                    case["readers"]):
         machine.touch_free_memory(os.path.getsize(path))
-        taken, shown = draw(name, path, case)
+        taken, shown = draw(name, path, case, VIEW)
         difference = np.abs(shown - wanted.setdefault(size, shown)).mean()
         assert difference < 1, f"{name} shows something else for {path}"
         for picture, value in taken.items():
