@@ -15,6 +15,7 @@ from .reader import Reader
 from .update import announce, provide_output, report_result, update_of
 
 
+@with_setters("Filter")
 class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
     KIND = 0
 
