@@ -4,10 +4,9 @@ from typing import Any, Iterator, List
 
 from ._library import Input, InputBlock, OutputArray, OutputBlock, encoded
 from .arrays import CLASSES, FLOAT64, MARKS, address_in
-from .blocks import KINDS
+from .blocks import KINDS, SURFACE
 
 _TYPES = {made().GetDataType(): kind for kind, made in enumerate(CLASSES)}
-_UNSTRUCTURED = len(KINDS)
 
 
 def leaves_of(tree: Any) -> Iterator[Any]:
@@ -42,9 +41,9 @@ class InputBlocks:
         return address_in(array.GetVoidPointer(0))
 
     def _shape(self, data: Any) -> Any:
-        kinds = [kind for kind, made in enumerate(KINDS) if isinstance(data, made)]
+        kinds = [kind for kind, made in enumerate(KINDS[:SURFACE]) if isinstance(data, made)]
         shape = OutputBlock(kinds[0], data.GetExtent()) if kinds else OutputBlock(
-            _UNSTRUCTURED, points=(data.GetNumberOfPoints(), data.GetNumberOfCells()))
+            SURFACE, points=(data.GetNumberOfPoints(), data.GetNumberOfCells()))
         if data.IsA("vtkImageData"):
             shape.origin, shape.spacing = data.GetOrigin(), data.GetSpacing()
             shape.direction = tuple(data.GetDirectionMatrix().GetElement(*divmod(i, 3))
