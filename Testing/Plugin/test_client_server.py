@@ -31,6 +31,12 @@ class ClientServer(Case):
         self.assertGreater(block.GetNumberOfPoints(), F.size / 4)
         gradient = simple.Gradient(Input=reader, ScalarArray=["POINTS", "f"])
         self.close(integrals(gradient, 7)["Gradient"], [[120, 1200, 12000]])
+        for kind in simple.HaloBlockSlice, simple.HaloBlockProjection:
+            self.close(integrals(kind(Input=reader), 7)["Area"],
+                       [(F.shape[1] - 1) * (F.shape[2] - 1)])
+        surface = simple.HaloBlockContour(Input=reader, Isosurfaces=[F.mean()])
+        self.close(integrals(surface, 4)["Area"], integrals(simple.Contour(
+            Input=reader, ContourBy=["POINTS", "f"], Isosurfaces=[F.mean()]), 4)["Area"], 1e-5)
         picture = render(read(DATA + "/vortex.h5"), "surface", ("POINTS", "temperature"), (0, 1),
                          remote=True)
         self.assertEqual(wrong_pixels(picture, "surface"), 0)
