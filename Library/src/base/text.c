@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <iconv.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -93,4 +94,13 @@ const char *name_list_text(name_list *list)
     if (list->unlisted)
         sprintf(list->text + list->length, " and %zu more", list->unlisted);
     return list->text;
+}
+
+/* The C locale is a constant, so this allocates nothing. */
+double read_decimal(const char *text, char **end)
+{
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    const double number = strtod_l(text, end, plain);
+    freelocale(plain);
+    return number;
 }

@@ -10,6 +10,9 @@
 const char *valid_name(arena *memory, const char *name);
 const char *valid_text(arena *memory, const char *text);
 
+/* As strtod, whatever locale the application has chosen. */
+double read_decimal(const char *text, char **end);
+
 /* Makes it a valid text, as a path in it may not be. */
 void mend_message(hblock_error *error);
 

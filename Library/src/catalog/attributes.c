@@ -4,7 +4,6 @@
 #include "base/numbers.h"
 #include "base/types.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,23 +19,17 @@ const hblock_attribute *first_attribute(const node *object, const char *const na
 static int parse_numbers(const hblock_attribute *attribute, double numbers[], int most)
 {
     static const char separators[] = " \t\n,;()[]";
-    /* The application may have chosen a locale with a decimal comma. The C locale is a constant,
-     * so this allocates nothing. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        return 0;
     int count = 0;
     bool is_valid = true;
     for (size_t i = 0; is_valid && i < attribute->count; i++) {
         const char *text = ((const char *const *)attribute->values)[i];
         for (char *end; is_valid && *(text += strspn(text, separators)); text = end) {
-            const double number = strtod_l(text, &end, plain);
+            const double number = read_decimal(text, &end);
             is_valid = end != text && count < most && strchr(separators, *end);
             if (is_valid)
                 numbers[count++] = number;
         }
     }
-    freelocale(plain);
     return is_valid ? count : 0;
 }
 

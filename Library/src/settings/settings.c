@@ -5,7 +5,6 @@
 #include "base/numbers.h"
 
 #include <limits.h>
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -183,17 +182,13 @@ static hblock_status parse_numbers(run_settings *settings, const setting_row *ro
 {
     double values[MOST_NUMBERS] = {choice_of(row, text)};
     bool fits = true;
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        return FAIL_MEMORY(error);
     const char *at = text;
     for (size_t i = 0; fits && choice_of(row, text) < 0 && i < row->count; i++) {
         char *end;
-        values[i] = strtod_l(at, &end, plain);
+        values[i] = read_decimal(at, &end);
         fits = end > at && *end == (i + 1 < row->count ? ',' : '\0');
         at = end + 1;
     }
-    freelocale(plain);
     return fits ? settings_set_numbers(settings, row->name, values, row->count, &(bool){0}, error)
                 : refuse(row, text, error);
 }

@@ -1,6 +1,5 @@
 #include "store/view_registrations.h"
 
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,15 +24,11 @@ static const xmlNode *child_named(const xmlNode *element, const char *name)
 static bool read_numbers_in(const xmlNode *text, double numbers[], int count)
 {
     const char *next = text && text->type == XML_TEXT_NODE ? (const char *)text->content : NULL;
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        return false;
     for (int i = 0; next && i < count; i++) {
         char *end;
-        numbers[i] = strtod_l(next, &end, plain);
+        numbers[i] = read_decimal(next, &end);
         next = end > next ? end : NULL;
     }
-    freelocale(plain);
     return next != NULL;
 }
 
