@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "catalog/attributes.h"
+#include "store/direct/dataset_map.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -28,7 +29,7 @@ static uint64_t hash_reals(uint64_t hash, const double values[], size_t count)
     return hash;
 }
 
-/* A dataset may grow, and its driver checks its shape, unless a sidecar states that. */
+/* A dataset may grow, and its driver checks its shape, unless a header states that. */
 static uint64_t hash_block(uint64_t hash, const stored_block *block)
 {
     const block_form *form = block->form;
@@ -39,10 +40,13 @@ static uint64_t hash_block(uint64_t hash, const stored_block *block)
                         MAX_DATASET_AXES);
     hash = hash_number(hash, form->member);
     const node *dataset = block->dataset;
-    if (form->sidecar)
+    const bool checks_itself = block->file->driver->open_dataset;
+    if (dataset->map)
+        hash = hash_number(hash, (int64_t)map_fingerprint(dataset->map));
+    if (form->sidecar || !checks_itself)
         hash = hash_numbers(hash_numbers(hash, block->box.hi, 3),
                             (int64_t[]){dataset->element.type, dataset->raw.is_swapped,
-                                        block->file->driver->probe ? 0 : dataset->raw.address},
+                                        checks_itself ? 0 : dataset->raw.address},
                             3);
     return hash_number(hash_numbers(hash, block->box.lo, 3),
                        dataset->stepped ? dataset->stepped->step : 0);

@@ -108,11 +108,8 @@ static void wire_announcements(wire *line, void *contents)
     list->items = wire_room(line, list->items, list->count, sizeof *list->items);
     for (size_t i = 0; list->items && i < list->count; i++) {
         WIRE(line, list->items[i]);
-        dataset_map *map = &list->items[i].known.map;
-        const size_t places =
-            list->items[i].known.is_mapped && map->is_chunked ? (size_t)map_place_count(map) : 0;
-        map->places = wire_room(line, map->places, places, sizeof *map->places);
-        wire_bytes(line, map->places, places * sizeof *map->places);
+        if (list->items[i].known.is_mapped)
+            wire_places(line, &list->items[i].known.map);
     }
 }
 

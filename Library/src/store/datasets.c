@@ -18,12 +18,20 @@ hblock_status describe_dataset(open_files *files, stored_dataset from, storage *
     return in_dataset(from, from.file->driver->describe(dataset, stored, error), error);
 }
 
+/* Finds whether the dataset can be read at its raw place, with no word from its driver. */
+static hblock_status check_raw(open_files *files, stored_dataset from, chunk_workers *workers,
+                               bool *is_raw, hblock_error *error)
+{
+    *is_raw = from.dataset->raw.is_known;
+    return *is_raw && !from.dataset->own_files.count
+               ? check_as_scanned(files, from.file, workers, is_raw, error)
+               : HBLOCK_OK;
+}
+
 hblock_status map_dataset(open_files *files, stored_dataset from, const hyperslab_read *wanted,
                           arena *memory, dataset_map *map, bool *is_mapped, hblock_error *error)
 {
-    *is_mapped = false;
-    if (from.dataset->raw.is_known)
-        TRY(check_as_scanned(files, from.file, NULL, is_mapped, error));
+    TRY(check_raw(files, from, NULL, is_mapped, error));
     if (*is_mapped)
         *map = map_of_raw(from.dataset);
     if (*is_mapped || from.dataset->original || !from.file->driver->map)
@@ -57,8 +65,8 @@ static hblock_status submit_read(open_files *files, const dataset_read *read,
     if (may_be_direct && read->map)
         return submit_mapped(files, read, read->map, workers, error);
     bool is_raw = false;
-    if (may_be_direct && from.dataset->raw.is_known)
-        TRY(check_as_scanned(files, from.file, workers, &is_raw, error));
+    if (may_be_direct)
+        TRY(check_raw(files, from, workers, &is_raw, error));
     if (is_raw) {
         const dataset_map map = map_of_raw(from.dataset);
         return submit_mapped(files, read, &map, workers, error);

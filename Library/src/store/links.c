@@ -21,6 +21,8 @@ static bool lies_in(const char *real_path, const char *folder)
 
 static bool lies_beside(const char *real_path, const char *file)
 {
+    if (path_is_folder(file))
+        return lies_in(real_path, file);
     file_name copy;
     snprintf(copy.text, sizeof copy.text, "%s", file);
     return lies_in(real_path, dirname(copy.text));

@@ -9,7 +9,7 @@
 #define DATA_FOLDERS_ADVICE "To read it, add its folder to DataFolders"
 
 /* Fails with ARGUMENT unless `path` lies in or below the folder of the file `namer`, or one of the
- * data folders. A file that does not exist passes. */
+ * data folders. If `namer` is a folder, it stands for itself. A file that does not exist passes. */
 hblock_status require_data_folder(const char *namer, const char *path, hblock_texts data_folders,
                                   hblock_error *error);
 

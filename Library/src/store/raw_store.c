@@ -1,5 +1,6 @@
 #include "store/store.h"
 
+#include <string.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -16,11 +17,35 @@ void raw_store_close(store *file)
         close(file->lent.descriptor);
 }
 
+hblock_status raw_store_describe(store_dataset *dataset, storage *stored, hblock_error *error)
+{
+    (void)error;
+    const dataset_map *map = dataset->scanned->map;
+    memcpy(stored->chunk, map->chunk, sizeof stored->chunk);
+    stored->is_chunked = true;
+    for (int i = 0; i < map->codecs.count; i++)
+        storage_add_filter(stored, codec_name(map->codecs.stages[i].kind));
+    stored->is_encoded |= map->is_transposed;
+    return HBLOCK_OK;
+}
+
+hblock_status raw_store_map(store_dataset *dataset, const hyperslab_read *wanted, arena *memory,
+                            dataset_map *map, bool *is_mapped, hblock_error *error)
+{
+    (void)wanted, (void)memory, (void)error;
+    *map = dataset->scanned->map ? *dataset->scanned->map : map_of_raw(dataset->scanned);
+    *is_mapped = true;
+    return HBLOCK_OK;
+}
+
 hblock_status raw_store_read(store_dataset *dataset, const hyperslab_read *wanted,
                              chunk_workers *workers, hblock_error *error)
 {
     const store *file = dataset->file;
-    const dataset_map map = map_of_raw(dataset->scanned);
+    dataset_map map;
+    bool is_mapped;
+    TRY((dataset->scanned->map ? file->driver->map : raw_store_map)(
+        dataset, wanted, workers_memory(workers), &map, &is_mapped, error));
     const direct_read *read =
         direct_keep(workers, (direct_read){wanted, &map, file->lent.descriptor, file->lent.size,
                                            file->path, dataset->scanned});
@@ -35,15 +60,16 @@ typedef struct {
 static hblock_status lead_whole_read(chunk_workers *workers, void *context, hblock_error *error)
 {
     whole_read *read = context;
-    return raw_store_read(&read->dataset, &read->wanted, workers, error);
+    return read->dataset.file->driver->read(&read->dataset, &read->wanted, workers, error);
 }
 
 hblock_status raw_store_read_whole(store *file, const node *dataset, arena *memory,
                                    hblock_attribute *values, hblock_error *error)
 {
     *values = (hblock_attribute){.name = dataset->name, .type = dataset->element.type};
-    const int64_t count = node_values(dataset);
-    if (!dataset->raw.is_known || count == 0 || count > MAX_WHOLE_VALUES)
+    const int64_t count = node_values(dataset) * dataset->element.parts;
+    if (!(dataset->raw.is_known || dataset->map) || dataset->element.is_half || count == 0 ||
+        count > MAX_WHOLE_VALUES)
         return HBLOCK_OK;
     node list = *dataset; /* A single value is read as a list of one. */
     if (list.axis_count == 0)

@@ -29,6 +29,16 @@ static void wire_stepped(wire *line, node *object)
     wire_attribute(line, &origin->written);
 }
 
+static void wire_own_map(wire *line, node *object)
+{
+    dataset_map *map =
+        wire_flag(line, object->map) ? wire_room(line, object->map, 1, sizeof *map) : NULL;
+    if (!(object->map = map))
+        return;
+    WIRE(line, *map);
+    wire_places(line, map);
+}
+
 static void wire_node(wire *line, node *object)
 {
     WIRE(line, object->kind);
@@ -44,6 +54,8 @@ static void wire_node(wire *line, node *object)
     WIRE(line, object->shape);
     WIRE(line, object->element);
     WIRE(line, object->raw);
+    wire_own_map(line, object);
+    wire_texts(line, &object->own_files);
     WIRE(line, object->has_gaps);
     wire_stepped(line, object);
 

@@ -20,3 +20,23 @@ hyperslab_read whole_dataset(const node *dataset)
     }
     return wanted;
 }
+
+bool folder_has_member(const file_head *head, const char *const members[])
+{
+    for (; head->is_folder && *members; members++) {
+        file_name member;
+        snprintf(member.text, sizeof member.text, "%s%s", head->path, *members);
+        if (path_exists(member.text))
+            return true;
+    }
+    return false;
+}
+
+size_t length_without_member(const char *path, const char *const members[])
+{
+    const char *slash = strrchr(path, '/');
+    for (; slash > path && *members; members++)
+        if (strcmp(slash, *members) == 0 && !path_is_folder(path))
+            return (size_t)(slash - path);
+    return strlen(path);
+}

@@ -51,6 +51,11 @@ typedef struct {
     char start[256]; /* Zeros follow a shorter file, and the last byte is always zero. */
 } file_head;
 
+/* For a container that is a folder. `members` ends with NULL, and each has a slash before it. */
+bool folder_has_member(const file_head *head, const char *const members[]);
+/* As a driver's name_length: a path to one of them names its folder. */
+size_t length_without_member(const char *path, const char *const members[]);
+
 #define NETCDF3_NAME "netCDF-3"
 #define XDMF_NAME "XDMF"
 
@@ -63,7 +68,8 @@ struct store_driver {
     /* Optional. The length of the part of a path that names the file, as run.bp in run.bp/md.idx.
      */
     size_t (*name_length)(const char *path);
-    /* For a container that is a folder: changes when its writer adds a step or ends; 0 before that.
+    /* Optional, for a container that is a folder: changes when its writer adds a step or ends; 0
+     * before that.
      */
     uint64_t (*growth)(const char *path);
     /* For such a container: the member that every change rewrites, with a slash before it. */
@@ -99,14 +105,25 @@ struct store_driver {
     bool (*has_writer_here)(void);
 };
 
-/* The calls of a driver whose datasets all have a raw place, so that it needs no library. */
+/* The calls of a driver whose datasets all have a raw place or a map, so that it needs no library.
+ */
 
 /* The file's descriptor is the store's `lent` one. */
 hblock_status raw_store_open(store *file, hblock_error *error);
 void raw_store_close(store *file);
+hblock_status raw_store_describe(store_dataset *dataset, storage *stored, hblock_error *error);
+hblock_status raw_store_map(store_dataset *dataset, const hyperslab_read *wanted, arena *memory,
+                            dataset_map *map, bool *is_mapped, hblock_error *error);
 hblock_status raw_store_read(store_dataset *dataset, const hyperslab_read *wanted,
                              chunk_workers *workers, hblock_error *error);
 hblock_status raw_store_read_whole(store *file, const node *dataset, arena *memory,
                                    hblock_attribute *values, hblock_error *error);
+
+/* Such a driver has the first list, and the second too unless it finds chunks in its own way. */
+#define RAW_STORE_BASE                                                                         \
+    .uses_workers = true, .file_bytes = sizeof(store), .dataset_bytes = sizeof(store_dataset), \
+    .open = raw_store_open, .close = raw_store_close, .read_whole = raw_store_read_whole,      \
+    .describe = raw_store_describe
+#define RAW_STORE RAW_STORE_BASE, .map = raw_store_map, .read = raw_store_read
 
 #endif

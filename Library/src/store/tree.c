@@ -46,6 +46,36 @@ bool node_attach(arena *memory, node *holder, hblock_attribute attribute)
     return items != NULL;
 }
 
+bool node_attach_numbers(arena *memory, node *holder, const char *name, const double values[],
+                         size_t count)
+{
+    double *copy = ARENA_NEW(memory, double, count);
+    return copy &&
+           node_attach(memory, holder,
+                       (hblock_attribute){name, HBLOCK_FLOAT64, count,
+                                          .values = memcpy(copy, values, count * sizeof *copy)});
+}
+
+bool node_attach_text(arena *memory, node *holder, const char *name, const char *text)
+{
+    const char **copy = ARENA_NEW(memory, const char *, 1);
+    return copy && (*copy = arena_copy(memory, text, strlen(text))) &&
+           node_attach(memory, holder, (hblock_attribute){name, HBLOCK_TEXT, 1, .values = copy});
+}
+
+node *node_add_dimension(arena *memory, node *group, const char *name, int64_t length)
+{
+    node *bare = node_add(memory, group, name);
+    if (!bare || !node_attach_text(memory, bare, "NAME",
+                                   "This is a netCDF dimension " BARE_DIMENSION_MARK "."))
+        return NULL;
+    bare->kind = NODE_DATASET;
+    bare->axis_count = 1;
+    bare->shape[0] = length;
+    bare->element = (element_kind){.type = HBLOCK_FLOAT32, .parts = 1};
+    return bare;
+}
+
 static int compare_names(const void *a, const void *b)
 {
     return strcmp((*(node *const *)a)->name, (*(node *const *)b)->name);

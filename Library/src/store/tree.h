@@ -62,7 +62,10 @@ struct node {
     const node **scales; /* NULL, or each axis's first dimension scale or NULL. */
     const stepped *stepped;
     raw_place raw;
-    bool has_gaps;        /* It holds integers, of which some were never written. */
+    const struct dataset_map *map; /* NULL, or its chunks, if a header says all about them. */
+    hblock_texts
+        own_files; /* If there are any, its bytes lie in these, and not in the scanned file. */
+    bool has_gaps; /* It holds integers, of which some were never written. */
     const node *original; /* If set, this only shows that dataset's values in another shape. */
     int64_t first_value;  /* How many of the original's values come before these. */
 
@@ -71,7 +74,7 @@ struct node {
     bool may_differ;            /* Of the first root: it shows other files, or an open failed. */
     hblock_texts linked;        /* Of the first root: the real paths of those files. */
     const char *linked_folders; /* Of the first root: those of HDF5 files elsewhere, or NULL. */
-    hblock_texts data_folders;  /* Of an HDF5 file's root: where else raw bytes may come from. */
+    hblock_texts data_folders;  /* Of a root: where else raw bytes may come from. */
 };
 
 static inline size_t element_bytes(element_kind element)
@@ -90,6 +93,12 @@ node *node_add(arena *memory, node *parent, const char *name);
 bool node_add_unreadable(arena *memory, node *parent, const char *name, const char *problem);
 /* The node's attributes must have been added only so. */
 bool node_attach(arena *memory, node *holder, hblock_attribute attribute);
+/* These copy the values, but not the name. */
+bool node_attach_numbers(arena *memory, node *holder, const char *name, const double values[],
+                         size_t count);
+bool node_attach_text(arena *memory, node *holder, const char *name, const char *text);
+/* Adds a dimension that has a length but no values. NULL if memory runs out. */
+node *node_add_dimension(arena *memory, node *group, const char *name, int64_t length);
 void node_sort_children(node *group);
 
 /* These return false if memory runs out. A name that needs no change is kept, and one that would

@@ -19,7 +19,8 @@ static hblock_status list_block(const stored_block *block, void *context)
         box_intersect(next->box, samples_within(&next->field.samples, block->box));
     const known_dataset *known = find_known(next->shared, &next->field, block);
     const bool is_mapped = known && known->is_mapped;
-    if (hblock_box_volume(box) == 0 || !(is_mapped || block->dataset->raw.is_known))
+    if (hblock_box_volume(box) == 0 || block->dataset->own_files.count ||
+        !(is_mapped || block->dataset->raw.is_known))
         return HBLOCK_OK;
     const hyperslab_read wanted = hyperslab_read_of(&next->field, block, box);
     const dataset_map map = is_mapped ? known->map : map_of_raw(block->dataset);

@@ -14,10 +14,20 @@ void name_chunk(int axis_count, const int64_t origin[], hblock_error *error)
     error_prefix(error, "the chunk at (%s)", place);
 }
 
-void scatter_chunk(const hyperslab_read *wanted, const int64_t shape[], const int64_t origin[],
-                   const hyperslab *part, chunk_bytes chunk, bool is_swapped)
+hblock_status require_within_file(int64_t file_size, uint64_t address, uint64_t size,
+                                  hblock_error *error)
 {
-    dense_block block = {.shape = shape};
+    const uint64_t end = (uint64_t)file_size;
+    if (address > end || size > end - address)
+        return FAIL(error, HBLOCK_ERROR_FORMAT,
+                    "the file is truncated: %llu bytes at %llu lie beyond its end at %llu",
+                    (unsigned long long)size, (unsigned long long)address, (unsigned long long)end);
+    return HBLOCK_OK;
+}
+
+static void scatter_block(const hyperslab_read *wanted, dense_block block, const int64_t origin[],
+                          const hyperslab *part, chunk_bytes chunk, bool is_swapped)
+{
     memcpy(block.origin, origin, sizeof block.origin);
     hyperslab_memory source = {.indices = *part};
     source.data =
@@ -27,13 +37,29 @@ void scatter_chunk(const hyperslab_read *wanted, const int64_t shape[], const in
                       chunk.is_shuffled ? (ptrdiff_t)(chunk.size / wanted->element) : 0);
 }
 
-static hblock_status fetch(const chunk_task *task, task_tools *tools, hblock_error *error)
+void scatter_chunk(const hyperslab_read *wanted, const int64_t shape[], const int64_t origin[],
+                   const hyperslab *part, chunk_bytes chunk, bool is_swapped)
+{
+    scatter_block(wanted, (dense_block){.shape = shape}, origin, part, chunk, is_swapped);
+}
+
+static void scatter_task(const chunk_task *task, chunk_bytes chunk, bool is_swapped)
+{
+    const dataset_map *map = task->read->map;
+    scatter_block(
+        task->read->wanted,
+        (dense_block){.shape = map->chunk, .order = map->is_transposed ? map->order : NULL},
+        task->origin, &task->part, chunk, is_swapped);
+}
+
+static hblock_status fetch(const chunk_task *task, int descriptor, task_tools *tools,
+                           hblock_error *error)
 {
     if (!scratch_reserve(&tools->stored, (size_t)task->place.size))
         return FAIL_MEMORY(error);
     const double started = seconds_now();
-    TRY(read_exactly(task->read->descriptor, tools->stored.data, task->place.size,
-                     task->place.address, &tools->cost, error));
+    TRY(read_exactly(descriptor, tools->stored.data, task->place.size, task->place.address,
+                     &tools->cost, error));
     tools->cost.read_seconds += seconds_now() - started;
     return HBLOCK_OK;
 }
@@ -52,7 +78,7 @@ static hblock_status place_chunk(const chunk_task *task, const char *stored, tas
         name_chunk(map->axis_count, task->origin, error);
         return status;
     }
-    scatter_chunk(wanted, map->chunk, task->origin, &task->part, chunk, map->is_swapped);
+    scatter_task(task, chunk, map->is_swapped);
     if (task->kept)
         cache_fill(task->kept, chunk, map->is_swapped);
     tools->cost.chunks_decoded += map->codecs.count > 0;
@@ -60,14 +86,10 @@ static hblock_status place_chunk(const chunk_task *task, const char *stored, tas
     return HBLOCK_OK;
 }
 
-static hblock_status place_chunks(const chunk_task *task, task_tools *tools, hblock_error *error)
+static hblock_status place_chunks(const chunk_task *task, int descriptor, task_tools *tools,
+                                  hblock_error *error)
 {
-    if (!task->members && is_cached(task->kept)) {
-        scatter_chunk(task->read->wanted, task->read->map->chunk, task->origin, &task->part,
-                      task->kept->bytes, task->kept->is_swapped);
-        return HBLOCK_OK;
-    }
-    const hblock_status status = task->fetched ? HBLOCK_OK : fetch(task, tools, error);
+    const hblock_status status = task->fetched ? HBLOCK_OK : fetch(task, descriptor, tools, error);
     if (status != HBLOCK_OK) {
         name_chunk(task->read->map->axis_count, task->origin, error);
         return status;
@@ -88,15 +110,53 @@ int64_t task_samples(const chunk_task *task)
     return samples;
 }
 
-hblock_status task_carry_out(const chunk_task *task, task_tools *tools, hblock_error *error)
+static hblock_status read_from(const chunk_task *task, int descriptor, task_tools *tools,
+                               hblock_error *error)
 {
     const direct_read *read = task->read;
     raw_array array = {
-        read->descriptor, task->place.address, {.shape = read->map->chunk}, read->map->is_swapped};
+        descriptor, task->place.address, {.shape = read->map->chunk}, read->map->is_swapped};
     memcpy(array.block.origin, task->origin, sizeof task->origin);
-    const hblock_status status = task->is_raw ? raw_read(&array, read->wanted, &task->part,
-                                                         &tools->stored, &tools->cost, error)
-                                              : place_chunks(task, tools, error);
+    return task->is_raw
+               ? raw_read(&array, read->wanted, &task->part, &tools->stored, &tools->cost, error)
+               : place_chunks(task, descriptor, tools, error);
+}
+
+static hblock_status read_own_file(chunk_task task, task_tools *tools, hblock_error *error)
+{
+    const direct_read *read = task.read;
+    own_file *file = &tools->file;
+    const bool is_whole = task.place.size == WHOLE_FILE;
+    TRY(own_file_open(file,
+                      own_file_name(read->dataset, read->map, task.origin, task.place.file).text,
+                      read->file_name, read->dataset, is_whole, error));
+    if (!file->is_open) {
+        const hyperslab_memory fill = map_fill(read->map, read->wanted, &task.part);
+        hyperslab_scatter(read->wanted, &fill, false, 0);
+        return HBLOCK_OK;
+    }
+    if (is_whole) /* Decoding says what is wrong with a chunk of another size. */
+        task.is_raw &=
+            (task.place.size = file->plain.size) == map_chunk_bytes(read->map, read->wanted);
+    hblock_status status = require_within_file(file->plain.size, (uint64_t)task.place.address,
+                                               (uint64_t)task.place.size, error);
+    if (status == HBLOCK_OK)
+        status = read_from(&task, file->plain.descriptor, tools, error);
+    if (status != HBLOCK_OK)
+        error_name_file(error, file->name.text);
+    return status;
+}
+
+hblock_status task_carry_out(const chunk_task *task, task_tools *tools, hblock_error *error)
+{
+    const direct_read *read = task->read;
+    if (!task->members && is_cached(task->kept)) {
+        scatter_task(task, task->kept->bytes, task->kept->is_swapped);
+        return HBLOCK_OK;
+    }
+    const hblock_status status = read->dataset->own_files.count
+                                     ? read_own_file(*task, tools, error)
+                                     : read_from(task, read->descriptor, tools, error);
     if (status != HBLOCK_OK)
         error_prefix(error, "%s: %s", read->file_name, read->dataset->path);
     return status;
@@ -105,5 +165,6 @@ hblock_status task_carry_out(const chunk_task *task, task_tools *tools, hblock_e
 void task_tools_free(task_tools *tools)
 {
     decoder_free(&tools->decoder);
+    own_file_close(&tools->file);
     hblock_buffer_release(tools->stored.data);
 }

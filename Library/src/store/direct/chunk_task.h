@@ -3,13 +3,13 @@
 #define HBLOCK_STORE_DIRECT_CHUNK_TASK_H
 
 #include "store/direct/chunk_cache.h"
-#include "store/direct/dataset_map.h"
+#include "store/direct/own_file.h"
 
 /* One read of one dataset. Its tasks point to it, so it lasts until they are done. */
 typedef struct {
     const hyperslab_read *wanted;
     const dataset_map *map;
-    int descriptor;
+    int descriptor; /* It is not used if the dataset has files of its own. */
     int64_t file_size;
     const char *file_name; /* For messages. */
     const node *dataset;
@@ -33,6 +33,7 @@ typedef struct chunk_task {
 typedef struct {
     decoder decoder;
     scratch stored;
+    own_file file;
     hblock_cost cost;
 } task_tools;
 
@@ -44,6 +45,8 @@ void task_tools_free(task_tools *tools);
 /* Gives the targets their `part` of a decoded chunk. */
 void scatter_chunk(const hyperslab_read *wanted, const int64_t shape[], const int64_t origin[],
                    const hyperslab *part, chunk_bytes chunk, bool is_swapped);
+hblock_status require_within_file(int64_t file_size, uint64_t address, uint64_t size,
+                                  hblock_error *error);
 /* Puts "the chunk at (...)" before a message. */
 void name_chunk(int axis_count, const int64_t origin[], hblock_error *error);
 

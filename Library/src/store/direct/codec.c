@@ -2,6 +2,7 @@
 
 #include "base/copy.h"
 #include "base/numbers.h"
+#include "store/direct/text_values.h"
 
 #include <stdlib.h>
 
@@ -17,6 +18,20 @@ char *scratch_reserve(scratch *memory, size_t bytes)
     return memory->data;
 }
 
+static bool is_checksum(codec kind)
+{
+    return kind == CODEC_FLETCHER32 || kind == CODEC_CRC32C;
+}
+
+const char *codec_name(codec kind)
+{
+    return find_compression(kind)     ? find_compression(kind)->name
+           : kind == CODEC_FLETCHER32 ? "Fletcher-32"
+           : kind == CODEC_CRC32C     ? "CRC-32C"
+           : kind == CODEC_TEXT       ? "text"
+                                      : "shuffle";
+}
+
 /* After two compressions the size in between would not be known. */
 bool codecs_are_known(const codec_chain *codecs)
 {
@@ -25,7 +40,7 @@ bool codecs_are_known(const codec_chain *codecs)
         const codec kind = codecs->stages[i].kind;
         if (find_compression(kind))
             compressions++;
-        else if (kind != CODEC_SHUFFLE && kind != CODEC_FLETCHER32)
+        else if (kind != CODEC_SHUFFLE && !is_checksum(kind))
             return false;
     }
     return compressions <= 1;
@@ -52,7 +67,20 @@ static uint32_t fletcher32(const unsigned char *bytes, size_t size)
     return (uint32_t)(high << 16 | low);
 }
 
-static hblock_status verify_checksum(chunk_bytes *chunk, hblock_error *error)
+static uint32_t crc32c(const unsigned char *bytes, size_t size)
+{
+    uint32_t steps[256], sum = UINT32_MAX;
+    for (uint32_t i = 0; i < 256; i++) {
+        steps[i] = i;
+        for (int bit = 0; bit < 8; bit++)
+            steps[i] = steps[i] >> 1 ^ (steps[i] & 1) * 0x82f63b78U;
+    }
+    for (size_t i = 0; i < size; i++)
+        sum = sum >> 8 ^ steps[(sum ^ bytes[i]) & 0xff];
+    return ~sum;
+}
+
+hblock_status verify_checksum(codec kind, chunk_bytes *chunk, hblock_error *error)
 {
     if (chunk->size < CHECKSUM_BYTES)
         return FAIL(error, HBLOCK_ERROR_FORMAT, "it is too short to hold its checksum");
@@ -61,10 +89,10 @@ static hblock_status verify_checksum(chunk_bytes *chunk, hblock_error *error)
     uint32_t stored = 0;
     for (size_t i = 0; i < CHECKSUM_BYTES; i++)
         stored |= (uint32_t)bytes[chunk->size + i] << 8 * i;
-    const uint32_t sum = fletcher32(bytes, chunk->size);
+    const uint32_t sum = (kind == CODEC_CRC32C ? crc32c : fletcher32)(bytes, chunk->size);
     const uint32_t as_before_1_6_3 = (sum & 0x00ff00ff) << 8 | (sum >> 8 & 0x00ff00ff);
-    if (stored != sum && stored != as_before_1_6_3)
-        return FAIL(error, HBLOCK_ERROR_FORMAT, "its Fletcher-32 checksum does not match");
+    if (stored != sum && (kind == CODEC_CRC32C || stored != as_before_1_6_3))
+        return FAIL(error, HBLOCK_ERROR_FORMAT, "its %s checksum does not match", codec_name(kind));
     return HBLOCK_OK;
 }
 
@@ -115,16 +143,22 @@ hblock_status decode_chunk(decoder *state, const codec_chain *codecs, uint32_t s
         if (skipped >> i & 1)
             continue;
         applied[count++] = &codecs->stages[i];
-        checksums += codecs->stages[i].kind == CODEC_FLETCHER32;
+        checksums += is_checksum(codecs->stages[i].kind);
     }
     while (count-- > 0) {
         const codec_stage *stage = applied[count];
         const compression *method = find_compression(stage->kind);
         if (method) {
             TRY(decompress(state, method, expected + checksums * CHECKSUM_BYTES, chunk, error));
-        } else if (stage->kind == CODEC_FLETCHER32) {
-            TRY(verify_checksum(chunk, error));
+        } else if (is_checksum(stage->kind)) {
+            TRY(verify_checksum(stage->kind, chunk, error));
             checksums--;
+        } else if (stage->kind == CODEC_TEXT) {
+            char *out = spare_stage(state, chunk, expected);
+            TRY(out ? parse_values(chunk->data, chunk->size, (hblock_type)stage->width, out,
+                                   expected / element, error)
+                    : FAIL_MEMORY(error));
+            *chunk = (chunk_bytes){out, expected, false};
         } else if (stage->width > 1 && count == 0 && stage->width == element) {
             chunk->is_shuffled = true;
         } else if (stage->width > 1) {

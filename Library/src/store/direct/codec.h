@@ -9,7 +9,7 @@
 
 typedef struct {
     codec kind;
-    unsigned width; /* For a shuffle, the bytes in one value. */
+    unsigned width; /* For a shuffle, the bytes in one value. For text, their hblock_type. */
 } codec_stage;
 
 /* In the order in which the writer applied them. */
@@ -40,6 +40,9 @@ typedef struct {
 } chunk_bytes;
 
 bool codecs_are_known(const codec_chain *codecs);
+const char *codec_name(codec kind);
+/* Takes the checksum off the end of a chunk, if it matches. */
+hblock_status verify_checksum(codec kind, chunk_bytes *chunk, hblock_error *error);
 /*
  * Turns stored bytes into exactly `expected` bytes. Bit i of `skipped` is set if stage i was not
  * applied. A last shuffle by `element` bytes is left for the caller to undo as it copies.

@@ -23,6 +23,29 @@ static hblock_status undo_deflate(decompressors *state, const char *in, size_t i
                    LIBDEFLATE_SUCCESS);
 }
 
+/* Several streams may follow each other. */
+static hblock_status undo_gzip(decompressors *state, const char *in, size_t in_size, char *out,
+                               size_t out_size)
+{
+    if (!state->deflate && !(state->deflate = libdeflate_alloc_decompressor()))
+        return HBLOCK_ERROR_MEMORY;
+    for (size_t taken, given; out_size > 0;
+         in += taken, in_size -= taken, out += given, out_size -= given)
+        if (libdeflate_gzip_decompress_ex(state->deflate, in, in_size, out, out_size, &taken,
+                                          &given) != LIBDEFLATE_SUCCESS)
+            return HBLOCK_ERROR_FORMAT;
+    return HBLOCK_OK;
+}
+
+static hblock_status undo_lz4_block(decompressors *state, const char *in, size_t in_size, char *out,
+                                    size_t out_size)
+{
+    (void)state;
+    return verdict(in_size > 4 && in_size <= INT_MAX && out_size <= INT_MAX &&
+                   LZ4_decompress_safe(in + 4, out, (int)in_size - 4, (int)out_size) ==
+                       (int)out_size);
+}
+
 static hblock_status undo_zstd(decompressors *state, const char *in, size_t in_size, char *out,
                                size_t out_size)
 {
@@ -84,11 +107,11 @@ static hblock_status undo_lz4(decompressors *state, const char *in, size_t in_si
 
 const compression *find_compression(codec kind)
 {
-    static const compression known[] = {{CODEC_ZLIB, "gzip", undo_deflate},
-                                        {CODEC_ZSTD, "zstd", undo_zstd},
-                                        {CODEC_LZ4_BLOCKS, "LZ4", undo_lz4},
-                                        {CODEC_BLOSC, "Blosc", undo_blosc},
-                                        {CODEC_LZF, "LZF", undo_lzf}};
+    static const compression known[] = {
+        {CODEC_ZLIB, "gzip", undo_deflate},  {CODEC_ZSTD, "zstd", undo_zstd},
+        {CODEC_LZ4_BLOCKS, "LZ4", undo_lz4}, {CODEC_LZ4, "LZ4", undo_lz4_block},
+        {CODEC_GZIP, "gzip", undo_gzip},     {CODEC_BLOSC, "Blosc", undo_blosc},
+        {CODEC_LZF, "LZF", undo_lzf}};
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (known[i].kind == kind)
             return &known[i];

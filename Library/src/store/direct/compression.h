@@ -13,7 +13,11 @@ typedef enum {
     CODEC_ZSTD,
     CODEC_LZF,
     CODEC_BLOSC,
-    CODEC_LZ4_BLOCKS /* LZ4 with big-endian sizes before the stream and before each block. */
+    CODEC_LZ4_BLOCKS, /* LZ4 with big-endian sizes before the stream and before each block. */
+    CODEC_LZ4,        /* One block, after its size in four little-endian bytes. */
+    CODEC_GZIP,
+    CODEC_CRC32C, /* A checksum of four bytes follows the data. */
+    CODEC_TEXT    /* Numbers with blanks or commas between. */
 } codec;
 
 /* One thread's; it starts zeroed. */

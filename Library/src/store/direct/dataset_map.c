@@ -1,5 +1,7 @@
 #include "store/direct/dataset_map.h"
 
+#include "base/numbers.h"
+
 #include <string.h>
 
 dataset_map map_of_raw(const node *dataset)
@@ -26,9 +28,14 @@ double map_list_around(dataset_map *map, const hyperslab_read *wanted)
     return count;
 }
 
+static bool lists_chunks(const dataset_map *map)
+{
+    return map->is_chunked && (!map->files.separator || map->files.is_sharded);
+}
+
 int64_t map_place_count(const dataset_map *map)
 {
-    int64_t count = map->is_chunked;
+    int64_t count = lists_chunks(map);
     for (int d = 0; d < map->axis_count; d++)
         count *= map->listed.hi[d] - map->listed.lo[d];
     return count;
@@ -38,6 +45,22 @@ void map_clear_places(const dataset_map *map)
 {
     for (int64_t i = map_place_count(map) - 1; i >= 0; i--)
         map->places[i] = (chunk_place){.address = NEVER_WRITTEN};
+}
+
+void wire_places(wire *line, dataset_map *map)
+{
+    const size_t count = (size_t)map_place_count(map);
+    map->places = wire_room(line, map->places, count, sizeof *map->places);
+    wire_bytes(line, map->places, count * sizeof *map->places);
+}
+
+uint64_t map_fingerprint(const dataset_map *map)
+{
+    uint64_t hash = hash_numbers((uint64_t)map->codecs.count, map->chunk, MAX_AXES);
+    hash = hash_numbers(hash, (int64_t[]){map->is_swapped, map->is_transposed}, 2);
+    for (int64_t i = 0; i < map_place_count(map); i++)
+        hash = hash_number(hash_number(hash, map->places[i].address), map->places[i].size);
+    return hash;
 }
 
 hblock_status map_make_places(dataset_map *map, arena *memory, hblock_error *error)
@@ -71,14 +94,14 @@ int64_t map_chunk_bytes(const dataset_map *map, const hyperslab_read *wanted)
 chunk_place map_locate(const dataset_map *map, const hyperslab_read *wanted, const int64_t origin[])
 {
     if (map->is_chunked)
-        return *map_place(map, origin);
+        return lists_chunks(map) ? *map_place(map, origin) : (chunk_place){.size = WHOLE_FILE};
     return (chunk_place){.address = map->address + origin[0] * map->record_bytes,
                          .size = map_chunk_bytes(map, wanted)};
 }
 
 bool map_covers(const dataset_map *map, const hyperslab_read *wanted)
 {
-    for (int d = 0; map->is_chunked && d < map->axis_count; d++)
+    for (int d = 0; lists_chunks(map) && d < map->axis_count; d++)
         if (stored_index(wanted, d, wanted->indices.lo[d]) / map->chunk[d] < map->listed.lo[d] ||
             stored_index(wanted, d, wanted->indices.hi[d] - 1) / map->chunk[d] >= map->listed.hi[d])
             return false;

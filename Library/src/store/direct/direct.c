@@ -19,17 +19,6 @@ const direct_read *direct_keep(chunk_workers *workers, direct_read read)
     return kept;
 }
 
-hblock_status direct_check_extent(const direct_read *read, uint64_t address, uint64_t size,
-                                  hblock_error *error)
-{
-    const uint64_t end = (uint64_t)read->file_size;
-    if (address > end || size > end - address)
-        return FAIL(error, HBLOCK_ERROR_FORMAT,
-                    "the file is truncated: %llu bytes at %llu lie beyond its end at %llu",
-                    (unsigned long long)size, (unsigned long long)address, (unsigned long long)end);
-    return HBLOCK_OK;
-}
-
 cached_chunk *find_kept_chunk(const read_job *job, const node *dataset, const dataset_map *map,
                               const hyperslab_read *wanted, const int64_t origin[])
 {
@@ -46,14 +35,18 @@ static hblock_status submit_placed(chunk_workers *workers, chunk_task task, smal
                                    hblock_error *error)
 {
     const direct_read *read = task.read;
+    const bool has_own_file = read->dataset->own_files.count;
     const hblock_status status =
-        direct_check_extent(read, (uint64_t)task.place.address, (uint64_t)task.place.size, error);
+        has_own_file ? HBLOCK_OK
+                     : require_within_file(read->file_size, (uint64_t)task.place.address,
+                                           (uint64_t)task.place.size, error);
     if (status != HBLOCK_OK && read->map->is_chunked)
         name_chunk(read->map->axis_count, task.origin, error);
     TRY(status);
-    task.is_raw =
-        read->map->codecs.count == 0 && task.place.size == map_chunk_bytes(read->map, read->wanted);
-    const bool is_small = waiting && chunk_is_small(&task);
+    task.is_raw = read->map->codecs.count == 0 && !read->map->is_transposed &&
+                  (task.place.size == WHOLE_FILE ||
+                   task.place.size == map_chunk_bytes(read->map, read->wanted));
+    const bool is_small = waiting && !has_own_file && chunk_is_small(&task);
     task.is_raw &= !is_small;
     if (!task.is_raw)
         task.kept = find_kept_chunk(workers_job(workers), read->dataset, read->map, read->wanted,

@@ -30,7 +30,8 @@ int64_t dense_locate(const hyperslab_read *wanted, const dense_block *block, con
                      size_t element, ptrdiff_t stride[])
 {
     int64_t offset = 0, pitch = (int64_t)element;
-    for (int d = wanted->axis_count - 1; d >= 0; d--) {
+    for (int i = wanted->axis_count - 1; i >= 0; i--) {
+        const int d = block->order ? block->order[i] : i;
         offset += (stored_index(wanted, d, part->lo[d]) - block->origin[d]) * pitch;
         stride[d] = min64(wanted->step[d], block->shape[d]) * pitch;
         pitch *= block->shape[d];

@@ -15,6 +15,7 @@
 typedef struct {
     int64_t origin[MAX_AXES];
     const int64_t *shape;
+    const int *order; /* NULL, or its axes as they are stored, slowest first. */
 } dense_block;
 
 /* Where `part` lies in a block of `element`-byte samples: gives its strides, returns its offset. */

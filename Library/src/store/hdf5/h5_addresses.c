@@ -100,7 +100,7 @@ static int take_chunk(const hsize_t offset[], unsigned skipped, haddr_t address,
         origin[d] = (int64_t)offset[d];
     chunk_place *place = map_place(map, origin);
     if (place && address != HADDR_UNDEF)
-        *place = (chunk_place){(int64_t)address, (int64_t)size, skipped};
+        *place = (chunk_place){(int64_t)address, (int64_t)size, .skipped = skipped};
     return H5_ITER_CONT;
 }
 
@@ -141,7 +141,8 @@ static hblock_status look_up_chunks(const h5_dataset *dataset, const hyperslab_r
             return HBLOCK_ERROR_FORMAT;
         }
         if (address != HADDR_UNDEF)
-            *map_place(map, walk.origin) = (chunk_place){(int64_t)address, (int64_t)size, skipped};
+            *map_place(map, walk.origin) =
+                (chunk_place){(int64_t)address, (int64_t)size, .skipped = skipped};
     }
     return HBLOCK_OK;
 }

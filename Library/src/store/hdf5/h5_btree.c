@@ -153,7 +153,7 @@ static bool take_chunk(tree_walk *walk, const unsigned char *entry, const chunk_
     chunk_place *place = map_place(walk->map, key->origin);
     if (place)
         *place = (chunk_place){(int64_t)address, (int64_t)little_endian(entry, 4),
-                               (uint32_t)little_endian(entry + 4, 4)};
+                               .skipped = (uint32_t)little_endian(entry + 4, 4)};
     return true;
 }
 

@@ -23,7 +23,7 @@ static hblock_status submit_fetched(chunk_workers *workers, const h5_dataset *da
     if (size >
         (hsize_t)task.read->file_size) /* Without filters, even an unwritten one has a size. */
         return task.read->map->codecs.count
-                   ? direct_check_extent(task.read, 0, size, error)
+                   ? require_within_file(task.read->file_size, 0, size, error)
                    : h5_read_reference(dataset, task.read->wanted, &task.part, job, error);
     task.place.size = (int64_t)size;
     task.fetched = malloc(size);

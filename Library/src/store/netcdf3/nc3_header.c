@@ -161,20 +161,12 @@ static hblock_status place_variables(header *h, hblock_error *error)
 
 static const node *add_bare_dimension(header *h, const dimension *along, const node *variables)
 {
-    static const char *const title[] = {"This is a netCDF dimension " BARE_DIMENSION_MARK "."};
-    arena *memory = h->at.memory;
     /* A variable may have its name. The rules for axes pass over the mark that tells them apart. */
     const char *name = arena_format(&h->scratch, "%s%s", along->name,
                                     node_child(variables, along->name) ? "#" : "");
-    node *bare = name ? node_add(memory, h->root, name) : NULL;
-    if (!bare ||
-        !node_attach(memory, bare, (hblock_attribute){"NAME", HBLOCK_TEXT, 1, .values = title}))
-        return NULL;
-    bare->kind = NODE_DATASET;
-    bare->axis_count = 1;
-    bare->shape[0] = along->length ? along->length : h->record_count;
-    bare->element = (element_kind){.type = HBLOCK_FLOAT32, .parts = 1};
-    return bare;
+    return name ? node_add_dimension(h->at.memory, h->root, name,
+                                     along->length ? along->length : h->record_count)
+                : NULL;
 }
 
 static void link_scales(header *h)

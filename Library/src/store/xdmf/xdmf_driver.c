@@ -89,12 +89,4 @@ static hblock_status scan_binary(store *file, arena *memory, steps_are_flushes *
     return HBLOCK_OK;
 }
 
-const store_driver binary_driver = {.name = "binary",
-                                    .uses_workers = true,
-                                    .file_bytes = sizeof(store),
-                                    .dataset_bytes = sizeof(store_dataset),
-                                    .open = raw_store_open,
-                                    .close = raw_store_close,
-                                    .scan = scan_binary,
-                                    .read_whole = raw_store_read_whole,
-                                    .read = raw_store_read};
+const store_driver binary_driver = {"binary", RAW_STORE, .scan = scan_binary};
