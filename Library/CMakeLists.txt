@@ -1,7 +1,7 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 pkg_check_modules(haloblock_codecs REQUIRED IMPORTED_TARGET libdeflate libzstd liblz4 blosc liblzf
-  libxml-2.0)
+  libxml-2.0 libcjson)
 
 # What a user of haloblock.h needs.
 add_library(haloblock_header INTERFACE)

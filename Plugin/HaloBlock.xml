@@ -368,7 +368,7 @@
 
       <Hints>
         <ReloadFiles property="Reload"/>
-        <ReaderFactory extensions="h5 hdf5 hdf he5 h5part h5block h5hut vtkhdf nc nc4 nxs mat mnc cdf xmf xdmf xmf2 xdmf2 xmf3 xdmf3 ims dream3d emd athdf phdf"
+        <ReaderFactory extensions="h5 hdf5 hdf he5 h5part h5block h5hut vtkhdf nc nc4 nxs mat mnc cdf xmf xdmf xmf2 xdmf2 xmf3 xdmf3 ims dream3d emd athdf phdf nrrd nhdr mha mhd bov npy"
                        file_description="HaloBlock structured fields"/>
         <ReaderFactory filename_patterns="*"
                        file_description="HaloBlock structured fields, by any name"/>
@@ -376,6 +376,8 @@
                        file_description="HaloBlock ADIOS2 BP3 files and indices"/>
         <ReaderFactory extensions="bp bp4 bp5" is_directory="1"
                        file_description="HaloBlock ADIOS2 BP folders"/>
+        <ReaderFactory extensions="zarr" filename_patterns="*" is_directory="1"
+                       file_description="HaloBlock AMReX plotfiles and Zarr stores"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

@@ -40,11 +40,12 @@ class Contents(Case):
         self.assertEqual([name for name in names if not name.startswith("hblock_")], [])
 
     def test_it_needs_only_an_old_glibc(self):
-        for library in LIBRARY, LIBRARY.with_name("libgomp.so.1"), LIBRARY.with_name("scan_helper"):
+        for library in map(LIBRARY.with_name,
+                           [LIBRARY.name, "libgomp.so.1", "libcjson.so.1", "scan_helper"]):
             headers = call("objdump", "--private-headers", library)
             self.assertLessEqual(set(re.findall(r"NEEDED +(\w+)", headers)),
                                  {"libc", "libm", "libdl", "librt", "libpthread", "libgomp", "ld",
-                                  "libhaloblock"})
+                                  "libhaloblock", "libcjson"})
             self.assertLessEqual(max(map(int, re.findall(r"GLIBC_2\.(\d+)", headers))), 17)
 
     def test_the_licences_travel(self):

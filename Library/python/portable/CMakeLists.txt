@@ -20,9 +20,12 @@ foreach(name hdf5_serial sz aec xml2 lzma blosc snappy zstd lz4 deflate z)
   find_library(haloblock_${name}_archive lib${name}.a REQUIRED)
   target_link_libraries(haloblock_portable PRIVATE "${haloblock_${name}_archive}")
 endforeach()
-# libgomp alone stays a file of its own, as its static form cannot be part of a shared library.
+# Two stay files of their own. libgomp's static form cannot be part of a shared library, and Debian
+# has no static cJSON.
+find_library(haloblock_cjson cjson REQUIRED)
+configure_file("${haloblock_cjson}" "${native}/libcjson.so.1" COPYONLY)
 target_link_libraries(haloblock_portable PRIVATE "${gcc_folder}/libstdc++.a"
-  "${runtime}/lib/libgomp.so.1.0.0" m dl rt pthread)
+  "${runtime}/lib/libgomp.so.1.0.0" "${haloblock_cjson}" m dl rt pthread)
 set(old_runtime "--sysroot=${sysroot}" -static-libgcc -s
   "-L${sysroot}/usr/lib64" "-L${sysroot}/lib64" "-L${gcc_folder}")
 target_link_options(haloblock_portable PRIVATE ${old_runtime}
@@ -38,7 +41,7 @@ target_link_options(portable_helper PRIVATE ${old_runtime} "-B${sysroot}/usr/lib
   "LINKER:-rpath-link,${sysroot}/lib64:${native}")
 
 foreach(package libhdf5-dev libaec-dev libxml2-dev liblzma-dev libblosc-dev libsnappy-dev libzstd-dev
-    liblz4-dev libdeflate-dev liblzf-dev zlib1g-dev libgomp1)
+    liblz4-dev libdeflate-dev liblzf-dev zlib1g-dev libcjson-dev libgomp1)
   string(REGEX REPLACE "(1g-dev|-dev|1)$" "" name ${package})
   configure_file(/usr/share/doc/${package}/copyright "${native}/licences/${name}.txt" COPYONLY)
 endforeach()

@@ -102,7 +102,7 @@ bool is_bookkeeping(const hblock_attribute *attribute)
 {
     static const char *const starts[] = {"_Netcdf4",       "_NCProperties",      "_nc3_strict",
                                          "_IsNetcdf4",     "_SuperblockVersion", "_Quantize",
-                                         "DIMENSION_LIST", "REFERENCE_LIST",     MEMBERS_ATTRIBUTE};
+                                         "DIMENSION_LIST", "REFERENCE_LIST",     "_HaloBlock"};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (strncmp(attribute->name, starts[i], strlen(starts[i])) == 0)
             return true;

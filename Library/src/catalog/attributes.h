@@ -21,7 +21,7 @@ bool is_time_name(const char *name);
 /* All of its strings, or none. */
 hblock_texts attribute_texts(const hblock_attribute *attribute);
 
-/* Whether netCDF or HDF5 has added the attribute for its own use. */
+/* Whether netCDF, HDF5 or a driver has added the attribute for its own use. */
 bool is_bookkeeping(const hblock_attribute *attribute);
 
 #endif

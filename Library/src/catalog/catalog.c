@@ -34,6 +34,7 @@ static void name_dialect(builder *b)
     char name[100];
     snprintf(name, sizeof name,
              !own                     ? "%splain %s"
+             : !*own                  ? "%s%s"
              : strcmp(own, container) ? "%s in %s"
                                       : "%s",
              own ? own : "", container);

@@ -21,6 +21,8 @@ void set_term(const stored_field *field, stored_field *values, curve *bent, int 
 /* Whether a term is one longer than the field on all its axes, and so gives the corners of cells.
  */
 bool gives_corners(const stored_field *field, const curve_term *term);
+/* It tells the grid from others of its size, and is never 0. */
+uint64_t fingerprint_of_positions(builder *b, stored_field *const terms[3]);
 /* Forgets what a curve says about one axis. */
 void straighten(builder *b, stored_field *field, int axis);
 /* By its name or its units. */

@@ -11,7 +11,7 @@ struct extents;
 
 /* Only the first two are needed. */
 typedef struct dialect {
-    const char *name; /* For people. */
+    const char *name; /* For people. It is "" if it is all that its containers hold. */
     /* Looks for the format's own mark, cheaply. */
     bool (*recognises)(const node *root);
     /* Turns the builder's file into steps. Without it, the plain rules do. */

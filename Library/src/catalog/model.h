@@ -142,6 +142,7 @@ typedef struct curve {
     curve_term terms[TERM_COUNT];
     height_formula height;
     double depth_c, a, b; /* The formula's constants, as CF names them. */
+    bool is_displacement; /* The first three terms are added to the axes' own coordinates. */
     bool has_longitudes;  /* In TERM_X. */
     bool goes_round;      /* Its longitudes stop one step short of a full circle. */
     uint64_t fingerprint; /* Of a few positions, which tell it from other meshes of its size. */

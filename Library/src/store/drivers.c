@@ -10,7 +10,8 @@
 #include <unistd.h>
 
 /* The first whose probe accepts a file gets it. */
-#define DRIVERS(X) X(nc3) X(xdmf) X(bp) X(h5) X(binary)
+#define DRIVERS(X) \
+    X(nc3) X(vtk) X(nrrd) X(npy) X(metaimage) X(bov) X(amrex) X(zarr) X(xdmf) X(bp) X(h5) X(binary)
 
 #define DECLARE(name) extern const store_driver name##_driver;
 #define LIST(name) &name##_driver,
@@ -66,8 +67,8 @@ hblock_status find_driver(const char *path, const store_driver **driver, hblock_
             return HBLOCK_OK;
     return FAIL(
         error, HBLOCK_ERROR_FILE,
-        "%s: this is a folder, and has no md.idx as an ADIOS2 BP file would; name the files "
-        "in it",
+        "%s: this is a folder, and has no md.idx as an ADIOS2 BP file would, no Header as a "
+        "plotfile would, and no zarr.json, .zgroup or .zarray; name the files in it",
         path);
 }
 
@@ -98,7 +99,9 @@ uint64_t store_growth(const char *path)
     const store_driver *driver;
     if (!path_is_folder(path))
         return 1;
-    return find_driver(path, &driver, NULL) == HBLOCK_OK ? driver->growth(path) : 0;
+    if (find_driver(path, &driver, NULL) != HBLOCK_OK)
+        return 0;
+    return driver->growth ? driver->growth(path) : 1;
 }
 
 int driver_number(const store_driver *driver)

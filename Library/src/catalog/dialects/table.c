@@ -6,6 +6,9 @@
 /* The first that recognises a file gets it. */
 #define DIALECTS(X) \
     X(xdmf)         \
+    X(stated_grid)  \
+    X(plotfile)     \
+    X(ome)          \
     X(h5block)      \
     X(openpmd)      \
     X(vtkhdf_amr)   \

@@ -45,6 +45,7 @@ typedef struct hierarchy {
 typedef enum {
     PATCHES_STACKED,    /* One axis of a dataset counts them, and its last three are z, y and x. */
     PATCHES_END_TO_END, /* They follow each other along the first axis of each level's dataset. */
+    PATCHES_APART,      /* Each has a dataset of its own, whose last three axes are z, y and x. */
     PATCHES_IN_PLACE    /* Each level is a field over the whole domain, written only in part. */
 } patch_layout;
 
@@ -57,6 +58,9 @@ typedef struct {
     const int64_t *offsets;
     int64_t components_before;
     const struct stored_component *whole; /* In place. */
+    const node *const *datasets;          /* Apart: one for each patch. */
+    /* NULL, or each patch's least and greatest value, as far apart as `dataset` has components. */
+    const double *extremes[2];
 } level_source;
 
 typedef struct {

@@ -51,6 +51,10 @@ static hblock_status run(contour_job *job, const extract_source *from, extract *
                          hblock_error *error)
 {
     const bool is_refined = job->selected->whole->levels;
+    if (is_refined && has_curve(job))
+        return FAIL(error, HBLOCK_ERROR_ARGUMENT,
+                    "this contour does not follow terrain across levels. Choose a Level, or use "
+                    "ParaView's Contour");
     TRY(list_channels(job, from, error));
     for (int a = 0; a < 3; a++) /* A curve's positions do not repeat, as its values do. */
         job->wraps[a] = job->selected->wraps[a] && !is_refined && !has_curve(job);

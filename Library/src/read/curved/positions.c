@@ -42,6 +42,11 @@ static void combine(const curved_block *block, const term_values terms[TERM_COUN
             point[0] = terms[TERM_X].values ? own[TERM_X] : along[0][x];
             point[1] = terms[TERM_Y].values ? own[TERM_Y] : along[1][y];
             point[2] = has_height ? height_of(bent, own) : along[2][z];
+            if (bent && bent->is_displacement) {
+                point[0] = along[0][x] + own[TERM_X];
+                point[1] = along[1][y] + own[TERM_Y];
+                point[2] = along[2][z] + own[TERM_Z];
+            }
         }
     }
 }

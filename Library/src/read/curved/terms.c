@@ -1,7 +1,7 @@
 #include "read/curved/curved.h"
 
 #include "read/component.h"
-#include "read/reading.h"
+#include "read/refined/refined.h"
 #include "view/sampling.h"
 
 #include <math.h>
@@ -16,6 +16,14 @@ typedef struct {
 static const curve *curve_of(const curve_reading *from)
 {
     return from->selected->whole->geometry->curve;
+}
+
+/* A refined term is read at the level of the points. This many of their cells make one of its own.
+ */
+static int64_t term_scale(const curve_reading *from, const stored_field *term, int a)
+{
+    const int64_t cells = (from->selected->whole->points[a] - 1) * from->selected->scale[a];
+    return levels_of(term) && term->size[a] > 1 ? max64(cells / (term->size[a] - 1), 1) : 1;
 }
 
 /* The longest stretch of the list, from `start` on, that one read can give. */
@@ -44,6 +52,8 @@ static hblock_status gather(const curve_reading *from, const stored_field *term,
     const box_memory all =
         box_memory_dense((hblock_box){.hi = {lists[0].count, lists[1].count, lists[2].count}},
                          values, sizeof(double));
+    const int64_t scale[3] = {term_scale(from, term, 0), term_scale(from, term, 1),
+                              term_scale(from, term, 2)};
     axis_sampling *runs = read.field.samples.axes;
     for (int64_t z = 0; z < lists[2].count; z += runs[2].count)
         for (int64_t y = 0; y < lists[1].count; y += runs[1].count)
@@ -52,7 +62,9 @@ static hblock_status gather(const curve_reading *from, const stored_field *term,
                     {run_from(lists[0], x), run_from(lists[1], y), run_from(lists[2], z)}};
                 box_memory place = box_memory_part(all, (hblock_box){.lo = {x, y, z}});
                 place.box = all_samples(&read.field.samples);
-                TRY(read_component(&read, place.box, &place, 1, error));
+                TRY(levels_of(term)
+                        ? fill_points(&read, &(canvas){scale, &read.field.samples, place}, error)
+                        : read_component(&read, place.box, &place, 1, error));
             }
     return HBLOCK_OK;
 }
@@ -135,7 +147,7 @@ hblock_status begin_curve(reading *shared, const selected_mesh *selected, curve_
     *made = (curve_reading){shared, selected, .middle = NAN};
     for (int a = 0; curve_of(made) && curve_of(made)->has_longitudes && a < 2; a++)
         TRY(find_middle(made, a, error));
-    for (int a = 0; curve_of(made) && a < 3; a++)
+    for (int a = 0; curve_of(made) && !curve_of(made)->is_displacement && a < 3; a++)
         if (selected->points.axes[a].period)
             TRY(find_lap(made, a, error));
     return HBLOCK_OK;
@@ -152,7 +164,8 @@ static bool plan_axis(const curve_reading *from, int t, hblock_box points, int a
                       term_axis *made)
 {
     const curve_term *term = &curve_of(from)->terms[t];
-    const int64_t size = term->values->size[a], period = from->selected->points.axes[a].period;
+    const int64_t size = (term->values->size[a] - 1) * term_scale(from, term->values, a) + 1,
+                  period = from->selected->points.axes[a].period;
     const int64_t count = size > 1 ? points.hi[a] - points.lo[a] : 1;
     const double offset =
         size > 1 ? term->offset[a] - 0.5 * from->selected->whole->geometry->has_corners[a] : 0;

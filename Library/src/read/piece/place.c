@@ -39,6 +39,8 @@ static hblock_status place_block(const placing *work, curve_reading *bent, int64
                                                    : *work->selected;
     if (next->loose)
         TRY(begin_curve(work->shared, &next->loose[slot], bent, error));
+    curve_reading own = *bent;
+    own.selected = &selected;
     const curved_block block = {&selected, held_box(next, false, next->ghost_levels, slot),
                                 held_box(next, true, next->ghost_levels, slot), &next->places[slot],
                                 work->shared->job.threads};
@@ -46,11 +48,11 @@ static hblock_status place_block(const placing *work, curve_reading *bent, int64
     if (block.place->mesh.uneven || selected.mesh->form.is_curved)
         TRY(list_coordinates(&selected, block.points, block.place, error));
     if (selected.mesh->form.is_curved)
-        TRY(find_coordinates(bent, &block, error));
+        TRY(find_coordinates(&own, &block, error));
     for (const held_array *values = next->arrays; values < next->arrays + next->array_count;
          values++)
         if (needs_turning(work, values))
-            TRY(turn_vectors(bent, &block, values->on_cells, &values->field.at,
+            TRY(turn_vectors(&own, &block, values->on_cells, &values->field.at,
                              values->blocks[slot], error));
     if (selected.mesh->form.is_curved)
         make_cartesian(&block, selected.mesh->form.vertical_scale);

@@ -14,6 +14,12 @@ static const level_source *source_of(const component_read *read, const patch *fr
     return &patches->sources[patches->layout == PATCHES_STACKED ? 0 : from->level];
 }
 
+static const node *dataset_of(const component_read *read, const patch *from)
+{
+    const level_source *source = source_of(read, from);
+    return source->datasets ? source->datasets[from->entry] : source->dataset;
+}
+
 static hblock_box with_stored_ghosts(const component_read *read, const patch *from)
 {
     hblock_box box = from->box;
@@ -68,17 +74,17 @@ static hyperslab_read hyperslab_of_portion(const component_read *read, const por
     const hblock_box stored = with_stored_ghosts(read, part->from),
                      box = is_read_whole(read, part) ? stored : part->cells.box;
     hyperslab_read wanted = {.axis_count = source->dataset->axis_count,
-                             .element = element_bytes(source->dataset->element),
+                             .element = element_bytes(dataset_of(read, part->from)->element),
                              .target_count = 1};
     for (int d = 0; d < wanted.axis_count; d++) {
-        const int a = patches->layout == PATCHES_STACKED ? wanted.axis_count - 1 - d : 3;
+        const int a = patches->layout != PATCHES_END_TO_END ? wanted.axis_count - 1 - d : 3;
         wanted.first[d] = a < 3 ? box.lo[a] - stored.lo[a] : source->start[d];
         wanted.indices.hi[d] = a < 3 ? box.hi[a] - box.lo[a] : 1;
         wanted.step[d] = 1;
     }
     if (patches->layout == PATCHES_STACKED) {
         wanted.first[patches->patch_axis] = part->from->entry;
-    } else {
+    } else if (patches->layout == PATCHES_END_TO_END) {
         wanted.first[0] = source->offsets[part->from->entry] +
                           source->components_before * hblock_box_volume(stored) +
                           place_in(stored, box.lo, 0);
@@ -120,10 +126,10 @@ static void list_reads(const component_read *read, size_t count, char *scratch, 
             list->reads[list->count - 1].wanted.indices.hi[read->from->patches->patch_axis]++;
         } else {
             list->targets[list->count].data = scratch;
-            list->reads[list->count++] = (dataset_read){
-                {read->from->blocks.items->file, source_of(read, part->from)->dataset},
-                hyperslab_of_portion(read, part),
-                NULL};
+            list->reads[list->count++] =
+                (dataset_read){{read->from->blocks.items->file, dataset_of(read, part->from)},
+                               hyperslab_of_portion(read, part),
+                               NULL};
         }
         point_at(read, part, scratch);
         scratch += bytes;

@@ -56,8 +56,6 @@ const char *add_items(builder *b, const node *item, const grid_shape *shape, boo
 /* `element` is the Geometry. Gives NULL, or why they cannot be read. */
 const char *take_positions(builder *b, const node *element, const grid_shape *shape,
                            stored_field *terms[3]);
-/* It tells the grid from others of its size, and is never 0. */
-uint64_t fingerprint_of_positions(builder *b, stored_field *const terms[3]);
 
 /* The fields of one uniform grid in an XDMF file. */
 

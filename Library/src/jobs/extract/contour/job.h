@@ -180,6 +180,13 @@ hblock_status ranges_begin(contour_job *job, int64_t count, hblock_error *error)
 void survey_columns(hblock_type type, box_memory values, value_range columns[]);
 /* Takes in the finite values of a dense box, whose range is known. */
 void survey_finite(worker *own, hblock_type type, box_memory values, value_range range);
+/* Whether the file lists the range of each patch, so that nothing need be read to find them. */
+bool states_ranges(const contour_job *job);
+/* It covers a box of the cells at that scale, and may be wider. */
+value_range stated_range(const contour_job *job, const sampling *cells, const int64_t scale[3],
+                         hblock_box box);
+/* Once all ranges have been given their stated ones. */
+void accept_stated_ranges(contour_job *job, int64_t count);
 /* Collective. Joins what the ranks have surveyed. */
 hblock_status ranges_end(contour_job *job, int64_t count, hblock_error *error);
 

@@ -223,12 +223,25 @@ static hblock_status do_tile(reading *reader, int thread, int64_t item, void *co
     return status;
 }
 
+static void take_stated_ranges(const tiling *work)
+{
+    for (size_t i = 0; i < work->tiles.count; i++) {
+        const stored_block *tile = &work->tiles.items[i];
+        const selected_mesh *mesh = &work->dealt.selected[tile->level];
+        ((value_range *)work->job->kept->items)[i] =
+            stated_range(work->job, &mesh->cells, mesh->scale, tile->box);
+    }
+    accept_stated_ranges(work->job, (int64_t)work->tiles.count);
+}
+
 static hblock_status contour_tiles(tiling *work, hblock_error *error)
 {
     contour_job *job = work->job;
     TRY(agree(job->shared->comm, cut_tiles(work, error), error));
     const int64_t count = (int64_t)work->tiles.count, batches = ceil_div(count, work->batch);
     TRY(ranges_begin(job, count, error));
+    if (!job->knows_ranges && states_ranges(job))
+        take_stated_ranges(work);
     if (!job->knows_ranges)
         TRY(bricks_run(job->shared, 1, ceil_div(batches - work->rank, work->ranks), survey_batch,
                        work, error));

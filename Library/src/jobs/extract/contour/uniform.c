@@ -39,6 +39,24 @@ static value_range *range_of(const zoning *zones, zone_piece piece)
     return (value_range *)zones->job->kept->items + zone_of(zones, piece);
 }
 
+static void take_stated_ranges(const zoning *zones)
+{
+    const sampled_field *field = &zones->job->channels->sampled;
+    zone_piece piece;
+    for (int64_t zone = 0; zone < zone_count(zones); zone++)
+        for (int64_t i = 0; piece_of_zone(zones, zone, i, &piece); i++) {
+            hblock_box box;
+            for (int a = 0; a < 3; a++) {
+                box.hi[a] = min64(piece.runs[a]->core_hi, field->samples.axes[a].count);
+                box.lo[a] = min64(piece.runs[a]->core_lo, field->samples.axes[a].count - 1);
+            }
+            value_range *range = range_of(zones, piece);
+            *range = joined(
+                *range, stated_range(zones->job, &field->samples, field->at.stored->scale, box));
+        }
+    accept_stated_ranges(zones->job, zone_count(zones));
+}
+
 static void find_wanted_bricks(zoning *zones)
 {
     const value_range *ranges = zones->job->kept->items;
@@ -191,6 +209,8 @@ hblock_status contour_uniform(contour_job *job, hblock_error *error)
     TRY(begin_bricks(&zones, error));
     TRY(agree(comm, prepare(&zones, &items, error), error));
     TRY(ranges_begin(job, zone_count(&zones), error));
+    if (!job->knows_ranges && states_ranges(job))
+        take_stated_ranges(&zones);
     if (job->knows_ranges)
         find_wanted_bricks(&zones);
     TRY(bricks_run(job->shared, job->threads, items, do_brick, &zones, error));
