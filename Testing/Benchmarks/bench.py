@@ -16,6 +16,7 @@ import numpy as np
 import fields
 import report
 import slicing
+from container_parts import containers
 from filter_parts import filtered_pictures, filters
 
 HERE = pathlib.Path(__file__).parent
@@ -383,7 +384,7 @@ def main():
     parts = {part.__name__: part
              for part in (headline, filters, pictures, layouts, kinds, growth, transposed, opening,
                           exchange, writing, cyclic, cluster, tiles, refined, ahead, bp,
-                          portable, portable_filters, python)}
+                          containers, portable, portable_filters, python)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART",
                         help=f"{', '.join(parts)}, or all; the headline by default")
