@@ -2,7 +2,7 @@
 import numpy as np
 
 from cases import corpus
-from harness import Case, Whole, main, read
+from harness import Case, Whole, main, read, times
 from layouts import between, check_entry, entry_named
 
 
@@ -35,6 +35,27 @@ class Layouts(Case):
         for name in "tov_3d", "tov_xz", "carpetx_bp":
             with self.subTest(name):
                 check_entry(self, name)
+
+    def test_other_containers(self):
+        for name in ("vortex_2d", "generated_3d", "pluto_sedov", "idefix_disc", "athenapp_cloud",
+                     "ome_05", "sharded_v3", "nrrd_gzip", "npy_fortran_order"):
+            with self.subTest(name):
+                check_entry(self, name)
+
+    def test_terrain(self):
+        """The manifest's bounds are flat. The table in Nu_nd_H gives the greatest displacement."""
+        check_entry(self, "erf_terrain", CoordinateSystem="Stored")
+        whole = Whole(read(corpus("codes/" + entry_named("erf_terrain")["open"][0])))
+        self.close(abs(whole.positions[..., 2] - whole.axes[2][:, None, None]).max(), 0.158037615)
+
+    def test_a_cube_in_zarr(self):
+        """The manifest's bounds include missing values."""
+        entry = entry_named("xcube_v2")
+        reader = read(corpus("codes/" + entry["open"][0]))
+        whole, wanted = Whole(reader, step=1), entry["expect"]
+        values = {**whole.points, **whole.cells}["conc_chl"]
+        self.close(times(reader), wanted["times"])
+        self.close([np.isfinite(values).sum(), np.nansum(values)], [wanted["count"], wanted["sum"]])
 
     def test_wabbit(self):
         """The manifest leaves out each block's last points, which a picture needs."""

@@ -4,6 +4,7 @@ import unittest
 
 import numpy as np
 
+import plotfiles
 import refined
 from cases import Case, main
 
@@ -17,6 +18,7 @@ class Generators(Case):
                             refines=lambda level, low, high: level < 2 and low.sum() < 1.3)
         for path, name in ((refined.flash("run_hdf5_plt_cnt_0000", tree), ("flash", "dens")),
                            (refined.athena("run.athdf", tree), ("athena_pp", "dens")),
+                           (plotfiles.of_tree("plt00007", tree), ("boxlib", "dens")),
                            (refined.chombo("run.hdf5", tree, ghosts=1), ("chombo", "dens"))):
             with self.subTest(path):
                 cells = yt.load(path).all_data()

@@ -79,6 +79,7 @@ haloblock_add_test(demo ENVIRONMENT ${plugin_environment} RANKS 4 WRAPPER ${disp
 if(HALOBLOCK_DOWNLOADS)
   return()
 endif()
+add_symmetric_test(containers RANKS 3)
 add_symmetric_test(doors RANKS 1 3)
 add_symmetric_test(settings)
 

@@ -37,6 +37,8 @@ static void check_sevens(const hblock_reader *reader, const sample_file *sample)
 {
     for (int64_t block = 0; block < held_blocks(reader); block++) {
         const hblock_output_array *array = hblock_reader_array(reader, block, 0);
+        if (array->name[0] == 'Y') /* A plotfile has a second field. */
+            array = hblock_reader_array(reader, block, 1);
         assert_string_equal(array->name, "dens");
         for (int64_t i = 0; i < array->samples; i++)
             REQUIRE(((const double *)array->values)[i] == 7, "%s has a wrong value", sample->name);
@@ -87,7 +89,7 @@ TEST(a_piece_is_right_or_refused)
         {"complex.h5", 2},    {"padded.h5", 2},  {"array.h5", 2},        {"virtual.h5", 1},
         {"siblings.h5", 2},   {"scales.h5", 1},  {"h5block.h5", 2},      {"external.h5", 1},
         {"far_scales.h5", 1}, {"classic.nc", 1}, {"tile.nc.0001", 1},    {"hdf.xmf", 1},
-        {"binary.xmf", 1},
+        {"binary.xmf", 1},    {"f.zarr", 1},     {"f.bov", 1},           {"text.vtk", 1},
 #ifdef HBLOCK_WITH_ADIOS2
         {"blocks.bp", 1},
 #endif
@@ -107,7 +109,8 @@ TEST(a_scan_by_the_helper_is_right_or_refused)
 
 TEST(refined_and_curved_pieces_are_right_or_refused)
 {
-    static const sample_file samples[] = {{"refined.h5", 0}, {"boxes.h5", 0}, {"curved.h5", 0}};
+    static const sample_file samples[] = {
+        {"refined.h5", 0}, {"boxes.h5", 0}, {"curved.h5", 0}, {"plt", 0}};
     for (size_t i = 0; i < COUNT_OF(samples); i++)
         try_each_fault(samples[i].name, (int)i, read_sample, &samples[i]);
 }

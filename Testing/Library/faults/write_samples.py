@@ -1,11 +1,17 @@
 """One file for each way through the reading code. Each has the same field, f, in the same place."""
+import gzip
 import os
+import pathlib
+import shutil
+import tarfile
 
 import h5py
 import numpy as np
 
 import adios
+import plotfiles
 import refined
+from cases import DATA
 from netcdf import write_netcdf
 
 F = np.fromfunction(lambda k, j, i: i + 10 * j + 100 * k, (5, 5, 5))
@@ -88,6 +94,18 @@ tree = refined.Tree((2, 1, 1), (2, 2, 2), (0, 0, 0), (4, 2, 2),
 tree.formula = lambda x, y, z: 7
 refined.athena("refined.h5", tree)
 refined.chombo("boxes.h5", tree)
+shutil.rmtree("plt", ignore_errors=True)
+plotfiles.of_tree("plt", tree)
+
+with tarfile.open(DATA + "/zarr.tar.xz") as archive:
+    archive.extractall(members=[own for own in archive if own.name.startswith("./f.zarr")])
+pathlib.Path("values.gz").write_bytes(gzip.compress(F.tobytes()))
+pathlib.Path("f.bov").write_text("DATA_FILE: values.gz\nDATA_SIZE: 5 5 5\nDATA_FORMAT: DOUBLE\n"
+                                 "BRICK_ORIGIN: 1 2 3\nBRICK_SIZE: 2 1 8\n")
+pathlib.Path("text.vtk").write_text(
+    "# vtk DataFile Version 2.0\n\nASCII\nDATASET STRUCTURED_POINTS\nDIMENSIONS 5 5 5\n"
+    "ORIGIN 1 2 3\nSPACING 0.5 0.25 2\nPOINT_DATA 125\nSCALARS f int\n"
+    + " ".join(map(str, F.ravel())))
 
 with h5py.File("curved.h5", "w") as file:
     k, j, i = np.indices((4, 4, 4), float)

@@ -1,6 +1,6 @@
 option(HALOBLOCK_FUZZ "Link the fuzz targets to libFuzzer; the flags must instrument the code" OFF)
 
-foreach(name chunks names files containers)
+foreach(name chunks names files containers headers)
   add_executable(fuzz_${name} fuzz_${name}.c)
   target_link_libraries(fuzz_${name} PRIVATE test_support)
   if(HALOBLOCK_FUZZ)
@@ -13,3 +13,4 @@ foreach(name chunks names files containers)
 endforeach()
 target_sources(fuzz_files PRIVATE outline.c visit.c)
 target_sources(fuzz_containers PRIVATE visit.c)
+target_sources(fuzz_headers PRIVATE visit.c)
