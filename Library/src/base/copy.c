@@ -121,6 +121,10 @@ ALWAYS_INLINE void gather_bytes(ptrdiff_t element, ptrdiff_t gap, copy_axis rows
             for (int64_t i = 0; i < row.count; i++) /* This form is vectorised. */
                 for (ptrdiff_t b = 0; b < element; b++)
                     to[i * element + b] = from[i + b * gap];
+        } else if (gap == -1 && row.from == element && row.to == element) {
+            for (int64_t i = 0; i < row.count; i++) /* So is this. */
+                for (ptrdiff_t b = 0; b < element; b++)
+                    to[i * element + b] = from[i * element - b];
         } else {
             for (int64_t i = 0; i < row.count; i++)
                 for (ptrdiff_t b = 0; b < element; b++)
@@ -129,8 +133,8 @@ ALWAYS_INLINE void gather_bytes(ptrdiff_t element, ptrdiff_t gap, copy_axis rows
     }
 }
 
-static void gather_plane(const strided_copy *copy, copy_axis rows, copy_axis row, const char *from,
-                         char *to)
+ALSO_FOR_AVX2 static void gather_plane(const strided_copy *copy, copy_axis rows, copy_axis row,
+                                       const char *from, char *to)
 {
     const ptrdiff_t element = (ptrdiff_t)copy->element;
     ptrdiff_t gap = copy->byte_plane ? copy->byte_plane : 1;

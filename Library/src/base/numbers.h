@@ -13,6 +13,12 @@
 /* No field may hold more samples, so byte offsets cannot overflow. */
 #define MAX_SAMPLES ((int64_t)1 << 50)
 
+#ifdef __x86_64__
+#define ALSO_FOR_AVX2 __attribute__((target_clones("avx2", "default")))
+#else
+#define ALSO_FOR_AVX2
+#endif
+
 static inline int64_t min64(int64_t a, int64_t b)
 {
     return a < b ? a : b;

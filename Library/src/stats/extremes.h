@@ -2,13 +2,8 @@
 #ifndef HBLOCK_STATS_EXTREMES_H
 #define HBLOCK_STATS_EXTREMES_H
 
+#include "base/numbers.h"
 #include "haloblock.h"
-
-#ifdef __x86_64__
-#define ALSO_FOR_AVX2 __attribute__((target_clones("avx2", "default")))
-#else
-#define ALSO_FOR_AVX2
-#endif
 
 typedef struct {
     hblock_range all, finite;
