@@ -67,7 +67,8 @@ static bool shield_from_legacy_reader(field_data *data)
     const hblock_attribute shield = {"HaloBlockShield", HBLOCK_TEXT, 1, .values = &header};
     hblock_attributes *list = data->list;
     bool is_needed = false;
-    for (const hblock_attribute *at = list->items; at < list->items + list->count; at++) {
+    for (size_t item = 0; item < list->count; item++) {
+        const hblock_attribute *at = &list->items[item];
         is_needed |= has_header_word(at->name);
         for (size_t i = 0; at->type == HBLOCK_TEXT && i < at->count; i++)
             is_needed |= has_header_word(((const char *const *)at->values)[i]);

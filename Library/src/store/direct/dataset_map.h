@@ -40,7 +40,7 @@ typedef struct dataset_map {
     int order[MAX_AXES]; /* If it is transposed, a chunk's axes as they are stored, slowest first.
                           */
     codec_chain codecs;
-    char fill[MAX_PARTS * sizeof(double)];
+    _Alignas(double) char fill[MAX_PARTS * sizeof(double)];
     bool has_chosen_fill; /* Then what was never written is that value, and no gap. */
 
     int64_t address;      /* Of the values, if there are no chunks. */
