@@ -94,7 +94,7 @@ class Containers(Case):
         def write():
             with open("f.nrrd", "wb") as file:
                 file.write(b"NRRD0004\ntype: short\ndimension: 3\nspace dimension: 3\n"
-                           b"sizes: 8 6 4\nspace directions: (0.5,0,0) (0,0.25,0) (0,0,2)\n"
+                           b"sizes: 16 3 4\nspace directions: (0.5,0,0) (0,0.25,0) (0,0,2)\n"
                            b"kinds: domain domain domain\n"
                            b"endian: big\nencoding: raw\nspace origin: (1,2,3)\n\n"
                            + F.astype(">i2").tobytes())
