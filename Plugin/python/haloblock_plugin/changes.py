@@ -6,8 +6,8 @@ from vtkmodules.vtkCommonDataModel import vtkImageData, vtkMultiBlockDataSet, vt
 from vtkmodules.vtkFiltersCore import vtkAppendFilter, vtkThreshold, vtkThresholdPoints
 from vtkmodules.vtkParallelCore import vtkCommunicator, vtkMultiProcessController
 
-from .arrays import MARKS, UINT8, share_buffer, wrap
-from .blocks import set_geometry
+from ._vtk_arrays import MARKS, UINT8, share_buffer, wrap
+from ._vtk_blocks import set_geometry
 from .inputs import data_sets, leaves_of
 
 

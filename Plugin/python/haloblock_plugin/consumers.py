@@ -7,7 +7,7 @@ from vtkmodules.vtkCommonCore import (vtkCollection, vtkCommand, vtkInformationO
                                       vtkWeakReference)
 from vtkmodules.vtkCommonExecutionModel import vtkExecutive
 
-from .arrays import address_in
+from ._vtk_arrays import address_in
 
 
 def make_key(kind: Any, name: str) -> Any:

@@ -9,7 +9,7 @@ from vtkmodules.vtkCommonDataModel import vtkDataObject
 
 from . import ranks
 from ._library import Failure, Handle, call, decoded, encoded, library, python_texts
-from .blocks import SURFACE, OutputArrays
+from ._vtk_blocks import SURFACE, OutputArrays
 from .proxies import with_setters
 from .reader import Reader
 from .update import announce, provide_output, report_result, update_of

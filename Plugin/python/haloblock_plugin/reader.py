@@ -11,7 +11,7 @@ from vtkmodules.vtkCommonMisc import vtkErrorCode
 
 from . import ranks
 from ._library import Failure, Handle, call, decoded, encoded, library, python_texts
-from .blocks import OutputArrays
+from ._vtk_blocks import OutputArrays
 from .consumers import CONNECTED_EVENT, watch
 from .guards import guard_filters_after, sees_all_after
 from .proxies import with_setters

@@ -7,7 +7,7 @@ from vtkmodules.vtkCommonExecutionModel import vtkAlgorithm
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
 from ._library import Progress, ReadOptions, Update, decoded, python_texts
-from .blocks import KINDS
+from ._vtk_blocks import KINDS
 from .messages import report
 
 

@@ -9,7 +9,7 @@ from vtkmodules.vtkCommonDataModel import (vtkCellArray, vtkDataObject, vtkImage
                                            vtkStructuredGrid)
 
 from ._library import Handle, library
-from .arrays import FLOAT32, FLOAT64, INT32, MARKS, copy_attribute, share_buffer, wrap
+from ._vtk_arrays import FLOAT32, FLOAT64, INT32, MARKS, copy_attribute, share_buffer, wrap
 
 KINDS = [vtkImageData, vtkRectilinearGrid, vtkStructuredGrid, vtkPartitionedDataSet, vtkPolyData]
 SURFACE = KINDS.index(vtkPolyData)

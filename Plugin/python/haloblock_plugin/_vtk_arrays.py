@@ -1,0 +1,1 @@
+../../../Library/python/haloblock/_vtk_arrays.py
