@@ -83,7 +83,8 @@ def of_tree(path, tree, further=(), **options):
 
     signs = np.array([1, -1])[:, None, None, None]
     sets = dict(Cell=(["dens", "Y(H2O)"],
-                      levels(lambda block: signs * tree.values(block, options.get("ghosts", 0))), 0))
+                      levels(lambda block: signs * tree.values(block, options.get("ghosts", 0))),
+                      0))
     for name, formulas in dict(further).items():
         sets[name] = (list(formulas), levels(lambda block: on_nodes(formulas.values(), block)), 1)
     return write(path, tree.low[:axes], tree.high[:axes],

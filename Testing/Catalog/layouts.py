@@ -1,5 +1,6 @@
 """Holds what a picture shows against the figures in the manifest of the corpus's `codes`."""
 import json
+import os
 
 import numpy as np
 
@@ -40,6 +41,8 @@ def samples_of(whole, name, on_cells):
 def check_entry(case, name, array=None, **settings):
     """`array` is our name for the manifest's array, if that differs."""
     entry = entry_named(name)
+    if ".bp" in entry["open"][0] and "ADIOS2_LIBRARY" not in os.environ:
+        case.skipTest("built without ADIOS2")
     wanted = entry["expect"]
     array = array or wanted["array"]
     reader = read([corpus("codes/" + path) for path in entry["open"]], **settings)

@@ -1,4 +1,4 @@
-"""Legacy VTK as simulation codes write it. The plugin's tests have the files of VTK's own writer."""
+"""Legacy VTK files, as simulation codes write them."""
 import os
 import pathlib
 

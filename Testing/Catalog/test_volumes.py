@@ -142,7 +142,8 @@ class Damage(Case):
                 (0, b": raw", b": bzip2", "bzip2"), (0, b"endian: little\n", b"", "endian"),
                 (0, b"8 6 4", b"8 6", "sizes"), (0, b"8 6 4", b"1e9 1e9 1e9", "limit"),
                 (4, b"%02d", b"%02s", "pattern"), (4, b"1 4 1", b"1 3 1", "3 files"),
-                (6, b"MET_FLOAT", b"MET_STRING", "string"), (9, b"DATA_SIZE", b"SIZE", "DATA_SIZE")):
+                (6, b"MET_FLOAT", b"MET_STRING", "string"),
+                (9, b"DATA_SIZE", b"SIZE", "DATA_SIZE")):
             with self.subTest(word):
                 replace(write(*DETACHED[number]), old, new)
                 self.refused(read(DETACHED[number][0]), word)

@@ -100,7 +100,7 @@ static void take_places(level_list *list, text_cursor *at)
         void **slot = key ? table_slot(memory, &paths, key) : NULL;
         if (slot && (path = *slot = ARENA_NEW(memory, const char *, 1)))
             *path = path_in_folder(memory, list->folder, key);
-        char name[24];
+        char name[32];
         snprintf(name, sizeof name, "box_%06" PRId64, i);
         node *dataset = node_add(memory, list->group, name);
         list->values[i] = (stored_values){cursor_integer(at, "a box's offset", 0, INT64_MAX / 4),
