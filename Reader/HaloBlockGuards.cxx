@@ -96,7 +96,7 @@ Data Guard::TakeStep(vtkAlgorithm *filter, vtkHaloBlockReader *reader, hblock_gu
     const Ranks ranks(read.piece, read.pieces,
                       needs == HBLOCK_NEEDS_RANKS &&
                           hblock_reader_contents(reader->GetLibraryReader())->may_communicate);
-    const InputBlocks blocks(data, needs == HBLOCK_NEEDS_MARKS);
+    InputBlocks blocks(data, needs == HBLOCK_NEEDS_MARKS);
     request.input = blocks.Input(ranks.Error);
     hblock_changes *changes = nullptr;
     hblock_error error;

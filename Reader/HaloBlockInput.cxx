@@ -8,6 +8,7 @@
 #include <vtkMatrix3x3.h>
 #include <vtkPoints.h>
 #include <vtkRectilinearGrid.h>
+#include <vtkStringArray.h>
 #include <vtkStructuredGrid.h>
 
 #include <algorithm>
@@ -18,10 +19,44 @@ namespace haloblock
 
 static hblock_type TypeOf(vtkDataArray *array)
 {
-    for (int type = 0; type < HBLOCK_FLOAT64; type++)
-        if (NewArray(static_cast<hblock_type>(type))->GetDataType() == array->GetDataType())
+    for (int type = 0; type < HBLOCK_FLOAT64; type++) {
+        const vtkSmartPointer<vtkDataArray> ours = NewArray(static_cast<hblock_type>(type));
+        if (ours->GetDataTypeMin() == array->GetDataTypeMin() &&
+            ours->GetDataTypeMax() == array->GetDataTypeMax())
             return static_cast<hblock_type>(type);
+    }
     return HBLOCK_FLOAT64;
+}
+
+const char *const *InputBlocks::ComponentNames(vtkDataArray *array)
+{
+    Texts.emplace_back();
+    for (int c = 0; c < array->GetNumberOfComponents(); c++) {
+        if (!array->GetComponentName(c))
+            return nullptr;
+        Texts.back().push_back(array->GetComponentName(c));
+    }
+    return Texts.back().data();
+}
+
+void InputBlocks::AddFieldData(vtkFieldData *data)
+{
+    for (int i = 0; i < data->GetNumberOfArrays(); i++) {
+        vtkAbstractArray *array = data->GetAbstractArray(i);
+        hblock_attribute added = {array->GetName(), HBLOCK_TEXT,
+                                  static_cast<size_t>(array->GetNumberOfValues()), nullptr, 0};
+        if (auto *texts = vtkStringArray::SafeDownCast(array)) {
+            Texts.emplace_back();
+            for (vtkIdType k = 0; k < texts->GetNumberOfValues(); k++)
+                Texts.back().push_back(texts->GetValue(k).c_str());
+            added.values = Texts.back().data();
+        } else if (auto *numbers = vtkDataArray::SafeDownCast(array)) {
+            added.type = TypeOf(numbers);
+            added.values = ValuesOf(numbers, added.type);
+        }
+        if (added.name && added.values)
+            FieldData.push_back(added);
+    }
 }
 
 void *InputBlocks::ValuesOf(vtkDataArray *array, hblock_type type)
@@ -70,8 +105,8 @@ void InputBlocks::Add(vtkDataSet *data)
                 (!OnlyMarks ||
                  std::strcmp(array->GetName(), vtkDataSetAttributes::GhostArrayName()) == 0))
                 Arrays.back().push_back({array->GetName(), onCells, TypeOf(array),
-                                         array->GetNumberOfComponents(), nullptr, HBLOCK_ROLE_NONE,
-                                         array->GetNumberOfTuples(),
+                                         array->GetNumberOfComponents(), ComponentNames(array),
+                                         HBLOCK_ROLE_NONE, array->GetNumberOfTuples(),
                                          ValuesOf(array, TypeOf(array))});
         }
     shape.array_count = static_cast<int>(Arrays.back().size());
@@ -79,9 +114,12 @@ void InputBlocks::Add(vtkDataSet *data)
     Blocks.push_back({&Shapes.back(), Arrays.back().data()});
 }
 
-hblock_input InputBlocks::Input(const hblock_error &failure) const
+hblock_input InputBlocks::Input(const hblock_error &failure)
 {
-    return {Blocks.data(), static_cast<int64_t>(Blocks.size()), {}, nullptr, 0, &failure};
+    return {Blocks.data(),
+            static_cast<int64_t>(Blocks.size()),
+            {FieldData.data(), FieldData.size()},
+            &failure};
 }
 
 InputBlocks::InputBlocks(vtkDataObject *input, bool onlyMarks) : OnlyMarks(onlyMarks)
@@ -89,6 +127,8 @@ InputBlocks::InputBlocks(vtkDataObject *input, bool onlyMarks) : OnlyMarks(onlyM
     for (vtkDataSet *data : vtkCompositeDataSet::GetDataSets(input))
         if (data->GetNumberOfPoints() > 0)
             Add(data);
+    if (!onlyMarks)
+        AddFieldData(input->GetFieldData());
 }
 
 } // namespace haloblock

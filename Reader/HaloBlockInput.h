@@ -12,6 +12,7 @@
 
 class vtkDataObject;
 class vtkDataSet;
+class vtkFieldData;
 
 namespace haloblock
 {
@@ -21,16 +22,20 @@ class InputBlocks
 public:
     /** With `onlyMarks`, the blocks have no positions and no other array. */
     explicit InputBlocks(vtkDataObject *input, bool onlyMarks = false);
-    hblock_input Input(const hblock_error &failure) const;
+    hblock_input Input(const hblock_error &failure);
 
 private:
     void Add(vtkDataSet *data);
+    void AddFieldData(vtkFieldData *data);
+    const char *const *ComponentNames(vtkDataArray *array);
     void *ValuesOf(vtkDataArray *array, hblock_type type);
 
     bool OnlyMarks;
     std::vector<hblock_input_block> Blocks;
     std::deque<hblock_output_block> Shapes;
     std::deque<std::vector<hblock_output_array>> Arrays;
+    std::vector<hblock_attribute> FieldData;
+    std::deque<std::vector<const char *>> Texts;
     std::vector<vtkSmartPointer<vtkDataArray>> Copies;
 };
 

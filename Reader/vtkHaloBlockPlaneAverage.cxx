@@ -4,8 +4,6 @@
 #include "HaloBlockInput.h"
 #include "HaloBlockRanks.h"
 
-#include <vtkDoubleArray.h>
-#include <vtkFieldData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
@@ -57,23 +55,14 @@ int vtkHaloBlockPlaneAverage::RequestData(vtkInformation *, vtkInformationVector
     vtkInformation *port = outputs->GetInformationObject(0);
     const haloblock::Ranks ranks(port->Get(Pipeline::UPDATE_PIECE_NUMBER()),
                                  port->Get(Pipeline::UPDATE_NUMBER_OF_PIECES()), true);
-    vtkDataObject *input = vtkDataObject::GetData(inputs[0]);
-    const haloblock::InputBlocks blocks(input);
+    haloblock::InputBlocks blocks(vtkDataObject::GetData(inputs[0]));
     std::vector<const char *> pairs;
     pairs.reserve(Covariances.size());
     for (const std::string &pair : Covariances)
         pairs.push_back(pair.c_str());
     const hblock_table_request request = {
         Axis, static_cast<hblock_weights>(Weights), {pairs.data(), pairs.size()}};
-    hblock_input given = blocks.Input(ranks.Error);
-    vtkDataArray *period = input->GetFieldData()->GetArray("HaloBlockPeriod");
-    for (int a = 0; period && period->GetNumberOfTuples() == 3 && a < 3; a++)
-        given.period[a] = static_cast<int64_t>(period->GetComponent(a, 0));
-    if (auto *latitudes =
-            vtkDoubleArray::FastDownCast(input->GetFieldData()->GetArray("HaloBlockLatitudes"))) {
-        given.latitudes = latitudes->GetPointer(0);
-        given.latitude_count = latitudes->GetNumberOfValues();
-    }
+    const hblock_input given = blocks.Input(ranks.Error);
 
     hblock_table *average = nullptr;
     hblock_error error;

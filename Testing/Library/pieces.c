@@ -48,11 +48,11 @@ hblock_cost cost_of(const hblock_reader *reader)
 hblock_status table_of_output(const hblock_reader *reader, const hblock_table_request *request,
                               hblock_table **made)
 {
-    const int64_t count = hblock_reader_output(reader)->block_count, *period = reader->period;
+    const int64_t count = hblock_reader_output(reader)->block_count;
     hblock_input_block *blocks = calloc((size_t)count + 1, sizeof *blocks);
     for (int64_t b = 0; b < count; b++)
         blocks[b] = (hblock_input_block){hblock_reader_block(reader, b), reader->blocks[b].arrays};
-    const hblock_input input = {blocks, count, .period = {period[0], period[1], period[2]}};
+    const hblock_input input = {blocks, count, .field_data = reader->output.field_data};
     const hblock_status status = hblock_table_of_input(world, request, &input, made, &error);
     free(blocks);
     return status;

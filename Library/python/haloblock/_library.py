@@ -67,6 +67,16 @@ MeshInfo = struct("mesh", name=c_char_p, points=Index, first_index=Index, origin
 ReadOptions = struct("read_options", reference_path=c_bool, progress=Progress,
                      progress_context=c_void_p)
 Slice = struct("slice", first=Index, count=Index, stride=Index)
+Storage = struct("storage", chunk=Index, filters=c_char * 256)
+Variable = struct("variable", dimensions=c_char_p * 4, attributes=Attributes * 4,
+                  has_axis=c_bool * 4, is_placed=c_bool * 3, is_float32=c_bool * 3,
+                  is_dimensions_own=c_bool * 3, is_reversed=c_bool * 3, step_count=c_int,
+                  moves=c_bool)
+WriterOptions = struct("writer_options", file_per_step=c_bool, existing=c_int, compression=c_int,
+                       level=c_int, chunk=Index, attributes=Attributes)
+WrittenField = struct("field", name=c_char_p, type=c_int, components=c_int, layout=c_void_p,
+                      ghosts=c_void_p, origin=Vector, spacing=Vector, coordinates=c_void_p * 3,
+                      on_cells=c_bool, attributes=Attributes)
 
 Contents = struct("contents", fields=Texts, mesh_choices=Texts, notes=c_char_p,
                   times=POINTER(c_double), time_count=c_int, kind=c_int, has_whole_extent=c_bool,
@@ -91,8 +101,8 @@ FilterOutput = struct("filter_output", output=Output, shape=POINTER(OutputBlock)
                       arrays=POINTER(OutputArray), points=c_void_p, corners=c_void_p)
 TableRequest = struct("table_request", axis=c_int, weights=c_int, covariances=Texts)
 InputBlock = struct("input_block", shape=POINTER(OutputBlock), arrays=POINTER(OutputArray))
-Input = struct("input", blocks=POINTER(InputBlock), block_count=c_int64, period=Index,
-               latitudes=c_void_p, latitude_count=c_int64, failure=POINTER(Failure))
+Input = struct("input", blocks=POINTER(InputBlock), block_count=c_int64, field_data=Attributes,
+               failure=POINTER(Failure))
 Guard = struct("guard", filter=c_char_p, ghost_levels=c_int, steps=c_int * 4,
                reach=c_int, questions=c_char_p * 2)
 GuardRequest = struct("guard_request", step=c_int, answers=c_char_p * 2, is_composite=c_bool,
@@ -109,6 +119,7 @@ Changes = struct("changes", blocks=POINTER(BlockChange), is_emptied=c_bool, imag
 for _name, _result in dict(
         version=c_char_p, type_name=c_char_p, type_size=c_size_t, layout_box=Box,
         file_has_time=c_bool, file_step=c_bool, file_array=c_bool, file_note=c_bool,
+        file_attribute_holds=c_bool, file_seconds=c_char_p,
         file_dialect=c_char_p, reader_offers=c_bool, reader_set_numbers=c_bool,
         reader_clear_texts=c_bool, reader_put_text=c_bool, reader_forget_named_fields=c_bool,
         reader_set_field_status=c_bool, reader_field_status=c_bool, reader_shares_scan=c_bool,
@@ -155,12 +166,13 @@ def call(name: str, *arguments: Any) -> None:
 class Handle(c_void_p):
     """An object of the library, which is destroyed with this one."""
 
-    def __init__(self, destroyer: str) -> None:
+    def __init__(self, destroyer: str, *arguments: Any) -> None:
         super().__init__()
+        self._arguments = arguments
         self._destroy, self._address = getattr(library, "hblock_" + destroyer), ctypes.byref
 
     def close(self) -> None:
-        self._destroy(self._address(self))
+        self._destroy(self._address(self), *self._arguments)
 
     __del__ = close
 
@@ -178,6 +190,11 @@ def decoded(text: bytes) -> str:
 def c_texts(texts: Iterable[str]) -> Any:
     items = [encoded(text) for text in texts]
     return Texts((c_char_p * len(items))(*items), len(items))
+
+
+def place_in(words: str, word: str) -> int:
+    """The library refuses -1."""
+    return words.split().index(word.lower()) if word.lower() in words.split() else -1
 
 
 def python_texts(texts: Any) -> List[str]:

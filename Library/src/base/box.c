@@ -56,6 +56,21 @@ bool box_contains(hblock_box outer, hblock_box inner)
     return hblock_box_volume(box_intersect(outer, inner)) == hblock_box_volume(inner);
 }
 
+int64_t count_chunks(const int64_t size[3], const int64_t chunk[3])
+{
+    return ceil_div(size[0], chunk[0]) * ceil_div(size[1], chunk[1]) * ceil_div(size[2], chunk[2]);
+}
+
+hblock_box chunk_box(const int64_t size[3], const int64_t chunk[3], int64_t number)
+{
+    hblock_box box;
+    for (int a = 0; a < 3; number /= ceil_div(size[a], chunk[a]), a++) {
+        box.lo[a] = number % ceil_div(size[a], chunk[a]) * chunk[a];
+        box.hi[a] = min64(box.lo[a] + chunk[a], size[a]);
+    }
+    return number ? (hblock_box){0} : box;
+}
+
 box_memory box_memory_dense(hblock_box box, void *data, size_t sample_bytes)
 {
     box_memory dense = {box, data, {(ptrdiff_t)sample_bytes}};

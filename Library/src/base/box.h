@@ -3,6 +3,11 @@
 
 #include "haloblock.h"
 
+static inline int64_t width_of(hblock_box box, int a)
+{
+    return box.hi[a] - box.lo[a];
+}
+
 hblock_box box_of_size(const int64_t size[3]);
 hblock_box box_intersect(hblock_box a, hblock_box b);
 hblock_box box_shift(hblock_box box, const int64_t shift[3]);
@@ -10,6 +15,10 @@ hblock_box box_shift(hblock_box box, const int64_t shift[3]);
 hblock_box box_around(hblock_box a, hblock_box b);
 bool boxes_meet(hblock_box a, hblock_box b);
 bool box_contains(hblock_box outer, hblock_box inner);
+
+int64_t count_chunks(const int64_t size[3], const int64_t chunk[3]);
+/* Chunks are numbered with x fastest, and end where the whole does. Past the last, it is empty. */
+hblock_box chunk_box(const int64_t size[3], const int64_t chunk[3], int64_t number);
 
 /* A box of samples somewhere in memory. */
 typedef struct {

@@ -15,8 +15,10 @@ typedef struct {
     /* On a refined axis that is stretched: the faces of the finest level, `fineness` to a cell. */
     const double *fine;
     int64_t fineness;
-    bool is_latitude; /* In degrees. */
-    bool points_down; /* It is a depth or a pressure. */
+    bool is_latitude;       /* In degrees. */
+    bool points_down;       /* It is a depth or a pressure. */
+    const double *listed;   /* The file's own `count` positions, even if they are even; or NULL. */
+    bool is_dimensions_own; /* They are the values of the axis's dimension. */
 } axis_geometry;
 
 /* What the three coordinates of a point mean. It starts zeroed. */

@@ -1,5 +1,9 @@
 #include "catalog/model.h"
 
+#include "base/ascii.h"
+#include "catalog/attributes.h"
+#include "catalog/words.h"
+
 #include <stdlib.h>
 
 /* Both kinds of item start with their step. */
@@ -29,4 +33,23 @@ const node *dimension_of(const stored_field *field, int axis)
     return field->components.items->shift[axis] != 0 ? field->centre_scales[axis]
            : scale && scale->axis_count == 1 && scale->element.parts == 1 ? scale
                                                                           : NULL;
+}
+
+vector_basis basis_of(const stored_field *field)
+{
+    const char *const *names = field->component_names;
+    if (field->basis)
+        return field->basis == BASIS_DENIED ? BASIS_NONE : field->basis;
+    if (names && is_alike(names[0], "x") && is_alike(names[1], "y"))
+        return BASIS_CARTESIAN;
+    return field->is_active || field->components.count == 3 ? BASIS_UNSTATED : BASIS_NONE;
+}
+
+bool is_outdated(const hblock_attribute *attribute, const stored_field *v)
+{
+    return attribute->count == 0 || is_bookkeeping(attribute) ||
+           strncmp(attribute->name, "__", 2) == 0 ||
+           (!packing_is_trivial(&first_block(v)->form->packing) &&
+            word_in(word_of(attribute->name), "scalefactor addoffset fillvalue missingvalue "
+                                              "validmin validmax validrange unsigned unitsi"));
 }

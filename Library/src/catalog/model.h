@@ -51,7 +51,8 @@ typedef enum {
     BASIS_UNSTATED, /* It is a vector, and no more is known. */
     BASIS_EAST,     /* East, north and up. */
     BASIS_GRID,     /* The lines of the mesh. */
-    BASIS_CARTESIAN
+    BASIS_CARTESIAN,
+    BASIS_DENIED /* The file says that it is no vector. */
 } vector_basis;
 
 /* What a picture does to a vector once it has been read, in this order. */
@@ -111,6 +112,11 @@ static inline double sample_count(const stored_field *field)
     return (double)field->size[0] * (double)field->size[1] * (double)field->size[2];
 }
 
+/* Whether the values that are read no longer have the packing or the place that it describes. */
+bool is_outdated(const hblock_attribute *attribute, const stored_field *v);
+/* As the file states it, or else as its layout suggests. */
+vector_basis basis_of(const stored_field *field);
+
 /* NULL unless the field is refined. */
 static inline const hierarchy *levels_of(const stored_field *field)
 {
@@ -144,6 +150,7 @@ typedef struct curve {
     double depth_c, a, b; /* The formula's constants, as CF names them. */
     bool is_displacement; /* The first three terms are added to the axes' own coordinates. */
     bool has_longitudes;  /* In TERM_X. */
+    bool has_depths;      /* In TERM_Z. */
     bool goes_round;      /* Its longitudes stop one step short of a full circle. */
     uint64_t fingerprint; /* Of a few positions, which tell it from other meshes of its size. */
 } curve;
@@ -225,6 +232,7 @@ typedef struct {
     int level_count;
     int64_t block_count;
     hblock_periodic periodic[3];
+    bool points_down;      /* Its z still does. */
     double vertical_scale; /* For a curved mesh. The others have it in their geometry. */
 } mesh_form;
 

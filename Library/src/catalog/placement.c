@@ -30,9 +30,14 @@ bool axis_of_list(number_list list, bool marks_samples, axis_geometry *axis)
         if (!isfinite(list.values[i]) ||
             (i > 0 && !((list.values[i] - list.values[i - 1]) / spacing > 0)))
             return false;
-    *axis = (axis_geometry){
-        list.values[0], spacing,       is_even(list, spacing) ? NULL : list.values,   list.count,
-        true,           marks_samples, .is_float32 = list.stored_as == HBLOCK_FLOAT32};
+    *axis = (axis_geometry){list.values[0],
+                            spacing,
+                            is_even(list, spacing) ? NULL : list.values,
+                            list.count,
+                            true,
+                            marks_samples,
+                            .is_float32 = list.stored_as == HBLOCK_FLOAT32,
+                            .listed = list.values};
     return true;
 }
 

@@ -1,6 +1,7 @@
 /* The output's field data: the attributes of the step, the file and the fields, and the notes. */
 #include "base/ascii.h"
 #include "catalog/attributes.h"
+#include "front/input.h"
 #include "front/reader.h"
 
 typedef struct {
@@ -120,11 +121,11 @@ hblock_status collect_field_data(hblock_reader *reader, const selected_mesh *sel
             has_memory = add_attributes(&data, shown_field(reader, i)->attributes,
                                         reader->contents.fields.items[i], "array");
     if (reader->period[0] || reader->period[1] || reader->period[2])
-        has_memory &= add(&data, (hblock_attribute){"HaloBlockPeriod", HBLOCK_INT64, 3,
-                                                    .values = reader->period});
+        has_memory &=
+            add(&data, (hblock_attribute){PERIOD_NAME, HBLOCK_INT64, 3, .values = reader->period});
     if (selected->whole && selected->mesh->form.has_latitudes)
         has_memory &=
-            add(&data, (hblock_attribute){"HaloBlockLatitudes", HBLOCK_FLOAT64,
+            add(&data, (hblock_attribute){LATITUDES_NAME, HBLOCK_FLOAT64,
                                           (size_t)selected->points.axes[1].count,
                                           .values = point_positions(data.memory, selected, 1)});
     return has_memory && add_step_data(data.memory, data.list, chosen, reader->step,

@@ -43,6 +43,65 @@ HBLOCK_API char *hblock_harmless_text(const char *text);
 /** The file that hblock_convert on this process, as rank 0, writes first and then renames. A
  * program that is interrupted can remove it. False if `size` bytes are too few. */
 HBLOCK_API bool hblock_convert_draft(const char *path, char draft[], size_t size);
+/** As hblock_convert, for the steps from the first to the last. A last one of -1 is the end. */
+HBLOCK_API hblock_status hblock_convert_steps(const hblock_comm *comm, const hblock_file *file,
+                                              const char *path, const int steps[2],
+                                              const hblock_convert_options *options,
+                                              hblock_error *error);
+
+/* ---- More about a run, for Python and the command -------------------------------------------- */
+
+/** Gives a refined mesh that has no Level its finest. What was asked before is then out of date. */
+HBLOCK_API hblock_status hblock_file_take_finest_level(hblock_file *file, hblock_error *error);
+
+/** An array as a variable with named dimensions. The lists are for x, y, z and the time. */
+typedef struct {
+    const char *dimensions[4]; /**< Their paths in the file, or NULL. */
+    hblock_attributes attributes[4];
+    bool has_axis[4];
+    bool is_placed[3], is_float32[3]; /**< Whether the file gives positions, and in what type. */
+    bool is_dimensions_own[3];        /**< Whether those are the values of the dimension itself. */
+    bool is_reversed[3];
+    int step_count; /**< Of those that have it. */
+    bool moves;     /**< Its mesh may differ between steps. */
+} hblock_variable;
+
+HBLOCK_API hblock_status hblock_file_variable(const hblock_file *file, int array, int step,
+                                              hblock_variable *variable, hblock_error *error);
+/** Whether an attribute still holds for the values that are read, as scale_factor does not. */
+HBLOCK_API bool hblock_file_attribute_holds(const hblock_file *file, int array,
+                                            const hblock_attribute *attribute);
+/** The rising positions of all the array's samples along an axis. For cells they are centres. */
+HBLOCK_API hblock_status hblock_file_sample_coordinates(const hblock_file *file, int array,
+                                                        int step, int axis, double positions[],
+                                                        hblock_error *error);
+/** Each step's seconds since the first one's date, and CF's name of the calendar. NULL without
+ * dates. */
+HBLOCK_API const char *hblock_file_seconds(const hblock_file *file, double seconds[]);
+/** A new buffer with x, y and z of a box of points. Release it even after a failure. */
+HBLOCK_API hblock_status hblock_file_positions(const hblock_file *file, int grid, int step,
+                                               hblock_box points, double **positions,
+                                               hblock_error *error);
+/** The least and the most of x, y and z on the mesh's faces. */
+HBLOCK_API hblock_status hblock_file_bounds(const hblock_file *file, int grid, int step,
+                                            double bounds[6], hblock_error *error);
+
+typedef struct {
+    hblock_range range;
+    double nans;
+} hblock_extremes;
+
+/** Collective. It pools the components, and takes the finest cells of a refined mesh. */
+HBLOCK_API hblock_status hblock_file_extremes(const hblock_comm *comm, const hblock_file *file,
+                                              const char *name, int step,
+                                              const hblock_read_options *options,
+                                              hblock_extremes *found, hblock_error *error);
+
+/** As hblock_write_field, with no layout: each rank has one box, which may be empty, and together
+ * they fill one that starts at 0. `listed` has the length of each list of coordinates. */
+HBLOCK_API hblock_status hblock_write_box(hblock_writer *writer, const hblock_field *field,
+                                          const int64_t listed[3], hblock_box box,
+                                          const void *values, hblock_error *error);
 
 /* ---- Readers: everything that a ParaView reader decides -------------------------------------- */
 
@@ -296,9 +355,7 @@ typedef struct {
 typedef struct {
     const hblock_input_block *blocks; /**< This rank's. Those of all ranks make one grid. */
     int64_t block_count;
-    int64_t period[3];       /**< The field data HaloBlockPeriod, or zeros. */
-    const double *latitudes; /**< The field data HaloBlockLatitudes, or NULL. */
-    int64_t latitude_count;
+    hblock_attributes field_data;
     const hblock_error *failure; /**< NULL, or a failure of the caller's to report. */
 } hblock_input;
 
@@ -321,6 +378,21 @@ HBLOCK_API const hblock_output_array *hblock_table_column(const hblock_table *ta
 HBLOCK_API void hblock_table_destroy(hblock_table **table);
 /** Whether a chart shows that column, or that component of one, at first. */
 HBLOCK_API bool hblock_table_shows(const char *series);
+
+/* ---- Saving: the steps of a grid that is spread over the ranks go into one file -------------- */
+
+typedef struct hblock_saving hblock_saving;
+
+/** All three are collective. `comm` must outlive it. End it even after a failure. */
+HBLOCK_API hblock_status hblock_saving_begin(const hblock_comm *comm, const char *path,
+                                             hblock_compression compression, int steps,
+                                             hblock_saving **saving, hblock_error *error);
+/** A time of NAN is not stored. After the last of the steps, the file appears. `warning` gets NULL,
+ * or a text for rank 0 to show, which lasts until the next call. */
+HBLOCK_API hblock_status hblock_saving_add(hblock_saving *saving, const hblock_input *input,
+                                           double time, const char **warning, hblock_error *error);
+/** If steps are lacking, nothing is left of them. */
+HBLOCK_API void hblock_saving_end(hblock_saving **saving);
 
 /* ---- Guards: an input of its own for a filter that would go wrong ---------------------------- */
 

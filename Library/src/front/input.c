@@ -3,6 +3,14 @@
 #include "base/collective.h"
 #include "base/numbers.h"
 
+const hblock_attribute *field_data_named(const hblock_input *input, const char *name)
+{
+    for (size_t i = 0; i < input->field_data.count; i++)
+        if (strcmp(input->field_data.items[i].name, name) == 0)
+            return &input->field_data.items[i];
+    return NULL;
+}
+
 hblock_box box_of_block(const hblock_input_block *block, bool on_cells)
 {
     if (block->shape->kind == HBLOCK_OUTPUT_UNSTRUCTURED)
@@ -48,8 +56,13 @@ static void wire_arrays(wire *line, void *contents)
     WIRE(line, list->count);
     list->items = wire_room(line, list->items, list->count, sizeof *list->items);
     for (size_t i = 0; list->items && i < list->count; i++) {
-        WIRE(line, list->items[i]);
-        wire_text(line, &list->items[i].name);
+        hblock_output_array *array = &list->items[i];
+        WIRE(line, *array);
+        wire_text(line, &array->name);
+        hblock_texts names = {array->component_names,
+                              array->component_names ? (size_t)array->components : 0};
+        wire_texts(line, &names);
+        array->component_names = names.items;
     }
 }
 
@@ -67,8 +80,9 @@ hblock_status share_arrays(const hblock_comm *comm, const hblock_input *input, a
     for (int i = 0; list->items && i < 2 * count; i++) {
         const hblock_output_array *own = &first->arrays[i % count];
         if (own->on_cells == (i >= count) && strcmp(own->name, GHOST_MARKS_NAME) != 0)
-            list->items[list->count++] = (hblock_output_array){own->name, own->on_cells, own->type,
-                                                               own->components, .role = own->role};
+            list->items[list->count++] =
+                (hblock_output_array){own->name,       own->on_cells,        own->type,
+                                      own->components, own->component_names, .role = own->role};
     }
     return comm_share(comm, (int)lister, (wire_message){wire_arrays, list}, memory,
                       list->items ? HBLOCK_OK : FAIL_MEMORY(error), error);

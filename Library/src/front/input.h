@@ -5,6 +5,13 @@
 #include "base/comm.h"
 #include "front/ghost_marks.h"
 
+/* Field data by which the reader tells later filters of its mesh. */
+#define PERIOD_NAME "HaloBlockPeriod"
+#define LATITUDES_NAME "HaloBlockLatitudes"
+
+/* NULL if the input lacks it. */
+const hblock_attribute *field_data_named(const hblock_input *input, const char *name);
+
 /* Its points or its cells. An unstructured block's are one row. */
 hblock_box box_of_block(const hblock_input_block *block, bool on_cells);
 /* Both are NULL if the block lacks it. */

@@ -1,34 +1,10 @@
-/* One structured grid whose blocks lie on several ranks, whatever made them, as a source of planes.
- */
+#include "front/spread_grid.h"
+
 #include "base/box.h"
 #include "base/collective.h"
 #include "base/numbers.h"
-#include "front/input.h"
-#include "jobs/planes.h"
-#include "stats/profile.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-/* Its boxes count from the first point of the whole. */
-typedef struct {
-    hblock_input_block given;
-    hblock_box boxes[2]; /* Of its points and of its cells. */
-    const uint8_t *marks[2];
-} spread_block;
-
-typedef struct {
-    plane_source planes;
-    const hblock_comm *comm;
-    spread_block *blocks; /* This rank's. */
-    size_t block_count;
-    bool is_flat[3]; /* Otherwise the positions are indices. */
-} spread_grid;
-
-static int64_t width_of(hblock_box box, int a)
-{
-    return box.hi[a] - box.lo[a];
-}
 
 static spread_block block_of(const hblock_input_block *given)
 {
@@ -37,16 +13,18 @@ static spread_block block_of(const hblock_input_block *given)
                           {marks_of(given, false), marks_of(given, true)}};
 }
 
-static hblock_box without_outer_ghosts(const spread_block *block)
+/* The block's points or cells, without the layers whose cells have all those bits. */
+static hblock_box without_marked(const spread_block *block, bool on_cells, uint8_t bits)
 {
-    enum { OUTER = MARK_DUPLICATE | MARK_REFINED_CELL };
-    hblock_box inside = block->boxes[0];
+    hblock_box inside = block->boxes[on_cells];
     const uint8_t *marks = block->marks[1];
     int64_t first = 0, last = hblock_box_volume(block->boxes[1]) - 1;
-    while (marks && first < last && (marks[first] & OUTER) == OUTER)
+    while (marks && first < last && (marks[first] & bits) == bits)
         first++;
-    while (marks && last > first && (marks[last] & OUTER) == OUTER)
+    while (marks && last > first && (marks[last] & bits) == bits)
         last--;
+    if (bits == MARK_DUPLICATE && marks && marks[first] & bits)
+        return (hblock_box){0};
     for (int a = 0; a < 3; a++) {
         const int64_t cells = width_of(block->boxes[1], a);
         inside.lo[a] += first % cells;
@@ -61,7 +39,8 @@ static hblock_status measure(const hblock_comm *comm, spread_grid *grid, hblock_
 {
     double ends[6] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY};
     for (size_t i = 0; i < grid->block_count; i++) {
-        const hblock_box inside = without_outer_ghosts(&grid->blocks[i]);
+        const hblock_box inside =
+            without_marked(&grid->blocks[i], false, MARK_DUPLICATE | MARK_REFINED_CELL);
         for (int a = 0; a < 3; a++) { /* The lower ends are negated, so that one maximum serves. */
             ends[a] = fmax(ends[a], (double)-inside.lo[a]);
             ends[3 + a] = fmax(ends[3 + a], (double)inside.hi[a]);
@@ -69,9 +48,9 @@ static hblock_status measure(const hblock_comm *comm, spread_grid *grid, hblock_
     }
     TRY(comm_reduce(comm, HBLOCK_REDUCE_MAX, ends, 6, error));
     for (int a = 0; a < 3 && isfinite(ends[a]); a++) {
-        grid->planes.size[0][a] = (int64_t)(ends[a] + ends[3 + a]);
-        const bool has_depth = grid->planes.size[0][a] > 1;
-        grid->planes.size[1][a] = grid->planes.size[0][a] - has_depth;
+        grid->size[0][a] = (int64_t)(ends[a] + ends[3 + a]);
+        const bool has_depth = grid->size[0][a] > 1;
+        grid->size[1][a] = grid->size[0][a] - has_depth;
         for (spread_block *block = grid->blocks; block < grid->blocks + grid->block_count;
              block++) {
             block->boxes[1].lo[a] = block->boxes[0].lo[a] += (int64_t)ends[a];
@@ -107,8 +86,7 @@ static hblock_status check_overlaps(const hblock_comm *comm, const spread_grid *
         owned += (double)count;
     }
     TRY(comm_reduce(comm, HBLOCK_REDUCE_SUM, &owned, 1, error));
-    return owned > (double)grid->planes.size[1][0] * (double)grid->planes.size[1][1] *
-                       (double)grid->planes.size[1][2]
+    return owned > (double)grid->size[1][0] * (double)grid->size[1][1] * (double)grid->size[1][2]
                ? refuse_blocks(error)
                : HBLOCK_OK;
 }
@@ -140,9 +118,9 @@ static hblock_range positions_in(const spread_block *block, int axis, int64_t in
 static hblock_status locate(const hblock_comm *comm, int a, arena *memory, spread_grid *grid,
                             hblock_error *error)
 {
-    const int64_t count = grid->planes.size[0][a];
+    const int64_t count = grid->size[0][a];
     double *most = ARENA_NEW(memory, double, 2 * (size_t)count + 1);
-    grid->planes.positions[a] = most;
+    grid->positions[a] = most;
     TRY(agree(comm, most ? HBLOCK_OK : FAIL_MEMORY(error), error));
     double *negated_least = most + count, *is_curved = negated_least + count;
     for (int64_t i = 0; i < 2 * count; i++)
@@ -168,144 +146,50 @@ static hblock_status locate(const hblock_comm *comm, int a, arena *memory, sprea
     return grid->is_flat[a] || *is_curved > 0 ? HBLOCK_OK : refuse_blocks(error);
 }
 
-static hblock_status list_arrays(const hblock_input *input, arena *memory, spread_grid *grid,
+static hblock_status check_input(const hblock_input *input, const char *refusal,
                                  hblock_error *error)
-{
-    array_list list;
-    TRY(share_arrays(grid->comm, input, memory, &list, error));
-    plane_source *planes = &grid->planes;
-    planes->arrays = ARENA_NEW(memory, plane_array, list.count + 1);
-    for (const hblock_output_array *array = list.items;
-         planes->arrays && array < list.items + list.count; array++)
-        planes->arrays[planes->array_count++] =
-            (plane_array){array->name, array->on_cells, true, array->components};
-    return agree(grid->comm, planes->arrays ? HBLOCK_OK : FAIL_MEMORY(error), error);
-}
-
-/* A rank with no block may lack the field data. The reader's latitudes serve on a globe too, but
- * after a filter has cut the mesh, y must serve. */
-static hblock_status take_field_data(hblock_weights weights, const hblock_input *input,
-                                     spread_grid *grid, hblock_error *error)
-{
-    double known[4] = {(double)input->period[0], (double)input->period[1], (double)input->period[2],
-                       (double)input->latitude_count};
-    TRY(comm_reduce(grid->comm, HBLOCK_REDUCE_MAX, known, 4, error));
-    plane_source *planes = &grid->planes;
-    for (int a = 0; a < 3; a++)
-        planes->period[a] = (int64_t)known[a];
-    planes->weighs_sphere =
-        weights == HBLOCK_WEIGHTS_AUTO ? known[3] > 0 : weights == HBLOCK_WEIGHTS_SPHERE;
-    const bool has_list = known[3] == (double)planes->size[0][1];
-    planes->latitudes = has_list ? input->latitudes : planes->positions[1];
-    if (planes->weighs_sphere && !has_list && !grid->is_flat[1])
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT,
-                    "weights for a sphere need a latitude for each row on y, and this grid is "
-                    "curved. Keep the mesh flat, or set Weights to Cartesian");
-    return HBLOCK_OK;
-}
-
-static hblock_status check_input(const hblock_input *input, hblock_error *error)
 {
     for (int64_t i = 0; i < input->block_count; i++)
         if (input->blocks[i].shape->kind == HBLOCK_OUTPUT_UNSTRUCTURED)
-            return FAIL(error, HBLOCK_ERROR_ARGUMENT,
-                        "an unstructured mesh has no planes to average");
+            return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s", refusal);
     return error_pass_on(input->failure, error);
 }
 
-static hblock_status survey_grid(hblock_weights weights, const hblock_input *input, arena *memory,
-                                 spread_grid *grid, hblock_error *error)
+hblock_status survey_grid(const hblock_input *input, const char *refusal, arena *memory,
+                          spread_grid *grid, hblock_error *error)
 {
     const hblock_comm *comm = grid->comm;
     grid->blocks = ARENA_NEW(memory, spread_block, (size_t)input->block_count + 1);
-    TRY(agree(comm, grid->blocks ? check_input(input, error) : FAIL_MEMORY(error), error));
+    TRY(agree(comm, grid->blocks ? check_input(input, refusal, error) : FAIL_MEMORY(error), error));
     for (int64_t i = 0; i < input->block_count; i++) {
         grid->blocks[grid->block_count] = block_of(&input->blocks[i]);
         grid->block_count += hblock_box_volume(grid->blocks[grid->block_count].boxes[0]) > 0;
     }
     TRY(measure(comm, grid, error));
-    if (grid->planes.size[0][0] == 0)
+    if (grid->size[0][0] == 0)
         return HBLOCK_OK;
     TRY(check_overlaps(comm, grid, error));
     for (int a = 0; a < 3; a++)
         TRY(locate(comm, a, memory, grid, error));
-    TRY(take_field_data(weights, input, grid, error));
-    return list_arrays(input, memory, grid, error);
+    return share_arrays(comm, input, memory, &grid->arrays, error);
 }
 
-/* Marks the ghosts and the hidden samples, with a byte for each of the block's. */
-static void mark_skipped(const spread_grid *grid, const spread_block *block, bool on_cells,
-                         uint8_t skipped[])
+hblock_box owned_box(const spread_grid *grid, const spread_block *block, bool on_cells)
 {
-    const hblock_box box = block->boxes[on_cells], cells = block->boxes[1];
-    const uint8_t *cell_marks = block->marks[1], *own_marks = block->marks[on_cells],
-                  hidden = on_cells ? MARK_HIDDEN_CELL : MARK_HIDDEN_POINT;
-    int64_t last[3], sample = 0;
-    for (int a = 0; a < 3; a++)
-        last[a] = max64(min64(cells.hi[a], grid->planes.size[1][a]) - 1 - cells.lo[a], 0);
-    for (int64_t z = 0; z < width_of(box, 2); z++)
-        for (int64_t y = 0; y < width_of(box, 1); y++) {
-            const int64_t row =
-                (min64(z, last[2]) * width_of(cells, 1) + min64(y, last[1])) * width_of(cells, 0);
-            for (int64_t x = 0; x < width_of(box, 0); x++, sample++)
-                skipped[sample] =
-                    (cell_marks && cell_marks[row + min64(x, last[0])] & MARK_DUPLICATE) ||
-                    (own_marks && own_marks[sample] & hidden);
-        }
+    hblock_box box =
+        box_intersect(without_marked(block, true, MARK_DUPLICATE), box_of_size(grid->size[1]));
+    for (int a = 0; a < 3 && hblock_box_volume(box); a++)
+        if (box.hi[a] == grid->size[1][a])
+            box.hi[a] = grid->size[on_cells][a];
+    return box;
 }
 
-/* Each sample counts in one block: a point goes with the cell above it, or else with that below. */
-static hblock_status add_block(const spread_grid *grid, const spread_block *block,
-                               const plane_subject *of, hblock_box counted, hblock_profile *profile,
-                               hblock_error *error)
+hblock_status values_in(const spread_block *block, const char *name, bool on_cells, int components,
+                        const hblock_output_array **found, hblock_error *error)
 {
-    const bool on_cells = of->arrays[0]->on_cells;
-    const hblock_box box = block->boxes[on_cells];
-    for (int a = 0; a < 3; a++) {
-        counted.lo[a] = max64(block->boxes[1].lo[a], 0);
-        if (block->boxes[1].hi[a] < grid->planes.size[1][a])
-            counted.hi[a] = block->boxes[1].hi[a];
-    }
-    hblock_component parts[2] = {0};
-    for (int i = 0; i < 2 && of->arrays[i]; i++) {
-        const hblock_output_array *own = array_named(&block->given, of->arrays[i]->name, on_cells);
-        if (!own || own->components != of->arrays[i]->components ||
-            own->samples != hblock_box_volume(box))
-            return FAIL(error, HBLOCK_ERROR_MISMATCH, "a block lacks the array %s",
-                        of->arrays[i]->name);
-        parts[i] = (hblock_component){own->values, own->type, own->components, of->components[i]};
-    }
-    const bool has_marks = block->marks[1] || block->marks[on_cells];
-    uint8_t *skipped = has_marks ? malloc((size_t)hblock_box_volume(box)) : NULL;
-    if (has_marks && !skipped)
-        return FAIL_MEMORY(error);
-    if (skipped)
-        mark_skipped(grid, block, on_cells, skipped);
-    profile_add_typed(profile, parts[0], of->arrays[1] ? &parts[1] : NULL, box, counted, skipped);
-    free(skipped);
+    *found = array_named(&block->given, name, on_cells);
+    if (!*found || (*found)->components != components ||
+        (*found)->samples != hblock_box_volume(block->boxes[on_cells]))
+        return FAIL(error, HBLOCK_ERROR_MISMATCH, "a block lacks the array %s", name);
     return HBLOCK_OK;
-}
-
-static hblock_status feed_blocks(const plane_source *planes, const plane_subject *subject,
-                                 hblock_box counted, hblock_profile *profile, hblock_error *error)
-{
-    const spread_grid *grid = (const spread_grid *)planes;
-    hblock_status status = HBLOCK_OK;
-    for (size_t i = 0; status == HBLOCK_OK && i < grid->block_count; i++)
-        status = add_block(grid, &grid->blocks[i], subject, counted, profile, error);
-    return agree(grid->comm, status, error);
-}
-
-hblock_status hblock_table_of_input(const hblock_comm *comm, const hblock_table_request *request,
-                                    const hblock_input *input, hblock_table **made,
-                                    hblock_error *error)
-{
-    arena memory = {0};
-    spread_grid grid = {{.steps = 1, .feed = feed_blocks}, .comm = comm};
-    *made = NULL;
-    hblock_status status = survey_grid(request->weights, input, &memory, &grid, error);
-    if (status == HBLOCK_OK)
-        status = tabulate_planes(comm, request, &grid.planes, made, error);
-    arena_free(&memory);
-    return status;
 }

@@ -81,6 +81,19 @@ hblock_status hblock_run_open(const hblock_comm *comm, const char *const paths[]
     return status;
 }
 
+hblock_status hblock_file_take_finest_level(hblock_file *file, hblock_error *error)
+{
+    int finest = 0;
+    for (size_t i = 0; i < file->catalog->meshes.count; i++)
+        if (file->catalog->meshes.items[i].form.has_blocks)
+            finest = (int)max64(finest, file->catalog->meshes.items[i].form.level_count - 1);
+    if (finest == 0)
+        return HBLOCK_OK;
+    file->settings.level = finest;
+    settings_ask_for(&file->settings, REDO_VALUES);
+    return run_open(file, NULL, (hblock_texts){0}, error);
+}
+
 void hblock_file_close(hblock_file **file)
 {
     hblock_file *doomed = *file;

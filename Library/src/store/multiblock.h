@@ -23,10 +23,19 @@
 #define POSITIONS_ATTRIBUTE "__Positions__"
 #define FACES_ATTRIBUTE "__Faces__"
 #define LATITUDE_ATTRIBUTE "__Latitude__"
+#define POINTS_ATTRIBUTE "__Points__"
+#define TRAITS_ATTRIBUTE "__Traits__"
+#define SYSTEM_AXES_ATTRIBUTE "__SystemAxes__"
+/* Among the traits: those of hblock_system and of vector_basis, in their order. */
+#define SYSTEM_TRAIT(kind) ((const char *[]){"", "", "cylindrical", "spherical", "globe"}[kind])
+#define BASIS_TRAIT(basis) \
+    ((const char *[]){"", "vector", "eastward", "gridward", "cartesian", "novector"}[basis])
 #define PACKED_ATTRIBUTE "__Packed__" /* The values are still as CF's attributes describe them. */
 #define TIME_UNITS_ATTRIBUTE "time_units"
 #define CALENDAR_ATTRIBUTE "time_calendar"
 #define UNFINISHED_STEP ".Unfinished"
+#define POINTS_GROUP "Points"                /* A number follows. */
+#define CELL_MARKS_NAME "vtkGhostType_cells" /* Those of the points have VTK's own name. */
 #define LOCAL_GROUP "Local"
 #define VERSION_ATTRIBUTE "FormatVersion"
 #define FORMAT_VERSION 1

@@ -1,6 +1,7 @@
 #include "view/view.h"
 
 #include "base/numbers.h"
+#include "store/multiblock.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -14,7 +15,8 @@ bool holds_ghost_marks(const run_field *field)
 {
     const char *slash = strrchr(field->name, '/');
     return field->steps.items->stored->component_count == 1 &&
-           strcmp(slash ? slash + 1 : field->name, GHOST_MARKS_NAME) == 0;
+           (strcmp(slash ? slash + 1 : field->name, GHOST_MARKS_NAME) == 0 ||
+            strcmp(field->name, CELL_MARKS_NAME) == 0);
 }
 
 /* State files may spell a byte that a name shows as \xNN as the character of that number. */

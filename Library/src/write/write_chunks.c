@@ -23,9 +23,17 @@ typedef struct {
     bool is_done;
 } field_write;
 
-int64_t count_chunks(const int64_t size[3], const int64_t chunk[3])
+void choose_cubes(const int64_t size[3], int64_t chunk[3])
 {
-    return ceil_div(size[0], chunk[0]) * ceil_div(size[1], chunk[1]) * ceil_div(size[2], chunk[2]);
+    enum { LEAST_EDGE = 64, LEAST_SAMPLES = 1 << 17, MOST_SAMPLES = 1 << 22 };
+    for (int64_t edge = LEAST_EDGE;; edge *= 2) {
+        for (int a = 0; a < 3; a++) /* Chunks at the ends are stored at their full size. */
+            chunk[a] = ceil_div(size[a], ceil_div(size[a], edge));
+        const int64_t count = count_chunks(size, chunk), samples = chunk[0] * chunk[1] * chunk[2];
+        if (count == 1 || samples >= MOST_SAMPLES ||
+            (count <= MAX_ADDRESSES && samples >= LEAST_SAMPLES))
+            return;
+    }
 }
 
 static bool ranks_write(const hblock_writer *writer, int64_t chunk_count)
@@ -239,7 +247,8 @@ hblock_status write_chunks(const hblock_writer *writer, const field_output *outp
         .chunk_count = count_chunks(output->size, output->chunk)};
     memcpy(w.form.size, output->size, sizeof w.form.size);
     memcpy(w.form.chunk, output->chunk, sizeof w.form.chunk);
-    snprintf(w.group.text, sizeof w.group.text, STEP_GROUP "/Block/%s", field->name);
+    snprintf(w.group.text, sizeof w.group.text, STEP_GROUP "/%s%s",
+             output->is_beside_block ? "" : "Block/", field->name);
     if (chunk_byte_count(&w.form) > most_chunk_bytes(writer, w.chunk_count))
         return FAIL(error, HBLOCK_ERROR_ARGUMENT,
                     "a chunk of %s would have %" PRId64 " bytes, more than the limit of %" PRId64,

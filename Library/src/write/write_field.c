@@ -4,8 +4,6 @@
 #include "decomp/halo.h"
 #include "write/writer.h"
 
-#include <math.h>
-
 /* More blocks than this, such as single samples dealt round, would make a poor file. */
 #define MAX_BLOCK_CHUNKS 65536
 #define JOINED_CHUNK 64
@@ -127,24 +125,15 @@ static hblock_status move_and_write(const hblock_writer *writer, const held_bloc
     return status;
 }
 
-static hblock_status check_field(const hblock_field *field, const held_blocks *held,
-                                 hblock_error *error)
+static hblock_status check_blocks(const hblock_field *field, const held_blocks *held,
+                                  hblock_error *error)
 {
-    TRY(check_variable(field->name, field->type, error));
-    if (field->components < 0 || field->components > MAX_COMPONENTS)
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s has %d components; the limit is %d",
-                    field->name, field->components, MAX_COMPONENTS);
-    const bool has_spacing = field->spacing[0] || field->spacing[1] || field->spacing[2];
-    for (int a = 0; a < 3; a++)
-        if (!isfinite(field->origin[a]) || !isfinite(field->spacing[a]) ||
-            (has_spacing && !field->spacing[a] && !field->coordinates[a] &&
-             held->shape.layout.axes[a].size > 1))
-            return FAIL(error, HBLOCK_ERROR_ARGUMENT, "%s has no valid origin and spacing on %c",
-                        field->name, axis_letter(a));
+    const layout_axis *axes = held->shape.layout.axes;
+    TRY(check_field(field, (int64_t[]){axes[0].size, axes[1].size, axes[2].size}, error));
     for (int64_t slot = hblock_layout_block_count(&held->shape.layout, held->rank); slot--;)
         if (!held->blocks || !held->blocks[slot])
             return FAIL(error, HBLOCK_ERROR_ARGUMENT, "a block of %s has no array", field->name);
-    return check_attributes(field->attributes, error);
+    return HBLOCK_OK;
 }
 
 static hblock_status write_field(const hblock_writer *writer, const hblock_field *field,
@@ -152,7 +141,7 @@ static hblock_status write_field(const hblock_writer *writer, const hblock_field
 {
     held_blocks held = {.blocks = blocks, .rank = hblock_comm_rank(writer->comm)};
     TRY(shape_of_arguments(writer->comm, field->layout, field->ghosts, &held.shape, error));
-    TRY(agree(writer->comm, check_field(field, &held, error), error));
+    TRY(agree(writer->comm, check_blocks(field, &held, error), error));
     held.sample_bytes = hblock_type_size(field->type) * (size_t)max64(field->components, 1);
     TRY(comm_require_same(
         writer->comm, hash_number(hash_text(field->type, field->name), (int64_t)held.sample_bytes),

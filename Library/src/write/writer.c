@@ -158,7 +158,7 @@ hblock_status hblock_writer_open(const hblock_comm *comm, const char *path,
     return status;
 }
 
-static file_name step_name(const hblock_writer *writer)
+file_name step_name(const hblock_writer *writer)
 {
     file_name name;
     snprintf(name.text, sizeof name.text, "/%s#%0*" PRId64, writer->naming.prefix,

@@ -39,6 +39,9 @@ typedef hblock_status file_change(const h5_output *file, void *context, hblock_e
 hblock_status change_file(const hblock_writer *writer, int64_t bytes, file_change *change,
                           void *context, hblock_error *error);
 
+/* The path that the step under way will have. */
+file_name step_name(const hblock_writer *writer);
+
 /* Each call that adds to a step starts with the first, and ends with the second. */
 hblock_status check_in_step(const hblock_writer *writer, hblock_error *error);
 hblock_status note_outcome(hblock_writer *writer, hblock_status status, const hblock_error *cause,
@@ -48,8 +51,11 @@ hblock_status note_outcome(hblock_writer *writer, hblock_status status, const hb
 
 #define MAX_NAME_BYTES 1000
 
+/* As the name of one HDF5 object. NULL if memory runs out. */
+char *flat_name(arena *memory, const char *name);
 hblock_status check_variable(const char *name, hblock_type type, hblock_error *error);
 hblock_status check_attributes(hblock_attributes attributes, hblock_error *error);
+hblock_status check_field(const hblock_field *field, const int64_t size[3], hblock_error *error);
 
 /*
  * The one file that takes all steps. A step adds its bytes after the old ones, and its few changes
@@ -75,12 +81,14 @@ typedef struct {
     /* Gives this rank's next part, of whole chunks, or an empty box. The last part is then done. */
     hblock_status (*next_part)(void *context, box_memory *part, hblock_error *error);
     void *context;
-    bool reads_parts; /* They come from a file, so ranks may have to take turns. */
+    bool reads_parts;     /* They come from a file, so ranks may have to take turns. */
+    bool is_beside_block; /* It is no field, so its group lies in the step's own. */
 } field_output;
 
+/* Cubes of a size at which each rank can write its own. */
+void choose_cubes(const int64_t size[3], int64_t chunk[3]);
 /* What HDF5 and MPI allow. */
 int64_t most_chunk_bytes(const hblock_writer *writer, int64_t chunk_count);
-int64_t count_chunks(const int64_t size[3], const int64_t chunk[3]);
 /* Collective. Between them, the ranks must give each chunk once. */
 hblock_status write_chunks(const hblock_writer *writer, const field_output *output,
                            hblock_error *error);

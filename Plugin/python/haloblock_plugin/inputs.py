@@ -1,12 +1,19 @@
 """VTK's data sets as the library's blocks."""
 import ctypes
-from typing import Any, Iterator, List
+import os
+from typing import Any, Iterable, Iterator, List
 
-from ._library import Input, InputBlock, OutputArray, OutputBlock, encoded
-from .arrays import CLASSES, FLOAT64, MARKS, address_in
-from .blocks import KINDS, SURFACE
+from ._library import (TEXT, Attribute, Attributes, Input, InputBlock, OutputArray, OutputBlock,
+                       c_texts, encoded)
+from ._vtk_arrays import CLASSES, FLOAT64, MARKS, address_in
+from ._vtk_blocks import KINDS, SURFACE
 
-_TYPES = {made().GetDataType(): kind for kind, made in enumerate(CLASSES)}
+_TYPES = {(array.GetDataTypeMin(), array.GetDataTypeMax()): kind
+          for kind, array in enumerate(made() for made in CLASSES)}
+
+
+def _type_of(array: Any) -> int:
+    return _TYPES.get((array.GetDataTypeMin(), array.GetDataTypeMax()), FLOAT64)
 
 
 def leaves_of(tree: Any) -> Iterator[Any]:
@@ -31,10 +38,29 @@ class InputBlocks:
         self._only_marks = only_marks
         self._copies: List[Any] = []
         blocks = [self._block(part) for part in data_sets(data) if part.GetNumberOfPoints()]
-        self.input = Input((InputBlock * len(blocks))(*blocks), len(blocks))
+        values = [] if only_marks else list(self._field_data(data.GetFieldData()))
+        self._copies.append(values)
+        self.input = Input((InputBlock * len(blocks))(*blocks), len(blocks),
+                           Attributes((Attribute * len(values))(*values), len(values)))
+
+    def _texts(self, texts: Iterable[Any]) -> Any:
+        """VTK gives bytes for a text that is not UTF-8."""
+        self._copies.append(c_texts(map(os.fsdecode, texts)))
+        return self._copies[-1].items
+
+    def _field_data(self, data: Any) -> Iterator[Any]:
+        for array in map(data.GetAbstractArray, range(data.GetNumberOfArrays())):
+            name, count = os.fsencode(array.GetName() or ""), array.GetNumberOfValues()
+            if name and array.IsA("vtkStringArray"):
+                yield Attribute(name, TEXT, count, ctypes.cast(
+                    self._texts(map(array.GetValue, range(count))), ctypes.c_void_p))
+            elif name and array.IsA("vtkDataArray"):
+                yield Attribute(name, _type_of(array), count,
+                                self.values_of(array, _type_of(array)))
 
     def values_of(self, array: Any, kind: int = FLOAT64) -> int:
-        if _TYPES.get(array.GetDataType()) != kind or not array.HasStandardMemoryLayout():
+        if (array.GetDataType() != CLASSES[kind]().GetDataType()
+                or not array.HasStandardMemoryLayout()):
             self._copies.append(CLASSES[kind]())
             self._copies[-1].DeepCopy(array)
             array = self._copies[-1]
@@ -62,9 +88,11 @@ class InputBlocks:
             for array in map(attributes.GetArray, range(attributes.GetNumberOfArrays())):
                 name = array is not None and array.GetName()
                 if name and (name == MARKS or not self._only_marks):
-                    kind = _TYPES.get(array.GetDataType(), FLOAT64)
+                    kind = _type_of(array)
+                    parts = list(map(array.GetComponentName, range(array.GetNumberOfComponents())))
                     arrays.append(OutputArray(
-                        encoded(array.GetName()), on_cells, kind, array.GetNumberOfComponents(),
+                        encoded(name), on_cells, kind, len(parts),
+                        None if None in parts else self._texts(parts),
                         samples=array.GetNumberOfTuples(), values=self.values_of(array, kind)))
         shape.array_count = len(arrays)
         self._copies.append(arrays)  # They own their names.

@@ -9,7 +9,7 @@ from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline 
 
 from . import ranks
 from ._library import Error, Handle, TableRequest, c_texts, call, library
-from .arrays import wrap
+from ._vtk_arrays import wrap
 from .inputs import InputBlocks
 from .messages import report
 from .proxies import with_setters
@@ -51,18 +51,9 @@ class PlaneAverage(VTKPythonAlgorithmBase):  # type: ignore[misc]
         found = InputBlocks(data)
         request = TableRequest(self.settings["Axis"][0], self.settings["Weights"][0],
                                c_texts(pair or "" for pair in self.settings["Covariances"]))
-        given = found.input
-        period = data.GetFieldData().GetArray("HaloBlockPeriod")
-        if period is not None and period.GetNumberOfTuples() == 3:
-            given.period = tuple(int(period.GetComponent(a, 0)) for a in range(3))
-        latitudes = data.GetFieldData().GetArray("HaloBlockLatitudes")
-        if latitudes is not None:
-            given.latitudes = found.values_of(latitudes)
-            given.latitude_count = latitudes.GetNumberOfValues()
-
         average = Handle("table_destroy")
         try:
-            call("table_of_input", joined.handle, ctypes.byref(request), ctypes.byref(given),
+            call("table_of_input", joined.handle, ctypes.byref(request), ctypes.byref(found.input),
                  ctypes.byref(average))
         except Error as error:
             if joined.rank == 0:

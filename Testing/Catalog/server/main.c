@@ -128,19 +128,10 @@ static hblock_status tabulate(FILE *reply, const hblock_reader *reader, const cJ
 {
     const hblock_output *output = hblock_reader_output(reader);
     hblock_input_block *blocks = calloc((size_t)output->block_count + 1, sizeof *blocks);
-    hblock_input input = {blocks, .block_count = output->block_count};
+    const hblock_input input = {blocks, output->block_count, .field_data = output->field_data};
     for (int64_t b = 0; b < output->block_count; b++)
         blocks[b] =
             (hblock_input_block){hblock_reader_block(reader, b), hblock_reader_array(reader, b, 0)};
-    for (size_t i = 0; i < output->field_data.count; i++) {
-        const hblock_attribute *data = &output->field_data.items[i];
-        if (strcmp(data->name, "HaloBlockPeriod") == 0)
-            memcpy(input.period, data->values, sizeof input.period);
-        if (strcmp(data->name, "HaloBlockLatitudes") == 0) {
-            input.latitudes = data->values;
-            input.latitude_count = (int64_t)data->count;
-        }
-    }
     const char *pair = item(request, "covariance")->valuestring;
     hblock_table *planes;
     const hblock_status status = hblock_table_of_input(

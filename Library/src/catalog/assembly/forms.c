@@ -141,17 +141,20 @@ static void settle_system(builder *b, const run_mesh *mesh, mesh_step *at, geome
                           is_left_handed != (mesh->form.vertical_scale < 0);
 }
 
-static double vertical_scale_of(builder *b, const run_mesh *mesh)
+static bool z_points_down(const geometry *placed)
 {
-    const geometry *placed = mesh->steps.items->geometry;
     const curve *bent = placed->curve;
     const stored_field *depths = bent ? bent->terms[TERM_Z].values : NULL;
-    const bool points_down =
-        (!bent || bent->height == HEIGHT_AS_STORED) &&
-        (depths ? cf_points_down(first_block(depths)->dataset) : placed->axes[2].points_down);
+    return (!bent || bent->height == HEIGHT_AS_STORED) &&
+           (depths ? bent->has_depths || cf_points_down(first_block(depths)->dataset)
+                   : placed->axes[2].points_down);
+}
+
+static double vertical_scale_of(builder *b, const run_mesh *mesh)
+{
     if (b->settings->vertical_scale != 0)
         return b->settings->vertical_scale;
-    if (!points_down || !b->settings->is_picture)
+    if (!z_points_down(mesh->steps.items->geometry) || !b->settings->is_picture)
         return 1;
     add_note(b, "The z of mesh %s grows downwards, so its sign is changed; see VerticalScale",
              mesh->name);
@@ -211,6 +214,8 @@ hblock_status settle_forms(builder *b)
     count_levels(c);
     for (run_mesh *mesh = c->meshes.items; mesh < c->meshes.items + c->meshes.count; mesh++) {
         mesh->form.vertical_scale = vertical_scale_of(b, mesh);
+        mesh->form.points_down =
+            z_points_down(mesh->steps.items->geometry) && mesh->form.vertical_scale > 0;
         change_steps(b, mesh, settle_system);
         for (size_t i = 0; i < mesh->steps.count; i++)
             mesh->form.is_curved |=

@@ -42,16 +42,6 @@ static bool find_angle(const catalog *c, const field_step *vector)
     return false;
 }
 
-static vector_basis basis_of(const stored_field *field)
-{
-    const char *const *names = field->component_names;
-    if (field->basis)
-        return field->basis;
-    if (names && is_alike(names[0], "x") && is_alike(names[1], "y"))
-        return BASIS_CARTESIAN;
-    return field->is_active || field->components.count == 3 ? BASIS_UNSTATED : BASIS_NONE;
-}
-
 static void settle_step(builder *b, const run_field *field, const field_step *at)
 {
     const geometry *placed = mesh_at(&b->catalog->meshes.items[field->mesh], at->step)->geometry;

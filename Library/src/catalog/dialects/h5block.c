@@ -1,6 +1,7 @@
 /* H5Block and H5MultiBlock: /<prefix>#<number>/Block/<field>/<component>. */
 #include "catalog/attributes.h"
 #include "catalog/builder.h"
+#include "catalog/curves.h"
 #include "catalog/dialect.h"
 #include "catalog/placement.h"
 #include "catalog/plain/cf.h"
@@ -87,7 +88,7 @@ static void read_extensions(builder *b, stored_field *field, const node *group)
             text_of(b, "its attribute %s is not nine numbers", direction->name);
 }
 
-static void read_positions(builder *b, stored_field *field, const node *group)
+static void read_staggering(builder *b, stored_field *field, const node *group)
 {
     const hblock_attribute *positions = node_attribute(group, POSITIONS_ATTRIBUTE);
     if (!positions)
@@ -121,6 +122,93 @@ static void read_geometry(builder *b, stored_field *field, const node *group)
     field->geometry.axes[1].is_latitude = node_attribute(group, LATITUDE_ATTRIBUTE) != NULL;
 }
 
+/* NULL unless the group has a 3D dataset of that number. */
+static const node *component_in(builder *b, const node *group, size_t number)
+{
+    char name[24];
+    snprintf(name, sizeof name, "%zu", number);
+    const node *component = node_child(group, name);
+    return component && !why_no_field(b, component) && component->axis_count == 3 ? component
+                                                                                  : NULL;
+}
+
+/* Fields and steps share them, so each set is looked at once. NULL if it is not one. */
+static const curve *points_in(builder *b, const node *group)
+{
+    void **known = slot_in(b, &b->terms, text_of(b, "points %p", (const void *)group));
+    if (*known)
+        return *known;
+    const node *rows = component_in(b, group, 0);
+    if (!rows || rows->shape[2] % 3)
+        return NULL;
+    curve *points = NEW(b, curve, 1);
+    stored_field *terms[3];
+    for (int a = 0; a < 3; a++) {
+        dataset_part taken = all_of(rows);
+        taken.start[2] = a;
+        taken.step[2] = 3;
+        taken.count[2] /= 3;
+        points->terms[a].values = terms[a] = new_field(b, rows->path);
+        add_part(b, terms[a], (stored_dataset){b->file, rows}, &taken, "zyx", packing_scaled(1));
+    }
+    points->fingerprint = fingerprint_of_positions(b, terms);
+    return *known = points;
+}
+
+static void read_curve(builder *b, stored_field *field, const char *path, const char *traits)
+{
+    const node *group = node_find(b->file->root, path);
+    const curve *points = group ? points_in(b, group) : NULL;
+    bool fits = points;
+    for (int i = 0; fits && i < 9; i++)
+        fits = points->terms[i / 3].values->size[i % 3] ==
+               field->size[i % 3] + 2 * field->skipped[i % 3] +
+                   (field->centering == CENTERING_CELLS && !field->lacks_axis[i % 3]);
+    if (!fits) {
+        field->geometry_problem = text_of(b, "%s does not hold the positions of its points", path);
+        return;
+    }
+    curve *bent = memcpy(NEW(b, curve, 1), points, sizeof *points);
+    for (int a = 0; a < 3; a++)
+        set_term(field, points->terms[a].values, bent, a);
+    bent->has_longitudes = word_in(word_of("longitudes"), traits);
+    bent->has_depths = word_in(word_of("down"), traits);
+    field->geometry.curve = bent;
+}
+
+static void read_system(stored_field *field, const node *group, const char *traits)
+{
+    double given[3] = {0, 1, 2};
+    attribute_numbers(node_attribute(group, SYSTEM_AXES_ATTRIBUTE), given, 3);
+    int axes[3], seen = 0;
+    for (int c = 0; c < 3; c++)
+        seen |= 1 << (axes[c] = given[c] == 2 ? 2 : given[c] == 1);
+    coordinate_system *system = &field->geometry.system;
+    for (int kind = HBLOCK_SYSTEM_CYLINDRICAL; kind <= HBLOCK_SYSTEM_GLOBE; kind++) {
+        if (!word_in(word_of(SYSTEM_TRAIT(kind)), traits))
+            continue;
+        if (seen != 7)
+            field->geometry_problem = "its attribute " SYSTEM_AXES_ATTRIBUTE " is not 0, 1 and 2";
+        *system = system_of((hblock_system)kind, axes);
+        system->has_degrees = word_in(word_of("degrees"), traits);
+        system->is_named = word_in(word_of("named"), traits);
+    }
+}
+
+/* How a picture places the field in space. */
+static void read_traits(builder *b, stored_field *field, const node *group)
+{
+    const char *traits = cf_text(group, TRAITS_ATTRIBUTE),
+               *points = cf_text(group, POINTS_ATTRIBUTE);
+    field->geometry.axes[2].points_down = word_in(word_of("down"), traits);
+    for (int basis = BASIS_UNSTATED; basis <= BASIS_DENIED; basis++)
+        if (word_in(word_of(BASIS_TRAIT(basis)), traits))
+            field->basis = (vector_basis)basis;
+    read_system(field, group, traits);
+    if (*points && may_curve(b))
+        read_curve(b, field, points, traits);
+}
+
 /* NULL unless the members are the 3D datasets 0, 1, 2 and so on. */
 static stored_field *read_field(builder *b, const node *group, const node *step_group)
 {
@@ -128,10 +216,8 @@ static stored_field *read_field(builder *b, const node *group, const node *step_
         return NULL;
     stored_field *field = new_field(b, key_of(b, group, step_group));
     for (size_t c = 0; c < group->children.count; c++) {
-        char name[24];
-        snprintf(name, sizeof name, "%zu", c);
-        const node *component = node_child(group, name);
-        if (!component || why_no_field(b, component) || component->axis_count != 3)
+        const node *component = component_in(b, group, c);
+        if (!component)
             return NULL;
         node described = *component;
         described.attributes = group->attributes;
@@ -141,7 +227,8 @@ static stored_field *read_field(builder *b, const node *group, const node *step_
     }
     read_extensions(b, field, group);
     read_geometry(b, field, group);
-    read_positions(b, field, group);
+    read_staggering(b, field, group);
+    read_traits(b, field, group);
     for (size_t i = 0; i < group->attributes.count; i++)
         *APPEND(b, field->attributes) = restore_text(b, group->attributes.items[i]);
     return field;
@@ -186,7 +273,8 @@ static hblock_status read_step(builder *b, const node *group, int64_t number)
     for (size_t i = 0; i < own.count; i++)
         TRY(finish_placement(b, own.items[i]));
     for (size_t i = 0; i < group->children.count; i++)
-        if (group->children.items[i] != block && group->children.items[i] != local)
+        if (group->children.items[i] != block && group->children.items[i] != local &&
+            !node_attribute(group->children.items[i], POINTS_ATTRIBUTE))
             TRY(plain_collect(b, group->children.items[i], group, &fields));
 
     step *moment = add_step(b);

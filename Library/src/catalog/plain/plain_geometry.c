@@ -133,6 +133,7 @@ static hblock_status place_axis(builder *b, stored_field *field, int axis, bool 
         list = cf_vertical(b, found, list);
     if (place_or_warn(b, field, axis, list, found->path)) {
         *source = found->name;
+        field->geometry.axes[axis].is_dimensions_own = scale != NULL;
         mark_latitudes(field, axis, found);
         field->geometry.axes[axis].points_down =
             b->settings->system != HBLOCK_SYSTEM_GLOBE && cf_points_down(found);

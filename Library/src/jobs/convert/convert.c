@@ -1,13 +1,10 @@
 /* Copying a whole file to H5MultiBlock. */
 #include "jobs/convert/convert.h"
-#include "base/ascii.h"
+
 #include "base/numbers.h"
-#include "jobs/convert/convert.h"
 #include "store/hdf5/chunk_output.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <unistd.h>
 
 #define BATCH_VALUES MIB
 
@@ -44,7 +41,9 @@ static hblock_status count_samples(conversion *c, const selected_mesh *selected,
 static hblock_status measure(conversion *c, const char *path, hblock_error *error)
 {
     TRY(check_output(c->file, path, c->options->overwrite, error));
-    for (int s = 0; s < hblock_file_step_count(c->file); s++)
+    for (int end = 0; end < 2; end++)
+        TRY(check_step(c->file->catalog, c->steps[end], error));
+    for (int s = c->steps[0]; s <= c->steps[1]; s++)
         TRY(visit_arrays(c, s, count_samples, error));
     return check_whole(c->file, error);
 }
@@ -85,14 +84,14 @@ static hblock_status convert_local(conversion *c, const local_array *local, hblo
 {
     const hblock_local_array *info = &local->info;
     const char *name = flat_name(&c->memory, info->name);
-    TRY(agree(c->writer->comm, name ? check_variable(name, info->type, error) : FAIL_MEMORY(error),
-              error));
+    TRY(agree(c->copy.writer->comm,
+              name ? check_variable(name, info->type, error) : FAIL_MEMORY(error), error));
     hblock_attribute layout[] = {
         {OFFSETS_ATTRIBUTE, HBLOCK_INT64, (size_t)info->blocks + 1, .values = local->offsets},
         {SHAPES_ATTRIBUTE, HBLOCK_INT64, (size_t)(info->blocks * info->axes),
          .values = info->shapes}};
-    local_copy copy = {c->writer, local, 0, &c->input};
-    TRY(create_local_array(c->writer, name, info->type,
+    local_copy copy = {c->copy.writer, local, 0, &c->input};
+    TRY(create_local_array(c->copy.writer, name, info->type,
                            (hblock_attributes){layout, info->axes > 1 ? 2 : 1}, &copy.address,
                            error));
     return reading_turn(&c->input, copy_batches, &copy, error);
@@ -103,16 +102,16 @@ static hblock_status convert_step(conversion *c, int step_index, hblock_error *e
     const step *moment = &c->file->catalog->steps.items[step_index];
     const bool has_time = hblock_file_has_time(c->file);
     hblock_attributes values;
-    TRY(agree(c->writer->comm,
-              attributes_of_step(c->file, step_index, c->writer->options.attributes, &c->memory,
-                                 &values, error),
+    TRY(agree(c->copy.writer->comm,
+              attributes_of_step(c->file, step_index, c->copy.writer->options.attributes,
+                                 &c->memory, &values, error),
               error));
-    TRY(hblock_writer_begin_step(c->writer, has_time ? moment->time : NAN, error));
-    TRY(write_values(c->writer, values, error));
+    TRY(draft_begin_step(&c->copy, has_time ? moment->time : NAN, error));
+    TRY(write_values(c->copy.writer, values, error));
     TRY(visit_arrays(c, step_index, convert_array, error));
     for (size_t i = 0; i < moment->locals.count; i++)
         TRY(convert_local(c, &moment->locals.items[i], error));
-    return hblock_writer_end_step(c->writer, error);
+    return draft_end_step(&c->copy, error);
 }
 
 static uint64_t outline(const conversion *c)
@@ -127,84 +126,44 @@ static uint64_t outline(const conversion *c)
     return hash;
 }
 
-/* A link stays, even one that leads nowhere yet, and the file that it names is written. */
-static file_name link_target(const char *path)
-{
-    enum { MOST_LINKS = 40 };
-    file_name name, next;
-    snprintf(name.text, sizeof name.text, "%s", path);
-    ssize_t length;
-    for (int i = 0; i < MOST_LINKS && (length = readlink(name.text, next.text, PATH_MAX)) > 0;
-         i++) {
-        const char *slash = strrchr(name.text, '/');
-        const size_t kept = slash && next.text[0] != '/' ? (size_t)(slash + 1 - name.text) : 0;
-        snprintf(name.text + kept, sizeof name.text - kept, "%.*s", (int)length, next.text);
-    }
-    return name;
-}
-
-bool hblock_convert_draft(const char *path, char draft[], size_t size)
-{
-    return (size_t)snprintf(draft, size, "%s.%d.part", link_target(path).text, (int)getpid()) <
-           size;
-}
-
-static hblock_status open_draft(const hblock_comm *comm, conversion *c, const char *path,
-                                file_name *draft, hblock_error *error)
+static hblock_status open_copy(const hblock_comm *comm, conversion *c, const char *path,
+                               hblock_error *error)
 {
     TRY(agree(comm, measure(c, path, error), error));
     TRY(comm_require_same(comm, outline(c),
                           "the ranks see different files, or ask for different parts", error));
     c->input.job.samples_wanted /= hblock_comm_size(comm);
-    hblock_convert_draft(path, draft->text, sizeof draft->text);
-    TRY(comm_broadcast(comm, draft, sizeof *draft, error));
     hblock_writer_options options = {.compression = c->options->compression,
                                      .level = c->options->level};
     memcpy(options.chunk, c->options->chunk, sizeof options.chunk);
     TRY(agree(comm, attributes_of_copy(c->file, &c->lasting_memory, &options.attributes, error),
               error));
-    return hblock_writer_open(comm, draft->text, &options, &c->writer, error);
+    return draft_open(comm, path, &options, c->steps[1] - c->steps[0] + 1, &c->copy, error);
 }
 
-/* The name must be on the disk before the user deletes the original. */
-static hblock_status name_copy(const char *draft, const char *path, hblock_error *error)
+hblock_status hblock_convert_steps(const hblock_comm *comm, const hblock_file *file,
+                                   const char *path, const int steps[2],
+                                   const hblock_convert_options *options, hblock_error *error)
 {
-    const bool replaces = path_exists(path);
-    TRY(rename_file(draft, path, error));
-    const hblock_status status = sync_folder_of(path, error);
-    if (status != HBLOCK_OK && !replaces)
-        unlink(path);
+    static const hblock_convert_options defaults = {0};
+    conversion c = {
+        file, options ? options : &defaults,
+        .steps = {steps[0], steps[1] < 0 ? hblock_file_step_count(file) - 1 : steps[1]}};
+    c.input = run_reading(file, comm, &c.options->options);
+    hblock_status status = open_copy(comm, &c, path, error);
+    for (int s = c.steps[0]; status == HBLOCK_OK && s <= c.steps[1]; s++) {
+        cache_begin(file->cache, file->cache->edition, file->cache->limit);
+        status = convert_step(&c, s, error);
+        reading_end(&c.input);
+        arena_free(&c.memory);
+    }
+    draft_close(&c.copy);
+    arena_free(&c.lasting_memory);
     return status;
 }
 
 hblock_status hblock_convert(const hblock_comm *comm, const hblock_file *file, const char *path,
                              const hblock_convert_options *options, hblock_error *error)
 {
-    static const hblock_convert_options defaults = {0};
-    conversion c = {file, options ? options : &defaults, .writer = NULL};
-    c.input = run_reading(file, comm, &c.options->options);
-    file_name draft;
-    hblock_status status = open_draft(comm, &c, path, &draft, error);
-    if (status != HBLOCK_OK) {
-        arena_free(&c.lasting_memory);
-        return status;
-    }
-    for (int s = 0; status == HBLOCK_OK && s < hblock_file_step_count(file); s++) {
-        cache_begin(file->cache, file->cache->edition, file->cache->limit);
-        /* Nobody sees the draft, so once is enough. */
-        hblock_writer_set_sync(c.writer, s + 1 == hblock_file_step_count(file));
-        status = convert_step(&c, s, error);
-        reading_end(&c.input);
-        arena_free(&c.memory);
-    }
-    const hblock_status closed = hblock_writer_close(&c.writer, status == HBLOCK_OK ? error : NULL);
-    status = status == HBLOCK_OK ? closed : status;
-    arena_free(&c.lasting_memory);
-    const file_name target = link_target(path);
-    const bool leads = hblock_comm_rank(comm) == 0;
-    if (status == HBLOCK_OK)
-        status = agree(comm, leads ? name_copy(draft.text, target.text, error) : HBLOCK_OK, error);
-    if (status != HBLOCK_OK && leads)
-        unlink(draft.text);
-    return status;
+    return hblock_convert_steps(comm, file, path, (int[]){0, -1}, options, error);
 }

@@ -3,12 +3,13 @@
 #define HBLOCK_JOBS_CONVERT_CONVERT_H
 
 #include "run/run.h"
-#include "write/writer.h"
+#include "write/draft.h"
 
 typedef struct {
     const hblock_file *file;
     const hblock_convert_options *options;
-    hblock_writer *writer;
+    int steps[2]; /* The first and the last. */
+    draft copy;
     arena memory; /* Of the step under way. */
     arena lasting_memory;
     reading input;
@@ -30,7 +31,11 @@ hblock_status attributes_of_step(const hblock_file *file, int step_index, hblock
 /* Collective. Copies one array of one step. */
 hblock_status convert_array(conversion *c, const selected_mesh *selected,
                             const sampled_field *field, bool on_cells, hblock_error *error);
-/* As the name of one HDF5 object. NULL if memory runs out. */
-const char *flat_name(arena *memory, const char *name);
+/* Collective. Writes the positions of a curved mesh, unless the copy has them, and names them. */
+hblock_status convert_positions(conversion *c, const selected_mesh *selected, field_place *place,
+                                hblock_error *error);
+/* Adds up to two attributes, which tell a picture how to place the field. */
+hblock_status add_traits(conversion *c, const selected_mesh *selected, const stored_field *field,
+                         hblock_attributes *list, hblock_error *error);
 
 #endif

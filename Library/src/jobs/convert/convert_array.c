@@ -1,21 +1,11 @@
 #include "jobs/convert/convert.h"
 
 #include "base/numbers.h"
-#include "catalog/attributes.h"
 #include "catalog/staggering.h"
-#include "catalog/words.h"
 
 #define DEFAULT_CHUNK 128
 
 static const int32_t yes = 1;
-
-const char *flat_name(arena *memory, const char *name)
-{
-    char *flat = arena_copy(memory, name, strlen(name));
-    for (char *slash = flat; slash && (slash = strchr(slash, '/'));)
-        *slash = '_';
-    return flat;
-}
 
 static hblock_status next_batch(void *context, box_memory *part, hblock_error *error)
 {
@@ -28,51 +18,20 @@ static hblock_status next_batch(void *context, box_memory *part, hblock_error *e
     return status;
 }
 
-/* The values no longer have the packing or the place that these describe. */
-static bool is_outdated(const hblock_attribute *attribute, const stored_field *v)
+static hblock_status list_attributes(conversion *c, const stored_field *v, hblock_attributes *list,
+                                     hblock_error *error)
 {
-    return attribute->count == 0 || is_bookkeeping(attribute) ||
-           strncmp(attribute->name, "__", 2) == 0 ||
-           (!packing_is_trivial(&first_block(v)->form->packing) &&
-            word_in(word_of(attribute->name), "scalefactor addoffset fillvalue missingvalue "
-                                              "validmin validmax validrange unsigned unitsi"));
-}
-
-static hblock_status list_attributes(conversion *c, const stored_field *v, const hblock_mesh *mesh,
-                                     hblock_field *field, hblock_error *error)
-{
-    arena *memory = &c->memory;
-    hblock_attributes *list = &field->attributes;
-    list->items = ARENA_NEW(memory, hblock_attribute, v->attributes.count + 8);
-    const char **flat = ARENA_NEW(memory, const char *, 1);
-    if (!list->items || !flat ||
-        !(*flat = arena_format(memory, "%s%s%s", mesh->points[0] == 1 ? "x" : "",
-                               mesh->points[1] == 1 ? "y" : "", mesh->points[2] == 1 ? "z" : "")))
+    enum { OWN_ATTRIBUTES = 5 };
+    list->items = ARENA_NEW(&c->memory, hblock_attribute,
+                            v->attributes.count + OWN_ATTRIBUTES + EXTRA_ATTRIBUTES);
+    if (!list->items)
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < v->attributes.count; i++)
         if (!is_outdated(&v->attributes.items[i], v))
             list->items[list->count++] = v->attributes.items[i];
-    if (field->on_cells && **flat)
-        list->items[list->count++] =
-            (hblock_attribute){FLAT_AXES_ATTRIBUTE, HBLOCK_TEXT, 1, .values = flat};
-    /* Beside another mesh, points could pass for its cells. */
-    static const char *const points = "points";
-    if (!field->on_cells && (v->centering || c->file->catalog->meshes.count > 1))
-        list->items[list->count++] =
-            (hblock_attribute){CENTERING_ATTRIBUTE, HBLOCK_TEXT, 1, .values = &points};
     if (c->file->catalog->skips_scaling)
         list->items[list->count++] =
             (hblock_attribute){PACKED_ATTRIBUTE, HBLOCK_INT32, 1, .values = &yes};
-    if (v->component_names)
-        list->items[list->count++] =
-            (hblock_attribute){COMPONENTS_ATTRIBUTE, HBLOCK_TEXT, (size_t)v->component_count,
-                               .values = v->component_names};
-    bool is_turned = false;
-    for (int i = 0; i < 9; i++)
-        is_turned |= mesh->direction[i] != (i % 4 == 0);
-    if (is_turned)
-        list->items[list->count++] =
-            (hblock_attribute){DIRECTION_ATTRIBUTE, HBLOCK_FLOAT64, 9, .values = mesh->direction};
     return HBLOCK_OK;
 }
 
@@ -166,12 +125,9 @@ static hblock_status describe(conversion *c, const selected_mesh *selected,
         return FAIL_MEMORY(error);
     TRY(check_variable(field->name, field->type, error));
     TRY(place_field(c, selected, mesh, field, error));
-    TRY(list_attributes(c, from->at.stored, mesh, field, error));
+    TRY(list_attributes(c, from->at.stored, &field->attributes, error));
     TRY(add_positions(c, from, &field->attributes, error));
-    if (mesh->has_latitudes)
-        field->attributes.items[field->attributes.count++] =
-            (hblock_attribute){LATITUDE_ATTRIBUTE, HBLOCK_INT32, 1, .values = &yes};
-    return check_attributes(field->attributes, error);
+    return add_traits(c, selected, from->at.stored, &field->attributes, error);
 }
 
 hblock_status convert_array(conversion *c, const selected_mesh *selected, const sampled_field *from,
@@ -180,7 +136,13 @@ hblock_status convert_array(conversion *c, const selected_mesh *selected, const 
     const stored_field *v = from->at.stored;
     const hblock_mesh mesh = mesh_of(selected);
     hblock_field field = {.type = v->type, .components = v->component_count, .on_cells = on_cells};
-    TRY(agree(c->writer->comm, describe(c, selected, from, &mesh, &field, error), error));
+    TRY(agree(c->copy.comm, describe(c, selected, from, &mesh, &field, error), error));
+    field_place place = {{mesh.points[0], mesh.points[1], mesh.points[2]},
+                         mesh.direction,
+                         v->component_names,
+                         v->centering || c->file->catalog->meshes.count > 1,
+                         .has_latitudes = mesh.has_latitudes};
+    TRY(convert_positions(c, selected, &place, error));
 
     field_output output = {&field, .next_part = next_batch, .reads_parts = true};
     for (int a = 0; a < 3; a++) {
@@ -192,7 +154,7 @@ hblock_status convert_array(conversion *c, const selected_mesh *selected, const 
     output.context = &walk;
     hblock_status status = batches_begin(&walk, error);
     if (status == HBLOCK_OK)
-        status = write_chunks(c->writer, &output, error);
+        status = draft_write_field(&c->copy, &output, &field, place, error);
     batches_end(&walk);
     return status;
 }

@@ -42,23 +42,12 @@ hblock_status check_output(const hblock_file *file, const char *path, bool overw
                            hblock_error *error)
 {
     struct stat found;
-    const bool exists = stat(path, &found) == 0;
-    if (exists && !S_ISREG(found.st_mode))
-        return FAIL(error, HBLOCK_ERROR_FILE,
-                    "%s: it is not a regular file, and cannot be replaced", path);
-    const char *input = exists ? input_at(&file->scanned, &found) : NULL;
+    const char *input = stat(path, &found) == 0 ? input_at(&file->scanned, &found) : NULL;
     if (input)
         return FAIL(error, HBLOCK_ERROR_ARGUMENT,
                     "%s: the copy would replace its own input, %s; give it another name", path,
                     input);
-    const char *dot = strrchr(path, '.');
-    if (dot && !strchr(dot, '/') &&
-        word_in(word_of(dot + 1), "nc nc3 nc4 cdf netcdf bp bp4 bp5 xmf xdmf xmf2 xmf3 xdmf2 xdmf3 "
-                                  "vtk vtkhdf vti vtr vts vtu vtm pvti pvd zarr npy npz csv raw"))
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT,
-                    "%s: a copy cannot be a %s file. It is always HDF5 in the layout of "
-                    "H5MultiBlock, so end its name in .h5",
-                    path, dot);
+    TRY(check_draft_name(path, error));
     if (!overwrites && path_exists(path))
         return FAIL(error, HBLOCK_ERROR_FILE, "%s: the file exists; ask to overwrite it", path);
     return HBLOCK_OK;

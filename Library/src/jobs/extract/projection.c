@@ -26,8 +26,8 @@ static double span(const selected_mesh *mesh, int axis, int64_t first, int64_t l
 }
 
 /* The length that a sample stands for, among the points from `first` to `last`. */
-static double width_of(const projecting *work, const selected_mesh *mesh, int axis, int64_t sample,
-                       int64_t first, int64_t last)
+static double sample_width(const projecting *work, const selected_mesh *mesh, int axis,
+                           int64_t sample, int64_t first, int64_t last)
 {
     if (mesh->points.axes[axis].count == 1)
         return 1;
@@ -58,14 +58,14 @@ static int64_t list_taps(const projecting *work, const field_part *part, int a, 
     const bool is_least = work->onto.rule == SHEET_LEAST;
     int64_t count = 0;
     for (int64_t i = first; i <= last; i++) {
-        const double width = width_of(work, finer, a, i, first, last),
+        const double width = sample_width(work, finer, a, i, first, last),
                      onward = work->on_cells ? 0 : (double)(i % per_sample) / (double)per_sample,
                      beyond = work->on_cells ? 0 : (double)(i % per_column) / (double)per_column;
         for (int next = 0; next <= (onward > 0); next++) {
             const int64_t sample = i / per_sample + next;
             const double share =
                 (next ? onward : 1 - onward) * width /
-                width_of(work, shown, a, sample, 0, shown->points.axes[a].count - 1);
+                sample_width(work, shown, a, sample, 0, shown->points.axes[a].count - 1);
             taps[count++] = (tap){sample, (i - first) / per_column, beyond, is_least ? 1 : share};
         }
     }
@@ -182,7 +182,7 @@ static bool project_part(const field_part *part, void *context)
                       last = (is_leaf ? box.hi[axis] : part->mesh->points.axes[axis].count) - 1;
         for (int64_t i = 0; i < length; i++)
             factors[i] = work->onto.rule != SHEET_LEAST
-                             ? width_of(work, part->mesh, axis, box.lo[axis] + i, first, last)
+                             ? sample_width(work, part->mesh, axis, box.lo[axis] + i, first, last)
                          : work->request.method == PROJECT_MAX ? -1
                                                                : 1;
         double *values = factors + length, *row = values + 2 * count;

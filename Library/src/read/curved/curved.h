@@ -53,6 +53,8 @@ typedef struct {
     uint8_t *hidden_points, *hidden_cells;
 } block_place;
 
+void for_each_buffer(const block_place *place, void (*action)(void *buffer));
+
 typedef struct {
     const selected_mesh *selected;
     hblock_box points, cells;
@@ -60,6 +62,8 @@ typedef struct {
     int threads;
 } curved_block;
 
+/* Gives the place its coordinates along each axis, which the next call needs. */
+hblock_status list_coordinates(const curved_block *block, hblock_error *error);
 /* Gives the place its positions, still in the mesh's own coordinates, and its hidden samples. */
 hblock_status find_coordinates(const curve_reading *from, const curved_block *block,
                                hblock_error *error);
@@ -68,5 +72,12 @@ void find_centre(const curved_block *block, int64_t cell, double centre[3]);
 hblock_status turn_vectors(const curve_reading *from, const curved_block *block, bool on_cells,
                            const field_step *vector, void *values, hblock_error *error);
 void make_cartesian(const curved_block *block, double vertical_scale);
+
+/* Gives a new buffer with the positions of a box of points, which are NaN where there are none.
+ * Release it even after a failure. */
+hblock_status read_positions(const curve_reading *from, hblock_box points, bool is_cartesian,
+                             double **positions, hblock_error *error);
+/* It changes if the positions of the selected points may. */
+uint64_t subject_of_positions(const selected_mesh *selected);
 
 #endif

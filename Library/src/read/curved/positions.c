@@ -3,9 +3,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-static int64_t width_of(hblock_box box, int a)
+void for_each_buffer(const block_place *place, void (*action)(void *buffer))
 {
-    return box.hi[a] - box.lo[a];
+    void *buffers[] = {place->coordinates[0], place->coordinates[1], place->coordinates[2],
+                       place->positions,      place->hidden_points,  place->hidden_cells};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        action(buffers[i]);
 }
 
 static double *point_at(const curved_block *block, int64_t x, int64_t y, int64_t z)
@@ -105,6 +108,19 @@ static hblock_status hide_strays(const curved_block *block, hblock_error *error)
     return HBLOCK_OK;
 }
 
+hblock_status list_coordinates(const curved_block *block, hblock_error *error)
+{
+    for (int a = 0; a < 3; a++) {
+        double *along = block->place->coordinates[a] =
+            hblock_buffer_create((size_t)width_of(block->points, a) * sizeof(double));
+        if (!along)
+            return FAIL_MEMORY(error);
+        for (int64_t i = 0; i < width_of(block->points, a); i++)
+            along[i] = point_position(block->selected, a, block->points.lo[a] + i);
+    }
+    return HBLOCK_OK;
+}
+
 hblock_status find_coordinates(const curve_reading *from, const curved_block *block,
                                hblock_error *error)
 {
@@ -142,4 +158,42 @@ void make_cartesian(const curved_block *block, double vertical_scale)
     for (int64_t i = 0; i < points; i++)
         to_cartesian(&block->selected->whole->geometry->system, vertical_scale,
                      block->place->positions + 3 * i);
+}
+
+hblock_status read_positions(const curve_reading *from, hblock_box points, bool is_cartesian,
+                             double **positions, hblock_error *error)
+{
+    block_place place = {0};
+    curved_block block = {from->selected, points, points, &place, from->shared->job.threads};
+    for (int a = 0; a < 3; a++)
+        block.cells.hi[a] -= width_of(points, a) > 1;
+    hblock_status status = list_coordinates(&block, error);
+    if (status == HBLOCK_OK)
+        status = find_coordinates(from, &block, error);
+    if (status == HBLOCK_OK && (is_cartesian || !from->selected->whole->geometry->system.kind))
+        make_cartesian(&block, from->selected->mesh->form.vertical_scale);
+    for (int64_t i = 0; place.hidden_points && i < 3 * hblock_box_volume(points); i++)
+        place.positions[i] = place.hidden_points[i / 3] ? NAN : place.positions[i];
+    hblock_buffer_retain(*positions = place.positions);
+    for_each_buffer(&place, hblock_buffer_release);
+    return status;
+}
+
+uint64_t subject_of_positions(const selected_mesh *selected)
+{
+    const mesh_step *whole = selected->whole;
+    const curve *bent = whole->geometry->curve;
+    uint64_t hash = hash_numbers(geometry_fingerprint(whole->geometry), whole->points, 3);
+    for (int t = 0; bent && t < TERM_COUNT; t++) {
+        const stored_field *term = bent->terms[t].values;
+        hash = hash_numbers(
+            hash,
+            (int64_t[]){(intptr_t)term,
+                        term && block_axis_length(first_block(term), 't') ? whole->time_index : 0},
+            2);
+    }
+    for (const axis_sampling *axis = selected->points.axes; axis < selected->points.axes + 3;
+         axis++)
+        hash = hash_numbers(hash, (int64_t[]){axis->first, axis->step, axis->count}, 3);
+    return hash_number(hash, (intptr_t)selected->mesh);
 }

@@ -22,14 +22,6 @@ static void retire_values(const held_values *in, held_array *values, buffer_pool
     values->blocks = NULL;
 }
 
-void for_each_buffer(const block_place *place, void (*action)(void *buffer))
-{
-    void *buffers[] = {place->coordinates[0], place->coordinates[1], place->coordinates[2],
-                       place->positions,      place->hidden_points,  place->hidden_cells};
-    for (size_t i = 0; i < COUNT_OF(buffers); i++)
-        action(buffers[i]);
-}
-
 void held_drop_arrays(held_values *in, buffer_pool *spares)
 {
     for (size_t i = 0; i < in->array_count; i++) {

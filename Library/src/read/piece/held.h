@@ -71,8 +71,6 @@ size_t held_bytes(const held_values *in, const held_array *values, int64_t slot)
 void held_ghost_widths(const held_values *in, int ghost_levels, int64_t widths[3]);
 box_memory held_memory(const held_values *in, const held_array *values, int64_t slot);
 
-void for_each_buffer(const block_place *place, void (*action)(void *buffer));
-
 /* ---- held_buffers.c -------------------------------------------------------------------------- */
 
 /* Takes over the caller's reference. */

@@ -15,20 +15,6 @@ static bool needs_turning(const placing *work, const held_array *values)
     return is_turned(&values->field) && !held_find(work->earlier, values->index);
 }
 
-static hblock_status list_coordinates(const selected_mesh *selected, hblock_box points,
-                                      block_place *place, hblock_error *error)
-{
-    for (int a = 0; a < 3; a++) {
-        place->coordinates[a] =
-            hblock_buffer_create((size_t)(points.hi[a] - points.lo[a]) * sizeof(double));
-        if (!place->coordinates[a])
-            return FAIL_MEMORY(error);
-        for (int64_t i = points.lo[a]; i < points.hi[a]; i++)
-            place->coordinates[a][i - points.lo[a]] = point_position(selected, a, i);
-    }
-    return HBLOCK_OK;
-}
-
 static hblock_status place_block(const placing *work, curve_reading *bent, int64_t slot,
                                  hblock_error *error)
 {
@@ -46,7 +32,7 @@ static hblock_status place_block(const placing *work, curve_reading *bent, int64
                                 work->shared->job.threads};
     *block.place = (block_place){level, .mesh = mesh_of(&selected)};
     if (block.place->mesh.uneven || selected.mesh->form.is_curved)
-        TRY(list_coordinates(&selected, block.points, block.place, error));
+        TRY(list_coordinates(&block, error));
     if (selected.mesh->form.is_curved)
         TRY(find_coordinates(&own, &block, error));
     for (const held_array *values = next->arrays; values < next->arrays + next->array_count;
@@ -65,24 +51,13 @@ static uint64_t subject_of(const placing *work)
     const mesh_step *whole = work->selected->whole;
     const curve *bent = whole->geometry->curve;
     uint64_t hash =
-        hash_numbers(geometry_fingerprint(whole->geometry),
-                     (int64_t[]){(int64_t)work->shared->view->edition,
-                                 (intptr_t)work->selected->mesh, work->next->block_count},
-                     3);
-    hash = hash_numbers(hash, whole->points, 3);
+        hash_numbers(subject_of_positions(work->selected),
+                     (int64_t[]){(int64_t)work->shared->view->edition, work->next->block_count}, 2);
     for (int t = 0; bent && t < TERM_COUNT; t++) {
         const stored_field *term = bent->terms[t].values;
         const uint64_t version = term ? stamp_of(first_block(term)->file->path).version : 1;
         hash = version ? hash_number(hash, (int64_t)version) : hash_real(hash, seconds_now());
-        hash = hash_numbers(
-            hash,
-            (int64_t[]){(intptr_t)term,
-                        term && block_axis_length(first_block(term), 't') ? whole->time_index : 0},
-            2);
     }
-    for (const axis_sampling *axis = work->selected->points.axes;
-         axis < work->selected->points.axes + 3; axis++)
-        hash = hash_numbers(hash, (int64_t[]){axis->first, axis->step, axis->count}, 3);
     for (int64_t slot = 0; slot < work->next->block_count; slot++) {
         const hblock_box points = held_box(work->next, false, work->next->ghost_levels, slot);
         hash = hash_numbers(hash_numbers(hash, points.lo, 3), points.hi, 3);
