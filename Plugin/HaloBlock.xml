@@ -52,6 +52,13 @@
       </StringVectorProperty>
       <PropertyGroup label="Summary"><Property name="SummaryInPanel"/></PropertyGroup>
 
+      <StringVectorProperty name="NotesInPanel" label="&#xFEFF;" command="GetNotes"
+                            information_only="1" number_of_elements="1" panel_visibility="default">
+        <SimpleStringInformationHelper/>
+        <Hints><Widget type="one_liner_wrapped"/></Hints>
+      </StringVectorProperty>
+      <PropertyGroup label="Notes"><Property name="NotesInPanel"/></PropertyGroup>
+
       <StringVectorProperty name="GridInfo" command="GetGridNames" information_only="1">
         <StringArrayHelper/>
       </StringVectorProperty>
@@ -359,13 +366,6 @@
         <Property name="Coordinates"/>
       </PropertyGroup>
 
-      <StringVectorProperty name="NotesInPanel" label="&#xFEFF;" command="GetNotes"
-                            information_only="1" number_of_elements="1" panel_visibility="default">
-        <SimpleStringInformationHelper/>
-        <Hints><Widget type="one_liner_wrapped"/></Hints>
-      </StringVectorProperty>
-      <PropertyGroup label="Notes"><Property name="NotesInPanel"/></PropertyGroup>
-
       <Hints>
         <ReloadFiles property="Reload"/>
         <ReaderFactory extensions="h5 hdf5 hdf he5 h5part h5block h5hut vtkhdf nc nc4 nxs mat mnc cdf xmf xdmf xmf2 xdmf2 xmf3 xdmf3 ims dream3d emd athdf phdf nrrd nhdr mha mhd bov npy"
@@ -578,6 +578,57 @@
         <PipelineIcon name="XYChartView"/>
       </Hints>
     </SourceProxy>
+  </ProxyGroup>
+
+  <ProxyGroup name="writers">
+    <WriterProxy name="HaloBlockWriter" class="vtkHaloBlockWriter" label="HaloBlock Writer"
+                 supports_parallel="1">
+      <Documentation short_help="Saves a structured grid from all ranks to one file.">
+        Each rank writes its own part of one HDF5 file, which gets an XDMF sidecar.
+      </Documentation>
+
+      <InputProperty name="Input" command="SetInputConnection">
+        <DataTypeDomain name="input_type">
+          <DataType value="vtkImageData"/>
+          <DataType value="vtkRectilinearGrid"/>
+          <DataType value="vtkStructuredGrid"/>
+        </DataTypeDomain>
+        <Documentation>The grid, or a composite data set of its parts.</Documentation>
+      </InputProperty>
+
+      <StringVectorProperty name="FileName" command="SetFileName" number_of_elements="1"
+                            panel_visibility="never">
+        <Documentation>The file to write.</Documentation>
+      </StringVectorProperty>
+
+      <IntVectorProperty name="Compression" command="SetCompression" number_of_elements="1"
+                         default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="None"/>
+          <Entry value="1" text="gzip"/>
+          <Entry value="2" text="zstd"/>
+        </EnumerationDomain>
+        <Documentation>Other programs read zstd only with a plugin for HDF5.</Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="WriteTimeSteps" command="SetWriteTimeSteps" number_of_elements="1"
+                         default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>Saves all steps into the one file, and not only the present one.</Documentation>
+      </IntVectorProperty>
+
+      <StringVectorProperty name="ErrorMessage" command="GetErrorMessage" information_only="1"
+                            number_of_elements="1" panel_visibility="never">
+        <SimpleStringInformationHelper/>
+        <Documentation>Why the last attempt failed; empty if it succeeded.</Documentation>
+      </StringVectorProperty>
+
+      <Hints>
+        <Property name="Input" show="0"/>
+        <Property name="FileName" show="0"/>
+        <WriterFactory extensions="h5" file_description="HaloBlock files, with an XDMF sidecar"/>
+      </Hints>
+    </WriterProxy>
   </ProxyGroup>
 
   <ProxyGroup name="representations">

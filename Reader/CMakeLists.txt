@@ -1,5 +1,5 @@
 set(classes vtkHaloBlockContour vtkHaloBlockFilter vtkHaloBlockPlaneAverage vtkHaloBlockProjection
-  vtkHaloBlockReader vtkHaloBlockSlice)
+  vtkHaloBlockReader vtkHaloBlockSlice vtkHaloBlockWriter)
 if(TARGET ParaView::RemotingServerManager)
   list(APPEND classes vtkSMHaloBlockChartHelper)
   set(client_sources HaloBlockShown.cxx)

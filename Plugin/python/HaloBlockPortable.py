@@ -4,10 +4,10 @@ import sys
 
 sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
 try:
-    from haloblock_plugin import Contour, PlaneAverage, Projection, Reader, Slice, proxies
+    from haloblock_plugin import Contour, PlaneAverage, Projection, Reader, Slice, Writer, proxies
 finally:
     del sys.path[0]
 
-__all__ = ["Contour", "PlaneAverage", "Projection", "Reader", "Slice"]
+__all__ = ["Contour", "PlaneAverage", "Projection", "Reader", "Slice", "Writer"]
 paraview_plugin_version = proxies.VERSION
 definitions = proxies.offer(__name__)

@@ -3,5 +3,6 @@ from . import proxies
 from .filters import Contour, Projection, Slice
 from .plane_average import PlaneAverage
 from .reader import Reader
+from .writer import Writer
 
-__all__ = ["Contour", "PlaneAverage", "Projection", "Reader", "Slice", "proxies"]
+__all__ = ["Contour", "PlaneAverage", "Projection", "Reader", "Slice", "Writer", "proxies"]

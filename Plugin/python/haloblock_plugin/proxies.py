@@ -24,6 +24,8 @@ def offer(module: str) -> Any:
     if _compiled_plugin_is_loaded():
         return types.SimpleNamespace(_pvsm_proxy_xml="<ServerManagerConfiguration/>")
     root = ElementTree.parse(_XML).getroot()
+    for proxy in list(root.iter("WriterProxy")):
+        proxy.tag = "SourceProxy"  # A writer in Python would abort the server when given a time.
     for proxy in root.iter("SourceProxy"):
         proxy.set("class", f"{module}.{proxy.attrib['name'][len('HaloBlock'):]}")
         proxy.set("si_class", "vtkSIPythonSourceProxy")
