@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <getopt.h>
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -11,23 +12,32 @@
 
 void print_usage(void)
 {
-    puts("Usage: haloblock info FILE... [--json]\n"
+    puts("Usage: haloblock info FILE... [--json] [--ranges]\n"
          "       haloblock profile FILE... --array NAME --axis x|y|z\n"
          "       haloblock convert IN... OUT\n"
+         "       haloblock picture FILE... OUT.png [--array NAME]\n"
          "       haloblock --version\n"
          "Run it alone or under mpirun. Several files are one run.\n"
          "\n"
          "info lists grids, arrays, steps, chunks, filters, and what was guessed or left out.\n"
+         "  --ranges           each step's minimum, maximum and count of NaN, for each array\n"
          "profile prints each plane's mean, sum, min, max and standard deviation as CSV.\n"
          "  --covariance A,B   a column for that too; A:0 is a component; may be repeated\n"
-         "  --step N           counted from 0; by default the first that has the array\n"
-         "  --steps FIRST,LAST over all these steps; a last one of -1 is the end\n"
          "  --weights W        cartesian, sphere, or auto: a sphere where y is the latitude\n"
-         "convert writes one H5MultiBlock file, which appears whole or not at all.\n"
+         "convert writes one H5MultiBlock file, whole or not at all, and an XDMF sidecar.\n"
          "  --chunks X,Y,Z     by default 128,128,128\n"
          "  --compression C    none, gzip or zstd, with a level if wanted: gzip:6\n"
          "  --overwrite        replace OUT if it exists\n"
-         "For profile and convert:\n"
+         "picture draws a slice or a projection, with a colour bar. It needs no display.\n"
+         "  --axis x|y|z       the one to look along; by default z\n"
+         "  --at POSITION      of the slice on that axis; by default the middle\n"
+         "  --project METHOD   integral, mean, min or max along the axis, in place of a slice\n"
+         "  --range LOW,HIGH   of the colours; by default that of all the frames\n"
+         "  --size PIXELS      of the longer side; by default 800\n"
+         "For every command:\n"
+         "  --step N           counted from 0; profile and picture take the first by default\n"
+         "  --steps FIRST,LAST a last one of -1 is the end; profile pools them, and picture\n"
+         "                     writes OUT_0000.png and so on\n"
          "  --file-ranks N     at most N ranks read or write values at once\n"
          "\n"
          "Every command takes the reader's settings:");
@@ -80,6 +90,27 @@ static bool parse_steps(const char *text, arguments *parsed)
     return ends[1] == -1 || ends[1] >= ends[0];
 }
 
+static bool parse_reals(const char *text, int count, double numbers[])
+{
+    for (int i = 0; i < count; i++) {
+        char *end;
+        numbers[i] = strtod(text, &end);
+        if (end == text || *end != (i + 1 < count ? ',' : '\0') || !isfinite(numbers[i]))
+            return false;
+        text = end + 1;
+    }
+    return true;
+}
+
+static bool parse_range(const char *text, hblock_range *range)
+{
+    double ends[2];
+    if (!parse_reals(text, 2, ends))
+        return false;
+    *range = (hblock_range){ends[0], ends[1]};
+    return ends[0] < ends[1];
+}
+
 static bool parse_compression(const char *text, hblock_convert_options *options)
 {
     const size_t length = strcspn(text, ":");
@@ -88,25 +119,28 @@ static bool parse_compression(const char *text, hblock_convert_options *options)
     return kind >= 0 && (!text[length] || parse_int(text + length + 1, &options->level));
 }
 
-enum { INFO = 1 << COMMAND_INFO, PROFILE = 1 << COMMAND_PROFILE, CONVERT = 1 << COMMAND_CONVERT };
-#define ANY (INFO | PROFILE | CONVERT)
+enum {
+    INFO = 1 << COMMAND_INFO,
+    PROFILE = 1 << COMMAND_PROFILE,
+    CONVERT = 1 << COMMAND_CONVERT,
+    PICTURE = 1 << COMMAND_PICTURE
+};
+#define ANY (INFO | PROFILE | CONVERT | PICTURE)
 /* getopt's value holds the option's letter, and the commands that take it. */
 #define OPTION(name, has_value, letter, commands)         \
     {                                                     \
         name, has_value, NULL, (commands) << 8 | (letter) \
     }
 
-static const struct option own_options[] = {OPTION("help", false, 'h', ANY),
-                                            OPTION("json", false, 'j', INFO),
-                                            OPTION("axis", true, 'x', PROFILE),
-                                            OPTION("step", true, 'n', PROFILE),
-                                            OPTION("steps", true, 'T', PROFILE),
-                                            OPTION("covariance", true, 'c', PROFILE),
-                                            OPTION("weights", true, 'w', PROFILE),
-                                            OPTION("chunks", true, 'k', CONVERT),
-                                            OPTION("compression", true, 'z', CONVERT),
-                                            OPTION("overwrite", false, 'f', CONVERT),
-                                            OPTION("file-ranks", true, 'l', PROFILE | CONVERT)};
+static const struct option own_options[] = {
+    OPTION("help", false, 'h', ANY),          OPTION("json", false, 'j', INFO),
+    OPTION("ranges", false, 'R', INFO),       OPTION("axis", true, 'x', PROFILE | PICTURE),
+    OPTION("at", true, 'a', PICTURE),         OPTION("project", true, 'p', PICTURE),
+    OPTION("range", true, 'r', PICTURE),      OPTION("size", true, 's', PICTURE),
+    OPTION("step", true, 'n', ANY),           OPTION("steps", true, 'T', ANY),
+    OPTION("covariance", true, 'c', PROFILE), OPTION("weights", true, 'w', PROFILE),
+    OPTION("chunks", true, 'k', CONVERT),     OPTION("compression", true, 'z', CONVERT),
+    OPTION("overwrite", false, 'f', CONVERT), OPTION("file-ranks", true, 'l', ANY)};
 
 /* The settings come first, so that an option's index is that of its setting. */
 static void list_options(struct option options[MOST_OPTIONS])
@@ -133,7 +167,20 @@ static bool take_option(char letter, char *value, arguments *parsed)
     case 'n':
         return parse_int(value, &parsed->steps[0]) && parse_int(value, &parsed->steps[1]);
     case 'T':
-        return parse_steps(value, parsed);
+        return parsed->picture.has_frames = parse_steps(value, parsed);
+    case 'R':
+        return parsed->wants_ranges = true;
+    case 'a':
+        return parse_reals(value, 1, &parsed->picture.position);
+    case 'p':
+        parsed->picture.method =
+            choice(value, strlen(value), (const char *[]){"integral", "mean", "min", "max", NULL});
+        return parsed->picture.method >= 0;
+    case 'r':
+        return parse_range(value, &parsed->picture.range);
+    case 's':
+        return parse_int(value, &parsed->picture.size) && parsed->picture.size >= 64 &&
+               parsed->picture.size <= 8192;
     case 'c':
         return strchr(parsed->covariances[parsed->table.covariances.count++] = value, ',') != NULL;
     case 'w':
@@ -181,7 +228,7 @@ static hblock_status take_setting(int index, char *value, arguments *parsed, hbl
 
 static hblock_status take_files(int count, char *names[], arguments *parsed, hblock_error *error)
 {
-    if (parsed->command == COMMAND_CONVERT && count > 0)
+    if (parsed->command >= COMMAND_CONVERT && count > 0)
         parsed->output = names[--count];
     parsed->inputs = (const char *const *)names;
     parsed->input_count = (size_t)count;
@@ -189,6 +236,15 @@ static hblock_status take_files(int count, char *names[], arguments *parsed, hbl
         return fail(error, HBLOCK_ERROR_ARGUMENT, "a file name is missing");
     if (parsed->command == COMMAND_PROFILE && parsed->table.axis < 0)
         return fail(error, HBLOCK_ERROR_ARGUMENT, "profile needs an --axis");
+    if (parsed->command == COMMAND_INFO && parsed->steps[0] >= 0 && !parsed->wants_ranges)
+        return fail(error, HBLOCK_ERROR_ARGUMENT,
+                    "info takes --step and --steps only with --ranges");
+    if (parsed->picture.method >= 0 && !isnan(parsed->picture.position))
+        return fail(error, HBLOCK_ERROR_ARGUMENT, "a projection takes no --at");
+    const char *suffix = parsed->command == COMMAND_PICTURE ? strrchr(parsed->output, '.') : ".png";
+    if (!suffix || strcasecmp(suffix, ".png") != 0)
+        return fail(error, HBLOCK_ERROR_ARGUMENT,
+                    "the last name is that of the picture, and must end in .png");
     return HBLOCK_OK;
 }
 
@@ -197,17 +253,19 @@ hblock_status parse_arguments(int count, char *words[], arguments *parsed, hbloc
     const char **covariances = calloc((size_t)count, sizeof *covariances);
     *parsed = (arguments){.covariances = covariances,
                           .table = {-1, HBLOCK_WEIGHTS_AUTO, {covariances, 0}},
-                          .steps = {-1, -1}};
+                          .steps = {-1, -1},
+                          .picture = {-1, NAN, {NAN, NAN}, .size = 800}};
     if (!covariances || add_setting(parsed, "FieldsOptional", "On", error) != HBLOCK_OK)
         return fail(error, HBLOCK_ERROR_MEMORY, "out of memory");
     const char *name = count > 1 ? words[1] : "";
-    const int chosen =
-        choice(name, strlen(name),
-               (const char *[]){"info", "profile", "convert", "--help", "-h", "--version", NULL});
+    const int chosen = choice(name, strlen(name),
+                              (const char *[]){"info", "profile", "convert", "picture", "--help",
+                                               "-h", "--version", NULL});
     if (chosen < 0)
-        return fail(error, HBLOCK_ERROR_ARGUMENT, "the commands are info, profile and convert");
+        return fail(error, HBLOCK_ERROR_ARGUMENT,
+                    "the commands are info, profile, convert and picture");
     parsed->command = (command)chosen;
-    parsed->wants_help = chosen > COMMAND_CONVERT;
+    parsed->wants_help = chosen > COMMAND_PICTURE;
     parsed->wants_version = strcasecmp(name, "--version") == 0;
     count--, words++;
     opterr = 0;

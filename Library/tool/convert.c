@@ -33,11 +33,13 @@ hblock_status run_convert(const hblock_comm *comm, const hblock_file *file, cons
                           hblock_error *error)
 {
     hblock_convert_options options = given->converting;
-    options.options.progress = hblock_comm_rank(comm) == 0 ? show_progress : NULL;
+    const int steps[] = {given->steps[0] < 0 ? 0 : given->steps[0], given->steps[1]};
+    progress state = begin_progress(comm, bytes_in_steps(file, steps[0], steps[1]), true);
+    options.options = report_progress(&state, state.total);
     if (hblock_comm_rank(comm) == 0)
         remove_draft_if_interrupted(given->output);
-    const hblock_status status = hblock_convert(comm, file, given->output, &options, error);
-    if (options.options.progress)
-        show_progress(1, NULL);
+    const hblock_status status =
+        hblock_convert_steps(comm, file, given->output, steps, &options, error);
+    end_progress(&state);
     return status;
 }

@@ -7,10 +7,11 @@ _haloblock() {
     --centering) choices="points cells" ;;
     --compression) choices="none gzip zstd" ;;
     --coordinate-system) choices="auto stored cylindrical spherical globe" ;;
+    --project) choices="integral mean min max" ;;
     --weights) choices="auto cartesian sphere" ;;
     *)
         if ((COMP_CWORD == 1)); then
-            choices="info profile convert --help --version"
+            choices="info profile convert picture --help --version"
         elif [[ $word == -* ]]; then
             choices=$("${COMP_WORDS[0]}" --help | grep -oE -- '--[a-z][a-z-]+' | sort -u)
         fi

@@ -1,8 +1,10 @@
 /* The description is built once, as JSON, and printed as that or as tables. */
 #include "tool.h"
 
-#include <cJSON.h>
+#include <cjson/cJSON.h>
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static bool ran_out;
 
@@ -62,9 +64,7 @@ static void describe_array(cJSON *list, const hblock_file *file, int index)
     put_text(array, "type", hblock_type_name(info.type));
     put_number(array, "components", info.components);
     put_size(array, "size", info.size);
-    put_number(array, "bytes",
-               (double)info.size[0] * (double)info.size[1] * (double)info.size[2] *
-                   info.components * (double)hblock_type_size(info.type));
+    put_number(array, "bytes", bytes_of_array(&info));
     put_number(array, "first_step", first_step);
     put_number(array, "steps", steps);
     hblock_storage stored;
@@ -108,7 +108,7 @@ static void describe_grid(cJSON *list, const hblock_file *file, int index)
     for (int i = 0; i < 6 && !mesh.is_curved; i++)
         hblock_file_coordinates(file, index, step, i / 2, i % 2 * (mesh.points[i / 2] - 1), 1,
                                 &ends[i], NULL);
-    if (!mesh.is_curved)
+    if (!mesh.is_curved || hblock_file_bounds(file, index, step, ends, NULL) == HBLOCK_OK)
         put(grid, "bounds", cJSON_CreateDoubleArray(ends, 6));
     if (mesh.uneven || mesh.is_curved)
         return;
@@ -162,19 +162,93 @@ static cJSON *describe(const hblock_file *file)
     return root;
 }
 
+/* JSON has no number for an infinity. */
+static void put_extreme(cJSON *parent, const char *key, double value, bool exists)
+{
+    put(parent, key,
+        !exists        ? cJSON_CreateNull()
+        : isinf(value) ? cJSON_CreateString(value < 0 ? "-inf" : "inf")
+                       : cJSON_CreateNumber(value));
+}
+
+/* Collective. Only rank 0 has a `list`. A step that cannot be read does not hide the others. */
+static hblock_status describe_ranges(const hblock_comm *comm, cJSON *list, const hblock_file *file,
+                                     const int steps[2], hblock_error *error)
+{
+    const int count = hblock_file_step_count(file), first = steps[0] < 0 ? 0 : steps[0],
+              last = steps[1] < 0 ? count - 1 : steps[1];
+    if (first >= count || last >= count)
+        return fail(error, HBLOCK_ERROR_ARGUMENT, "the steps are 0 to %d", count - 1);
+    progress state = begin_progress(comm, bytes_in_steps(file, first, last), true);
+    hblock_status status = HBLOCK_OK;
+    hblock_array_info info;
+    hblock_step_info moment;
+    for (int step = first; step <= last && hblock_file_step(file, step, &moment); step++)
+        for (int i = 0; i < hblock_file_array_count(file); i++) {
+            if (!hblock_file_array(file, i, step, &info) || !info.is_chosen || !info.size[0])
+                continue;
+            const hblock_read_options options = report_progress(&state, bytes_of_array(&info));
+            hblock_extremes found;
+            const hblock_status own =
+                hblock_file_extremes(comm, file, info.name, step, &options, &found, error);
+            status = own == HBLOCK_OK ? status : own;
+            if (!list)
+                continue;
+            cJSON *row = put(list, NULL, cJSON_CreateObject());
+            put_number(row, "step", step);
+            put_extreme(row, "time", moment.time, hblock_file_has_time(file));
+            put_text(row, "array", info.name);
+            if (own != HBLOCK_OK) {
+                put_text(row, "problem", error->message);
+                continue;
+            }
+            put_extreme(row, "min", found.range.least, found.range.least <= found.range.most);
+            put_extreme(row, "max", found.range.most, found.range.least <= found.range.most);
+            put_number(row, "nan", found.nans);
+        }
+    end_progress(&state);
+    return status;
+}
+
+/* A script must be able to tell that a run is of no use as it stands. */
+static hblock_status judge(const cJSON *root, hblock_error *error)
+{
+    const cJSON *entry, *first_step = cJSON_GetObjectItem(root, "steps")->child;
+    cJSON_ArrayForEach(
+        entry,
+        cJSON_GetObjectItem(
+            root,
+            "warnings")) if (strstr(entry->valuestring,
+                                    "tile may be missing")) return fail(error, HBLOCK_ERROR_FORMAT,
+                                                                        "a tile may be missing");
+    cJSON_ArrayForEach(
+        entry, cJSON_GetObjectItem(
+                   root, "arrays")) if (!cJSON_HasObjectItem(entry, "problem")) return HBLOCK_OK;
+    return cJSON_GetObjectItem(root, "arrays")->child ||
+                   !cJSON_GetObjectItem(first_step, "local_arrays")->child
+               ? fail(error, HBLOCK_ERROR_FORMAT, "there is no field that can be read")
+               : HBLOCK_OK;
+}
+
 hblock_status run_info(const hblock_comm *comm, const hblock_file *file, const arguments *given,
                        hblock_error *error)
 {
-    if (hblock_comm_rank(comm) > 0)
-        return HBLOCK_OK;
     cJSON_InitHooks(&(cJSON_Hooks){allocate, free});
-    cJSON *root = describe(file);
-    char *json = given->json ? cJSON_Print(root) : NULL;
-    if (!ran_out && json)
+    cJSON *root = hblock_comm_rank(comm) == 0 ? describe(file) : NULL;
+    hblock_status status = HBLOCK_OK;
+    if (given->wants_ranges)
+        status = describe_ranges(comm, root ? put(root, "ranges", cJSON_CreateArray()) : NULL, file,
+                                 given->steps, error);
+    char *json = root && given->json ? cJSON_Print(root) : NULL;
+    if (ran_out)
+        status = fail(error, HBLOCK_ERROR_MEMORY, "out of memory");
+    else if (json)
         puts(json);
-    else if (!ran_out)
+    else if (root)
         print_tables(root);
+    if (root && status == HBLOCK_OK)
+        status = judge(root, error);
     free(json);
     cJSON_Delete(root);
-    return ran_out ? fail(error, HBLOCK_ERROR_MEMORY, "out of memory") : HBLOCK_OK;
+    return status;
 }

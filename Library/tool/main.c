@@ -21,12 +21,9 @@ static void tell_of_losses(const hblock_file *file, const arguments *given)
         is_packed |= strcmp(given->settings[i], "ApplyScaling=0") == 0;
     if (!converts && has_latitudes && given->table.weights == HBLOCK_WEIGHTS_AUTO)
         complain("note: ", "y is the latitude, so each sample weighs its area; see --weights");
-    if (is_curved)
-        complain("warning: ", converts
-                                  ? "the copy cannot keep a curved mesh. It has the indices or 1D "
-                                    "coordinates as x, y and z, and vectors as they are stored"
-                                  : "the mesh is curved. The planes are those of its indices or 1D "
-                                    "coordinates, with no weights for the curvature");
+    if (is_curved && !converts)
+        complain("warning: ", "the mesh is curved. The planes are those of its indices or 1D "
+                              "coordinates, with no weights for the curvature");
     if (converts && has_slash)
         complain("note: ", "a / in a name becomes _, and a name that is then taken gets a number");
     if (converts && is_packed)
@@ -40,6 +37,8 @@ static hblock_status run(hblock_comm *comm, const arguments *given, hblock_error
     static subcommand *const commands[] = {run_info, run_profile, run_convert};
     hblock_file *file = NULL;
     hblock_status status = hblock_comm_limit_file_ranks(comm, given->file_ranks, error);
+    if (status == HBLOCK_OK && given->command == COMMAND_PICTURE)
+        return run_picture(comm, given, error);
     if (status == HBLOCK_OK)
         status = hblock_run_open(comm, given->inputs, given->input_count,
                                  (const char *const *)given->settings, &file, error);
@@ -49,7 +48,7 @@ static hblock_status run(hblock_comm *comm, const arguments *given, hblock_error
     for (int i = 0; warns && hblock_file_note(file, i, &note); i++)
         if (note.is_warning)
             complain("warning: ", note.text);
-        else if (given->command == COMMAND_CONVERT || strncmp(note.text, "Not a field", 11) != 0)
+        else if (given->command == COMMAND_CONVERT || is_worth_telling(note.text))
             complain("note: ", note.text);
     if (warns)
         tell_of_losses(file, given);

@@ -42,12 +42,13 @@ hblock_status run_profile(const hblock_comm *comm, const hblock_file *file, cons
                           hblock_error *error)
 {
     const bool speaks = hblock_comm_rank(comm) == 0;
-    const hblock_read_options options = {.progress = speaks ? show_progress : NULL};
+    const int *steps = given->steps[0] < 0 ? (const int[]){0, 0} : given->steps;
+    progress state = begin_progress(comm, bytes_in_steps(file, steps[0], steps[1]), true);
+    const hblock_read_options options = report_progress(&state, state.total);
     hblock_table *table;
     const hblock_status status =
         hblock_table_of_run(comm, &given->table, file, given->steps, &options, &table, error);
-    if (speaks)
-        show_progress(1, NULL);
+    end_progress(&state);
     for (int64_t row = -1; speaks && table && row < hblock_table_column(table, 0)->samples; row++)
         print_row(table, row);
     hblock_table_destroy(&table);

@@ -75,6 +75,16 @@ static void print_array_cell(FILE *cell, const cJSON *array, int column)
         fprintf(cell, "%.0f", number_at(array, "steps"));
 }
 
+static void print_range_cell(FILE *cell, const cJSON *row, int column)
+{
+    static const char *const keys[] = {"step", "time", "array", "min", "max", "nan"};
+    const cJSON *value = item(row, column == 5 && item(row, "problem") ? "problem" : keys[column]);
+    if (cJSON_IsNumber(value))
+        fprintf(cell, column == 0 || column == 5 ? "%.0f" : "%.8g", value->valuedouble);
+    else
+        print_text(cell, cJSON_IsString(value) ? value->valuestring : "-");
+}
+
 /* Prints one cell, or a heading if there is no row, unless `width` is -1. Returns its own width. */
 static int show_cell(cell_printer *print, const cJSON *row, int column, const char *heading,
                      int width)
@@ -144,6 +154,9 @@ void print_tables(const cJSON *run)
                 (const char *[]){"Grid", "Kind", "Points", "x", "y", "z", NULL});
     print_table(item(run, "arrays"), print_array_cell,
                 (const char *[]){"Array", "Grid", "On", "Type", "Size", "Steps", "Chunks", NULL});
+    if (item(run, "ranges"))
+        print_table(item(run, "ranges"), print_range_cell,
+                    (const char *[]){"Step", "Time", "Array", "Minimum", "Maximum", "NaN", NULL});
     printf("Read as %s.\n", text_at(run, "dialect"));
     print_steps(item(run, "steps"));
     for (int is_note = 0; is_note <= 1; is_note++)

@@ -3,9 +3,7 @@
 
 #include <stdarg.h>
 #include <stdlib.h>
-#include <unistd.h>
-
-#define BAR_WIDTH 40
+#include <string.h>
 
 hblock_status fail(hblock_error *error, hblock_status status, const char *format, ...)
 {
@@ -30,16 +28,7 @@ void complain(const char *kind, const char *text)
     fputc('\n', stderr);
 }
 
-void show_progress(double fraction, void *context)
+bool is_worth_telling(const char *note)
 {
-    (void)context;
-    if (!isatty(STDERR_FILENO))
-        return;
-    char bar[BAR_WIDTH + 1] = {0};
-    for (int i = 0; i < BAR_WIDTH; i++)
-        bar[i] = i < fraction * BAR_WIDTH ? '#' : '.';
-    if (fraction < 1)
-        fprintf(stderr, "\r[%s] %3.0f%%", bar, 100 * fraction);
-    else
-        fprintf(stderr, "\r%*s\r", BAR_WIDTH + 7, "");
+    return strncmp(note, "Not a field", 11) != 0;
 }

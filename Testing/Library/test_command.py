@@ -8,7 +8,6 @@ import re
 import resource
 import signal
 import subprocess
-import time
 import unittest
 
 import h5py
@@ -82,6 +81,41 @@ class Command(Case):
         self.assertRegex(text, r"rho +rho +points +float32 +3.87 KiB +2 +4 x 5 x 3, gzip\n")
         self.assertRegex(text, r"image +11 x 10 x 9 +1 to 6 +2 to 11 +3 to 19\n")
         self.assertIn("2 steps, from time 0 to 0.25.", text)
+
+    def test_ranges_show_where_a_run_blew_up(self):
+        with h5py.File("in.h5", "a") as file:
+            file["step_1/rho"][2, 3, 4:8] = np.nan, np.nan, np.inf, -9
+        rows = json.loads(haloblock("info", "in.h5", "--ranges", "--json",
+                                    ranks=3).stdout)["ranges"]
+        self.assertEqual([(row["time"], row["array"], row["nan"]) for row in rows],
+                         [(0, "rho", 0), (0, "v", 0), (0.25, "rho", 2), (0.25, "v", 0)])
+        self.close([rows[0]["min"], rows[1]["max"]], [RHO.min(), 3 * RHO.max()])
+        self.assertRegex(haloblock("info", "in.h5", "--ranges", "--step=1", "--array=rho").stdout,
+                         r"NaN\n1 +0.25 +rho +-9 +inf +2\n\n")
+        tree = refined.Tree()
+        refined.flash("plt", tree)
+        row, = json.loads(haloblock("info", "plt", "--ranges", "--json", "--array=dens",
+                                    ranks=2).stdout)["ranges"]
+        self.close([row["min"], row["max"]], [tree.uniform(2).min(), tree.uniform(2).max()])
+
+    def test_info_fails_if_a_tile_or_every_field_is_lacking(self):
+        for n in 0, 2:
+            write_netcdf(f"t.nc.{n:04}", {
+                "u(y x)": RHO[0], "y(y)": np.arange(10.0), "x(x)": (np.arange(11.0) + 11 * n, dict(
+                    domain_decomposition=np.int32([1, 33, 11 * n + 1, 11 * n + 11])))},
+                NumFilesInSet=3)
+        failed = haloblock("info", "t.nc.0000", status=1)
+        self.assertIn("t.nc.0001", failed.stdout + failed.stderr)
+        write("none.h5", {"list": np.arange(3.0)})
+        self.assertIn("no field", haloblock("info", "none.h5", status=1).stderr)
+
+    def test_convert_some_steps(self):
+        haloblock("convert", "in.h5", "out.h5", "--steps=1,-1", ranks=2)
+        with h5py.File("out.h5") as file:
+            self.assertEqual([step.attrs["TIME"] for step in file.values()], [0.25])
+            self.same(file["Step#0/Block/rho/0"], RHO + 1)
+        self.assertIn("step 2",
+                      haloblock("convert", "in.h5", "o.h5", "--steps=0,2", status=1).stderr)
 
     def test_version_manual_page_and_completion(self):
         self.assertRegex(haloblock("--version").stdout, r"^haloblock \d+\.\d+\.\d+\n$")
@@ -165,13 +199,15 @@ class Command(Case):
         self.assertIn("not a regular file",
                       haloblock("convert", "in.h5", "pipe", "--overwrite", status=1).stderr)
 
-    def test_an_interrupt_removes_the_draft(self):
-        write("large.h5", {"f": dataset(shape=(4096, 1024, 1024), dtype="f4", chunks=(64,) * 3)})
+    def test_a_long_copy_logs_its_progress_and_an_interrupt_removes_its_draft(self):
+        write("large.h5", {"f": dataset(shape=(4096, 4096, 1024), dtype="f4", chunks=(64,) * 3)})
         job = subprocess.Popen(command_line("haloblock", "convert", "large.h5", "out.h5",
-                                            "--compression=gzip"),
+                                            "--compression=gzip"), stderr=subprocess.PIPE,
                                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-        while job.poll() is None and not os.path.exists(f"out.h5.{job.pid}.part"):
-            time.sleep(0.01)
+        with job.stderr:
+            self.assertRegex(next(line for line in job.stderr if b"%" in line),
+                             rb"^haloblock: +\d+%, [\d.]+ .iB/s, \d+:\d\d:\d\d left\n")
+        self.assertTrue(os.path.exists(f"out.h5.{job.pid}.part"))
         job.send_signal(signal.SIGINT)
         self.assertEqual((job.wait(60), sorted(os.listdir())),
                          (-signal.SIGINT, ["in.h5", "large.h5"]))
@@ -228,7 +264,9 @@ class Command(Case):
         grid, = json.loads(haloblock("info", *bent, "--json").stdout)["grids"]
         self.assertEqual([grid[key] for key in ("kind", "coordinate_system", "periodic", "points")],
                          ["curved", "cylindrical", [0, 0, 1], [11, 10, 10]])
-        self.assertIn("cannot keep a curved", haloblock("convert", *bent, "out.h5").stderr)
+        angles = 2 + np.arange(10)
+        self.close(grid["bounds"],
+                   [*6 * np.cos(angles[[1, 4]]), *6 * np.sin(angles[[9, 6]]), 3, 21])
         box = "in.h5", "--array=rho", "--axis=x", "--periodic=1,1,1"
         self.close(table(*box, "--region=-2,1,0,-1,3,12")["rho_sum"],
                    RHO.sum((0, 1), "f8")[[-2, -1, 0, 1]], 1e-12)
@@ -273,7 +311,7 @@ class Command(Case):
             file["step_1/rho"].id.write_direct_chunk((3, 5, 4), b"not deflate")
         failed = haloblock("convert", "in.h5", "out.h5", "--overwrite", ranks=2, status=1)
         self.assertIn("/step_1/rho", failed.stderr)
-        self.assertEqual(sorted(os.listdir()), ["in.h5", "out.h5"])
+        self.assertEqual(sorted(os.listdir()), ["in.h5", "out.h5", "out.xmf"])
         with h5py.File("out.h5") as file:
             self.assertEqual(list(file["Step#1/Block"]), ["v"])
 
@@ -284,13 +322,13 @@ class Command(Case):
         haloblock("convert", "large.h5", "out.h5", "--compression", "zstd:1")
         self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, 300 << 10)
 
-    def test_progress_shows_only_on_a_terminal(self):
+    def test_progress_on_a_terminal(self):
         self.assertNotIn("%", haloblock("convert", "in.h5", "quiet.h5").stderr)
         ours, theirs = pty.openpty()
         subprocess.run(command_line("haloblock", "convert", "in.h5", "out.h5"), stderr=theirs,
                        check=True, timeout=60)
         os.close(theirs)
-        self.assertRegex(os.read(ours, 1 << 16), rb"\[#+\.+\] +\d+%")
+        self.assertRegex(os.read(ours, 1 << 16), rb"\[#+\.+\] +\d+%, [\d.]+ \w+/s, 0:00:\d\d left")
         os.close(ours)
 
 
