@@ -86,7 +86,7 @@ elseif(HALOBLOCK_FRONT_END STREQUAL "VTK")
     REQUEST_MODULES HaloBlock::Reader PROVIDES_MODULES modules ENABLE_TESTS OFF)
   vtk_module_build(MODULES ${modules} HEADERS_DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/haloblock")
   vtk_module_python_default_destination(haloblock_python_folder)
-  vtk_module_wrap_python(MODULES ${modules} PYTHON_PACKAGE haloblock BUILD_STATIC OFF
+  vtk_module_wrap_python(MODULES ${modules} PYTHON_PACKAGE haloblock_vtk BUILD_STATIC OFF
     MODULE_DESTINATION "${haloblock_python_folder}" INSTALL_HEADERS OFF)
 endif()
 

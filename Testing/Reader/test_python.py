@@ -3,7 +3,7 @@ import os
 import unittest
 
 import numpy as np
-from haloblock.vtkHaloBlockReader import vtkHaloBlockPlaneAverage, vtkHaloBlockReader
+from haloblock_vtk.vtkHaloBlockReader import vtkHaloBlockPlaneAverage, vtkHaloBlockReader
 from numpy.testing import assert_allclose, assert_array_equal
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import vtkImageData
