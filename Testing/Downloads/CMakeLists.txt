@@ -28,10 +28,10 @@ if(compiled)
 endif()
 
 set(wheel_environment "PYTHONPATH=${testing}:${PROJECT_BINARY_DIR}/unpacked/wheel")
-haloblock_add_test(python-reading ENVIRONMENT ${wheel_environment}
-  COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/test_reading.py")
-haloblock_add_test(python-filters ENVIRONMENT ${wheel_environment}
-  COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/test_filters.py")
+foreach(name reading filters objects xarray corpus_xarray)
+  haloblock_add_test(python-${name} ENVIRONMENT ${wheel_environment}
+    COMMAND "${HALOBLOCK_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
+endforeach()
 haloblock_add_test(python-blocks RANKS 1 3 7 ENVIRONMENT ${wheel_environment}
   COMMAND "${HALOBLOCK_TEST_PYTHON}" -m mpi4py "${CMAKE_CURRENT_SOURCE_DIR}/test_blocks.py")
 haloblock_add_test(python-package TIMEOUT 600

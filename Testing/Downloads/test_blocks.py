@@ -1,6 +1,7 @@
 """Blocks with ghosts, on every rank. Under `python -m mpi4py` an exception ends the job."""
 import itertools
 
+import h5py
 import numpy as np
 from mpi4py import MPI
 
@@ -44,3 +45,15 @@ with np.testing.assert_raises_regex(haloblock.Error, "absent.h5"):
 if WORLD.size > 1:
     with np.testing.assert_raises_regex(haloblock.Error, "different layouts or ghosts"):
         run["v"].block(WORLD, WORLD.rank)
+
+block = run["v"].block(WORLD, 1)
+block.values *= 3
+rows = np.linspace(0, 3, WORLD.size + 1).astype(int)[WORLD.rank:] * 3  # Some ranks have none.
+with haloblock.create("out.h5", WORLD, existing="replace") as out:
+    out.write(dict(v=V[:, rows[0]:rows[1]], thrice=block), start=(0, rows[0], 0))
+    if WORLD.size > 1:
+        with np.testing.assert_raises_regex(haloblock.Error, "overlap"):
+            out.write(dict(v=V))
+with h5py.File("out.h5", locking=False) as file:
+    np.testing.assert_array_equal(file["Step#0/Block/v/1"], V[..., 1])
+    np.testing.assert_array_equal(file["Step#0/Block/thrice/0"], 3 * V[..., 0])

@@ -3,6 +3,7 @@ import ctypes
 import os
 import pathlib
 import re
+import shutil
 import tempfile
 import venv
 
@@ -41,12 +42,22 @@ class Contents(Case):
 
     def test_it_needs_only_an_old_glibc(self):
         for library in map(LIBRARY.with_name,
-                           [LIBRARY.name, "libgomp.so.1", "libcjson.so.1", "scan_helper"]):
+                           [LIBRARY.name, "libgomp.so.1", "libcjson.so.1", "scan_helper",
+                            "haloblock"]):
             headers = call("objdump", "--private-headers", library)
             self.assertLessEqual(set(re.findall(r"NEEDED +(\w+)", headers)),
                                  {"libc", "libm", "libdl", "librt", "libpthread", "libgomp", "ld",
                                   "libhaloblock", "libcjson"})
             self.assertLessEqual(max(map(int, re.findall(r"GLIBC_2\.(\d+)", headers))), 17)
+
+    def test_the_archives_readme_works(self):
+        shutil.copytree(PLUGIN, "unpacked", symlinks=True)
+        text = (PLUGIN / "README.md").read_text()
+        call("sh", "-ec", *re.findall(r"^```sh\n(.*?)^```", text, re.M | re.S), cwd="unpacked",
+             env={})
+        self.assertEqual(pathlib.Path("unpacked/density.png").read_bytes()[:4], b"\x89PNG")
+        for link in re.findall(r"\]\(([^)#]+)", text):
+            self.assertTrue((PLUGIN / link).exists(), link)
 
     def test_the_licences_travel(self):
         for package in LIBRARY.parent, pathlib.Path(_library.__file__).parent:
@@ -68,9 +79,11 @@ class Manual(Case):
     def test_its_code_runs(self):
         blocks = re.findall(r"^```py\n(.*?)^```", (SOURCE / "docs/python.md").read_text(),
                             re.M | re.S)
-        self.assertEqual(len(blocks), 2)
+        self.assertEqual(len(blocks), 4)
+        os.symlink(DATA, "Data")
         for code in blocks:
-            call(MPIEXEC, "-n", 2, os.environ["PYTHON"], "-m", "mpi4py", "-c", code, cwd=SOURCE)
+            call(MPIEXEC, "-n", 1 + ("MPI" in code), os.environ["PYTHON"], "-m", "mpi4py", "-c",
+                 code)
 
 
 class Pip(Case):
@@ -82,6 +95,8 @@ class Pip(Case):
             call(python, "-m", "pip", "install", "--no-index", "--no-build-isolation",
                  "--no-cache-dir", requirement, cwd=folder, env=bare)
             self.assertEqual(call(python, "-c", COMPARE, cwd=folder, env=bare), "True\nTrue True\n")
+            self.assertIn("temperature", call(folder + "/bin/haloblock", "info",
+                                              DATA + "/vortex.h5", env=bare))
 
     def test_from_the_wheel(self):
         self.check_installing(os.environ["WHEEL"])

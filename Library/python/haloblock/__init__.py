@@ -12,7 +12,8 @@ from ._library import (ArgumentError, Error, FileError, FormatError, OutOfMemory
                        library)
 from ._mesh import Mesh
 from ._run import Run, Step, open
+from ._writer import Writer, create
 
 __all__ = ["ArgumentError", "Block", "Error", "Field", "FileError", "FormatError", "Image", "Mesh",
-           "OutOfMemoryError", "Run", "Step", "Surface", "open"]
+           "OutOfMemoryError", "Run", "Step", "Surface", "Writer", "create", "open"]
 __version__ = decoded(library.hblock_version())

@@ -1,16 +1,19 @@
 """A field at one step, which is read by slicing it."""
+import math
 import operator
 from ctypes import byref, c_void_p
-from typing import Any, Dict, List, Sequence, Tuple, Union
+from typing import Any, Dict, List, Optional, Sequence, Tuple, Union
 
 import numpy as np
 
 from ._block import Block
 from ._buffer import new_array
 from ._filters import Image, Surface, contour_of, projection_of, slice_of
-from ._library import ArgumentError, ArrayInfo, Slice, call, decoded, library
+from ._library import ArgumentError, ArrayInfo, Slice, Storage, call, decoded, library
 from ._mesh import Mesh
 from ._scan import Scan, attributes_of, numpy_type
+from ._tables import html_table
+from ._vtk import data_set
 
 
 def _one_for_each_axis(key: Any, axes: int) -> List[Any]:
@@ -25,12 +28,20 @@ def _one_for_each_axis(key: Any, axes: int) -> List[Any]:
     return [part if isinstance(part, slice) else operator.index(part) for part in parts]
 
 
+def _field_named(scan: Scan, name: bytes, step: int) -> "Field":
+    number = library.hblock_file_find_array(scan.handle, name)
+    if number < 0:
+        raise ArgumentError(f"the run no longer has the field {decoded(name)}")
+    return Field(scan, number, step)
+
+
 class Field:
     """A field at one step. Slicing it, as in `field[0, 10:20, ::2]`, reads only that part.
 
     Attributes:
-        name, step, dtype, attributes: As the run has them.
+        name, step, dtype, attributes: As the run has them. `attrs` is h5py's word for the last.
         shape: The samples on z, y and x, and then the components if there are several.
+        ndim, size, nbytes: As for an array of that shape.
         on_cells: Whether the values fill cells, or else lie on points.
         mesh: Where they lie.
     """
@@ -46,9 +57,28 @@ class Field:
         self.step: int = step
         self.dtype: np.dtype = numpy_type(info.type)
         self.shape: Tuple[int, ...] = (*info.size[::-1], *[info.components][:info.components > 1])
+        self.ndim: int = len(self.shape)
+        self.size: int = math.prod(self.shape)
+        self.nbytes: int = self.size * self.dtype.itemsize
         self.on_cells: bool = info.on_cells
         self.attributes: Dict[str, Any] = attributes_of(info.attributes)
+        self.attrs = self.attributes
         self.mesh: Mesh = Mesh(scan, info.grid, step)
+
+    def __reduce__(self) -> Tuple[Any, ...]:
+        return _field_named, (self._scan, self._c_name, self.step)
+
+    def __dask_tokenize__(self) -> Tuple[str, str, int]:
+        return self._scan.token, self.name, self.step
+
+    @property
+    def chunks(self) -> Optional[Tuple[int, ...]]:
+        """The shape of a stored chunk, or None if the field has none."""
+        stored = Storage()
+        call("file_storage", self._scan.handle, self._number, self.step, byref(stored))
+        if not stored.chunk[0]:
+            return None
+        return (*np.minimum(stored.chunk[::-1], self.shape[:3]).tolist(), *self.shape[3:])
 
     def at(self, step: int) -> "Field":
         """The same field at another step. The last is -1."""
@@ -111,5 +141,18 @@ class Field:
         return contour_of(self._scan, self.step, self.name, np.ravel(values).tolist(),
                           [fields] if isinstance(fields, str) else fields, normals)
 
+    def to_vtk(self) -> Any:
+        """As Run.to_vtk, with this field alone."""
+        return data_set(self._scan, self.step, [self.name])
+
+    def _facts(self) -> Dict[str, Any]:
+        return {"Field": self.name, "Shape": self.shape, "Type": self.dtype,
+                "On": "cells" if self.on_cells else "points", "Mesh": self.mesh.name,
+                "Units": self.attributes.get("units", "")}
+
     def __repr__(self) -> str:
-        return f"<haloblock.Field {self.name!r} at step {self.step}: {self.shape} {self.dtype}>"
+        return (f"<haloblock.Field {self.name!r} at step {self.step}: {self.shape} {self.dtype} "
+                f"on {self._facts()['On']}>")
+
+    def _repr_html_(self) -> str:
+        return html_table(f"A field at step {self.step}", [self._facts()])

@@ -7,8 +7,8 @@ from typing import Any, Dict, List, NamedTuple, Optional, Sequence, Tuple
 import numpy as np
 
 from ._buffer import array_over
-from ._library import Handle, Update, call, decoded, encoded, library, python_texts
-from ._scan import Scan, numpy_type
+from ._library import Handle, call, decoded, encoded, library, place_in, python_texts
+from ._scan import Scan, numpy_type, update_at
 
 _SLICE, _CONTOUR, _PROJECTION = range(3)
 _FLOAT32, _FLOAT64, _INT32 = map(np.dtype, ("f4", "f8", "i4"))
@@ -52,10 +52,8 @@ def _run(scan: Scan, step: int, kind: int, properties: Dict[str, Sequence[Any]])
                                               (ctypes.c_double * len(values))(*values),
                                               ctypes.c_size_t(len(values)))
     call("filter_prepare", handle, reader)
-    contents = library.hblock_filter_contents_of(handle)[0]
-    has_time = step < contents.time_count
     call("filter_run", handle, reader, None,
-         byref(Update(has_time=has_time, time=contents.times[step] if has_time else 0)))
+         byref(update_at(library.hblock_filter_contents_of(handle)[0], step)))
     result = library.hblock_filter_output_of(handle)[0]
     for warning in python_texts(result.output.warnings):
         warnings.warn(warning, stacklevel=4)
@@ -83,11 +81,6 @@ def _image_of(result: Any) -> Image:
                  (start[flat] + positions[flat][0]) * axes[flat], np.delete(axes, flat, 0))
 
 
-def _place_in(words: str, word: str) -> int:
-    """The library refuses -1, and says what it takes."""
-    return words.split().index(word.lower()) if word.lower() in words.split() else -1
-
-
 def slice_of(scan: Scan, step: int, name: str, origin: Sequence[float], normal: Sequence[float],
              resolution: int) -> Image:
     return _image_of(_run(scan, step, _SLICE, dict(Fields=[name], Origin=origin, Normal=normal,
@@ -96,8 +89,8 @@ def slice_of(scan: Scan, step: int, name: str, origin: Sequence[float], normal: 
 
 def projection_of(scan: Scan, step: int, name: str, axis: str, method: str) -> Image:
     return _image_of(_run(scan, step, _PROJECTION, dict(
-        Fields=[name], Axis=[_place_in("x y z", axis)],
-        Method=[_place_in("integral mean min max", method)])))
+        Fields=[name], Axis=[place_in("x y z", axis)],
+        Method=[place_in("integral mean min max", method)])))
 
 
 def contour_of(scan: Scan, step: int, name: str, values: Sequence[float], fields: Sequence[str],

@@ -1,18 +1,18 @@
 """Opening a run."""
-import ctypes
 import itertools
 import os
 import warnings
 from ctypes import byref
-from typing import Any, Dict, Iterable, List, NamedTuple, Optional, Union
+from typing import Any, Dict, Iterable, Iterator, List, Mapping, NamedTuple, Optional, Tuple, Union
 
 import numpy as np
 
 from ._field import Field
-from ._library import ArrayInfo, Note, StepInfo, c_texts, call, decoded, encoded, library
+from ._library import ArrayInfo, Note, StepInfo, decoded, encoded, library
 from ._mesh import Mesh
-from ._ranks import Ranks
 from ._scan import Scan, attributes_of
+from ._tables import html_table
+from ._vtk import data_set
 
 Path = Union[str, bytes, os.PathLike]
 
@@ -25,8 +25,8 @@ class Step(NamedTuple):
     attributes: Dict[str, Any]
 
 
-class Run:
-    """The files that were opened together. `run["name"]` is short for `run.fields["name"]`.
+class Run(Mapping[str, Field]):
+    """The files that were opened together. It is a mapping from names to fields, as in h5py.
 
     Attributes:
         steps: In the order of time.
@@ -38,6 +38,7 @@ class Run:
     """
 
     def __init__(self, scan: Scan) -> None:
+        self._scan = scan
         self.steps: List[Step] = []
         self.dates: List[Optional[str]] = []
         self.fields: Dict[str, Field] = {}
@@ -69,8 +70,46 @@ class Run:
             raise KeyError(f"the run has no field {name!r}, but {', '.join(self.fields)}")
         return self.fields[name]
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.fields)
+
+    def __len__(self) -> int:
+        return len(self.fields)
+
+    def __hash__(self) -> int:
+        return id(self)
+
+    def __reduce__(self) -> Tuple[Any, ...]:
+        return Run, (self._scan,)
+
+    def __enter__(self) -> "Run":
+        return self
+
+    def __exit__(self, *_: Any) -> None:
+        """No file is held open, so there is nothing to close."""
+
+    def to_vtk(self, step: int = 0, fields: Iterable[str] = ()) -> Any:
+        """The VTK data set that ParaView would show. Its arrays are read in place, not copied.
+
+        Without `fields`, it has all those of the main mesh. A refined mesh comes as its blocks,
+        unless the run was opened with a `level`.
+        """
+        return data_set(self._scan, self._scan.step_number(step),
+                        [fields] if isinstance(fields, str) else fields)
+
+    def _title(self) -> str:
+        ends = [self.dates[end] or self.steps[end].time for end in (0, -1)]
+        if len(self.steps) == 1:
+            return f"{self.dialect}, 1 step" + f" at {ends[0]}" * (ends[0] is not None)
+        return f"{self.dialect}, {len(self.steps)} steps from {ends[0]} to {ends[1]}"
+
     def __repr__(self) -> str:
-        return f"<haloblock.Run of {len(self.steps)} steps: {', '.join(self.fields)}>"
+        rows = ["  {Field}: {Shape} {Type} on {On}".format(**field._facts())
+                for field in self.fields.values()]
+        return "\n".join([f"<haloblock.Run: {self._title()}>", *rows])
+
+    def _repr_html_(self) -> str:
+        return html_table(self._title(), [field._facts() for field in self.fields.values()])
 
 
 def _texts_of(name: str, value: Any) -> List[str]:
@@ -88,15 +127,9 @@ def open(paths: Union[Path, Iterable[Path]], comm: Any = None, **settings: Any) 
     With an mpi4py communicator, all its ranks must make the call, and each file is scanned by one
     of them. The settings are the ParaView reader's properties, as in `level=2`, `stride=(2, 2, 1)`
     or `vectors=["wind=u,v"]`. Their numbers are for x, y and z, but those of `stored_ghost_layers`
-    are for z, y and x. A refined mesh is given as one uniform mesh, by default at level 0.
+    are for z, y and x. A refined mesh is given as one uniform mesh, by default its finest.
     """
     listed = list(map(os.fsdecode, [paths] if isinstance(paths, (str, bytes, os.PathLike))
                       else paths))
     texts = [encoded(text) for name, value in settings.items() for text in _texts_of(name, value)]
-    names, scan, ranks = c_texts(listed), Scan(listed, texts), Ranks(comm)
-    try:
-        call("run_open", ranks.handle, names.items, ctypes.c_size_t(names.count),
-             scan.settings, byref(scan.handle))
-    finally:
-        ranks.close()
-    return Run(scan)
+    return Run(Scan(listed, texts, comm))
