@@ -23,13 +23,14 @@ class BuildWithLibrary(build_py):  # type: ignore[misc]
             return
         with tempfile.TemporaryDirectory() as build:
             off = [f"-DHALOBLOCK_{part}=OFF"
-                   for part in ("USE_MPI", "USE_ADIOS2", "BUILD_TOOL", "BUILD_TESTING")]
-            subprocess.run(["cmake", "-S", ROOT, "-B", build, "-DCMAKE_INSTALL_LIBDIR=lib", *off],
+                   for part in ("USE_MPI", "USE_ADIOS2", "BUILD_TESTING")]
+            subprocess.run(["cmake", "-S", ROOT, "-B", build, "-DCMAKE_INSTALL_LIBDIR=lib",
+                            "-DCMAKE_BUILD_RPATH=$ORIGIN",
+                            "-DCMAKE_PLATFORM_NO_VERSIONED_SONAME=ON", *off], check=True)
+            subprocess.run(["cmake", "--build", build, "--parallel", str(os.cpu_count())],
                            check=True)
-            subprocess.run(["cmake", "--build", build, "--target", "haloblock", "--parallel",
-                            str(os.cpu_count())], check=True)
-            shutil.copy(pathlib.Path(build, "lib/libhaloblock.so"), package)
-            shutil.copy(pathlib.Path(build, "lib/haloblock/scan_helper"), package)
+            for made in "lib/libhaloblock.so", "lib/haloblock/scan_helper", "bin/haloblock":
+                shutil.copy(pathlib.Path(build, made), package)
 
 
 class WheelForAnyPython(bdist_wheel):  # type: ignore[misc]

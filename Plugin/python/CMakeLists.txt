@@ -8,13 +8,15 @@ file(GLOB modules CONFIGURE_DEPENDS haloblock_plugin/*.py)
 set(do "${CMAKE_COMMAND}" -E)
 
 # Only the one file to load is at the top: ParaView tries all that it finds in PV_PLUGIN_PATH.
-add_custom_target(downloads ALL DEPENDS portable_helper VERBATIM
+add_custom_target(downloads ALL DEPENDS portable_helper portable_tool VERBATIM
   COMMAND ${do} rm -rf "${name}" "${downloads}" wheel
   COMMAND ${do} make_directory "${downloads}"
   COMMAND ${do} copy_directory "${native}" "${package}"
   COMMAND ${do} copy ${modules} "${PROJECT_SOURCE_DIR}/Plugin/HaloBlock.xml" "${package}"
-  COMMAND ${do} copy "${CMAKE_CURRENT_SOURCE_DIR}/HaloBlockPortable.py" "${PROJECT_SOURCE_DIR}/README.md"
-    "${PROJECT_SOURCE_DIR}/CHANGELOG.md" "${name}"
+  COMMAND ${do} copy "${CMAKE_CURRENT_SOURCE_DIR}/HaloBlockPortable.py" "${CMAKE_CURRENT_SOURCE_DIR}/README.md"
+    "${PROJECT_SOURCE_DIR}/CHANGELOG.md" "${PROJECT_SOURCE_DIR}/Data/vortex.h5" "${name}"
+  COMMAND ${do} make_directory "${name}/bin"
+  COMMAND ${do} create_symlink ../haloblock_plugin/haloblock "${name}/bin/haloblock"
   COMMAND ${do} copy_directory "${PROJECT_SOURCE_DIR}/docs" "${name}/docs"
   COMMAND ${do} tar czf "${downloads}/${name}.tar.gz" "${name}"
   # setuptools leaves files where it works, so it gets a copy.

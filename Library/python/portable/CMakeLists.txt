@@ -33,15 +33,26 @@ target_link_options(haloblock_portable PRIVATE ${old_runtime}
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 configure_file("${runtime}/lib/libgomp.so.1.0.0" "${native}/libgomp.so.1" COPYONLY)
 
-add_executable(portable_helper helper.c)
-set_target_properties(portable_helper PROPERTIES OUTPUT_NAME scan_helper
-  RUNTIME_OUTPUT_DIRECTORY "${native}" BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
-target_link_libraries(portable_helper PRIVATE haloblock_portable)
-target_link_options(portable_helper PRIVATE ${old_runtime} "-B${sysroot}/usr/lib64"
-  "LINKER:-rpath-link,${sysroot}/lib64:${native}")
+function(add_portable_program target name)
+  add_executable(${target} ${ARGN})
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name}
+    RUNTIME_OUTPUT_DIRECTORY "${native}" BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
+  target_link_libraries(${target} PRIVATE haloblock_portable)
+  target_link_options(${target} PRIVATE ${old_runtime} "-B${sysroot}/usr/lib64"
+    "LINKER:-rpath-link,${sysroot}/lib64:${native}")
+endfunction()
+
+add_portable_program(portable_helper scan_helper helper.c)
+file(GLOB tool_sources CONFIGURE_DEPENDS ../../tool/*.c ../../tool/picture/*.c)
+add_portable_program(portable_tool haloblock ${tool_sources})
+target_include_directories(portable_tool PRIVATE ../../include ../../src)
+target_compile_definitions(portable_tool PRIVATE _GNU_SOURCE)
+find_library(haloblock_png_archive libpng16.a REQUIRED)
+target_link_libraries(portable_tool PRIVATE "${haloblock_png_archive}" "${haloblock_z_archive}"
+  "${haloblock_cjson}" m)
 
 foreach(package libhdf5-dev libaec-dev libxml2-dev liblzma-dev libblosc-dev libsnappy-dev libzstd-dev
-    liblz4-dev libdeflate-dev liblzf-dev zlib1g-dev libcjson-dev libgomp1)
+    liblz4-dev libdeflate-dev liblzf-dev zlib1g-dev libcjson-dev libpng-dev libgomp1)
   string(REGEX REPLACE "(1g-dev|-dev|1)$" "" name ${package})
   configure_file(/usr/share/doc/${package}/copyright "${native}/licences/${name}.txt" COPYONLY)
 endforeach()
