@@ -18,6 +18,7 @@ import report
 import slicing
 from container_parts import containers
 from filter_parts import filtered_pictures, filters
+from result_parts import beside_xarray, saving
 
 HERE = pathlib.Path(__file__).parent
 PEERS = ["xdmf", "vtkhdf"]
@@ -378,13 +379,14 @@ def python(bench):
     report.table("Opening a file and reading a field into numpy",
                  ["Layout", "haloblock, s", "h5py, s", "Speed-up"],
                  [[*row, row[2] / row[1]] for row in rows])
+    beside_xarray(bench)
 
 
 def main():
     parts = {part.__name__: part
              for part in (headline, filters, pictures, layouts, kinds, growth, transposed, opening,
                           exchange, writing, cyclic, cluster, tiles, refined, ahead, bp,
-                          containers, portable, portable_filters, python)}
+                          containers, saving, portable, portable_filters, python)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART",
                         help=f"{', '.join(parts)}, or all; the headline by default")
