@@ -332,7 +332,8 @@ def bp(bench):
 def unpack(bench, pattern, kind):
     """The folder into which that download is unpacked, or None if there is no such download."""
     for download in (bench.build / "portable/downloads").glob(pattern):
-        shutil.unpack_archive(download, bench.folder / kind, kind)
+        if not (bench.folder / kind).exists():  # A loader may be running its library.
+            shutil.unpack_archive(download, bench.folder / kind, kind)
         return bench.folder / kind
     return print(f"\nThere is no {pattern} to measure: ./run package makes it.")
 
