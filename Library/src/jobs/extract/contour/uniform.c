@@ -91,7 +91,7 @@ static void survey(const zoning *zones, worker *own, const brick_pieces *all, va
         }
     }
     survey_finite(own, type, *own->read, whole);
-#pragma omp critical(contour_ranges)
+#pragma omp critical
     for (int64_t slot = 0; slot < all->count; slot++) {
         value_range *range = range_of(zones, piece_at(all, slot));
         *range = joined(*range, found[slot]);
