@@ -32,13 +32,6 @@ void cursor_fail(text_cursor *at, const char *format, ...)
         at->status = FAIL(at->error, HBLOCK_ERROR_FORMAT, "%s", message);
 }
 
-bool cursor_require(text_cursor *at, bool has_memory)
-{
-    if (!has_memory && cursor_is_good(at))
-        at->status = FAIL_MEMORY(at->error);
-    return has_memory && cursor_is_good(at);
-}
-
 static int look(text_cursor *at)
 {
     if (!cursor_is_good(at) || at->position >= at->file.size)
@@ -141,7 +134,7 @@ static bool take_value(text_cursor *at, const char *what, hblock_type type, void
 
 double cursor_number(text_cursor *at, const char *what)
 {
-    double number;
+    double number = 0;
     return take_value(at, what, HBLOCK_FLOAT64, &number) ? number : 0;
 }
 

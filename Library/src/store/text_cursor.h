@@ -27,7 +27,12 @@ static inline bool cursor_is_good(const text_cursor *at)
 
 __attribute__((format(printf, 2, 3))) void cursor_fail(text_cursor *at, const char *format, ...);
 /* Fails for want of memory, unless `has_memory`. Returns whether all is still good. */
-bool cursor_require(text_cursor *at, bool has_memory);
+static inline bool cursor_require(text_cursor *at, bool has_memory)
+{
+    if (!has_memory && cursor_is_good(at))
+        at->status = FAIL_MEMORY(at->error);
+    return has_memory && cursor_is_good(at);
+}
 
 /* The next byte, or -1 at the end. */
 int cursor_byte(text_cursor *at);

@@ -111,7 +111,7 @@ static hblock_status add_nodes(builder *b, const layout *file, const node *set, 
             own->stored.start[0] = component;
             double lo[3], hi[3];
             find_box(file, group, level, i, lo, hi);
-            for (int a = 0; a < file->axis_count; a++) {
+            for (int a = 0; a < 3 && a < file->axis_count; a++) {
                 own->stored.start[3 - a] = ghosts[a];
                 own->stored.box.hi[a] -= 2 * ghosts[a];
                 own->spacing[a] = (file->ends[file->axis_count + a] - file->ends[a]) /
@@ -168,7 +168,8 @@ static void displace(builder *b, const layout *file, stored_field *field)
     for (int a = 0; a < 3; a++) {
         stored_field *moves = file->displacement[a];
         if (moves &&
-            memcmp(levels_of(moves)->size, levels_of(field)->size, sizeof field->size) != 0) {
+            memcmp(moves->components.items->patches->levels->size,
+                   field->components.items->patches->levels->size, sizeof field->size) != 0) {
             add_warning(b, "Left out the terrain, since it does not cover the domain");
         } else if (moves) {
             curve *bent = changed_curve(b, field);
@@ -182,9 +183,10 @@ static void displace(builder *b, const layout *file, stored_field *field)
 static hblock_status interpret(builder *b)
 {
     const node *root = b->file->root;
-    layout file = {(int)node_attribute(root, PLOTFILE_ENDS)->count / 2,
-                   (int)node_attribute(root, PLOTFILE_DOMAINS)->count / 6,
-                   values_of(root, PLOTFILE_ENDS), .domains = values_of(root, PLOTFILE_DOMAINS)};
+    const hblock_attribute *ends = node_attribute(root, PLOTFILE_ENDS),
+                           *domains = node_attribute(root, PLOTFILE_DOMAINS);
+    layout file = {(int)ends->count / 2, (int)domains->count / 6, ends->values,
+                   .domains = domains->values};
     for (size_t i = 0; !b->is_rehearsal && i < root->children.count; i++)
         TRY(read_set(b, &file, root->children.items[i]));
     const double system = attribute_number_or(root, PLOTFILE_SYSTEM, 0);

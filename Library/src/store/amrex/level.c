@@ -61,7 +61,7 @@ static void take_boxes(level_list *list, text_cursor *at)
     file->box_count += list->count;
     list->boxes = arena_alloc(file->memory, (size_t)list->count, sizeof *list->boxes);
     attach_indices(list, at, PLOTFILE_BOXES, list->boxes, 6 * list->count);
-    for (int64_t i = 0; i < list->count && cursor_is_good(at); i++) {
+    for (int64_t i = 0; list->boxes && i < list->count && cursor_is_good(at); i++) {
         const stored_box box = take_box(at, file->axis_count);
         memcpy(list->boxes[i], &box, sizeof *list->boxes);
         memcpy(list->nodal, box.nodal, sizeof box.nodal);

@@ -17,9 +17,9 @@ void add_data_file(volume *v, const char *name)
     const char *path = folder ? path_in_folder(v->memory, folder, name) : NULL;
     if (v->files.count == MAX_OBJECTS)
         cursor_fail(&v->at, "it names more files than the limit of %d", MAX_OBJECTS);
-    if (cursor_require(&v->at, texts_add(v->memory, &v->files, path)))
+    if (cursor_require(&v->at, path && texts_add(v->memory, &v->files, path)))
         v->at.status = require_data_folder(header, path, v->file->data_folders, v->at.error);
-    if (cursor_is_good(&v->at) && access(path, R_OK) != 0)
+    if (path && cursor_is_good(&v->at) && access(path, R_OK) != 0)
         v->at.status = FAIL_ERRNO(v->at.error, path, "open the file");
 }
 

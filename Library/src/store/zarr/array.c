@@ -61,8 +61,9 @@ static bool attach_date_units(arena *memory, node *dataset, const char *code)
 static bool decode_fill_attribute(arena *memory, hblock_attribute *stated)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    const char *text =
-        stated && stated->type == HBLOCK_TEXT ? *(const char *const *)stated->values : "";
+    if (!stated || stated->type != HBLOCK_TEXT)
+        return true;
+    const char *text = *(const char *const *)stated->values;
     if (strspn(text, digits) != 11 || strcmp(text + 11, "=") != 0)
         return true;
     uint64_t *bits = ARENA_NEW(memory, uint64_t, 1);
