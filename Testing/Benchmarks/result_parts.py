@@ -57,7 +57,7 @@ def beside_xarray(bench):
                  lambda: xarray.open_dataset(one, engine="haloblock").load(),
                  lambda: xarray.open_dataset(one, engine="netcdf4").load()),
              f"Opening {np.prod(shape)} tiles": (
-                 lambda: xarray.open_dataset(many, engine="haloblock", chunks={}),
+                 lambda: xarray.open_dataset([many], engine="haloblock", chunks={}),
                  lambda: xarray.open_mfdataset(many, engine="netcdf4"))}
     rows = []
     for name, pair in pairs.items():
