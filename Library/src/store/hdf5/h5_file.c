@@ -97,7 +97,8 @@ static hblock_status diagnose(const char *cause, hblock_error *error)
     static const struct {
         const char *sign, *meaning;
     } known[] = {
-        {"file signature not found", "this is not an HDF5 file, nor of another format that is read"},
+        {"file signature not found",
+         "this is not an HDF5 file, nor of another format that is read"},
         {"truncated file", "the file is truncated, or its writer has not flushed it yet"},
         {"already open for write",
          "the file is marked as open for writing without SWMR, which in HDF5's latest format bars "
