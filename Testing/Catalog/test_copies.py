@@ -41,6 +41,12 @@ class Copies(CopyCase):
             self.close(file["Step#0/Points0/0"][..., 2::3], (1 + X) * np.cos(0.3 + J / 2))
         self.close(Whole(read("copy.xmf")).positions, Whole(read("copy.h5")).positions)
 
+    def test_flat_curved_cells_get_depth_in_the_sidecar_alone(self):
+        self.check_copy(write("a.h5", {"f": F[0], "f@centering": "cells", "@origin": [1, 0]}), 2,
+                        "Cylindrical")
+        self.close(Whole(read("copy.xmf")).positions,
+                   np.tile(Whole(read("copy.h5")).positions, (2, 1, 1, 1)))
+
     def test_depths_stay_below(self):
         self.check_copy(write_netcdf("sea.nc", {
             "T(depth y x)": F, "depth(depth)": ([0, 10, 30, 70], dict(positive="down"))}))

@@ -81,6 +81,19 @@ class Saving(Case):
                 self.assertEqual(save(name + "_out.h5", source), "")
                 self.placed_rightly(name + "_out.h5", count or len(samples_of(source)[0]))
 
+    def test_flat_cells_reach_the_stock_reader(self):
+        for name, more in dict(even={}, uneven={"z": np.arange(9.0) ** 2}, curved=BENT).items():
+            reader = read(write(name + ".h5", {"f": F, **more}), Arrays=["f"])
+            for axis, box in enumerate(([0, 69, 0, 9, 2, 2], [3, 3, 0, 9, 0, 8])):
+                cells = simple.PointDatatoCellData(
+                    Input=simple.ExtractSubset(Input=reader, VOI=box))
+                self.assertEqual(save(f"{name}{axis}.h5", cells), "")
+                stock = simple.XDMFReader(FileNames=[os.path.abspath(f"{name}{axis}.xmf")])
+                points, values = samples_of(simple.CellCenters(Input=stock), "f")
+                wanted = samples_of(simple.CellCenters(Input=cells), "f")
+                self.same(np.unique(values), np.unique(wanted[1]))
+                self.close(np.ptp(points, 0), np.ptp(wanted[0], 0))
+
     def test_steps_share_their_positions(self):
         paths = [write(f"s{n}.h5", {"f": F + n, "f@units": "K", "@time": n / 4, "@run": "a<b",
                                     **BENT}) for n in range(3)]

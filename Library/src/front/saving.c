@@ -13,7 +13,8 @@ struct hblock_saving {
     const hblock_input *input;
     spread_grid grid;
     bool is_curved;
-    hblock_field placed; /* What all its fields share. */
+    const char *positions[2]; /* Their paths, without and with depth; or NULL. */
+    hblock_field placed;      /* What all its fields share. */
     double direction[9];
     field_place place;
     table names;
@@ -48,9 +49,10 @@ static hblock_status ship(hblock_saving *saving, void *const values[], bool on_c
     return regroup(&work->parts, error);
 }
 
-static hblock_status save_positions(hblock_saving *saving, void *values[], hblock_error *error)
+static hblock_status save_positions(hblock_saving *saving, bool has_depth, void *values[],
+                                    hblock_error *error)
 {
-    position_set set = {hash_numbers(0, saving->grid.size[0], 3), NULL};
+    position_set set = {hash_numbers(0, saving->grid.size[0], 3), has_depth, NULL};
     for (size_t i = 0; i < saving->grid.block_count; i++) {
         const spread_block *block = &saving->grid.blocks[i];
         const double *positions = values[i] = block->given.shape->positions;
@@ -65,7 +67,7 @@ static hblock_status save_positions(hblock_saving *saving, void *values[], hbloc
     if (status == HBLOCK_OK && !set.path)
         status = write_positions(&saving->file, &set, work.output, error);
     regrouping_free(&work.parts);
-    saving->place.positions = saving->place.cartesian = set.path;
+    saving->positions[has_depth] = set.path;
     return status;
 }
 
@@ -180,6 +182,8 @@ static hblock_status save_values(hblock_saving *saving, const hblock_output_arra
               error));
     TRY(list_attributes(saving, array->name, &field.attributes, error));
     saving->place.component_names = array->component_names;
+    saving->place.positions = saving->positions[false];
+    saving->place.cartesian = saving->positions[needs_depth(&saving->place, array->on_cells)];
     shipping work;
     hblock_status status =
         ship(saving, values, array->on_cells,
@@ -250,8 +254,10 @@ static hblock_status save_step(hblock_saving *saving, double time, hblock_error 
     TRY(list_attributes(saving, NULL, &of_step, error));
     TRY(draft_begin_step(&saving->file, time, error));
     TRY(write_values(saving->file.writer, of_step, error));
-    if (saving->is_curved)
-        TRY(save_positions(saving, values, error));
+    saving->positions[false] = saving->positions[true] = NULL;
+    for (int has_depth = 0; saving->is_curved && has_depth <= needs_depth(&saving->place, true);
+         has_depth++)
+        TRY(save_positions(saving, has_depth, values, error));
     for (size_t i = 0; i < grid->arrays.count; i++) {
         TRY(agree(grid->comm, find_values(grid, &grid->arrays.items[i], values, error), error));
         TRY(save_values(saving, &grid->arrays.items[i], values, error));

@@ -38,6 +38,7 @@ void draft_close(draft *file);
 
 typedef struct {
     uint64_t subject; /* It changes with the positions, on some rank at least. */
+    bool has_depth;   /* Each flat axis gets its one layer twice. */
     const char *path; /* NULL until they have been written. */
 } position_set;
 

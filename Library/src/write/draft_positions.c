@@ -13,7 +13,8 @@ static file_name key_of(const position_set *set)
 
 hblock_status recall_positions(draft *file, position_set *set, hblock_error *error)
 {
-    const uint64_t own = hash_number(set->subject, hblock_comm_rank(file->comm));
+    const uint64_t own =
+        hash_number(hash_number(set->subject, set->has_depth), hblock_comm_rank(file->comm));
     double halves[2] = {(double)(own >> 32), (double)(own & UINT32_MAX)};
     TRY(comm_reduce(file->comm, HBLOCK_REDUCE_SUM, halves, 2, error));
     set->subject = hash_real(hash_real(0, halves[0]), halves[1]);
@@ -34,6 +35,34 @@ static hblock_status next_rows(void *context, box_memory *part, hblock_error *er
     return HBLOCK_OK;
 }
 
+typedef struct {
+    field_output flat;
+    double *positions;
+} deepening;
+
+static hblock_status next_deepened(void *context, box_memory *part, hblock_error *error)
+{
+    deepening *work = context;
+    TRY(work->flat.next_part(work->flat.context, part, error));
+    box_memory from = *part;
+    for (int a = 0; a < 3 && hblock_box_volume(from.box); a++)
+        if (work->flat.size[a] == 1)
+            from.box.hi[a] = 2, from.stride[a] = 0;
+    hblock_buffer_release(work->positions);
+    if (!(work->positions =
+              hblock_buffer_create((size_t)hblock_box_volume(from.box) * sizeof(double[3]))))
+        return FAIL_MEMORY(error);
+    *part = box_memory_dense(from.box, work->positions, sizeof(double[3]));
+    double *next = work->positions;
+    for (int64_t z = 0; z < width_of(from.box, 2); z++)
+        for (int64_t y = 0; y < width_of(from.box, 1); y++)
+            for (int64_t x = 0; x < width_of(from.box, 0); x++, next += 3)
+                memcpy(next,
+                       from.data + x * from.stride[0] + y * from.stride[1] + z * from.stride[2],
+                       sizeof(double[3]));
+    return HBLOCK_OK;
+}
+
 hblock_status write_positions(draft *file, position_set *set, field_output output,
                               hblock_error *error)
 {
@@ -47,6 +76,13 @@ hblock_status write_positions(draft *file, position_set *set, field_output outpu
     hblock_attribute mark = {POINTS_ATTRIBUTE, HBLOCK_TEXT, 1, .values = &set->path};
     const hblock_field field = {strrchr(path, '/') + 1, HBLOCK_FLOAT64, 1,
                                 .attributes = {&mark, 1}};
+    deepening deep = {output, NULL};
+    for (int a = 0; set->has_depth && a < 3; a++) {
+        if (output.size[a] == 1)
+            output.size[a] = output.chunk[a] = 2;
+        output.next_part = next_deepened;
+        output.context = &deep;
+    }
     field_output rows = output;
     rows.field = &field;
     rows.size[0] *= 3;
@@ -54,7 +90,9 @@ hblock_status write_positions(draft *file, position_set *set, field_output outpu
     rows.next_part = next_rows;
     rows.context = &output;
     rows.is_beside_block = true;
-    return write_chunks(file->writer, &rows, error);
+    const hblock_status status = write_chunks(file->writer, &rows, error);
+    hblock_buffer_release(deep.positions);
+    return status;
 }
 
 /* The chunks are dealt round the ranks. */
@@ -126,7 +164,8 @@ hblock_status make_turned_positions(draft *file, const hblock_field *field,
 {
     lattice steps;
     bool is_oblique = false;
-    position_set set = {hash_numbers(0, place->points, 3), NULL};
+    position_set set = {hash_numbers(0, place->points, 3), needs_depth(place, field->on_cells),
+                        NULL};
     for (int i = 0; i < 12; i++) {
         const int along = i / 3 - 1, a = i % 3;
         steps[along + 1][a] =

@@ -1,5 +1,6 @@
 #include "write/sidecar.h"
 
+#include "base/numbers.h"
 #include "base/text.h"
 #include "store/multiblock.h"
 
@@ -110,18 +111,27 @@ static void put_mesh(FILE *out, const sidecar *xdmf, const hblock_field *field,
                              *const geometries[] = {"ORIGIN_DXDYDZ", "VXVYVZ", "XYZ"};
     const double *const *lists = field->coordinates, *origin = field->origin;
     const int kind = place->cartesian ? CURVED : lists[0] || lists[1] || lists[2] ? UNEVEN : EVEN;
+    int64_t points[3];
+    double spacing[3], depth = INFINITY;
+    for (size_t a = 0; a < 3; a++) {
+        points[a] = max64(place->points[a], 1 + field->on_cells);
+        if (place->points[a] > 1)
+            depth = fmin(depth, fabs(lists[a] ? lists[a][1] - lists[a][0] : field->spacing[a]));
+    }
     fprintf(out, " <Topology TopologyType=\"%s\"", topologies[kind]);
-    put_size(out, place->points);
+    put_size(out, points);
     fprintf(out, "/>\n <Geometry GeometryType=\"%s\">\n", geometries[kind]);
-    double spacing[3];
-    for (int a = 0; a < 3; a++) {
-        spacing[2 - a] = field->spacing[a] * place->direction[4 * (size_t)a];
+    for (size_t a = 0; a < 3; a++) {
+        const bool is_flat = place->points[a] == 1;
+        spacing[2 - a] =
+            is_flat && isfinite(depth) ? depth : field->spacing[a] * place->direction[4 * a];
         if (kind == UNEVEN)
-            put_list(out, lists[a] ? lists[a] : &origin[a], place->points[a]);
+            put_list(out, is_flat ? (double[]){origin[a], origin[a] + spacing[2 - a]} : lists[a],
+                     points[a]);
     }
     if (kind == CURVED)
         put_dataset(out, xdmf, place->cartesian, 0, HBLOCK_FLOAT64,
-                    (int64_t[]){3 * place->points[0], place->points[1], place->points[2]});
+                    (int64_t[]){3 * points[0], points[1], points[2]});
     if (kind == EVEN) {
         put_list(out, (double[]){origin[2], origin[1], origin[0]}, 3);
         put_list(out, spacing, 3);

@@ -13,9 +13,17 @@ typedef struct {
     const char *const *component_names; /* May be NULL. */
     bool states_points;                 /* Beside another mesh, points could pass for its cells. */
     bool has_latitudes;
-    /* NULL, or the paths of its positions: in its own coordinates, and as x, y and z. */
+    /* NULL, or the paths of its positions: in its own coordinates, and as x, y and z with any depth
+     * that it needs. */
     const char *positions, *cartesian;
 } field_place;
+
+/* ParaView's XDMF reader fails on cells that have no depth, so theirs get a second layer of points.
+ */
+static inline bool needs_depth(const field_place *place, bool on_cells)
+{
+    return on_cells && (place->points[0] == 1 || place->points[1] == 1 || place->points[2] == 1);
+}
 
 /* It starts zeroed, and must not move. */
 typedef struct {

@@ -32,8 +32,8 @@ hblock_status attributes_of_step(const hblock_file *file, int step_index, hblock
 hblock_status convert_array(conversion *c, const selected_mesh *selected,
                             const sampled_field *field, bool on_cells, hblock_error *error);
 /* Collective. Writes the positions of a curved mesh, unless the copy has them, and names them. */
-hblock_status convert_positions(conversion *c, const selected_mesh *selected, field_place *place,
-                                hblock_error *error);
+hblock_status convert_positions(conversion *c, const selected_mesh *selected, bool on_cells,
+                                field_place *place, hblock_error *error);
 /* Adds up to two attributes, which tell a picture how to place the field. */
 hblock_status add_traits(conversion *c, const selected_mesh *selected, const stored_field *field,
                          hblock_attributes *list, hblock_error *error);

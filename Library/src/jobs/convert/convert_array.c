@@ -142,7 +142,7 @@ hblock_status convert_array(conversion *c, const selected_mesh *selected, const 
                          v->component_names,
                          v->centering || c->file->catalog->meshes.count > 1,
                          .has_latitudes = mesh.has_latitudes};
-    TRY(convert_positions(c, selected, &place, error));
+    TRY(convert_positions(c, selected, on_cells, &place, error));
 
     field_output output = {&field, .next_part = next_batch, .reads_parts = true};
     for (int a = 0; a < 3; a++) {

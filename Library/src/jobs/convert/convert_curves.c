@@ -18,10 +18,10 @@ static hblock_status read_part(void *context, hblock_box points, double **positi
 }
 
 static hblock_status copy_positions(conversion *c, const selected_mesh *selected, bool is_cartesian,
-                                    const char **path, hblock_error *error)
+                                    bool has_depth, const char **path, hblock_error *error)
 {
     curve_copy copy = {{&c->input, .selected = selected}, false, is_cartesian};
-    position_set set = {hash_number(subject_of_positions(selected), is_cartesian), NULL};
+    position_set set = {hash_number(subject_of_positions(selected), is_cartesian), has_depth, NULL};
     const hblock_box points = all_samples(&selected->points);
     TRY(make_positions(&c->copy, &set, points.hi, read_part, &copy, error));
     *path = set.path;
@@ -29,15 +29,17 @@ static hblock_status copy_positions(conversion *c, const selected_mesh *selected
 }
 
 /* The copy keeps the mesh's own coordinates, by which vectors are turned. XDMF needs x, y and z. */
-hblock_status convert_positions(conversion *c, const selected_mesh *selected, field_place *place,
-                                hblock_error *error)
+hblock_status convert_positions(conversion *c, const selected_mesh *selected, bool on_cells,
+                                field_place *place, hblock_error *error)
 {
     const geometry *placed = selected->whole->geometry;
     if (placed->curve)
-        TRY(copy_positions(c, selected, false, &place->positions, error));
+        TRY(copy_positions(c, selected, false, false, &place->positions, error));
     place->cartesian = place->positions;
-    return placed->system.kind ? copy_positions(c, selected, true, &place->cartesian, error)
-                               : HBLOCK_OK;
+    const bool has_depth = needs_depth(place, on_cells);
+    if (placed->system.kind || (placed->curve && has_depth))
+        TRY(copy_positions(c, selected, true, has_depth, &place->cartesian, error));
+    return HBLOCK_OK;
 }
 
 hblock_status add_traits(conversion *c, const selected_mesh *selected, const stored_field *field,
