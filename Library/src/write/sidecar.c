@@ -125,9 +125,11 @@ static void put_mesh(FILE *out, const sidecar *xdmf, const hblock_field *field,
         const bool is_flat = place->points[a] == 1;
         spacing[2 - a] =
             is_flat && isfinite(depth) ? depth : field->spacing[a] * place->direction[4 * a];
-        if (kind == UNEVEN)
-            put_list(out, is_flat ? (double[]){origin[a], origin[a] + spacing[2 - a]} : lists[a],
-                     points[a]);
+        if (kind == UNEVEN && lists[a])
+            put_list(out, lists[a], points[a]);
+        else if (kind == UNEVEN)
+            put_list(out, (double[]){origin[a], origin[a] + spacing[2 - a]},
+                     field->on_cells ? 2 : 1);
     }
     if (kind == CURVED)
         put_dataset(out, xdmf, place->cartesian, 0, HBLOCK_FLOAT64,
