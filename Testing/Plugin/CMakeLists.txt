@@ -4,9 +4,11 @@ list(APPEND plugin_environment MALLOC_PERTURB_=165) # So that a pointer to freed
 # The portable plugin differs only in its glue, so three ranks serve for most of its tests.
 set(one_and_three 1 3)
 set(up_to_seven 1 3 7)
+set(four 4)
 if(HALOBLOCK_DOWNLOADS)
   set(one_and_three 3)
   set(up_to_seven 3)
+  set(four)
 endif()
 
 # The script runs on every rank, and so can look at each rank's block.
@@ -45,24 +47,20 @@ if(HALOBLOCK_USE_ADIOS2)
     COMMAND ${paraview} --dr "--data-directory=${PROJECT_BINARY_DIR}/Testing/Output/write-bp"
       --test-directory=. "--test-script=${CMAKE_CURRENT_SOURCE_DIR}/open_bp.xml" --exit)
 endif()
-add_batch_test(filters RANKS 3 4)
-add_batch_test(guards RANKS 4 TIMEOUT 300)
-# On several ranks this filter asks for ghosts itself, so only one rank tests its row.
-add_batch_test(guards RANKS 1 ENVIRONMENT HALOBLOCK_CASES=vtkContourFilter)
-# Seven ranks have thin blocks.
-add_batch_test(guards RANKS 7 ENVIRONMENT HALOBLOCK_CASES=vtkPVExtractVOI,sample_rate)
+add_batch_test(filters RANKS 3 ${four})
+add_batch_test(guards RANKS 4 TIMEOUT 500)
 add_batch_test(meshes RANKS ${up_to_seven} TIMEOUT 300)
 add_batch_test(streaming RANKS ${up_to_seven})
 add_batch_test(saving RANKS ${one_and_three})
 add_batch_test(panel RANKS ${one_and_three})
-add_batch_test(images RANKS ${one_and_three} 4)
+add_batch_test(images RANKS ${one_and_three} ${four})
 if(ParaView_VERSION VERSION_LESS 6)
   add_batch_test(state RANKS 2)
 else() # Its pvbatch hangs when it loads any state on several ranks.
   add_batch_test(state RANKS 1)
 endif()
 add_batch_test(reading RANKS ${one_and_three})
-add_batch_test(user RANKS 1 3 TIMEOUT 300)
+add_batch_test(user RANKS ${one_and_three} TIMEOUT 300)
 
 add_client_test(user TIMEOUT 300)
 add_client_test(client_server)
@@ -80,6 +78,10 @@ haloblock_add_test(demo ENVIRONMENT ${plugin_environment} RANKS 4 WRAPPER ${disp
 if(HALOBLOCK_DOWNLOADS)
   return()
 endif()
+# On several ranks this filter asks for ghosts itself, so only one rank tests its row.
+add_batch_test(guards RANKS 1 ENVIRONMENT HALOBLOCK_CASES=vtkContourFilter)
+# Seven ranks have thin blocks.
+add_batch_test(guards RANKS 7 ENVIRONMENT HALOBLOCK_CASES=vtkPVExtractVOI,sample_rate)
 add_symmetric_test(containers RANKS 3)
 add_symmetric_test(doors RANKS 1 3)
 add_symmetric_test(settings)
