@@ -62,6 +62,9 @@ function(haloblock_add_test name)
     file(MAKE_DIRECTORY "${folder}")
     add_test(NAME "${test}" COMMAND ${arg_WRAPPER} ${launcher} ${arg_COMMAND}
       WORKING_DIRECTORY "${folder}")
+    if(name MATCHES "-faults$") # Its ranks meet so often that a neighbour slows it fivefold.
+      set_tests_properties("${test}" PROPERTIES PROCESSORS 2)
+    endif()
     # VTK's errors do not change the exit status, and HDF5 must never print its stack.
     set_tests_properties("${test}" PROPERTIES TIMEOUT ${arg_TIMEOUT} LABELS "${arg_LABELS}"
       FIXTURES_SETUP "${arg_PROVIDES}" FIXTURES_REQUIRED "${arg_NEEDS}"

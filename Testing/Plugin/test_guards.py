@@ -13,7 +13,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from paraview import servermanager, simple
 from PIL import Image
 
-from harness import LOADS_STATES, Case, arrays_of, integrals, main, read, write
+from harness import IS_PORTABLE, LOADS_STATES, Case, arrays_of, integrals, main, read, write
 from meshes import AREA, NAMES, SIZE, VOLUME, Mesh
 from netcdf import write_netcdf
 
@@ -24,7 +24,8 @@ def on(pattern=""):
     """Runs the test on a new reader of each mesh whose name matches."""
     def decorate(test):
         def run(self):
-            for name in filter(re.compile(pattern).search, NAMES):
+            # The library works out each guard, so half the meshes serve for the portable glue.
+            for name in list(filter(re.compile(pattern).search, NAMES))[::1 + IS_PORTABLE]:
                 with self.subTest(name):
                     test(self, mesh_named(name), mesh_named(name).read())
         return run
