@@ -102,6 +102,7 @@ static hblock_status take_over(hblock_writer *writer, hblock_error *error)
         return FAIL_MEMORY(error);
     snprintf(writer->target.text, sizeof writer->target.text, "%s", writer->path);
     TRY(rewind_file(writer, error));
+    const int64_t size = size_of(writer->path);
     h5_output file;
     hblock_status status = output_open(writer->path, writer->overlay, 0, &file, error);
     status = output_close(
@@ -109,6 +110,9 @@ static hblock_status take_over(hblock_writer *writer, hblock_error *error)
     writer->marked_size = writer->overlay->old_end + WRITER_MARK_BYTES;
     if (status != HBLOCK_OK)
         unmark_file(writer, NULL);
+    /* HDF5 2 adds a new list of free space as it closes a file that has one. */
+    if (status != HBLOCK_OK && size_of(writer->path) > size && truncate(writer->path, size) != 0)
+        return FAIL_ERRNO(error, writer->path, "cut the file");
     return status;
 }
 
