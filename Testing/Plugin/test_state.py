@@ -34,7 +34,8 @@ class State(Case):
             reader, = simple.GetSources().values()
             reader.Region, reader.Stride = [0, -1] * 3, [1] * 3
             reader.UpdatePipeline()
-        self.assertIn("There is no array data; loaded", "".join(messages))
+        if servermanager.vtkSMProxyManager.GetVersionMajor() < 6:  # 6 renews the choice by itself.
+            self.assertIn("There is no array data; loaded", "".join(messages))
         self.assertEqual(reader.CellData["p"].GetRange(), (-F.max(), -F.min()))
         simple.Delete(reader)
 
