@@ -5,8 +5,6 @@
 #include "front/spread_grid.h"
 #include "write/draft.h"
 
-#include <math.h>
-
 struct hblock_saving {
     draft file;
     arena memory; /* Of the step under way, as is the rest. */
@@ -71,52 +69,27 @@ static hblock_status save_positions(hblock_saving *saving, bool has_depth, void 
     return status;
 }
 
-/* Ranks with no block learn of it too. The origin moves to the whole's first point. */
 static hblock_status find_place(hblock_saving *saving, hblock_error *error)
 {
-    enum {
-        KIND,
-        NEGATED_KIND,
-        LATITUDES,
-        ORIGIN,
-        SPACING = ORIGIN + 3,
-        DIRECTION = SPACING + 3,
-        COUNT = DIRECTION + 9
-    };
     const spread_grid *grid = &saving->grid;
-    double known[COUNT];
-    for (int i = 0; i < COUNT; i++)
-        known[i] = -INFINITY;
-    known[LATITUDES] = field_data_named(saving->input, LATITUDES_NAME) != NULL;
-    for (size_t i = 0; i < grid->block_count; i++) {
-        const hblock_output_block *shape = grid->blocks[i].given.shape;
-        known[KIND] = fmax(known[KIND], shape->kind);
-        known[NEGATED_KIND] = fmax(known[NEGATED_KIND], -(double)shape->kind);
-        memcpy(known + ORIGIN, shape->origin, sizeof shape->origin);
-        memcpy(known + SPACING, shape->spacing, sizeof shape->spacing);
-        memcpy(known + DIRECTION, shape->direction, sizeof shape->direction);
-        for (size_t k = 0; k < 9; k++)
-            known[ORIGIN + k / 3] +=
-                shape->direction[k] * shape->spacing[k % 3] *
-                (double)(shape->extent[k % 3 * 2] - grid->blocks[i].boxes[0].lo[k % 3]);
-    }
-    TRY(comm_reduce(grid->comm, HBLOCK_REDUCE_MAX, known, COUNT, error));
-    if (known[KIND] != -known[NEGATED_KIND])
-        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "the blocks are grids of different kinds");
-    const bool is_image = known[KIND] == HBLOCK_OUTPUT_IMAGE;
-    saving->is_curved = known[KIND] == HBLOCK_OUTPUT_CURVED;
+    hblock_output_block whole;
+    TRY(place_grid(grid, &whole, error));
+    const bool is_image = whole.kind == HBLOCK_OUTPUT_IMAGE,
+               has_latitudes =
+                   !comm_all(grid->comm, !field_data_named(saving->input, LATITUDES_NAME));
+    saving->is_curved = whole.kind == HBLOCK_OUTPUT_CURVED;
     saving->placed = (hblock_field){0};
     saving->place = (field_place){.direction = saving->direction,
                                   .states_points = true,
-                                  .has_latitudes = known[LATITUDES] && !saving->is_curved};
+                                  .has_latitudes = has_latitudes && !saving->is_curved};
     for (int i = 0; i < 9; i++)
-        saving->direction[i] = is_image ? known[DIRECTION + i] : i % 4 == 0;
+        saving->direction[i] = is_image ? whole.direction[i] : i % 4 == 0;
     for (int a = 0; a < 3; a++) {
         saving->place.points[a] = grid->size[0][a];
         if (saving->is_curved)
             continue;
-        saving->placed.origin[a] = is_image ? known[ORIGIN + a] : grid->positions[a][0];
-        saving->placed.spacing[a] = is_image ? known[SPACING + a] : 1;
+        saving->placed.origin[a] = is_image ? whole.origin[a] : grid->positions[a][0];
+        saving->placed.spacing[a] = is_image ? whole.spacing[a] : 1;
         saving->placed.coordinates[a] =
             !is_image && grid->size[0][a] > 1 ? grid->positions[a] : NULL;
     }

@@ -174,6 +174,41 @@ hblock_status survey_grid(const hblock_input *input, const char *refusal, arena 
     return share_arrays(comm, input, memory, &grid->arrays, error);
 }
 
+hblock_status place_grid(const spread_grid *grid, hblock_output_block *whole, hblock_error *error)
+{
+    enum {
+        KIND,
+        NEGATED_KIND,
+        ORIGIN,
+        SPACING = ORIGIN + 3,
+        DIRECTION = SPACING + 3,
+        COUNT = DIRECTION + 9
+    };
+    double known[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        known[i] = -INFINITY;
+    for (size_t i = 0; i < grid->block_count; i++) {
+        const hblock_output_block *shape = grid->blocks[i].given.shape;
+        known[KIND] = fmax(known[KIND], shape->kind);
+        known[NEGATED_KIND] = fmax(known[NEGATED_KIND], -(double)shape->kind);
+        memcpy(known + ORIGIN, shape->origin, sizeof shape->origin);
+        memcpy(known + SPACING, shape->spacing, sizeof shape->spacing);
+        memcpy(known + DIRECTION, shape->direction, sizeof shape->direction);
+        for (size_t k = 0; k < 9; k++)
+            known[ORIGIN + k / 3] +=
+                shape->direction[k] * shape->spacing[k % 3] *
+                (double)(shape->extent[k % 3 * 2] - grid->blocks[i].boxes[0].lo[k % 3]);
+    }
+    TRY(comm_reduce(grid->comm, HBLOCK_REDUCE_MAX, known, COUNT, error));
+    if (known[KIND] != -known[NEGATED_KIND])
+        return FAIL(error, HBLOCK_ERROR_ARGUMENT, "the blocks are grids of different kinds");
+    *whole = (hblock_output_block){.kind = (hblock_output_kind)known[KIND]};
+    memcpy(whole->origin, known + ORIGIN, sizeof whole->origin);
+    memcpy(whole->spacing, known + SPACING, sizeof whole->spacing);
+    memcpy(whole->direction, known + DIRECTION, sizeof whole->direction);
+    return HBLOCK_OK;
+}
+
 hblock_box owned_box(const spread_grid *grid, const spread_block *block, bool on_cells)
 {
     hblock_box box =

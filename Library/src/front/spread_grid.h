@@ -24,6 +24,9 @@ typedef struct {
 /* Collective. The grid starts with only its `comm`. `refusal` is for an unstructured input. */
 hblock_status survey_grid(const hblock_input *input, const char *refusal, arena *memory,
                           spread_grid *grid, hblock_error *error);
+/* Collective. Gives every rank the grid's kind and, for an image, where its first point lies and
+ * how it goes on. */
+hblock_status place_grid(const spread_grid *grid, hblock_output_block *whole, hblock_error *error);
 /* The cells that are neither ghosts nor beyond the whole, or the points that go with them. A point
  * goes with the cell above it, or else with that below. */
 hblock_box owned_box(const spread_grid *grid, const spread_block *block, bool on_cells);
