@@ -1,12 +1,12 @@
 #include "HaloBlockChanges.h"
 
 #include "HaloBlockArrays.h"
+#include "HaloBlockBlocks.h"
 
 #include <vtkAppendFilter.h>
 #include <vtkCellData.h>
 #include <vtkCharArray.h>
 #include <vtkCompositeDataIterator.h>
-#include <vtkImageData.h>
 #include <vtkMultiBlockDataSet.h>
 #include <vtkMultiProcessController.h>
 #include <vtkPartitionedDataSet.h>
@@ -108,25 +108,18 @@ static Data ChangedBlock(vtkDataSet *block, const hblock_block_change &change)
     return change.is_thinned ? Thinned(copy) : copy;
 }
 
-static Data ImageOf(const hblock_input_block &given)
+static Data GridOf(const hblock_input_block &given)
 {
-    vtkNew<vtkImageData> image;
-    image->SetExtent(const_cast<int *>(given.shape->extent));
-    image->SetOrigin(given.shape->origin);
-    image->SetSpacing(given.shape->spacing);
-    image->SetDirectionMatrix(given.shape->direction);
-    for (const hblock_output_array *array = given.arrays;
-         array < given.arrays + given.shape->array_count; array++)
-        image->GetAttributes(array->on_cells)
-            ->AddArray(ShareBuffer(array->name, array->type, array->components, array->values,
-                                   array->samples));
-    return image.Get();
+    Data grid = NewOutput(given.shape->kind);
+    OutputArrays().Fill(hblock_filter_output{{}, given.shape, given.arrays, nullptr, nullptr},
+                        grid);
+    return grid;
 }
 
 Data Changed(vtkDataObject *data, const hblock_changes &changes)
 {
-    if (changes.image.shape)
-        return ImageOf(changes.image);
+    if (changes.grid.shape)
+        return GridOf(changes.grid);
     if (changes.is_emptied)
         return EmptyLike(data);
     const hblock_block_change *next = changes.blocks;

@@ -12,6 +12,7 @@
 #include <vtkInformationDoubleKey.h>
 #include <vtkInformationIntegerKey.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkVersionMacros.h>
 
 #include <array>
 
@@ -164,7 +165,8 @@ int Attach(vtkAlgorithm *filter, int levelsAfter)
 {
     static auto *const guarded = new vtkInformationIntegerKey("GUARDED", "HaloBlock");
     const hblock_guard *rule = nullptr;
-    for (int i = 0; (rule = hblock_guard_at(i)) && !filter->IsA(rule->filter);)
+    for (int i = 0; (rule = hblock_guard_at(i, VTK_MAJOR_VERSION, VTK_MINOR_VERSION)) &&
+                    !filter->IsA(rule->filter);)
         i++;
     if (rule && rule->steps[0] && !filter->GetInformation()->Has(guarded)) {
         filter->GetInformation()->Set(guarded, 1);

@@ -13,11 +13,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 from paraview import servermanager, simple
 from PIL import Image
 
-from harness import IS_PORTABLE, LOADS_STATES, Case, arrays_of, integrals, main, read, write
+from harness import (IS_PORTABLE, LOADS_STATES, Case, arrays_of, integrals, main, read,
+                     vtk_messages, write)
 from meshes import AREA, NAMES, SIZE, VOLUME, Mesh
 from netcdf import write_netcdf
 
 mesh_named = functools.lru_cache(Mesh)
+ONLY_STRAIGHT_TRACES = "version 5.13" in simple.GetParaViewSourceVersion()
 
 
 def on(pattern=""):
@@ -53,6 +55,23 @@ def range_of(source, where, name):
 
 def along_x(source):
     return simple.Calculator(Input=source, Function="iHat", ResultArrayName="v")
+
+
+def traced(source, velocity, start):
+    """Where a particle is at time 1."""
+    flow = simple.Calculator(Input=source, Function=velocity, ResultArrayName="v")
+    seed = simple.PointSource(Center=start, Radius=0, NumberOfPoints=1)
+    tracer = simple.ParticleTracer(Input=flow, SeedSource=seed, SelectInputVectors="v")
+    for time in 0, 1:
+        tracer.UpdatePipeline(time)
+    return tracer.GetDataInformation().GetBounds()[::2]
+
+
+def show_errors_of_other_ranks(are_shown):
+    simple.ProgrammableFilter(Input=simple.Wavelet(), Script=(
+        "from vtkmodules.vtkParallelCore import vtkMultiProcessController as Ranks\n"
+        "if Ranks.GetGlobalController().GetLocalProcessId():\n"
+        f"    self.SetGlobalWarningDisplay({are_shown})")).UpdatePipeline()
 
 
 def trapezoid(values):
@@ -97,15 +116,25 @@ class Guards(Case):
                                     Function="mag(Gradient)^2", AttributeType=mesh.association)
         self.close(integrals(squares)["Result"], [gradient_squared(mesh.values).sum()])
 
-    @on("^(cyclic |curved |)points")
+    @on("points")
     def test_vtkParticleTracerBase_and_vtkPParticleTracerBase(self, mesh, reader):
-        seed = simple.PointSource(Center=[0.5, 0.5, 0.5], Radius=0, NumberOfPoints=1)
-        flow = simple.Calculator(Input=reader, Function="10*iHat+8*jHat+6*kHat",
-                                 ResultArrayName="v")
-        tracer = simple.ParticleTracer(Input=flow, SeedSource=seed, SelectInputVectors="v")
-        for time in 0, 1:
-            tracer.UpdatePipeline(time)
-        self.close(tracer.GetDataInformation().GetBounds()[::2], [10.5, 8.5, 6.5], 1e-4)
+        if "curved" in mesh.name and ONLY_STRAIGHT_TRACES:
+            show_errors_of_other_ranks(False)
+            with vtk_messages() as messages:
+                traced(reader, "iHat", [0.5] * 3)
+            show_errors_of_other_ranks(True)
+            self.assertIn("Put Resample To Image before it", "".join(messages))
+            reader = simple.ResampleToImage(Input=reader, SamplingDimensions=[13, 11, 9])
+        self.close(traced(reader, "10*iHat+8*jHat+6*kHat", [0.5] * 3), [10.5, 8.5, 6.5], 1e-4)
+
+    def test_ParticleTracer_on_stretched_and_tiny_meshes(self):
+        """The flow depends on a field, and the tiny mesh leaves ranks spare."""
+        for x in np.arange(9.0) ** 2, np.array([0.0, 64]):
+            across = {"y": np.array([0.0, 4]), "z": np.array([0.0, 4])}
+            paths = [write(f"{len(x)} points {n}.h5", {
+                "u": np.tile([[0.0], [40]], (2, 1, len(x))), "x": x, **across, "@time": float(n)})
+                for n in (0, 1)]
+            self.close(traced(read(paths), "u*iHat", [1, 3, 1]), [31, 3, 1], 1e-4)
 
     @on("^(cyclic |)points")
     def test_vtkImageMedian3D(self, mesh, reader):

@@ -104,14 +104,14 @@ InputBlock = struct("input_block", shape=POINTER(OutputBlock), arrays=POINTER(Ou
 Input = struct("input", blocks=POINTER(InputBlock), block_count=c_int64, field_data=Attributes,
                failure=POINTER(Failure))
 Guard = struct("guard", filter=c_char_p, ghost_levels=c_int, steps=c_int * 4,
-               reach=c_int, questions=c_char_p * 2)
+               reach=c_int, questions=c_char_p * 2, only_in=c_int)
 GuardRequest = struct("guard_request", step=c_int, answers=c_char_p * 2, is_composite=c_bool,
                       is_structured=c_bool, has_whole_extent=c_bool, whole_extent=c_int * 6,
                       input=Input)
 BlockChange = struct("block_change", is_emptied=c_bool, is_unstructured=c_bool, doomed=c_void_p,
                      marks=c_void_p * 2, is_unmarked=c_bool, is_cropped=c_bool,
                      is_thinned=c_bool, extent=c_int * 6)
-Changes = struct("changes", blocks=POINTER(BlockChange), is_emptied=c_bool, image=InputBlock,
+Changes = struct("changes", blocks=POINTER(BlockChange), is_emptied=c_bool, grid=InputBlock,
                  has_whole_extent=c_bool, whole_extent=c_int * 6, expression=c_char_p,
                  warning=c_char_p)
 

@@ -63,10 +63,11 @@ static void visit_overlaps(plan *p, overlap_visit *visit)
 
 static void bid(plan *p, const overlap *part)
 {
-    (void)p;
     const int64_t samples = hblock_box_volume(part->box);
     part->chunk->covered += samples;
-    if (samples > part->chunk->largest) {
+    if (p->work->is_for_last) {
+        part->chunk->owner = p->ranks - 1;
+    } else if (samples > part->chunk->largest) {
         part->chunk->largest = samples;
         part->chunk->owner = part->holder;
     }

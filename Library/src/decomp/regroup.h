@@ -12,6 +12,7 @@ typedef struct {
     size_t sample_bytes;
     const box_memory *own; /* With those of the other ranks, they must fill the size once. */
     size_t own_count;
+    bool is_for_last; /* The last rank gets a copy of every chunk, one after another in `buffer`. */
 
     box_memory *chunks; /* Those that this rank gets. */
     size_t chunk_count, given;
@@ -19,7 +20,7 @@ typedef struct {
     arena memory;
 } regrouping;
 
-/* Collective. It starts with the first six members set. A chunk goes to the rank with the largest
+/* Collective. It starts with the first seven members set. A chunk goes to the rank with the largest
  * part of it, and is not copied if that is the whole. Free it even after a failure. */
 hblock_status regroup(regrouping *work, hblock_error *error);
 /* Gives the next of those chunks, or an empty box. The context is the regrouping. */

@@ -418,12 +418,13 @@ typedef enum {
     HBLOCK_EMPTY_IF_GHOSTS, /**< An input that has only ghosts becomes empty. */
     HBLOCK_GATHER_BOXES,    /**< Partitions become one image on each rank. */
     HBLOCK_GATHER_LAYER,    /**< Rank 0 gets the layer of cells that is shown. */
-    HBLOCK_MASK_SUMS,       /**< The expression's sums leave out what is marked. */
-    HBLOCK_MERGE,           /**< Partitions become one, with their common points joined. */
-    HBLOCK_AS_MULTIBLOCK,   /**< Partitions become the blocks of a vtkMultiBlockDataSet. */
-    HBLOCK_SEND_TO_LAST,    /**< The last rank gets all ranks' blocks too. */
-    HBLOCK_KEEP_TO_BLOCK,   /**< The filter is asked for the extent that it is given. */
-    HBLOCK_RESTORE_MARKS    /**< Afterwards the output gets the marks of the original. */
+    HBLOCK_JOIN_ON_LAST,  /**< The last rank gets the whole as one grid, and the others one cell. */
+    HBLOCK_MASK_SUMS,     /**< The expression's sums leave out what is marked. */
+    HBLOCK_MERGE,         /**< Partitions become one, with their common points joined. */
+    HBLOCK_AS_MULTIBLOCK, /**< Partitions become the blocks of a vtkMultiBlockDataSet. */
+    HBLOCK_SEND_TO_LAST,  /**< The last rank gets all ranks' blocks too. */
+    HBLOCK_KEEP_TO_BLOCK, /**< The filter is asked for the extent that it is given. */
+    HBLOCK_RESTORE_MARKS  /**< Afterwards the output gets the marks of the original. */
 } hblock_guard_step;
 
 /** How the answer to a guard's first question changes the ghost levels that its filter uses up. */
@@ -435,10 +436,11 @@ typedef struct {
     hblock_guard_step steps[4];
     hblock_reach reach;
     const char *questions[2]; /**< NULL, or methods of the filter whose results the steps need. */
+    int only_in; /**< 0, or the one version of VTK that needs it, as 100 * major + minor. */
 } hblock_guard;
 
-/** NULL past the last. */
-HBLOCK_API const hblock_guard *hblock_guard_at(int index);
+/** NULL past the last. The first that fits a filter applies. */
+HBLOCK_API const hblock_guard *hblock_guard_at(int index, int vtk_major, int vtk_minor);
 /** The ghost levels that a filter's input needs, if those after it need `levels_after`. */
 HBLOCK_API int hblock_guard_levels(const hblock_guard *rule, const char *answer, int levels_after);
 
@@ -480,8 +482,8 @@ typedef struct {
 typedef struct {
     const hblock_block_change *blocks; /**< One for each of the input's. */
     bool is_emptied;
-    hblock_input_block image; /**< Unless its shape is NULL, it replaces the whole input. */
-    bool has_whole_extent;    /**< The filter is to see another one. */
+    hblock_input_block grid; /**< Unless its shape is NULL, it replaces the whole input. */
+    bool has_whole_extent;   /**< The filter is to see another one. */
     int whole_extent[6];
     const char *expression, *warning; /**< Each may be NULL. */
 } hblock_changes;

@@ -170,15 +170,8 @@ static hblock_status save_values(hblock_saving *saving, const hblock_output_arra
 static hblock_status find_values(const spread_grid *grid, const hblock_output_array *array,
                                  void *values[], hblock_error *error)
 {
-    for (size_t i = 0; i < grid->block_count; i++) {
-        const hblock_output_array *own;
-        TRY(values_in(&grid->blocks[i], array->name, array->on_cells, array->components, &own,
-                      error));
-        if (own->type != array->type)
-            return FAIL(error, HBLOCK_ERROR_MISMATCH, "the blocks differ in the type of %s",
-                        array->name);
-        values[i] = own->values;
-    }
+    for (size_t i = 0; i < grid->block_count; i++)
+        TRY(values_like(&grid->blocks[i], array, &values[i], error));
     return HBLOCK_OK;
 }
 

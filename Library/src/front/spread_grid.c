@@ -228,3 +228,14 @@ hblock_status values_in(const spread_block *block, const char *name, bool on_cel
         return FAIL(error, HBLOCK_ERROR_MISMATCH, "a block lacks the array %s", name);
     return HBLOCK_OK;
 }
+
+hblock_status values_like(const spread_block *block, const hblock_output_array *array,
+                          void **values, hblock_error *error)
+{
+    const hblock_output_array *own;
+    TRY(values_in(block, array->name, array->on_cells, array->components, &own, error));
+    *values = own->values;
+    return own->type == array->type ? HBLOCK_OK
+                                    : FAIL(error, HBLOCK_ERROR_MISMATCH,
+                                           "the blocks differ in the type of %s", array->name);
+}

@@ -33,5 +33,8 @@ hblock_box owned_box(const spread_grid *grid, const spread_block *block, bool on
 /* Fails unless the block has values for that array of the list. */
 hblock_status values_in(const spread_block *block, const char *name, bool on_cells, int components,
                         const hblock_output_array **found, hblock_error *error);
+/* The same, and they must have its type. */
+hblock_status values_like(const spread_block *block, const hblock_output_array *array,
+                          void **values, hblock_error *error);
 
 #endif

@@ -2,12 +2,12 @@
 from typing import Any, List
 
 from vtkmodules.vtkCommonCore import vtkCharArray
-from vtkmodules.vtkCommonDataModel import vtkImageData, vtkMultiBlockDataSet, vtkUnstructuredGrid
+from vtkmodules.vtkCommonDataModel import vtkMultiBlockDataSet, vtkUnstructuredGrid
 from vtkmodules.vtkFiltersCore import vtkAppendFilter, vtkThreshold, vtkThresholdPoints
 from vtkmodules.vtkParallelCore import vtkCommunicator, vtkMultiProcessController
 
 from ._vtk_arrays import MARKS, UINT8, share_buffer, wrap
-from ._vtk_blocks import set_geometry
+from ._vtk_blocks import KINDS, set_geometry
 from .inputs import data_sets, leaves_of
 
 
@@ -90,17 +90,17 @@ def _changed_block(block: Any, change: Any) -> Any:
     return _thinned(copy) if change.is_thinned else copy
 
 
-def _image_of(given: Any) -> Any:
-    image = vtkImageData()
-    set_geometry(given.shape[0], image)
+def _grid_of(given: Any) -> Any:
+    grid = KINDS[given.shape[0].kind]()
+    set_geometry(given.shape[0], grid)
     for array in given.arrays[:given.shape[0].array_count]:
-        image.GetAttributes(int(array.on_cells)).AddArray(wrap(array))
-    return image
+        grid.GetAttributes(int(array.on_cells)).AddArray(wrap(array))
+    return grid
 
 
 def changed(data: Any, changes: Any) -> Any:
-    if changes.image.shape:
-        return _image_of(changes.image)
+    if changes.grid.shape:
+        return _grid_of(changes.grid)
     if changes.is_emptied:
         return _empty_like(data)
     each = iter(changes.blocks[:sum(bool(b.GetNumberOfPoints()) for b in data_sets(data))])

@@ -8,7 +8,7 @@ from paraview.modules import (vtkPVVTKExtensionsFiltersGeneral,  # noqa: F401
                               vtkPVVTKExtensionsFiltersPython, vtkPVVTKExtensionsIOCore,
                               vtkRemotingViews)
 from vtkmodules import vtkImagingGeneral  # noqa: F401
-from vtkmodules.vtkCommonCore import vtkInformationIntegerKey
+from vtkmodules.vtkCommonCore import vtkInformationIntegerKey, vtkVersion
 from vtkmodules.vtkCommonDataModel import vtkDataObject
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
@@ -19,12 +19,13 @@ from .consumers import (CONNECTED_EVENT, consumers_of, inputs_of, is_watched, ma
 from .inputs import InputBlocks
 from .messages import report
 
-_MERGE, _AS_MULTIBLOCK, _SEND_TO_LAST, _KEEP_TO_BLOCK, _RESTORE_MARKS = range(16, 21)
+_MERGE, _AS_MULTIBLOCK, _SEND_TO_LAST, _KEEP_TO_BLOCK, _RESTORE_MARKS = range(17, 22)
 _NEEDS_NOTHING, _NEEDS_MARKS, _NEEDS_RANKS = range(3)
 _STRUCTURED = 1  # VTK_3D_EXTENT
 _GUARDED = make_key(vtkInformationIntegerKey, "GUARDED")
-_RULES = [rule[0] for rule in
-          itertools.takewhile(bool, map(library.hblock_guard_at, itertools.count()))]
+_VTK = vtkVersion.GetVTKMajorVersion(), vtkVersion.GetVTKMinorVersion()
+_RULES = [rule[0] for rule in itertools.takewhile(
+    bool, (library.hblock_guard_at(index, *_VTK) for index in itertools.count()))]
 
 
 def _reader_behind(port: Any) -> Any:

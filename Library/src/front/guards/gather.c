@@ -163,8 +163,8 @@ static hblock_status gather_box(const gathering *work, hblock_box cells, bool is
     for (size_t a = 0; a < 3; a++) {
         points.hi[a] += work->cells[a] > 0;
         if (is_own) {
-            made->image.extent[2 * a] = (int)points.lo[a];
-            made->image.extent[2 * a + 1] = (int)points.hi[a] - 1;
+            made->grid.extent[2 * a] = (int)points.lo[a];
+            made->grid.extent[2 * a + 1] = (int)points.hi[a] - 1;
         }
     }
     for (size_t i = 0; i < work->arrays.count; i++) {
@@ -187,7 +187,7 @@ hblock_status gather_image(const hblock_comm *comm, const hblock_input *input, i
                            int64_t index, guard_changes *made, hblock_error *error)
 {
     gathering work = {comm, input, .error = error};
-    hblock_output_block *image = &made->image;
+    hblock_output_block *image = &made->grid;
     bool is_image;
     TRY(measure(&work, image->direction, &is_image));
     if (!is_image)
@@ -209,7 +209,7 @@ hblock_status gather_image(const hblock_comm *comm, const hblock_input *input, i
     made->arrays = work.arrays.items;
     image->array_count = (int)work.arrays.count;
     made->shown.has_whole_extent = true;
-    made->shown.image = (hblock_input_block){image, made->arrays};
+    made->shown.grid = (hblock_input_block){image, made->arrays};
     hblock_layout *layout;
     hblock_status status = agree(comm, hblock_layout_create(&spec, &layout, error), error);
     for (int rank = 0; status == HBLOCK_OK && rank < spec.ranks; rank++) {

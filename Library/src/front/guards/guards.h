@@ -10,7 +10,7 @@ typedef struct {
     arena memory;
     hblock_block_change *blocks;
     int64_t block_count;
-    hblock_output_block image;
+    hblock_output_block grid;
     hblock_output_array *arrays;
 } guard_changes;
 
@@ -21,6 +21,9 @@ hblock_status match_points(const hblock_comm *comm, const hblock_input *input, g
  * is not -1, rank 0 gets the one layer of cells at that index, and the others nothing. */
 hblock_status gather_image(const hblock_comm *comm, const hblock_input *input, int axis,
                            int64_t index, guard_changes *made, hblock_error *error);
+/* Collective. The last rank gets the whole of an image or a rectilinear grid, and the others its
+ * first cell, without values. Any other input becomes empty, with a warning. */
+void join_grid(const hblock_comm *comm, const hblock_input *input, guard_changes *made);
 /* Empties a block that owns no part of ExtractSubset's box, and moves the others' ends and marks to
  * planes that it samples. False if memory runs out. */
 bool fit_to_subset(const hblock_guard_request *request, const hblock_input_block *block,

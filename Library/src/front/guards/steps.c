@@ -19,6 +19,7 @@ hblock_guard_needs hblock_guard_step_needs(const hblock_guard_request *request)
     case HBLOCK_GATHER_BOXES:
         return request->is_composite ? HBLOCK_NEEDS_RANKS : HBLOCK_NEEDS_NOTHING;
     case HBLOCK_GATHER_LAYER:
+    case HBLOCK_JOIN_ON_LAST:
         return HBLOCK_NEEDS_RANKS;
     case HBLOCK_MARK_SHARED:
         return is_one_grid ? HBLOCK_NEEDS_MARKS : HBLOCK_NEEDS_RANKS;
@@ -278,8 +279,12 @@ static hblock_status take_step(const hblock_reader *reader, const hblock_comm *c
         return match_points(comm, input, made, error);
     if (request->step == HBLOCK_DROP_SHARED)
         return drop_shared(comm, input, made, error);
-    if (hblock_comm_size(comm) <
-        reader->output.pieces) /* The other ranks' blocks are out of reach. */
+    if (request->step == HBLOCK_JOIN_ON_LAST) {
+        join_grid(comm, input, made);
+        return HBLOCK_OK;
+    }
+    /* The other ranks' blocks may be out of reach. */
+    if (hblock_comm_size(comm) < reader->output.pieces)
         return HBLOCK_OK;
     if (request->step == HBLOCK_GATHER_BOXES)
         return gather_image(comm, input, -1, 0, made, error);
@@ -318,8 +323,10 @@ void hblock_changes_destroy(hblock_changes **changes)
         hblock_buffer_release(doomed->blocks[i].marks[true]);
         hblock_buffer_release(doomed->blocks[i].doomed);
     }
-    for (int i = 0; i < doomed->image.array_count; i++)
+    for (int i = 0; i < doomed->grid.array_count; i++)
         hblock_buffer_release(doomed->arrays[i].values);
+    for (int a = 0; a < 3; a++)
+        hblock_buffer_release(doomed->grid.coordinates[a]);
     arena_free(&doomed->memory);
     free(doomed);
     *changes = NULL;

@@ -15,7 +15,9 @@ static const hblock_guard guards[] = {
     {"vtkGradientFilter", 1, STEPS(HBLOCK_SHOW_WRAPPED, HBLOCK_RESTORE_MARKS)},
     /* It follows a particle into the next block only by two layers, and finds no partitions. */
     {"vtkPParticleTracerBase", 2, STEPS(HBLOCK_AS_MULTIBLOCK)},
-    /* Its successor hangs when a particle changes ranks, but starts each on the last that can. */
+    /* Its successor hangs when a particle changes ranks, but starts each on the last that can. In
+     * ParaView 5.13 it also crashes on any input but one image or rectilinear grid. */
+    {"vtkParticleTracerBase", STEPS(HBLOCK_JOIN_ON_LAST), .only_in = 903},
     {"vtkParticleTracerBase", 2, STEPS(HBLOCK_AS_MULTIBLOCK, HBLOCK_SEND_TO_LAST)},
     /* It reads the whole extent from one rank's block. */
     {"vtkImageMedian3D", 2, STEPS(HBLOCK_KEEP_TO_BLOCK, HBLOCK_RESTORE_MARKS),
@@ -70,13 +72,15 @@ static const hblock_guard guards[] = {
 };
 
 /* A test turns a row off by naming it in the environment. */
-const hblock_guard *hblock_guard_at(int index)
+const hblock_guard *hblock_guard_at(int index, int vtk_major, int vtk_minor)
 {
     static const hblock_guard none = {.filter = ""};
     const char *off = getenv("HALOBLOCK_UNGUARDED");
     if (index < 0 || (size_t)index >= COUNT_OF(guards))
         return NULL;
-    return off && strstr(off, guards[index].filter) ? &none : &guards[index];
+    const hblock_guard *rule = &guards[index];
+    const bool is_needed = !rule->only_in || rule->only_in == 100 * vtk_major + vtk_minor;
+    return is_needed && !(off && strstr(off, rule->filter)) ? rule : &none;
 }
 
 static bool has_straight_axes(const char *name)
