@@ -101,10 +101,12 @@ void InputBlocks::Add(vtkDataSet *data)
     for (const bool onCells : {false, true})
         for (int i = 0; i < data->GetAttributes(onCells)->GetNumberOfArrays(); i++) {
             vtkDataArray *array = data->GetAttributes(onCells)->GetArray(i);
-            if (array && array->GetName() && *array->GetName() &&
-                (!OnlyMarks ||
-                 std::strcmp(array->GetName(), vtkDataSetAttributes::GhostArrayName()) == 0))
-                Arrays.back().push_back({array->GetName(), onCells, TypeOf(array),
+            const char *name = data->GetAttributes(onCells)->GetArrayName(i);
+            if (!array && name && Blocks.empty())
+                LeftOut.push_back(name);
+            if (array && name && *name &&
+                (!OnlyMarks || std::strcmp(name, vtkDataSetAttributes::GhostArrayName()) == 0))
+                Arrays.back().push_back({name, onCells, TypeOf(array),
                                          array->GetNumberOfComponents(), ComponentNames(array),
                                          HBLOCK_ROLE_NONE, array->GetNumberOfTuples(),
                                          ValuesOf(array, TypeOf(array))});
@@ -119,7 +121,8 @@ hblock_input InputBlocks::Input(const hblock_error &failure)
     return {Blocks.data(),
             static_cast<int64_t>(Blocks.size()),
             {FieldData.data(), FieldData.size()},
-            &failure};
+            &failure,
+            {LeftOut.data(), LeftOut.size()}};
 }
 
 InputBlocks::InputBlocks(vtkDataObject *input, bool onlyMarks) : OnlyMarks(onlyMarks)

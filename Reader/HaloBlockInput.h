@@ -35,6 +35,7 @@ private:
     std::deque<hblock_output_block> Shapes;
     std::deque<std::vector<hblock_output_array>> Arrays;
     std::vector<hblock_attribute> FieldData;
+    std::vector<const char *> LeftOut;
     std::deque<std::vector<const char *>> Texts;
     std::vector<vtkSmartPointer<vtkDataArray>> Copies;
 };

@@ -132,6 +132,19 @@ class Saving(Case):
         self.same(stored("both.h5", "f_cells"), F[:-1, :-1, :-1] + 550.5)
         self.assertIn("saved as f_cells", "".join(messages))
 
+    def test_arrays_of_texts_are_told(self):
+        with open("labelled.vti", "w") as file:
+            file.write("""<VTKFile type="ImageData"><ImageData WholeExtent="0 1 0 1 0 1">
+<Piece Extent="0 1 0 1 0 1"><CellData>
+<DataArray type="Float64" Name="f" format="ascii">7</DataArray>
+<Array type="String" Name="phase" format="ascii">105 99 101 0</Array>
+</CellData></Piece></ImageData></VTKFile>""")
+        labelled = simple.XMLImageDataReader(FileName=["labelled.vti"])
+        with vtk_messages() as messages:
+            save("labelled.h5", labelled)
+        self.same(stored("labelled.h5", "f").ravel(), [7])
+        self.assertIn("the file lacks phase", "".join(messages))
+
     def test_a_failure_leaves_the_old_file(self):
         os.mkdir("kept")
         paths = [write(f"t{n}.h5", {"f": F, "@time": n}) for n in (0, 1)]

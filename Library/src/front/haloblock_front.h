@@ -357,6 +357,7 @@ typedef struct {
     int64_t block_count;
     hblock_attributes field_data;
     const hblock_error *failure; /**< NULL, or a failure of the caller's to report. */
+    hblock_texts left_out;       /**< The names of a block's arrays that do not hold numbers. */
 } hblock_input;
 
 typedef struct hblock_table hblock_table;

@@ -53,6 +53,7 @@ double image_position(const hblock_output_block *image, int axis, int64_t index)
 static void wire_arrays(wire *line, void *contents)
 {
     array_list *list = contents;
+    wire_texts(line, &list->left_out);
     WIRE(line, list->count);
     list->items = wire_room(line, list->items, list->count, sizeof *list->items);
     for (size_t i = 0; list->items && i < list->count; i++) {
@@ -76,7 +77,8 @@ hblock_status share_arrays(const hblock_comm *comm, const hblock_input *input, a
     double lister = first ? hblock_comm_rank(comm) : hblock_comm_size(comm) - 1;
     TRY(comm_reduce(comm, HBLOCK_REDUCE_MIN, &lister, 1, error));
     const int count = first ? first->shape->array_count : 0;
-    *list = (array_list){ARENA_NEW(memory, hblock_output_array, (size_t)count + 1), 0};
+    *list =
+        (array_list){ARENA_NEW(memory, hblock_output_array, (size_t)count + 1), 0, input->left_out};
     for (int i = 0; list->items && i < 2 * count; i++) {
         const hblock_output_array *own = &first->arrays[i % count];
         if (own->on_cells == (i >= count) && strcmp(own->name, GHOST_MARKS_NAME) != 0)

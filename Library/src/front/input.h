@@ -25,6 +25,7 @@ double image_position(const hblock_output_block *image, int axis, int64_t index)
 typedef struct {
     hblock_output_array *items;
     size_t count;
+    hblock_texts left_out;
 } array_list;
 
 /* Collective. Empty ranks may have no arrays, so the first rank with a block lists them for all. */

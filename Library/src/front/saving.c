@@ -233,6 +233,26 @@ static hblock_status save_step(hblock_saving *saving, double time, hblock_error 
     return draft_end_step(&saving->file, error);
 }
 
+/* NULL if there is nothing to say. */
+static const char *warning_of(hblock_saving *saving)
+{
+    const hblock_texts left_out = saving->grid.arrays.left_out;
+    name_list lost = {0};
+    for (size_t i = 0; i < left_out.count; i++)
+        name_list_add(&lost, left_out.items[i]);
+    const char *text = "";
+    if (lost.length)
+        text = arena_format(&saving->memory,
+                            "Only arrays of numbers can be saved, so the file lacks %s. ",
+                            name_list_text(&lost));
+    if (text && saving->renamed.length)
+        text = arena_format(
+            &saving->memory,
+            "%sThe file's names must differ, and cannot have a /. So some arrays are saved as %s.",
+            text, name_list_text(&saving->renamed));
+    return text && *text ? valid_text(&saving->memory, text) : NULL;
+}
+
 hblock_status hblock_saving_begin(const hblock_comm *comm, const char *path,
                                   hblock_compression compression, int steps, hblock_saving **saving,
                                   hblock_error *error)
@@ -253,11 +273,8 @@ hblock_status hblock_saving_add(hblock_saving *saving, const hblock_input *input
     saving->renamed = (name_list){0};
     *warning = NULL;
     TRY(save_step(saving, time, error));
-    if (saving->renamed.length && !saving->has_warned)
-        *warning = arena_format(
-            &saving->memory,
-            "The file's names must differ, and cannot have a /. So some arrays are saved as %s",
-            name_list_text(&saving->renamed));
+    if (!saving->has_warned)
+        *warning = warning_of(saving);
     saving->has_warned |= *warning != NULL;
     return HBLOCK_OK;
 }

@@ -16,6 +16,13 @@ def _type_of(array: Any) -> int:
     return _TYPES.get((array.GetDataTypeMin(), array.GetDataTypeMax()), FLOAT64)
 
 
+def _names_of_others(block: Any) -> List[str]:
+    """Of the arrays that do not hold numbers."""
+    return [os.fsdecode(arrays.GetArrayName(i)) for arrays in map(block.GetAttributes, (0, 1))
+            for i in range(arrays.GetNumberOfArrays())
+            if arrays.GetArray(i) is None and arrays.GetArrayName(i)]
+
+
 def leaves_of(tree: Any) -> Iterator[Any]:
     """An iterator of VTK's, at each leaf in turn."""
     at = tree.NewIterator()
@@ -37,11 +44,13 @@ class InputBlocks:
     def __init__(self, data: Any, only_marks: bool = False) -> None:
         self._only_marks = only_marks
         self._copies: List[Any] = []
-        blocks = [self._block(part) for part in data_sets(data) if part.GetNumberOfPoints()]
+        parts = [part for part in data_sets(data) if part.GetNumberOfPoints()]
+        blocks = list(map(self._block, parts))
         values = [] if only_marks else list(self._field_data(data.GetFieldData()))
         self._copies.append(values)
         self.input = Input((InputBlock * len(blocks))(*blocks), len(blocks),
-                           Attributes((Attribute * len(values))(*values), len(values)))
+                           Attributes((Attribute * len(values))(*values), len(values)),
+                           left_out=c_texts(_names_of_others(parts[0]) if parts else []))
 
     def _texts(self, texts: Iterable[Any]) -> Any:
         """VTK gives bytes for a text that is not UTF-8."""
