@@ -118,10 +118,10 @@ static Data GridOf(const hblock_input_block &given)
 
 Data Changed(vtkDataObject *data, const hblock_changes &changes)
 {
-    if (changes.grid.shape)
-        return GridOf(changes.grid);
     if (changes.is_emptied)
         return EmptyLike(data);
+    if (changes.grid.shape)
+        return GridOf(changes.grid);
     const hblock_block_change *next = changes.blocks;
     const auto change = [&next](vtkDataObject *leaf) {
         auto *block = vtkDataSet::SafeDownCast(leaf);

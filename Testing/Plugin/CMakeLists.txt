@@ -79,7 +79,7 @@ if(HALOBLOCK_DOWNLOADS)
   return()
 endif()
 # On several ranks this filter asks for ghosts itself, so only one rank tests its row.
-add_batch_test(guards RANKS 1 ENVIRONMENT HALOBLOCK_CASES=vtkContourFilter)
+add_batch_test(guards RANKS 1 ENVIRONMENT HALOBLOCK_CASES=vtkContourFilter,ParticleTracer)
 # Seven ranks have thin blocks.
 add_batch_test(guards RANKS 7 ENVIRONMENT HALOBLOCK_CASES=vtkPVExtractVOI,sample_rate)
 add_symmetric_test(containers RANKS 3)

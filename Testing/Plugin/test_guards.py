@@ -13,7 +13,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from paraview import servermanager, simple
 from PIL import Image
 
-from harness import (IS_PORTABLE, LOADS_STATES, Case, arrays_of, integrals, main, read,
+from harness import (IS_PORTABLE, LOADS_STATES, RANKS, Case, arrays_of, integrals, main, read,
                      vtk_messages, write)
 from meshes import AREA, NAMES, SIZE, VOLUME, Mesh
 from netcdf import write_netcdf
@@ -67,13 +67,6 @@ def traced(source, velocity, start):
     return tracer.GetDataInformation().GetBounds()[::2]
 
 
-def show_errors_of_other_ranks(are_shown):
-    simple.ProgrammableFilter(Input=simple.Wavelet(), Script=(
-        "from vtkmodules.vtkParallelCore import vtkMultiProcessController as Ranks\n"
-        "if Ranks.GetGlobalController().GetLocalProcessId():\n"
-        f"    self.SetGlobalWarningDisplay({are_shown})")).UpdatePipeline()
-
-
 def trapezoid(values):
     for _ in range(values.ndim):
         values = values.sum(0) - (values[0] + values[-1]) / 2
@@ -119,13 +112,20 @@ class Guards(Case):
     @on("points")
     def test_vtkParticleTracerBase_and_vtkPParticleTracerBase(self, mesh, reader):
         if "curved" in mesh.name and ONLY_STRAIGHT_TRACES:
-            show_errors_of_other_ranks(False)
-            with vtk_messages() as messages:
-                traced(reader, "iHat", [0.5] * 3)
-            show_errors_of_other_ranks(True)
-            self.assertIn("Put Resample To Image before it", "".join(messages))
+            if RANKS == 1:  # The errors of other ranks could not be caught.
+                with vtk_messages() as messages:
+                    traced(reader, "iHat", [0.5] * 3)
+                self.assertIn("Put Resample To Image before it", "".join(messages))
             reader = simple.ResampleToImage(Input=reader, SamplingDimensions=[13, 11, 9])
         self.close(traced(reader, "10*iHat+8*jHat+6*kHat", [0.5] * 3), [10.5, 8.5, 6.5], 1e-4)
+
+    @on("^(cyclic |)points")
+    def test_ParticleTracer_where_some_ranks_have_no_cell(self, mesh, reader):
+        if mesh.has_partitions and ONLY_STRAIGHT_TRACES:
+            return
+        part = (simple.Clip(Input=reader) if mesh.has_partitions else
+                simple.ExtractSubset(Input=reader, VOI=[0, 3, 0, 3, 0, 3]))
+        self.close(traced(part, "iHat+jHat", [0.5] * 3), [1.5, 1.5, 0.5], 1e-4)
 
     def test_ParticleTracer_on_stretched_and_tiny_meshes(self):
         """The flow depends on a field, and the tiny mesh leaves ranks spare."""

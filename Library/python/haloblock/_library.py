@@ -102,7 +102,7 @@ FilterOutput = struct("filter_output", output=Output, shape=POINTER(OutputBlock)
 TableRequest = struct("table_request", axis=c_int, weights=c_int, covariances=Texts)
 InputBlock = struct("input_block", shape=POINTER(OutputBlock), arrays=POINTER(OutputArray))
 Input = struct("input", blocks=POINTER(InputBlock), block_count=c_int64, field_data=Attributes,
-               failure=POINTER(Failure))
+               failure=POINTER(Failure), left_out=Texts)
 Guard = struct("guard", filter=c_char_p, ghost_levels=c_int, steps=c_int * 4,
                reach=c_int, questions=c_char_p * 2, only_in=c_int)
 GuardRequest = struct("guard_request", step=c_int, answers=c_char_p * 2, is_composite=c_bool,

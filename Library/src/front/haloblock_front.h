@@ -419,13 +419,14 @@ typedef enum {
     HBLOCK_EMPTY_IF_GHOSTS, /**< An input that has only ghosts becomes empty. */
     HBLOCK_GATHER_BOXES,    /**< Partitions become one image on each rank. */
     HBLOCK_GATHER_LAYER,    /**< Rank 0 gets the layer of cells that is shown. */
-    HBLOCK_JOIN_ON_LAST,  /**< The last rank gets the whole as one grid, and the others one cell. */
-    HBLOCK_MASK_SUMS,     /**< The expression's sums leave out what is marked. */
-    HBLOCK_MERGE,         /**< Partitions become one, with their common points joined. */
-    HBLOCK_AS_MULTIBLOCK, /**< Partitions become the blocks of a vtkMultiBlockDataSet. */
-    HBLOCK_SEND_TO_LAST,  /**< The last rank gets all ranks' blocks too. */
-    HBLOCK_KEEP_TO_BLOCK, /**< The filter is asked for the extent that it is given. */
-    HBLOCK_RESTORE_MARKS  /**< Afterwards the output gets the marks of the original. */
+    HBLOCK_JOIN_ON_LAST,    /**< The last rank gets the whole as one grid. */
+    HBLOCK_FILL_SPARE,      /**< A rank with no cell gets one that is far from any mesh. */
+    HBLOCK_MASK_SUMS,       /**< The expression's sums leave out what is marked. */
+    HBLOCK_MERGE,           /**< Partitions become one, with their common points joined. */
+    HBLOCK_AS_MULTIBLOCK,   /**< Partitions become the blocks of a vtkMultiBlockDataSet. */
+    HBLOCK_SEND_TO_LAST,    /**< The last rank gets all ranks' blocks too. */
+    HBLOCK_KEEP_TO_BLOCK,   /**< The filter is asked for the extent that it is given. */
+    HBLOCK_RESTORE_MARKS    /**< Afterwards the output gets the marks of the original. */
 } hblock_guard_step;
 
 /** How the answer to a guard's first question changes the ghost levels that its filter uses up. */

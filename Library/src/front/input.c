@@ -67,8 +67,8 @@ static void wire_arrays(wire *line, void *contents)
     }
 }
 
-hblock_status share_arrays(const hblock_comm *comm, const hblock_input *input, arena *memory,
-                           array_list *list, hblock_error *error)
+hblock_status share_arrays(const hblock_comm *comm, const hblock_input *input, bool with_marks,
+                           arena *memory, array_list *list, hblock_error *error)
 {
     const hblock_input_block *first = NULL;
     for (int64_t i = input->block_count; i-- > 0;)
@@ -81,7 +81,8 @@ hblock_status share_arrays(const hblock_comm *comm, const hblock_input *input, a
         (array_list){ARENA_NEW(memory, hblock_output_array, (size_t)count + 1), 0, input->left_out};
     for (int i = 0; list->items && i < 2 * count; i++) {
         const hblock_output_array *own = &first->arrays[i % count];
-        if (own->on_cells == (i >= count) && strcmp(own->name, GHOST_MARKS_NAME) != 0)
+        if (own->on_cells == (i >= count) &&
+            (with_marks || strcmp(own->name, GHOST_MARKS_NAME) != 0))
             list->items[list->count++] =
                 (hblock_output_array){own->name,       own->on_cells,        own->type,
                                       own->components, own->component_names, .role = own->role};

@@ -21,7 +21,7 @@ const uint8_t *marks_of(const hblock_input_block *block, bool on_cells);
 /* Where an image's point with that index lies, measured along the image's own axis. */
 double image_position(const hblock_output_block *image, int axis, int64_t index);
 
-/* The arrays but the marks, with no values. Those on points come first. */
+/* The arrays, with no values. Those on points come first. */
 typedef struct {
     hblock_output_array *items;
     size_t count;
@@ -29,7 +29,7 @@ typedef struct {
 } array_list;
 
 /* Collective. Empty ranks may have no arrays, so the first rank with a block lists them for all. */
-hblock_status share_arrays(const hblock_comm *comm, const hblock_input *input, arena *memory,
-                           array_list *list, hblock_error *error);
+hblock_status share_arrays(const hblock_comm *comm, const hblock_input *input, bool with_marks,
+                           arena *memory, array_list *list, hblock_error *error);
 
 #endif

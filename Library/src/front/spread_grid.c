@@ -171,7 +171,7 @@ hblock_status survey_grid(const hblock_input *input, const char *refusal, arena 
     TRY(check_overlaps(comm, grid, error));
     for (int a = 0; a < 3; a++)
         TRY(locate(comm, a, memory, grid, error));
-    return share_arrays(comm, input, memory, &grid->arrays, error);
+    return share_arrays(comm, input, false, memory, &grid->arrays, error);
 }
 
 hblock_status place_grid(const spread_grid *grid, hblock_output_block *whole, hblock_error *error)

@@ -17,8 +17,8 @@ typedef struct {
     size_t block_count;
     int64_t size[2][3]; /* In points and in cells. Zeros if no rank has a block. */
     const double *positions[3];
-    bool is_flat[3]; /* Otherwise the positions are indices. */
-    array_list arrays;
+    bool is_flat[3];   /* Otherwise the positions are indices. */
+    array_list arrays; /* Without the marks. */
 } spread_grid;
 
 /* Collective. The grid starts with only its `comm`. `refusal` is for an unstructured input. */

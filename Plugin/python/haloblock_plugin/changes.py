@@ -99,10 +99,10 @@ def _grid_of(given: Any) -> Any:
 
 
 def changed(data: Any, changes: Any) -> Any:
-    if changes.grid.shape:
-        return _grid_of(changes.grid)
     if changes.is_emptied:
         return _empty_like(data)
+    if changes.grid.shape:
+        return _grid_of(changes.grid)
     each = iter(changes.blocks[:sum(bool(b.GetNumberOfPoints()) for b in data_sets(data))])
 
     def change(leaf: Any) -> Any:

@@ -19,7 +19,7 @@ from .consumers import (CONNECTED_EVENT, consumers_of, inputs_of, is_watched, ma
 from .inputs import InputBlocks
 from .messages import report
 
-_MERGE, _AS_MULTIBLOCK, _SEND_TO_LAST, _KEEP_TO_BLOCK, _RESTORE_MARKS = range(17, 22)
+_MERGE, _AS_MULTIBLOCK, _SEND_TO_LAST, _KEEP_TO_BLOCK, _RESTORE_MARKS = range(18, 23)
 _NEEDS_NOTHING, _NEEDS_MARKS, _NEEDS_RANKS = range(3)
 _STRUCTURED = 1  # VTK_3D_EXTENT
 _GUARDED = make_key(vtkInformationIntegerKey, "GUARDED")

@@ -192,7 +192,7 @@ hblock_status gather_image(const hblock_comm *comm, const hblock_input *input, i
     TRY(measure(&work, image->direction, &is_image));
     if (!is_image)
         return HBLOCK_OK;
-    TRY(share_arrays(comm, input, &made->memory, &work.arrays, error));
+    TRY(share_arrays(comm, input, false, &made->memory, &work.arrays, error));
     if (axis < 0 && fit_in_memory(&work))
         made->shown.warning = "The volume is drawn with wider cells than the finest. For all of "
                               "them, choose a Level and a Region, or the Distribution Block";

@@ -21,8 +21,8 @@ hblock_status match_points(const hblock_comm *comm, const hblock_input *input, g
  * is not -1, rank 0 gets the one layer of cells at that index, and the others nothing. */
 hblock_status gather_image(const hblock_comm *comm, const hblock_input *input, int axis,
                            int64_t index, guard_changes *made, hblock_error *error);
-/* Collective. The last rank gets the whole of an image or a rectilinear grid, and the others its
- * first cell, without values. Any other input becomes empty, with a warning. */
+/* Collective. The last rank gets the whole of an image or a rectilinear grid, and the others
+ * nothing. Any other input becomes empty, with a warning. */
 void join_grid(const hblock_comm *comm, const hblock_input *input, guard_changes *made);
 /* Empties a block that owns no part of ExtractSubset's box, and moves the others' ends and marks to
  * planes that it samples. False if memory runs out. */

@@ -1,10 +1,9 @@
 /* The blocks of all ranks as one straight grid on the last. */
-#include "base/numbers.h"
 #include "decomp/regroup.h"
 #include "front/guards/guards.h"
 #include "front/spread_grid.h"
 
-/* Collective. Ranks but the last get zeros. `marks` has room for a buffer for each block. */
+/* Collective. `marks` has room for a buffer for each block. */
 static hblock_status join_array(const spread_grid *grid, hblock_output_array *array,
                                 box_memory own[], uint8_t *marks[], hblock_error *error)
 {
@@ -29,25 +28,21 @@ static hblock_status join_array(const spread_grid *grid, hblock_output_array *ar
     }
     if ((status = agree(grid->comm, status, error)) == HBLOCK_OK)
         status = regroup(&work, error);
-    array->values = work.chunk_count
-                        ? work.buffer
-                        : hblock_buffer_create((size_t)array->samples * work.sample_bytes);
-    work.buffer = work.chunk_count ? NULL : work.buffer;
+    array->values = work.buffer;
+    work.buffer = NULL;
     regrouping_free(&work);
     for (size_t i = 0; is_marks && i < grid->block_count; i++) {
         hblock_buffer_release(marks[i]);
         marks[i] = NULL;
     }
-    return agree(grid->comm, status != HBLOCK_OK || array->values ? status : FAIL_MEMORY(error),
-                 error);
+    return status;
 }
 
 /* False if memory runs out. */
 static bool set_shape(const spread_grid *grid, hblock_output_block *shape)
 {
-    const bool is_last = hblock_comm_rank(grid->comm) == hblock_comm_size(grid->comm) - 1;
     for (size_t a = 0; a < 3; a++) {
-        shape->points[a] = is_last ? grid->size[0][a] : min64(grid->size[0][a], 2);
+        shape->points[a] = grid->size[0][a];
         shape->extent[2 * a + 1] = (int)shape->points[a] - 1;
         const size_t bytes = (size_t)shape->points[a] * sizeof(double);
         if (shape->kind != HBLOCK_OUTPUT_RECTILINEAR)
@@ -87,6 +82,7 @@ static hblock_status join_blocks(const hblock_comm *comm, const hblock_input *in
         array->samples = hblock_box_volume(box_of_block(&made->shown.grid, array->on_cells));
         TRY(join_array(&grid, array, own, marks, error));
     }
+    made->shown.is_emptied = hblock_comm_rank(comm) < hblock_comm_size(comm) - 1;
     return HBLOCK_OK;
 }
 
@@ -95,7 +91,6 @@ void join_grid(const hblock_comm *comm, const hblock_input *input, guard_changes
     hblock_error error;
     if (join_blocks(comm, input, made, &error) == HBLOCK_OK)
         return;
-    made->shown.grid.shape = NULL;
     made->shown.is_emptied = true;
     made->shown.warning = arena_format(
         &made->memory,

@@ -20,6 +20,7 @@ hblock_guard_needs hblock_guard_step_needs(const hblock_guard_request *request)
         return request->is_composite ? HBLOCK_NEEDS_RANKS : HBLOCK_NEEDS_NOTHING;
     case HBLOCK_GATHER_LAYER:
     case HBLOCK_JOIN_ON_LAST:
+    case HBLOCK_FILL_SPARE:
         return HBLOCK_NEEDS_RANKS;
     case HBLOCK_MARK_SHARED:
         return is_one_grid ? HBLOCK_NEEDS_MARKS : HBLOCK_NEEDS_RANKS;
@@ -248,6 +249,31 @@ static hblock_status drop_shared(const hblock_comm *comm, const hblock_input *in
     return HBLOCK_OK;
 }
 
+static hblock_status fill_spare(const hblock_comm *comm, const hblock_input *input,
+                                guard_changes *made, hblock_error *error)
+{
+    array_list list;
+    TRY(share_arrays(comm, input, true, &made->memory, &list, error));
+    bool is_spare = list.count > 0, has_memory = true;
+    for (int64_t b = 0; b < input->block_count; b++)
+        is_spare &= hblock_box_volume(box_of_block(&input->blocks[b], true)) == 0;
+    if (is_spare) {
+        const double far = 1e36; /* A float still holds it. */
+        made->grid = (hblock_output_block){
+            HBLOCK_OUTPUT_IMAGE, {0, 1, 0, 1, 0, 1},          {far, far, far},
+            {far, far, far},     {1, 0, 0, 0, 1, 0, 0, 0, 1}, .array_count = (int)list.count};
+        made->shown.grid = (hblock_input_block){&made->grid, made->arrays = list.items};
+    }
+    for (hblock_output_array *array = list.items; is_spare && array < list.items + list.count;
+         array++) {
+        array->samples = array->on_cells ? 1 : 8;
+        array->values = hblock_buffer_create((size_t)(array->samples * array->components) *
+                                             hblock_type_size(array->type));
+        has_memory &= array->values != NULL;
+    }
+    return agree(comm, has_memory ? HBLOCK_OK : FAIL_MEMORY(error), error);
+}
+
 static hblock_status take_step(const hblock_reader *reader, const hblock_comm *comm,
                                const hblock_guard_request *request, guard_changes *made,
                                hblock_error *error)
@@ -286,6 +312,8 @@ static hblock_status take_step(const hblock_reader *reader, const hblock_comm *c
     /* The other ranks' blocks may be out of reach. */
     if (hblock_comm_size(comm) < reader->output.pieces)
         return HBLOCK_OK;
+    if (request->step == HBLOCK_FILL_SPARE)
+        return fill_spare(comm, input, made, error);
     if (request->step == HBLOCK_GATHER_BOXES)
         return gather_image(comm, input, -1, 0, made, error);
     enum { XY_PLANE = 5, YZ_PLANE = 6 }; /* As vtkStructuredData numbers them. */

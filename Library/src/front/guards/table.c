@@ -13,12 +13,14 @@ static const hblock_guard guards[] = {
     {"vtkContourFilter", .ghost_levels = 1},
     /* It gives no centre to the cells that we mark as lying beyond a periodic mesh. */
     {"vtkGradientFilter", 1, STEPS(HBLOCK_SHOW_WRAPPED, HBLOCK_RESTORE_MARKS)},
-    /* It follows a particle into the next block only by two layers, and finds no partitions. */
-    {"vtkPParticleTracerBase", 2, STEPS(HBLOCK_AS_MULTIBLOCK)},
-    /* Its successor hangs when a particle changes ranks, but starts each on the last that can. In
-     * ParaView 5.13 it also crashes on any input but one image or rectilinear grid. */
-    {"vtkParticleTracerBase", STEPS(HBLOCK_JOIN_ON_LAST), .only_in = 903},
-    {"vtkParticleTracerBase", 2, STEPS(HBLOCK_AS_MULTIBLOCK, HBLOCK_SEND_TO_LAST)},
+    /* It follows a particle into the next block only by two layers, finds no partitions, and hangs
+       if a rank has no cell. */
+    {"vtkPParticleTracerBase", 2, STEPS(HBLOCK_FILL_SPARE, HBLOCK_AS_MULTIBLOCK)},
+    /* Its successor also hangs when a particle changes ranks, but starts each on the last that can.
+     * In ParaView 5.13 it also crashes on any input but one image or rectilinear grid. */
+    {"vtkParticleTracerBase", STEPS(HBLOCK_JOIN_ON_LAST, HBLOCK_FILL_SPARE), .only_in = 903},
+    {"vtkParticleTracerBase", 2,
+     STEPS(HBLOCK_FILL_SPARE, HBLOCK_AS_MULTIBLOCK, HBLOCK_SEND_TO_LAST)},
     /* It reads the whole extent from one rank's block. */
     {"vtkImageMedian3D", 2, STEPS(HBLOCK_KEEP_TO_BLOCK, HBLOCK_RESTORE_MARKS),
      .questions = {"GetKernelSize"}, .reach = HBLOCK_REACH_KERNEL},
