@@ -38,7 +38,8 @@ if(NOT HALOBLOCK_FRONT_END MATCHES "^(ParaView|VTK|None)$")
 elseif(NOT HALOBLOCK_FRONT_END STREQUAL "None")
   enable_language(CXX)
   set(BUILD_SHARED_LIBS ON)
-  set(vtk_components CommonCore CommonDataModel CommonExecutionModel FiltersCore ParallelCore hdf5)
+  set(vtk_components CommonCore CommonDataModel CommonExecutionModel FiltersCore
+    FiltersParallelDIY2 ParallelCore hdf5)
   if(HALOBLOCK_USE_MPI)
     list(APPEND vtk_components ParallelMPI)
     # VTK looks for its HDF5 anew, and would take the serial one where a system has both.

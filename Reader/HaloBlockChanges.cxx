@@ -4,13 +4,16 @@
 #include "HaloBlockBlocks.h"
 
 #include <vtkAppendFilter.h>
+#include <vtkAppendPolyData.h>
 #include <vtkCellData.h>
 #include <vtkCharArray.h>
 #include <vtkCompositeDataIterator.h>
+#include <vtkGhostCellsGenerator.h>
 #include <vtkMultiBlockDataSet.h>
 #include <vtkMultiProcessController.h>
 #include <vtkPartitionedDataSet.h>
 #include <vtkPolyData.h>
+#include <vtkStaticCleanPolyData.h>
 #include <vtkThreshold.h>
 #include <vtkThresholdPoints.h>
 #include <vtkUnstructuredGrid.h>
@@ -123,9 +126,14 @@ Data Changed(vtkDataObject *data, const hblock_changes &changes)
     if (changes.grid.shape)
         return GridOf(changes.grid);
     const hblock_block_change *next = changes.blocks;
-    const auto change = [&next](vtkDataObject *leaf) {
+    const auto change = [&](vtkDataObject *leaf) {
         auto *block = vtkDataSet::SafeDownCast(leaf);
-        return block && block->GetNumberOfPoints() > 0 ? ChangedBlock(block, *next++) : Data(leaf);
+        if (!block || block->GetNumberOfPoints() > 0)
+            return block ? ChangedBlock(block, *next++) : Data(leaf);
+        // An empty partition gets no marks, so it may not keep its other arrays either.
+        return changes.unstructures_empty ? Appended({})
+               : leaf == data             ? Data(leaf)
+                                          : EmptyLike(leaf);
     };
     auto *tree = vtkCompositeDataSet::SafeDownCast(data);
     if (!tree)
@@ -134,14 +142,20 @@ Data Changed(vtkDataObject *data, const hblock_changes &changes)
     auto *copy = vtkCompositeDataSet::SafeDownCast(made);
     copy->CopyStructure(tree);
     const auto at = vtk::TakeSmartPointer(tree->NewIterator());
-    for (at->InitTraversal(); !at->IsDoneWithTraversal(); at->GoToNextItem()) {
-        // An empty block gets no marks, so it may not keep its other arrays either.
-        auto *block = vtkDataSet::SafeDownCast(at->GetCurrentDataObject());
-        copy->SetDataSet(at, block && block->GetNumberOfPoints() == 0
-                                 ? EmptyLike(block)
-                                 : change(at->GetCurrentDataObject()));
-    }
+    for (at->InitTraversal(); !at->IsDoneWithTraversal(); at->GoToNextItem())
+        copy->SetDataSet(at, change(at->GetCurrentDataObject()));
     return made;
+}
+
+Data WithGhosts(vtkDataObject *data, vtkMultiProcessController *controller)
+{
+    vtkNew<vtkGhostCellsGenerator> generator;
+    generator->SetController(controller);
+    generator->SetInputDataObject(data);
+    generator->SetBuildIfRequired(false);
+    generator->SetNumberOfGhostLayers(1);
+    generator->Update();
+    return generator->GetOutputDataObject(0);
 }
 
 Data Merged(vtkDataObject *data)
@@ -184,6 +198,43 @@ Data SentToLast(vtkDataObject *data, vtkMultiProcessController *controller)
         made->SetBlock(rank, vtkCommunicator::UnMarshalDataObject(packed));
     }
     return made.Get();
+}
+
+static Data Welded(vtkDataObject *data)
+{
+    vtkNew<vtkAppendPolyData> append;
+    for (vtkPolyData *part : vtkCompositeDataSet::GetDataSets<vtkPolyData>(data))
+        append->AddInputData(part);
+    vtkNew<vtkStaticCleanPolyData> weld;
+    weld->SetInputConnection(append->GetOutputPort());
+    weld->SetTolerance(1e-7); // Two ranks may differ in a float's last digit.
+    weld->ConvertPolysToLinesOff();
+    weld->ConvertLinesToPointsOff();
+    weld->Update();
+    return weld->GetOutput();
+}
+
+Data GatheredSurface(vtkDataObject *data, vtkMultiProcessController *controller)
+{
+    const Data parts = SentToLast(AsMultiblock(data), controller);
+    const bool isLast =
+        !controller || controller->GetLocalProcessId() == controller->GetNumberOfProcesses() - 1;
+    const Data surface = isLast ? Welded(parts) : Data(vtkSmartPointer<vtkPolyData>::New());
+    Data made = EmptyLike(data);
+    if (auto *partitions = vtkPartitionedDataSet::SafeDownCast(made)) {
+        partitions->SetPartition(0, surface);
+        return made;
+    }
+    surface->GetFieldData()->ShallowCopy(data->GetFieldData());
+    return surface;
+}
+
+bool IsSurface(vtkDataObject *data)
+{
+    return vtkPolyData::SafeDownCast(data) ||
+           (vtkPartitionedDataSet::SafeDownCast(data) &&
+            vtkCompositeDataSet::GetDataSets<vtkPolyData>(data).size() ==
+                vtkCompositeDataSet::GetDataSets(data).size());
 }
 
 void CopyMarks(vtkDataObject *from, vtkDataObject *to)

@@ -17,7 +17,10 @@ using Data = vtkSmartPointer<vtkDataObject>;
 Data Changed(vtkDataObject *data, const hblock_changes &changes);
 Data Merged(vtkDataObject *data);
 Data AsMultiblock(vtkDataObject *data);
-/** Collective, unless there is no controller. */
+bool IsSurface(vtkDataObject *data);
+/** These three are collective, unless there is no controller. */
+Data WithGhosts(vtkDataObject *data, vtkMultiProcessController *controller);
+Data GatheredSurface(vtkDataObject *data, vtkMultiProcessController *controller);
 Data SentToLast(vtkDataObject *data, vtkMultiProcessController *controller);
 /** Gives each block of `to` the marks that its twin in `from` has, or none. */
 void CopyMarks(vtkDataObject *from, vtkDataObject *to);

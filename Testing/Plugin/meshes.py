@@ -36,6 +36,7 @@ class Mesh:
         stored = self.values[:8, :10, :12] if "periodic" in name else self.values
         x[1:-1, 1:-1, 1:-1] += 1e-7  # Or the reader would see that the mesh is straight.
         contents = dict(dens=stored, x=x, y=y, z=z) if "curved" in name else dict(dens=stored)
+        self.contents = contents
         self.files = [write(f"{name} {n}.h5", {**contents, "@time": float(n)}) for n in (0, 1)]
         self.settings["Centering"] = "Cells" if self.on_cells else "Points"
         if "periodic" in name:
@@ -47,6 +48,12 @@ class Mesh:
         reader = read(self.files, **self.settings, **settings)
         reader.UpdatePipeline()
         return reader
+
+    def read_growing(self):
+        """Three steps, with the values times 1, 2 and 3."""
+        return read([write(f"growing {self.name} {n}.h5", {
+            **self.contents, "dens": self.contents["dens"] * (n + 1), "@time": float(n)})
+            for n in range(3)], **self.settings)
 
 
 NAMES = ["points", "cells", "periodic points", "periodic cells", "curved points", "cyclic points",

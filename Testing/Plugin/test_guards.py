@@ -12,6 +12,10 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from paraview import servermanager, simple
 from PIL import Image
+from vtkmodules.util.numpy_support import numpy_to_vtk
+from vtkmodules.vtkCommonDataModel import vtkImageData
+from vtkmodules.vtkFiltersCore import vtkFlyingEdges3D
+from vtkmodules.vtkIOXML import vtkXMLPolyDataWriter
 
 from harness import (IS_PORTABLE, LOADS_STATES, RANKS, Case, arrays_of, integrals, main, read,
                      vtk_messages, write)
@@ -57,14 +61,29 @@ def along_x(source):
     return simple.Calculator(Input=source, Function="iHat", ResultArrayName="v")
 
 
-def traced(source, velocity, start):
+def traced(source, velocity, start, times=(0, 1)):
     """Where a particle is at time 1."""
     flow = simple.Calculator(Input=source, Function=velocity, ResultArrayName="v")
     seed = simple.PointSource(Center=start, Radius=0, NumberOfPoints=1)
     tracer = simple.ParticleTracer(Input=flow, SeedSource=seed, SelectInputVectors="v")
-    for time in 0, 1:
+    for time in times:
         tracer.UpdatePipeline(time)
     return tracer.GetDataInformation().GetBounds()[::2]
+
+
+def contour_by_vtk(values, level):
+    """A source that has all of it on one rank."""
+    image, contour, writer = vtkImageData(), vtkFlyingEdges3D(), vtkXMLPolyDataWriter()
+    image.SetDimensions(values.shape[::-1])
+    image.GetPointData().SetScalars(numpy_to_vtk(values.ravel()))
+    contour.SetInputData(image)
+    contour.SetValue(0, level)
+    contour.ComputeNormalsOff()
+    contour.ComputeScalarsOff()
+    writer.SetInputConnection(contour.GetOutputPort())
+    writer.SetFileName("contour.vtp")
+    writer.Write()
+    return simple.XMLPolyDataReader(FileName=[os.path.abspath("contour.vtp")])
 
 
 def trapezoid(values):
@@ -199,6 +218,80 @@ class Guards(Case):
         self.close([found["Cardinality"][0], found["Mean"][0]],
                    [mesh.values.size, mesh.values.mean()])
 
+    @on("^(cyclic |periodic |curved |)(points|cells)")
+    def test_vtkExtractDataArraysOverTime(self, mesh, _reader):
+        flow = simple.Calculator(Input=mesh.read_growing(), Function="dens", ResultArrayName="f",
+                                 AttributeType=mesh.association)
+        found = columns(simple.PlotDataOverTime(Input=flow, FieldAssociation=mesh.where.title()))
+        self.same(found["N"], [mesh.values.size] * 3)
+        for name, summary in ("avg", np.mean), ("max", np.max):
+            self.close(found[f"{name}(f)"], summary(mesh.values) * np.arange(1, 4))
+        if not mesh.on_cells:
+            self.close([found[f"avg({axis})"][2] for axis in "XYZ"], SIZE / 2)
+
+    @on("^(cyclic |)points")
+    def test_vtkComputeQuartiles(self, mesh, reader):
+        self.close(columns(simple.ComputeQuartiles(Input=reader))["dens"],
+                   np.quantile(mesh.values, [0, 0.25, 0.5, 0.75, 1], method="inverted_cdf"), 1e-3)
+
+    @on("^(cyclic |)points")
+    def test_guards_hold_through_all_steps(self, mesh, _reader):
+        """Such a filter starts only once, while its input is made for each step."""
+        flow = simple.Calculator(Input=mesh.read_growing(), Function="dens", ResultArrayName="f")
+        simple.SaveData(os.path.abspath("step.csv"), flow, WriteTimeSteps=1, AddTimeStep=0,
+                        WriteTimeStepsSeparately=1, Precision=12)
+        for step in range(3):
+            with open(f"step_{step}.csv") as file:
+                self.close(sorted(float(row["f"]) for row in csv.DictReader(file)),
+                           np.sort(mesh.values, None) * (step + 1))
+        self.close(traced(flow, "5*iHat+4*jHat+3*kHat", [0.5] * 3, [2]), [10.5, 8.5, 6.5], 1e-4)
+        self.close(integrals(flow, 1)["f"], [2 * trapezoid(mesh.values)])
+
+    @on("points")
+    def test_vtkFeatureEdges_vtkPVFeatureEdges_and_vtkExtractEdges(self, mesh, reader):
+        box = simple.FeatureEdges(Input=simple.ExtractSurface(Input=reader))
+        self.close(integrals(box)["Length"], [4 * SIZE.sum()])
+        cut = simple.Slice(Input=reader, Triangulatetheslice=0)
+        cut.SliceType.Origin, cut.SliceType.Normal = [0, 0, 2.5], [0, 0, 1]
+        self.close(integrals(simple.FeatureEdges(Input=cut))["Length"], [2 * SIZE[:2].sum()])
+        if not mesh.has_partitions:
+            self.close(integrals(simple.ExtractEdges(Input=reader))["Length"],
+                       [(SIZE * (SIZE + 1).prod() / (SIZE + 1)).sum()])
+
+    @on("^(cyclic |)points")
+    def test_filters_of_a_whole_surface(self, mesh, reader):
+        """vtkPolyDataNormals, vtkCurvatures, vtkSurfaceVectors, vtkIntegrateFlowThroughSurface,
+        vtkSmoothPolyDataFilter and vtkDecimatePro, against VTK's contour on one rank."""
+        settings = dict(ContourBy=mesh.array, Isosurfaces=[3.2], ComputeNormals=0)
+        surfaces = [along_x(source) for source in (simple.Contour(Input=reader, **settings),
+                                                   contour_by_vtk(mesh.values, 3.2))]
+        normals = getattr(simple, "SurfaceNormals", None) or simple.GenerateSurfaceNormals
+        for make, more, array in ((normals, dict(Splitting=0, Consistency=0), "Normals"),
+                                  (simple.SurfaceVectors, dict(SelectInputVectors="v"), "v")):
+            self.close(*(integrals(make(Input=each, **more))[array] for each in surfaces), 1e-4)
+        for made in (simple.Curvature(Input=surfaces[0]), simple.Smooth(Input=surfaces[0]),
+                     simple.Decimate(Input=surfaces[0], TargetReduction=0)):
+            made.UpdatePipeline()
+            self.assertEqual(*(each.GetDataInformation().GetNumberOfPoints()
+                               for each in (made, surfaces[1])))
+        flows = [servermanager.Fetch(simple.SurfaceFlow(Input=surface, SelectInputVectors="v"), 0)
+                 for surface in surfaces]
+        self.close(*(arrays_of(flow.GetPointData())["Surface Flow"] for flow in flows), 1e-4)
+
+    @on("^curved points")
+    def test_vtkParallelSerialWriter(self, mesh, _reader):
+        surface = simple.Contour(Input=mesh.read(GhostLevels=1), ContourBy=mesh.array,
+                                 Isosurfaces=[3.2])
+        simple.SaveData(os.path.abspath("saved.stl"), surface)
+        self.close(integrals(simple.OpenDataFile(os.path.abspath("saved.stl")))["Area"],
+                   integrals(contour_by_vtk(mesh.values, 3.2))["Area"], 1e-3)
+
+    @on("refined|cyclic cells")
+    def test_vtkCellSizeFilter(self, mesh, reader):
+        sizes = simple.CellSize(Input=reader, VolumeArrayName="size")
+        ones = simple.Calculator(Input=sizes, Function="1/size", AttributeType="Cell Data")
+        self.close(integrals(ones)["Result"], [mesh.values.size])
+
     @on()
     def test_vtkPVGlyphFilter(self, mesh, reader):
         lines = simple.Glyph(Input=reader, GlyphType="Line", GlyphMode="All Points",
@@ -322,6 +415,15 @@ class Guards(Case):
     def test_vtkGeometryRepresentation(self, mesh, _reader):
         self.look_alike(self.picture(mesh.read(GhostLevels=1), mesh, "Outline"),
                         self.picture(mesh_named("cells").read(), mesh, "Outline"))
+
+    @on("^points")
+    def test_feature_edges_show_no_cuts(self, mesh, reader):
+        """Those of a box are its outline."""
+        plain, edges = (self.picture(reader, mesh, kind) for kind in ("Outline", "Feature Edges"))
+        near_outline = sliding_window_view(np.pad((plain != plain[0, 0]).any(2), 1), (3, 3))
+        is_drawn = (edges != plain[0, 0]).any(2)
+        self.assertGreater(is_drawn.sum(), 200)
+        self.assertFalse((is_drawn & ~near_outline.any((2, 3))).any())
 
     def test_a_shown_reader_changes_its_type(self):
         """It must look as a reader does that had the setting from the start."""

@@ -65,8 +65,8 @@ static void bid(plan *p, const overlap *part)
 {
     const int64_t samples = hblock_box_volume(part->box);
     part->chunk->covered += samples;
-    if (p->work->is_for_last) {
-        part->chunk->owner = p->ranks - 1;
+    if (p->work->receiver) {
+        part->chunk->owner = *p->work->receiver;
     } else if (samples > part->chunk->largest) {
         part->chunk->largest = samples;
         part->chunk->owner = part->holder;

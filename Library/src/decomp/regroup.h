@@ -12,7 +12,7 @@ typedef struct {
     size_t sample_bytes;
     const box_memory *own; /* With those of the other ranks, they must fill the size once. */
     size_t own_count;
-    bool is_for_last; /* The last rank gets a copy of every chunk, one after another in `buffer`. */
+    const int *receiver; /* NULL, or the rank that gets a copy of every chunk, all in `buffer`. */
 
     box_memory *chunks; /* Those that this rank gets. */
     size_t chunk_count, given;

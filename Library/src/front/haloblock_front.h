@@ -415,18 +415,22 @@ typedef enum {
     HBLOCK_SHOW_WRAPPED,    /**< The ghosts beyond a periodic mesh are marked as plain ones. */
     HBLOCK_UNSTRUCTURE,     /**< Partitions become unstructured. */
     HBLOCK_REMOVE_GHOSTS,   /**< Unstructured blocks lose their ghosts. */
-    HBLOCK_REMOVE_WRAPPED,  /**< They lose those beyond a periodic mesh. */
+    HBLOCK_REMOVE_WRAPPED,  /**< Any blocks lose those beyond a periodic mesh. */
     HBLOCK_EMPTY_IF_GHOSTS, /**< An input that has only ghosts becomes empty. */
     HBLOCK_GATHER_BOXES,    /**< Partitions become one image on each rank. */
     HBLOCK_GATHER_LAYER,    /**< Rank 0 gets the layer of cells that is shown. */
     HBLOCK_JOIN_ON_LAST,    /**< The last rank gets the whole as one grid. */
     HBLOCK_FILL_SPARE,      /**< A rank with no cell gets one that is far from any mesh. */
-    HBLOCK_MASK_SUMS,       /**< The expression's sums leave out what is marked. */
-    HBLOCK_MERGE,           /**< Partitions become one, with their common points joined. */
-    HBLOCK_AS_MULTIBLOCK,   /**< Partitions become the blocks of a vtkMultiBlockDataSet. */
-    HBLOCK_SEND_TO_LAST,    /**< The last rank gets all ranks' blocks too. */
-    HBLOCK_KEEP_TO_BLOCK,   /**< The filter is asked for the extent that it is given. */
-    HBLOCK_RESTORE_MARKS    /**< Afterwards the output gets the marks of the original. */
+    HBLOCK_GATHER_SAMPLES,  /**< Rank 0 gets the points or cells that have no mark, as a row. */
+    HBLOCK_GATHER_SURFACE,  /**< The last rank gets all of a surface that has no ghosts, welded. */
+    HBLOCK_JOIN_FOR_EDGES,  /**< For feature edges, the same; or else a grid gets ghosts. */
+    HBLOCK_UNSTRUCTURE_EMPTY, /**< Empty blocks become unstructured. */
+    HBLOCK_MASK_SUMS,         /**< The expression's sums leave out what is marked. */
+    HBLOCK_MERGE,             /**< Partitions become one, with their common points joined. */
+    HBLOCK_AS_MULTIBLOCK,     /**< Partitions become the blocks of a vtkMultiBlockDataSet. */
+    HBLOCK_SEND_TO_LAST,      /**< The last rank gets all ranks' blocks too. */
+    HBLOCK_KEEP_TO_BLOCK,     /**< The filter is asked for the extent that it is given. */
+    HBLOCK_RESTORE_MARKS      /**< Afterwards the output gets the marks of the original. */
 } hblock_guard_step;
 
 /** How the answer to a guard's first question changes the ghost levels that its filter uses up. */
@@ -458,6 +462,7 @@ typedef struct {
     hblock_guard_step step;
     const char *answers[2]; /**< The results, as texts. */
     bool is_composite, is_structured, has_whole_extent;
+    bool is_surface; /**< It is polygonal data, or partitions with nothing else. */
     int whole_extent[6];
     hblock_input input; /**< The blocks that have points. */
 } hblock_guard_request;
@@ -483,7 +488,9 @@ typedef struct {
 
 typedef struct {
     const hblock_block_change *blocks; /**< One for each of the input's. */
-    bool is_emptied;
+    bool is_emptied, unstructures_empty;
+    bool gathers_surface, adds_ghosts; /**< With either, nothing else changes. */
+    bool is_hushed; /**< Another rank has the surface, so the filter's errors here are not shown. */
     hblock_input_block grid; /**< Unless its shape is NULL, it replaces the whole input. */
     bool has_whole_extent;   /**< The filter is to see another one. */
     int whole_extent[6];

@@ -2,8 +2,10 @@
 from typing import Any, List
 
 from vtkmodules.vtkCommonCore import vtkCharArray
-from vtkmodules.vtkCommonDataModel import vtkMultiBlockDataSet, vtkUnstructuredGrid
-from vtkmodules.vtkFiltersCore import vtkAppendFilter, vtkThreshold, vtkThresholdPoints
+from vtkmodules.vtkCommonDataModel import vtkMultiBlockDataSet, vtkPolyData, vtkUnstructuredGrid
+from vtkmodules.vtkFiltersCore import (vtkAppendFilter, vtkAppendPolyData, vtkStaticCleanPolyData,
+                                       vtkThreshold, vtkThresholdPoints)
+from vtkmodules.vtkFiltersParallelDIY2 import vtkGhostCellsGenerator
 from vtkmodules.vtkParallelCore import vtkCommunicator, vtkMultiProcessController
 
 from ._vtk_arrays import MARKS, UINT8, share_buffer, wrap
@@ -106,18 +108,31 @@ def changed(data: Any, changes: Any) -> Any:
     each = iter(changes.blocks[:sum(bool(b.GetNumberOfPoints()) for b in data_sets(data))])
 
     def change(leaf: Any) -> Any:
-        has_points = leaf.IsA("vtkDataSet") and leaf.GetNumberOfPoints()
-        return _changed_block(leaf, next(each)) if has_points else leaf
+        if not leaf.IsA("vtkDataSet"):
+            return leaf
+        if leaf.GetNumberOfPoints():
+            return _changed_block(leaf, next(each))
+        if changes.unstructures_empty:
+            return vtkUnstructuredGrid()
+        return leaf if leaf is data else _empty_like(leaf)
 
     if not data.IsA("vtkCompositeDataSet"):
         return change(data)
     made = _empty_like(data)
     made.CopyStructure(data)
     for at in leaves_of(data):
-        leaf = at.GetCurrentDataObject()
-        is_empty = leaf.IsA("vtkDataSet") and not leaf.GetNumberOfPoints()
-        made.SetDataSet(at, _empty_like(leaf) if is_empty else change(leaf))
+        made.SetDataSet(at, change(at.GetCurrentDataObject()))
     return made
+
+
+def with_ghosts(data: Any) -> Any:
+    """Collective."""
+    generator = vtkGhostCellsGenerator()
+    generator.SetInputDataObject(data)
+    generator.SetBuildIfRequired(False)
+    generator.SetNumberOfGhostLayers(1)
+    generator.Update()
+    return generator.GetOutputDataObject(0)
 
 
 def merged(data: Any) -> Any:
@@ -151,6 +166,36 @@ def sent_to_last(data: Any) -> Any:
             controller.Receive(packed, rank, tag)
         made.SetBlock(rank, vtkCommunicator.UnMarshalDataObject(packed))
     return made
+
+
+def _welded(data: Any) -> Any:
+    append, weld = vtkAppendPolyData(), vtkStaticCleanPolyData()
+    for part in data_sets(data):
+        append.AddInputData(part)
+    weld.SetInputConnection(append.GetOutputPort())
+    weld.SetTolerance(1e-7)  # Two ranks may differ in a float's last digit.
+    weld.ConvertPolysToLinesOff()
+    weld.ConvertLinesToPointsOff()
+    weld.Update()
+    return weld.GetOutput()
+
+
+def gathered_surface(data: Any, is_spread: bool) -> Any:
+    controller = vtkMultiProcessController.GetGlobalController()
+    parts = sent_to_last(as_multiblock(data)) if is_spread else data
+    is_last = controller.GetLocalProcessId() == controller.GetNumberOfProcesses() - 1
+    surface = _welded(parts) if is_last or not is_spread else vtkPolyData()
+    if data.IsA("vtkPartitionedDataSet"):
+        made = _empty_like(data)
+        made.SetPartition(0, surface)
+        return made
+    surface.GetFieldData().ShallowCopy(data.GetFieldData())
+    return surface
+
+
+def is_surface(data: Any) -> bool:
+    parts = data_sets(data) if data.IsA("vtkPartitionedDataSet") else [data]
+    return all(part.IsA("vtkPolyData") for part in parts)
 
 
 def copy_marks(original: Any, result: Any) -> None:

@@ -7,7 +7,7 @@ from typing import Any, List, Optional
 from paraview.modules import (vtkPVVTKExtensionsFiltersGeneral,  # noqa: F401
                               vtkPVVTKExtensionsFiltersPython, vtkPVVTKExtensionsIOCore,
                               vtkRemotingViews)
-from vtkmodules import vtkImagingGeneral  # noqa: F401
+from vtkmodules import vtkFiltersParallel, vtkImagingGeneral  # noqa: F401
 from vtkmodules.vtkCommonCore import vtkInformationIntegerKey, vtkVersion
 from vtkmodules.vtkCommonDataModel import vtkDataObject
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
@@ -19,7 +19,7 @@ from .consumers import (CONNECTED_EVENT, consumers_of, inputs_of, is_watched, ma
 from .inputs import InputBlocks
 from .messages import report
 
-_MERGE, _AS_MULTIBLOCK, _SEND_TO_LAST, _KEEP_TO_BLOCK, _RESTORE_MARKS = range(18, 23)
+_MERGE, _AS_MULTIBLOCK, _SEND_TO_LAST, _KEEP_TO_BLOCK, _RESTORE_MARKS = range(22, 27)
 _NEEDS_NOTHING, _NEEDS_MARKS, _NEEDS_RANKS = range(3)
 _STRUCTURED = 1  # VTK_3D_EXTENT
 _GUARDED = make_key(vtkInformationIntegerKey, "GUARDED")
@@ -39,30 +39,47 @@ def _answer(algorithm: Any, question: Optional[bytes]) -> bytes:
     return encoded(str(getattr(algorithm, decoded(question))() or 0)) if question else b""
 
 
+def _copy_stamps(source: Any, target: Any) -> None:
+    """What the pipeline looks at to see that data is up to date."""
+    for key in (source.DATA_PIECE_NUMBER(), source.DATA_NUMBER_OF_PIECES(),
+                source.DATA_NUMBER_OF_GHOST_LEVELS(), source.DATA_TIME_STEP()):
+        target.GetInformation().CopyEntry(source.GetInformation(), key)
+    target.DataHasBeenGenerated()
+
+
 class _Replacement:
     """One input of a filter, while that runs."""
 
     def __init__(self, algorithm: Any, rule: Any, reader: Any, port: Any) -> None:
         self._algorithm, self._rule, self._reader, self._port = algorithm, rule, reader, port
-        self._original = data = vtkDataObject.GetData(port)
-        self._whole_extent = port.Get(Pipeline.WHOLE_EXTENT())
         self._expression: Optional[str] = None
-        request = GuardRequest(has_whole_extent=port.Has(Pipeline.WHOLE_EXTENT()))
+        self._is_applied = self._is_renewed = self._is_gathered = False
+        self._producer_depth = self._hushed = 0
+        self._time = 0.0
+        self._observers = [(subject, subject.AddObserver(event, self._follow_steps))
+                           for subject, event in ((producer_of(port), "StartEvent"),
+                                                  (producer_of(port), "EndEvent"),
+                                                  (port, "ModifiedEvent"))]
+        self._apply()
+
+    def _apply(self) -> None:
+        self._original = data = vtkDataObject.GetData(self._port)
+        self._whole_extent = self._port.Get(Pipeline.WHOLE_EXTENT())
+        request = GuardRequest(has_whole_extent=self._port.Has(Pipeline.WHOLE_EXTENT()))
         request.whole_extent = self._whole_extent or ()
-        request.answers = tuple(_answer(algorithm, question) for question in rule.questions)
-        for request.step in filter(None, rule.steps):
+        request.answers = tuple(_answer(self._algorithm, asked) for asked in self._rule.questions)
+        for request.step in filter(None, self._rule.steps):
             data = self._take_step(request, data)
         if data is not self._original:
-            # A writer updates its input again, which must then seem up to date.
-            for key in (data.DATA_PIECE_NUMBER(), data.DATA_NUMBER_OF_PIECES(),
-                        data.DATA_NUMBER_OF_GHOST_LEVELS(), data.DATA_TIME_STEP()):
-                data.GetInformation().CopyEntry(self._original.GetInformation(), key)
-            data.DataHasBeenGenerated()
-            port.Set(vtkDataObject.DATA_OBJECT(), data)
+            _copy_stamps(self._original, data)  # A writer updates its input again.
+            self._port.Remove(Pipeline.EXACT_EXTENT())  # Or the pipeline would crop the copy.
+            self._port.Set(vtkDataObject.DATA_OBJECT(), data)
+        self._time, self._is_applied = self._port.Get(Pipeline.UPDATE_TIME_STEP()), True
 
     def _take_step(self, request: Any, data: Any) -> Any:
         request.is_composite = data.IsA("vtkCompositeDataSet")
         request.is_structured = data.GetExtentType() == _STRUCTURED
+        request.is_surface = changes.is_surface(data)
         needs = library.hblock_guard_step_needs(ctypes.byref(request))
         if request.step == _KEEP_TO_BLOCK and request.is_structured:
             self._algorithm.GetOutputInformation(0).Set(Pipeline.UPDATE_EXTENT(),
@@ -93,9 +110,23 @@ class _Replacement:
             self._algorithm.SetExpression(decoded(wanted.expression))
         if wanted.has_whole_extent:
             self._port.Set(Pipeline.WHOLE_EXTENT(), wanted.whole_extent[:], 6)
+        if wanted.is_hushed:
+            self._hushed = self._algorithm.AddObserver("ErrorEvent", lambda *_: None)
+        if wanted.gathers_surface:
+            self._is_gathered = True
+            return changes.gathered_surface(data, is_spread)
+        if wanted.adds_ghosts:
+            return changes.with_ghosts(data)
         return changes.changed(data, wanted)
 
-    def undo(self) -> None:
+    def _undo(self) -> None:
+        if not self._is_applied:
+            return
+        self._is_applied = False
+        # The pipeline stamps whatever it finds in the port after the producer has ended.
+        if self._is_renewed and vtkDataObject.GetData(self._port) is not self._original:
+            _copy_stamps(vtkDataObject.GetData(self._port), self._original)
+        self._algorithm.RemoveObserver(self._hushed)
         self._port.Set(vtkDataObject.DATA_OBJECT(), self._original)
         if self._whole_extent:
             self._port.Set(Pipeline.WHOLE_EXTENT(), self._whole_extent, 6)
@@ -103,7 +134,21 @@ class _Replacement:
             self._port.Remove(Pipeline.WHOLE_EXTENT())
         if self._expression is not None:
             self._algorithm.SetExpression(self._expression)
-        if _RESTORE_MARKS in self._rule.steps:
+
+    def _follow_steps(self, _subject: Any, event: str) -> None:
+        """A filter that goes through the steps starts only once, but its input is made for each."""
+        self._producer_depth += (event == "StartEvent") - (event == "EndEvent")
+        if event == "ModifiedEvent" and self._port.Get(Pipeline.UPDATE_TIME_STEP()) != self._time:
+            self._undo()
+        if event == "EndEvent" and not self._producer_depth and not self._is_applied:
+            self._is_renewed = True
+            self._apply()
+
+    def finish(self) -> None:
+        for subject, observer in self._observers:
+            subject.RemoveObserver(observer)
+        self._undo()
+        if _RESTORE_MARKS in self._rule.steps and not self._is_gathered:
             changes.copy_marks(self._original,
                                vtkDataObject.GetData(self._algorithm.GetOutputInformation(0)))
 
@@ -126,7 +171,7 @@ class _Guard:
     def end(self, _algorithm: Any, _event: str) -> None:
         self._depth = max(self._depth - 1, 0)
         while self._replacements and not self._depth:
-            self._replacements.pop().undo()
+            self._replacements.pop().finish()
 
 
 def _tell_readers(algorithm: Any, _event: str) -> None:

@@ -24,6 +24,10 @@ hblock_status gather_image(const hblock_comm *comm, const hblock_input *input, i
 /* Collective. The last rank gets the whole of an image or a rectilinear grid, and the others
  * nothing. Any other input becomes empty, with a warning. */
 void join_grid(const hblock_comm *comm, const hblock_input *input, guard_changes *made);
+/* Collective. Rank 0 gets the points or cells that have no mark, as a row, and the others nothing.
+ */
+hblock_status gather_samples(const hblock_comm *comm, const hblock_input *input, bool on_cells,
+                             guard_changes *made, hblock_error *error);
 /* Empties a block that owns no part of ExtractSubset's box, and moves the others' ends and marks to
  * planes that it samples. False if memory runs out. */
 bool fit_to_subset(const hblock_guard_request *request, const hblock_input_block *block,

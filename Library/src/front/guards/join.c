@@ -11,7 +11,7 @@ static hblock_status join_array(const spread_grid *grid, hblock_output_array *ar
     const int64_t *size = grid->size[on_cells];
     regrouping work = {grid->comm, size,
                        size,       hblock_type_size(array->type) * (size_t)array->components,
-                       own,        .is_for_last = true};
+                       own,        .receiver = &(int){hblock_comm_size(grid->comm) - 1}};
     hblock_status status = HBLOCK_OK;
     for (size_t i = 0; status == HBLOCK_OK && i < grid->block_count; i++) {
         const spread_block *block = &grid->blocks[i];

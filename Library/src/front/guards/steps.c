@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { UNSEEN = MARK_DUPLICATE | MARK_HIDDEN_CELL };
+enum { UNSEEN = MARK_DUPLICATE | MARK_HIDDEN_CELL, MOST_GATHERED_POINTS = 1 << 24 };
 
 static bool lists_points(const hblock_guard_request *request)
 {
@@ -21,7 +21,14 @@ hblock_guard_needs hblock_guard_step_needs(const hblock_guard_request *request)
     case HBLOCK_GATHER_LAYER:
     case HBLOCK_JOIN_ON_LAST:
     case HBLOCK_FILL_SPARE:
+    case HBLOCK_GATHER_SAMPLES:
         return HBLOCK_NEEDS_RANKS;
+    case HBLOCK_GATHER_SURFACE:
+        return request->is_surface || request->is_composite ? HBLOCK_NEEDS_RANKS
+                                                            : HBLOCK_NEEDS_NOTHING;
+    case HBLOCK_JOIN_FOR_EDGES:
+        return strstr(request->answers[0], "FeatureEdges") ? HBLOCK_NEEDS_RANKS
+                                                           : HBLOCK_NEEDS_NOTHING;
     case HBLOCK_MARK_SHARED:
         return is_one_grid ? HBLOCK_NEEDS_MARKS : HBLOCK_NEEDS_RANKS;
     case HBLOCK_DROP_SHARED:
@@ -87,7 +94,8 @@ static bool has_any(const hblock_input_block *block, bool on_cells, hblock_box p
     return found & bits;
 }
 
-hblock_box owned_cells(const hblock_input_block *block)
+/* The smallest box that holds the cells with none of those bits. */
+static hblock_box cells_without(const hblock_input_block *block, int bits)
 {
     const hblock_box all = box_of_block(block, true);
     const uint8_t *row = marks_of(block, true);
@@ -98,15 +106,20 @@ hblock_box owned_cells(const hblock_input_block *block)
     for (int64_t z = all.lo[2]; z < all.hi[2]; z++)
         for (int64_t y = all.lo[1]; y < all.hi[1]; y++, row += width) {
             int64_t first = 0, end = width;
-            while (first < end && row[first] & MARK_DUPLICATE)
+            while (first < end && row[first] & bits)
                 first++;
-            while (first < end && row[end - 1] & MARK_DUPLICATE)
+            while (first < end && row[end - 1] & bits)
                 end--;
             const hblock_box own = {{all.lo[0] + first, y, z}, {all.lo[0] + end, y + 1, z + 1}};
             if (first < end)
                 owned = hblock_box_volume(owned) ? box_around(owned, own) : own;
         }
     return owned;
+}
+
+hblock_box owned_cells(const hblock_input_block *block)
+{
+    return cells_without(block, MARK_DUPLICATE);
 }
 
 /* The points of those cells. With `counts_once`, a plane that the next block has too is left to it.
@@ -128,11 +141,10 @@ static hblock_box points_of(const hblock_input_block *block, hblock_box cells, c
     return points;
 }
 
-static void crop(const hblock_input_block *block, const int *whole, bool counts_once,
-                 hblock_block_change *change)
+static void crop(const hblock_input_block *block, hblock_box cells, const int *whole,
+                 bool counts_once, hblock_block_change *change)
 {
-    const hblock_box cells = owned_cells(block),
-                     points = points_of(block, cells, whole, counts_once);
+    const hblock_box points = points_of(block, cells, whole, counts_once);
     change->is_emptied = hblock_box_volume(cells) == 0;
     change->is_cropped = !box_contains(points, box_of_block(block, false));
     change->is_unmarked = !has_any(block, true, cells, ~0) && !has_any(block, false, points, ~0);
@@ -170,7 +182,8 @@ static bool change_block(const hblock_guard_request *request, const hblock_input
     case HBLOCK_CROP_OUTLINE:
     case HBLOCK_CROP_TO_ROWS:
         if (is_grid)
-            crop(block, whole, step == HBLOCK_CROP_TO_ROWS && lists_points(request), change);
+            crop(block, owned_cells(block), whole,
+                 step == HBLOCK_CROP_TO_ROWS && lists_points(request), change);
         return true;
     case HBLOCK_MARK_SHARED:
         return !is_grid || mark_shared(block, whole, change);
@@ -183,6 +196,8 @@ static bool change_block(const hblock_guard_request *request, const hblock_input
     case HBLOCK_REMOVE_GHOSTS:
     case HBLOCK_REMOVE_WRAPPED:
         change->is_unmarked = step == HBLOCK_REMOVE_GHOSTS && !is_grid;
+        if (is_grid && step == HBLOCK_REMOVE_WRAPPED && has_any(block, true, cells, bits))
+            crop(block, cells_without(block, bits), whole, false, change);
         if ((is_grid && step != HBLOCK_SHOW_WRAPPED) || !has_any(block, true, cells, bits))
             return true;
         marks = *(step == HBLOCK_SHOW_WRAPPED ? &change->marks[true] : &change->doomed) =
@@ -274,6 +289,34 @@ static hblock_status fill_spare(const hblock_comm *comm, const hblock_input *inp
     return agree(comm, has_memory ? HBLOCK_OK : FAIL_MEMORY(error), error);
 }
 
+/* Where the reader's ghosts have come through, they serve. */
+static hblock_status join_surface(const hblock_comm *comm, const hblock_guard_request *request,
+                                  guard_changes *made, hblock_error *error)
+{
+    enum { BLOCKS, POINTS, WITH_GHOSTS, OTHERS, COUNT };
+    double counts[COUNT] = {(double)request->input.block_count, [OTHERS] = !request->is_surface};
+    for (int64_t b = 0; b < request->input.block_count; b++) {
+        const hblock_input_block *block = &request->input.blocks[b];
+        counts[POINTS] += (double)hblock_box_volume(box_of_block(block, false));
+        counts[WITH_GHOSTS] += has_any(block, true, box_of_block(block, true), MARK_DUPLICATE);
+    }
+    TRY(comm_reduce(comm, HBLOCK_REDUCE_SUM, counts, COUNT, error));
+    made->shown.is_hushed =
+        counts[OTHERS] == 0 && counts[BLOCKS] > 0 && request->input.block_count == 0;
+    if (counts[BLOCKS] < 2 || counts[WITH_GHOSTS] > 0)
+        return HBLOCK_OK;
+    if (counts[OTHERS] > 0)
+        made->shown.adds_ghosts = request->step == HBLOCK_JOIN_FOR_EDGES &&
+                                  request->is_structured && !request->is_composite;
+    else if (!(made->shown.gathers_surface = counts[POINTS] <= MOST_GATHERED_POINTS))
+        made->shown.warning =
+            "The surface has too many points for one rank, so the result may show the cuts between "
+            "the ranks. Put the filter Ghost Cells before this one";
+    if (made->shown.gathers_surface)
+        made->shown.is_hushed = hblock_comm_rank(comm) < hblock_comm_size(comm) - 1;
+    return HBLOCK_OK;
+}
+
 static hblock_status take_step(const hblock_reader *reader, const hblock_comm *comm,
                                const hblock_guard_request *request, guard_changes *made,
                                hblock_error *error)
@@ -298,6 +341,7 @@ static hblock_status take_step(const hblock_reader *reader, const hblock_comm *c
             (made->shown.expression = masked_expression(&made->memory, request->answers[0]));
     TRY(agree(comm, has_memory ? error_pass_on(input->failure, error) : FAIL_MEMORY(error), error));
     made->shown.is_emptied = request->step == HBLOCK_EMPTY_IF_GHOSTS && has_only_ghosts(input);
+    made->shown.unstructures_empty = request->step == HBLOCK_UNSTRUCTURE_EMPTY;
 
     if (hblock_guard_step_needs(request) != HBLOCK_NEEDS_RANKS)
         return HBLOCK_OK;
@@ -312,6 +356,10 @@ static hblock_status take_step(const hblock_reader *reader, const hblock_comm *c
     /* The other ranks' blocks may be out of reach. */
     if (hblock_comm_size(comm) < reader->output.pieces)
         return HBLOCK_OK;
+    if (request->step == HBLOCK_GATHER_SURFACE || request->step == HBLOCK_JOIN_FOR_EDGES)
+        return join_surface(comm, request, made, error);
+    if (request->step == HBLOCK_GATHER_SAMPLES)
+        return gather_samples(comm, input, strcmp(request->answers[0], "1") == 0, made, error);
     if (request->step == HBLOCK_FILL_SPARE)
         return fill_spare(comm, input, made, error);
     if (request->step == HBLOCK_GATHER_BOXES)
@@ -355,6 +403,7 @@ void hblock_changes_destroy(hblock_changes **changes)
         hblock_buffer_release(doomed->arrays[i].values);
     for (int a = 0; a < 3; a++)
         hblock_buffer_release(doomed->grid.coordinates[a]);
+    hblock_buffer_release(doomed->grid.positions);
     arena_free(&doomed->memory);
     free(doomed);
     *changes = NULL;

@@ -6,13 +6,26 @@
 #include <string.h>
 
 #define STEPS(...) .steps = {__VA_ARGS__}
+#define WHOLE_SURFACE STEPS(HBLOCK_REMOVE_GHOSTS, HBLOCK_GATHER_SURFACE)
 
 static const hblock_guard guards[] = {
     /* These work on a sample's neighbours. They ask for no ghosts on one rank, or none at all. */
-    {"vtkCellDataToPointData", .ghost_levels = 1},
+    {"vtkCellDataToPointData", 1, STEPS(HBLOCK_GATHER_SURFACE)},
     {"vtkContourFilter", .ghost_levels = 1},
+    /* Both ranks give the edges on their cut, unless one of them has those among its ghosts. */
+    {"vtkExtractEdges", 1, STEPS(HBLOCK_REMOVE_WRAPPED, HBLOCK_GATHER_SURFACE)},
     /* It gives no centre to the cells that we mark as lying beyond a periodic mesh. */
-    {"vtkGradientFilter", 1, STEPS(HBLOCK_SHOW_WRAPPED, HBLOCK_RESTORE_MARKS)},
+    {"vtkGradientFilter", 1,
+     STEPS(HBLOCK_SHOW_WRAPPED, HBLOCK_GATHER_SURFACE, HBLOCK_RESTORE_MARKS)},
+    /* These work on a surface's neighbouring cells, but Contour and Slice pass no ghosts on. */
+    {"vtkFeatureEdges", WHOLE_SURFACE},
+    {"vtkPVFeatureEdges", WHOLE_SURFACE},
+    {"vtkPolyDataNormals", WHOLE_SURFACE},
+    {"vtkCurvatures", WHOLE_SURFACE},
+    {"vtkSurfaceVectors", WHOLE_SURFACE},
+    {"vtkIntegrateFlowThroughSurface", WHOLE_SURFACE},
+    {"vtkSmoothPolyDataFilter", WHOLE_SURFACE},
+    {"vtkDecimatePro", WHOLE_SURFACE},
     /* It follows a particle into the next block only by two layers, finds no partitions, and hangs
        if a rank has no cell. */
     {"vtkPParticleTracerBase", 2, STEPS(HBLOCK_FILL_SPARE, HBLOCK_AS_MULTIBLOCK)},
@@ -44,9 +57,18 @@ static const hblock_guard guards[] = {
     /* It writes every sample that it is given. */
     {"vtkCSVWriter", STEPS(HBLOCK_REMOVE_GHOSTS, HBLOCK_CROP_TO_ROWS, HBLOCK_DROP_SHARED),
      .questions = {"GetFieldAssociation"}},
+    /* Each rank sums up its own block, and one of them is shown as the whole. */
+    {"vtkExtractDataArraysOverTime",
+     STEPS(HBLOCK_REMOVE_GHOSTS, HBLOCK_MARK_SHARED, HBLOCK_GATHER_SAMPLES),
+     .questions = {"GetFieldAssociation"}},
+    {"vtkComputeQuartiles", STEPS(HBLOCK_REMOVE_GHOSTS, HBLOCK_MARK_SHARED, HBLOCK_GATHER_SAMPLES)},
 
     /* Where the pieces of a .pvti overlap, its reader may take a cell from one's ghosts. */
     {"vtkFileSeriesWriter", STEPS(HBLOCK_CROP_PIECE)},
+    /* It writes ghosts to formats that cannot mark them. */
+    {"vtkParallelSerialWriter", STEPS(HBLOCK_REMOVE_GHOSTS)},
+    /* It crashes on an empty image. */
+    {"vtkCellSizeFilter", STEPS(HBLOCK_UNSTRUCTURE_EMPTY)},
     /* It runs on into the ghosts, even beyond a periodic mesh. */
     {"vtkStreamTracer", STEPS(HBLOCK_CROP)},
     /* On a structured block it caps or drops the faces next to ghosts, or corrupts memory. */
@@ -67,9 +89,10 @@ static const hblock_guard guards[] = {
     /* Each rank stretches a texture of its own over its block. */
     {"vtkImageSliceRepresentation", STEPS(HBLOCK_CROP, HBLOCK_GATHER_LAYER),
      .questions = {"GetSliceMode", "GetSlice"}},
-    /* An outline goes round the ghosts too. Only its name tells that representation from a surface.
-     */
-    {"vtkGeometryRepresentation", STEPS(HBLOCK_CROP_OUTLINE), .questions = {"GetLogName"}},
+    /* An outline goes round the ghosts too, and feature edges show the cuts without them. Only
+       their names tell those representations from a surface. */
+    {"vtkGeometryRepresentation", STEPS(HBLOCK_CROP_OUTLINE, HBLOCK_JOIN_FOR_EDGES),
+     .questions = {"GetLogName"}},
     {"vtkPOutlineFilter", STEPS(HBLOCK_CROP)},
 };
 
