@@ -28,6 +28,13 @@ void join_grid(const hblock_comm *comm, const hblock_input *input, guard_changes
  */
 hblock_status gather_samples(const hblock_comm *comm, const hblock_input *input, bool on_cells,
                              guard_changes *made, hblock_error *error);
+/* Both are collective. They carry out HBLOCK_FILL_SPARE, and the two steps that join surfaces. */
+hblock_status fill_spare(const hblock_comm *comm, const hblock_input *input, guard_changes *made,
+                         hblock_error *error);
+hblock_status join_surface(const hblock_comm *comm, const hblock_guard_request *request,
+                           guard_changes *made, hblock_error *error);
+/* NULL if memory runs out. */
+const char *masked_expression(arena *memory, const char *text);
 /* Empties a block that owns no part of ExtractSubset's box, and moves the others' ends and marks to
  * planes that it samples. False if memory runs out. */
 bool fit_to_subset(const hblock_guard_request *request, const hblock_input_block *block,
@@ -38,6 +45,8 @@ int64_t subset_span_width(const char *rates, int axis);
 void numbers_of_answer(const char *answer, int64_t numbers[], int count);
 /* The smallest box that holds the cells that are no ghosts. */
 hblock_box owned_cells(const hblock_input_block *block);
+/* Whether a mark in that part of the block has one of the bits. */
+bool has_any(const hblock_input_block *block, bool on_cells, hblock_box part, int bits);
 /* A copy of a block's marks, or zeros if it has none. NULL if memory runs out. */
 uint8_t *copy_marks(const hblock_input_block *block, bool on_cells);
 

@@ -2,10 +2,9 @@
 #include "front/guards/guards.h"
 #include "front/reader.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
-enum { UNSEEN = MARK_DUPLICATE | MARK_HIDDEN_CELL, MOST_GATHERED_POINTS = 1 << 24 };
+enum { UNSEEN = MARK_DUPLICATE | MARK_HIDDEN_CELL };
 
 static bool lists_points(const hblock_guard_request *request)
 {
@@ -79,7 +78,7 @@ uint8_t *copy_marks(const hblock_input_block *block, bool on_cells)
     return copy && own ? memcpy(copy, own, count) : copy;
 }
 
-static bool has_any(const hblock_input_block *block, bool on_cells, hblock_box part, int bits)
+bool has_any(const hblock_input_block *block, bool on_cells, hblock_box part, int bits)
 {
     const box_memory marks =
         box_memory_dense(box_of_block(block, on_cells), (void *)marks_of(block, on_cells), 1);
@@ -222,35 +221,6 @@ static bool has_only_ghosts(const hblock_input *input)
     return true;
 }
 
-/* Each call of these gets only the samples that are not marked. A default argument is the one way
- * in which a lambda sees the calculator's arrays. The calculator would split the text at an "and".
- */
-static const char *masked_expression(arena *memory, const char *text)
-{
-    static const char *const sums[] = {"sum", "mean", "var", "std"};
-    const char *made = "";
-    while (made && *text) {
-        size_t length = 0;
-        while (isalnum((unsigned char)text[length]) || (text[length] && strchr("_.", text[length])))
-            length++;
-        bool is_sum = false;
-        for (size_t i = 0; i < COUNT_OF(sums); i++)
-            is_sum |= strlen(sums[i]) == length && strncmp(text, sums[i], length) == 0 &&
-                      text[length + strspn(text + length, " ")] == '(';
-        length += length == 0;
-        made =
-            arena_format(memory,
-                         is_sum ? "%s(lambda a, axis=None, m=" GHOST_MARKS_NAME
-                                  ", **more: %.*s(a if axis or getattr(m, 'shape', ()) == (0,) or "
-                                  "getattr(a, 'shape', ())[:1] != getattr(m, 'shape', ()) "
-                                  "else a[m == 0], axis, **more))"
-                                : "%s%.*s",
-                         made, (int)length, text);
-        text += length;
-    }
-    return made;
-}
-
 static hblock_status drop_shared(const hblock_comm *comm, const hblock_input *input,
                                  guard_changes *made, hblock_error *error)
 {
@@ -261,59 +231,6 @@ static hblock_status drop_shared(const hblock_comm *comm, const hblock_input *in
         for (int64_t i = marks ? input->blocks[b].shape->points[0] : 0; i-- > 0;)
             marks[i] = !(marks[i] & MARK_DUPLICATE);
     }
-    return HBLOCK_OK;
-}
-
-static hblock_status fill_spare(const hblock_comm *comm, const hblock_input *input,
-                                guard_changes *made, hblock_error *error)
-{
-    array_list list;
-    TRY(share_arrays(comm, input, true, &made->memory, &list, error));
-    bool is_spare = list.count > 0, has_memory = true;
-    for (int64_t b = 0; b < input->block_count; b++)
-        is_spare &= hblock_box_volume(box_of_block(&input->blocks[b], true)) == 0;
-    if (is_spare) {
-        const double far = 1e36; /* A float still holds it. */
-        made->grid = (hblock_output_block){
-            HBLOCK_OUTPUT_IMAGE, {0, 1, 0, 1, 0, 1},          {far, far, far},
-            {far, far, far},     {1, 0, 0, 0, 1, 0, 0, 0, 1}, .array_count = (int)list.count};
-        made->shown.grid = (hblock_input_block){&made->grid, made->arrays = list.items};
-    }
-    for (hblock_output_array *array = list.items; is_spare && array < list.items + list.count;
-         array++) {
-        array->samples = array->on_cells ? 1 : 8;
-        array->values = hblock_buffer_create((size_t)(array->samples * array->components) *
-                                             hblock_type_size(array->type));
-        has_memory &= array->values != NULL;
-    }
-    return agree(comm, has_memory ? HBLOCK_OK : FAIL_MEMORY(error), error);
-}
-
-/* Where the reader's ghosts have come through, they serve. */
-static hblock_status join_surface(const hblock_comm *comm, const hblock_guard_request *request,
-                                  guard_changes *made, hblock_error *error)
-{
-    enum { BLOCKS, POINTS, WITH_GHOSTS, OTHERS, COUNT };
-    double counts[COUNT] = {(double)request->input.block_count, [OTHERS] = !request->is_surface};
-    for (int64_t b = 0; b < request->input.block_count; b++) {
-        const hblock_input_block *block = &request->input.blocks[b];
-        counts[POINTS] += (double)hblock_box_volume(box_of_block(block, false));
-        counts[WITH_GHOSTS] += has_any(block, true, box_of_block(block, true), MARK_DUPLICATE);
-    }
-    TRY(comm_reduce(comm, HBLOCK_REDUCE_SUM, counts, COUNT, error));
-    made->shown.is_hushed =
-        counts[OTHERS] == 0 && counts[BLOCKS] > 0 && request->input.block_count == 0;
-    if (counts[BLOCKS] < 2 || counts[WITH_GHOSTS] > 0)
-        return HBLOCK_OK;
-    if (counts[OTHERS] > 0)
-        made->shown.adds_ghosts = request->step == HBLOCK_JOIN_FOR_EDGES &&
-                                  request->is_structured && !request->is_composite;
-    else if (!(made->shown.gathers_surface = counts[POINTS] <= MOST_GATHERED_POINTS))
-        made->shown.warning =
-            "The surface has too many points for one rank, so the result may show the cuts between "
-            "the ranks. Put the filter Ghost Cells before this one";
-    if (made->shown.gathers_surface)
-        made->shown.is_hushed = hblock_comm_rank(comm) < hblock_comm_size(comm) - 1;
     return HBLOCK_OK;
 }
 
