@@ -13,6 +13,7 @@
 #include <vtkMultiProcessController.h>
 #include <vtkPartitionedDataSet.h>
 #include <vtkPolyData.h>
+#include <vtkRedistributeDataSetFilter.h>
 #include <vtkStaticCleanPolyData.h>
 #include <vtkThreshold.h>
 #include <vtkThresholdPoints.h>
@@ -131,9 +132,9 @@ Data Changed(vtkDataObject *data, const hblock_changes &changes)
         if (!block || block->GetNumberOfPoints() > 0)
             return block ? ChangedBlock(block, *next++) : Data(leaf);
         // An empty partition gets no marks, so it may not keep its other arrays either.
-        return changes.unstructures_empty ? Appended({})
-               : leaf == data             ? Data(leaf)
-                                          : EmptyLike(leaf);
+        return changes.unstructures_empty              ? Appended({})
+               : leaf == data && !changes.strips_empty ? Data(leaf)
+                                                       : EmptyLike(leaf);
     };
     auto *tree = vtkCompositeDataSet::SafeDownCast(data);
     if (!tree)
@@ -156,6 +157,15 @@ Data WithGhosts(vtkDataObject *data, vtkMultiProcessController *controller)
     generator->SetNumberOfGhostLayers(1);
     generator->Update();
     return generator->GetOutputDataObject(0);
+}
+
+Data Spread(vtkDataObject *data)
+{
+    vtkNew<vtkRedistributeDataSetFilter> dealer;
+    dealer->SetInputDataObject(data);
+    dealer->SetGenerateGlobalCellIds(false);
+    dealer->Update();
+    return Merged(dealer->GetOutputDataObject(0));
 }
 
 Data Merged(vtkDataObject *data)
@@ -219,7 +229,7 @@ Data GatheredSurface(vtkDataObject *data, vtkMultiProcessController *controller)
     const Data parts = SentToLast(AsMultiblock(data), controller);
     const bool isLast =
         !controller || controller->GetLocalProcessId() == controller->GetNumberOfProcesses() - 1;
-    const Data surface = isLast ? Welded(parts) : Data(vtkSmartPointer<vtkPolyData>::New());
+    Data surface = isLast ? Welded(parts) : Data(vtkSmartPointer<vtkPolyData>::New());
     Data made = EmptyLike(data);
     if (auto *partitions = vtkPartitionedDataSet::SafeDownCast(made)) {
         partitions->SetPartition(0, surface);

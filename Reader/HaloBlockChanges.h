@@ -17,6 +17,8 @@ using Data = vtkSmartPointer<vtkDataObject>;
 Data Changed(vtkDataObject *data, const hblock_changes &changes);
 Data Merged(vtkDataObject *data);
 Data AsMultiblock(vtkDataObject *data);
+/** Collective. */
+Data Spread(vtkDataObject *data);
 bool IsSurface(vtkDataObject *data);
 /** These three are collective, unless there is no controller. */
 Data WithGhosts(vtkDataObject *data, vtkMultiProcessController *controller);

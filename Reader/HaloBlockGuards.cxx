@@ -136,6 +136,7 @@ Data Replacement::TakeStep(hblock_guard_request request, vtkDataObject *data)
     IsGathered |= changes->gathers_surface;
     Data changed = changes->gathers_surface ? GatheredSurface(data, controller)
                    : changes->adds_ghosts   ? WithGhosts(data, controller)
+                   : changes->spreads       ? Spread(data)
                                             : Changed(data, *changes);
     hblock_changes_destroy(&changes);
     return changed;
@@ -187,8 +188,9 @@ void Replacement::FollowSteps(vtkObject *, unsigned long event, void *)
     ProducerDepth += (event == vtkCommand::StartEvent) - (event == vtkCommand::EndEvent);
     if (event == vtkCommand::ModifiedEvent && Port->Get(Pipeline::UPDATE_TIME_STEP()) != Time)
         Undo();
-    if (event == vtkCommand::EndEvent && ProducerDepth == 0 && !IsApplied) {
-        IsRenewed = true;
+    if (event == vtkCommand::EndEvent && ProducerDepth == 0) {
+        IsRenewed |= !IsApplied;
+        Undo(); // If it ran again for the same time, it has filled the copy.
         Apply();
     }
 }

@@ -52,6 +52,14 @@ def counted(source, array):
     return columns(simple.Histogram(Input=source, SelectInputArray=array))["bin_values"].sum()
 
 
+def statistics_of(source, mesh):
+    made = simple.DescriptiveStatistics(Input=source, AttributeMode=mesh.association,
+                                        VariablesofInterest=["dens"], Task=0)
+    if "TrainingFraction" in made.ListProperties():
+        made.TrainingFraction = 1
+    return columns(made)
+
+
 def range_of(source, where, name):
     source.UpdatePipeline()
     return (source.CellData if where == "CELLS" else source.PointData)[name].GetRange()
@@ -210,13 +218,34 @@ class Guards(Case):
 
     @on()
     def test_vtkSciVizStatistics(self, mesh, reader):
-        made = simple.DescriptiveStatistics(Input=reader, AttributeMode=mesh.association,
-                                            VariablesofInterest=["dens"], Task=0)
-        if "TrainingFraction" in made.ListProperties():
-            made.TrainingFraction = 1
-        found = columns(made)
+        found = statistics_of(reader, mesh)
         self.close([found["Cardinality"][0], found["Mean"][0]],
                    [mesh.values.size, mesh.values.mean()])
+
+    @on("^(cyclic |)points")
+    def test_counting_where_some_ranks_have_no_cell(self, mesh, reader):
+        distance = simple.Calculator(Input=reader, Function="max(coordsX, coordsY, coordsZ)")
+        corner = simple.Threshold(Input=distance, Scalars=["POINTS", "Result"], LowerThreshold=0,
+                                  UpperThreshold=4)
+        values = mesh.values[:5, :5, :5]
+        self.same(columns(simple.Histogram(Input=corner, SelectInputArray=mesh.array))[
+            "bin_values"], np.histogram(values, 10)[0])
+        found = statistics_of(corner, mesh)
+        self.close([found["Cardinality"][0], found["Mean"][0]], [values.size, values.mean()])
+        highest = simple.PythonCalculator(Input=corner, Expression="0 * dens + max(dens)")
+        self.close(range_of(highest, "POINTS", "result"), [values.max()] * 2)
+
+    @on("^(periodic |curved )points")
+    def test_filters_beside_one_that_has_ghosts(self, mesh, _reader):
+        """vtkCellCenters, vtkPVCellCenters, vtkGhostCellsGenerator and vtkResampleToImage."""
+        reader = mesh.read(GhostLevels=2)
+        centres = simple.CellCenters(Input=reader)
+        centres.UpdatePipeline()
+        self.assertEqual(centres.GetDataInformation().GetNumberOfPoints(), VOLUME)
+        generator = getattr(simple, "GhostCells", None) or simple.GhostCellsGenerator
+        for made in (generator(Input=reader, BuildIfRequired=0),
+                     simple.ResampleToImage(Input=reader, SamplingDimensions=[6] * 3)):
+            self.close(integrals(made)["Volume"], [VOLUME], 1e-4)
 
     @on("^(cyclic |periodic |curved |)(points|cells)")
     def test_vtkExtractDataArraysOverTime(self, mesh, _reader):
@@ -323,10 +352,11 @@ class Guards(Case):
                            np.sort(values, None))
 
     @on("^(periodic |)cells")
-    def test_vtkFileSeriesWriter(self, mesh, _reader):
-        simple.SaveData(os.path.abspath("saved.pvti"), mesh.read(GhostLevels=1))
-        total = integrals(simple.OpenDataFile(os.path.abspath("saved.pvti")))
-        self.close([total["Volume"], total["dens"]], [[VOLUME], [mesh.values.sum()]])
+    def test_vtkFileSeriesWriter_and_vtkXMLPVDWriter(self, mesh, _reader):
+        for path in map(os.path.abspath, ("saved.pvti", "saved.pvd")):
+            simple.SaveData(path, mesh.read(GhostLevels=1))
+            total = integrals(simple.OpenDataFile(path))
+            self.close([total["Volume"], total["dens"]], [[VOLUME], [mesh.values.sum()]])
 
     @on("^(periodic |cyclic |)points")
     def test_vtkStreamTracer(self, mesh, _reader):
@@ -370,10 +400,11 @@ class Guards(Case):
                    [2 * VOLUME])
 
     @on("periodic|refined")
-    def test_vtkPOutlineFilter(self, mesh, _reader):
-        outline = simple.Outline(Input=mesh.read(GhostLevels=1))
-        outline.UpdatePipeline()
-        self.close(outline.GetDataInformation().GetBounds(), np.outer(SIZE, [0, 1]).ravel())
+    def test_vtkPOutlineFilter_and_vtkPOutlineCornerFilter(self, mesh, _reader):
+        for make in simple.Outline, simple.OutlineCorners:
+            outline = make(Input=mesh.read(GhostLevels=1))
+            outline.UpdatePipeline()
+            self.close(outline.GetDataInformation().GetBounds(), np.outer(SIZE, [0, 1]).ravel())
 
     def picture(self, source, mesh, kind, position=(20, -25, 24), **settings):
         view = simple.GetActiveView() or simple.CreateRenderView(

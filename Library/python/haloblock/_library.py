@@ -103,17 +103,17 @@ TableRequest = struct("table_request", axis=c_int, weights=c_int, covariances=Te
 InputBlock = struct("input_block", shape=POINTER(OutputBlock), arrays=POINTER(OutputArray))
 Input = struct("input", blocks=POINTER(InputBlock), block_count=c_int64, field_data=Attributes,
                failure=POINTER(Failure), left_out=Texts)
-Guard = struct("guard", filter=c_char_p, ghost_levels=c_int, steps=c_int * 4,
-               reach=c_int, questions=c_char_p * 2, only_in=c_int)
+Guard = struct("guard", filter=c_char_p, ghost_levels=c_int, steps=c_int * 5,
+               reach=c_int, until_vtk=c_int, questions=c_char_p * 2)
 GuardRequest = struct("guard_request", step=c_int, answers=c_char_p * 2, is_composite=c_bool,
                       is_structured=c_bool, has_whole_extent=c_bool, is_surface=c_bool,
                       whole_extent=c_int * 6, input=Input)
 BlockChange = struct("block_change", is_emptied=c_bool, is_unstructured=c_bool, doomed=c_void_p,
                      marks=c_void_p * 2, is_unmarked=c_bool, is_cropped=c_bool,
                      is_thinned=c_bool, extent=c_int * 6)
-Changes = struct("changes", blocks=POINTER(BlockChange), is_emptied=c_bool,
+Changes = struct("changes", blocks=POINTER(BlockChange), is_emptied=c_bool, strips_empty=c_bool,
                  unstructures_empty=c_bool, gathers_surface=c_bool, adds_ghosts=c_bool,
-                 is_hushed=c_bool, grid=InputBlock, has_whole_extent=c_bool,
+                 spreads=c_bool, is_hushed=c_bool, grid=InputBlock, has_whole_extent=c_bool,
                  whole_extent=c_int * 6, expression=c_char_p, warning=c_char_p)
 
 # The other calls return an int or nothing. Callers wrap what is not an int, as in c_int64(block).

@@ -424,13 +424,16 @@ typedef enum {
     HBLOCK_GATHER_SAMPLES,  /**< Rank 0 gets the points or cells that have no mark, as a row. */
     HBLOCK_GATHER_SURFACE,  /**< The last rank gets all of a surface that has no ghosts, welded. */
     HBLOCK_JOIN_FOR_EDGES,  /**< For feature edges, the same; or else a grid gets ghosts. */
-    HBLOCK_UNSTRUCTURE_EMPTY, /**< Empty blocks become unstructured. */
-    HBLOCK_MASK_SUMS,         /**< The expression's sums leave out what is marked. */
-    HBLOCK_MERGE,             /**< Partitions become one, with their common points joined. */
-    HBLOCK_AS_MULTIBLOCK,     /**< Partitions become the blocks of a vtkMultiBlockDataSet. */
-    HBLOCK_SEND_TO_LAST,      /**< The last rank gets all ranks' blocks too. */
-    HBLOCK_KEEP_TO_BLOCK,     /**< The filter is asked for the extent that it is given. */
-    HBLOCK_RESTORE_MARKS      /**< Afterwards the output gets the marks of the original. */
+    HBLOCK_SPREAD,          /**< If a rank has no cell, the cells are dealt anew. */
+    HBLOCK_SPREAD_UNLESS_GRID, /**< The same, unless each rank has one structured block. */
+    HBLOCK_STRIP_EMPTY,        /**< An input with no points loses its arrays. */
+    HBLOCK_UNSTRUCTURE_EMPTY,  /**< Empty blocks become unstructured. */
+    HBLOCK_MASK_SUMS,          /**< The expression's sums leave out what is marked. */
+    HBLOCK_MERGE,              /**< Partitions become one, with their common points joined. */
+    HBLOCK_AS_MULTIBLOCK,      /**< Partitions become the blocks of a vtkMultiBlockDataSet. */
+    HBLOCK_SEND_TO_LAST,       /**< The last rank gets all ranks' blocks too. */
+    HBLOCK_KEEP_TO_BLOCK,      /**< The filter is asked for the extent that it is given. */
+    HBLOCK_RESTORE_MARKS       /**< Afterwards the output gets the marks of the original. */
 } hblock_guard_step;
 
 /** How the answer to a guard's first question changes the ghost levels that its filter uses up. */
@@ -439,10 +442,10 @@ typedef enum { HBLOCK_REACH_FIXED, HBLOCK_REACH_KERNEL, HBLOCK_REACH_SAMPLE_RATE
 typedef struct {
     const char *filter; /**< The name of its class, or of a base class. */
     int ghost_levels;   /**< Those that it uses up. They add up along a pipeline. */
-    hblock_guard_step steps[4];
+    hblock_guard_step steps[5];
     hblock_reach reach;
+    int until_vtk; /**< 0, or the last version of VTK that it is for, as 100 * major + minor. */
     const char *questions[2]; /**< NULL, or methods of the filter whose results the steps need. */
-    int only_in; /**< 0, or the one version of VTK that needs it, as 100 * major + minor. */
 } hblock_guard;
 
 /** NULL past the last. The first that fits a filter applies. */
@@ -488,8 +491,11 @@ typedef struct {
 
 typedef struct {
     const hblock_block_change *blocks; /**< One for each of the input's. */
-    bool is_emptied, unstructures_empty;
-    bool gathers_surface, adds_ghosts; /**< With either, nothing else changes. */
+    bool is_emptied;
+    bool strips_empty,
+        unstructures_empty; /**< A data set with no points loses its arrays, or its type too. Empty
+                               partitions always lose their arrays. */
+    bool gathers_surface, adds_ghosts, spreads; /**< With any, nothing else changes. */
     bool is_hushed; /**< Another rank has the surface, so the filter's errors here are not shown. */
     hblock_input_block grid; /**< Unless its shape is NULL, it replaces the whole input. */
     bool has_whole_extent;   /**< The filter is to see another one. */

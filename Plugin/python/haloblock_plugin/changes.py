@@ -5,7 +5,7 @@ from vtkmodules.vtkCommonCore import vtkCharArray
 from vtkmodules.vtkCommonDataModel import vtkMultiBlockDataSet, vtkPolyData, vtkUnstructuredGrid
 from vtkmodules.vtkFiltersCore import (vtkAppendFilter, vtkAppendPolyData, vtkStaticCleanPolyData,
                                        vtkThreshold, vtkThresholdPoints)
-from vtkmodules.vtkFiltersParallelDIY2 import vtkGhostCellsGenerator
+from vtkmodules.vtkFiltersParallelDIY2 import vtkGhostCellsGenerator, vtkRedistributeDataSetFilter
 from vtkmodules.vtkParallelCore import vtkCommunicator, vtkMultiProcessController
 
 from ._vtk_arrays import MARKS, UINT8, share_buffer, wrap
@@ -114,7 +114,7 @@ def changed(data: Any, changes: Any) -> Any:
             return _changed_block(leaf, next(each))
         if changes.unstructures_empty:
             return vtkUnstructuredGrid()
-        return leaf if leaf is data else _empty_like(leaf)
+        return leaf if leaf is data and not changes.strips_empty else _empty_like(leaf)
 
     if not data.IsA("vtkCompositeDataSet"):
         return change(data)
@@ -133,6 +133,15 @@ def with_ghosts(data: Any) -> Any:
     generator.SetNumberOfGhostLayers(1)
     generator.Update()
     return generator.GetOutputDataObject(0)
+
+
+def spread(data: Any) -> Any:
+    """Collective."""
+    dealer = vtkRedistributeDataSetFilter()
+    dealer.SetInputDataObject(data)
+    dealer.SetGenerateGlobalCellIds(False)
+    dealer.Update()
+    return merged(dealer.GetOutputDataObject(0))
 
 
 def merged(data: Any) -> Any:

@@ -19,7 +19,7 @@ from .consumers import (CONNECTED_EVENT, consumers_of, inputs_of, is_watched, ma
 from .inputs import InputBlocks
 from .messages import report
 
-_MERGE, _AS_MULTIBLOCK, _SEND_TO_LAST, _KEEP_TO_BLOCK, _RESTORE_MARKS = range(22, 27)
+_MERGE, _AS_MULTIBLOCK, _SEND_TO_LAST, _KEEP_TO_BLOCK, _RESTORE_MARKS = range(25, 30)
 _NEEDS_NOTHING, _NEEDS_MARKS, _NEEDS_RANKS = range(3)
 _STRUCTURED = 1  # VTK_3D_EXTENT
 _GUARDED = make_key(vtkInformationIntegerKey, "GUARDED")
@@ -117,7 +117,7 @@ class _Replacement:
             return changes.gathered_surface(data, is_spread)
         if wanted.adds_ghosts:
             return changes.with_ghosts(data)
-        return changes.changed(data, wanted)
+        return changes.spread(data) if wanted.spreads else changes.changed(data, wanted)
 
     def _undo(self) -> None:
         if not self._is_applied:
@@ -140,8 +140,9 @@ class _Replacement:
         self._producer_depth += (event == "StartEvent") - (event == "EndEvent")
         if event == "ModifiedEvent" and self._port.Get(Pipeline.UPDATE_TIME_STEP()) != self._time:
             self._undo()
-        if event == "EndEvent" and not self._producer_depth and not self._is_applied:
-            self._is_renewed = True
+        if event == "EndEvent" and not self._producer_depth:
+            self._is_renewed |= not self._is_applied
+            self._undo()  # If it ran again for the same time, it has filled the copy.
             self._apply()
 
     def finish(self) -> None:

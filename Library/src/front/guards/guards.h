@@ -28,7 +28,10 @@ void join_grid(const hblock_comm *comm, const hblock_input *input, guard_changes
  */
 hblock_status gather_samples(const hblock_comm *comm, const hblock_input *input, bool on_cells,
                              guard_changes *made, hblock_error *error);
-/* Both are collective. They carry out HBLOCK_FILL_SPARE, and the two steps that join surfaces. */
+/* Collective. These carry out HBLOCK_SPREAD, HBLOCK_FILL_SPARE, and the steps that join surfaces.
+ */
+hblock_status spread_cells(const hblock_comm *comm, const hblock_input *input, guard_changes *made,
+                           hblock_error *error);
 hblock_status fill_spare(const hblock_comm *comm, const hblock_input *input, guard_changes *made,
                          hblock_error *error);
 hblock_status join_surface(const hblock_comm *comm, const hblock_guard_request *request,

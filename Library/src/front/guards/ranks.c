@@ -55,3 +55,25 @@ hblock_status join_surface(const hblock_comm *comm, const hblock_guard_request *
         made->shown.is_hushed = hblock_comm_rank(comm) < hblock_comm_size(comm) - 1;
     return HBLOCK_OK;
 }
+
+hblock_status spread_cells(const hblock_comm *comm, const hblock_input *input, guard_changes *made,
+                           hblock_error *error)
+{
+    enum { CELLS, GRIDS, SPARE_RANKS, COUNT, LEAST_CELLS_PER_RANK = 8 };
+    double counts[COUNT] = {0};
+    for (int64_t b = 0; b < input->block_count; b++) {
+        counts[CELLS] += (double)hblock_box_volume(box_of_block(&input->blocks[b], true));
+        counts[GRIDS] += input->blocks[b].shape->kind != HBLOCK_OUTPUT_UNSTRUCTURED;
+    }
+    counts[SPARE_RANKS] = input->block_count == 0;
+    TRY(comm_reduce(comm, HBLOCK_REDUCE_SUM, counts, COUNT, error));
+    if (counts[SPARE_RANKS] == 0 || counts[SPARE_RANKS] == hblock_comm_size(comm))
+        return HBLOCK_OK;
+    made->shown.spreads =
+        counts[GRIDS] == 0 && counts[CELLS] >= LEAST_CELLS_PER_RANK * hblock_comm_size(comm);
+    if ((made->shown.is_emptied = !made->shown.spreads))
+        made->shown.warning = "ParaView's statistics fail if a rank has no cell, and these cells "
+                              "cannot be dealt anew, so the filter gets no input. Use fewer ranks, "
+                              "or put Redistribute DataSet before it";
+    return HBLOCK_OK;
+}

@@ -20,8 +20,11 @@ hblock_guard_needs hblock_guard_step_needs(const hblock_guard_request *request)
     case HBLOCK_GATHER_LAYER:
     case HBLOCK_JOIN_ON_LAST:
     case HBLOCK_FILL_SPARE:
+    case HBLOCK_SPREAD:
     case HBLOCK_GATHER_SAMPLES:
         return HBLOCK_NEEDS_RANKS;
+    case HBLOCK_SPREAD_UNLESS_GRID:
+        return is_one_grid ? HBLOCK_NEEDS_NOTHING : HBLOCK_NEEDS_RANKS;
     case HBLOCK_GATHER_SURFACE:
         return request->is_surface || request->is_composite ? HBLOCK_NEEDS_RANKS
                                                             : HBLOCK_NEEDS_NOTHING;
@@ -258,6 +261,7 @@ static hblock_status take_step(const hblock_reader *reader, const hblock_comm *c
             (made->shown.expression = masked_expression(&made->memory, request->answers[0]));
     TRY(agree(comm, has_memory ? error_pass_on(input->failure, error) : FAIL_MEMORY(error), error));
     made->shown.is_emptied = request->step == HBLOCK_EMPTY_IF_GHOSTS && has_only_ghosts(input);
+    made->shown.strips_empty = request->step == HBLOCK_STRIP_EMPTY;
     made->shown.unstructures_empty = request->step == HBLOCK_UNSTRUCTURE_EMPTY;
 
     if (hblock_guard_step_needs(request) != HBLOCK_NEEDS_RANKS)
@@ -277,6 +281,8 @@ static hblock_status take_step(const hblock_reader *reader, const hblock_comm *c
         return join_surface(comm, request, made, error);
     if (request->step == HBLOCK_GATHER_SAMPLES)
         return gather_samples(comm, input, strcmp(request->answers[0], "1") == 0, made, error);
+    if (request->step == HBLOCK_SPREAD || request->step == HBLOCK_SPREAD_UNLESS_GRID)
+        return spread_cells(comm, input, made, error);
     if (request->step == HBLOCK_FILL_SPARE)
         return fill_spare(comm, input, made, error);
     if (request->step == HBLOCK_GATHER_BOXES)

@@ -6,14 +6,14 @@
 #include <string.h>
 
 #define STEPS(...) .steps = {__VA_ARGS__}
-#define WHOLE_SURFACE STEPS(HBLOCK_REMOVE_GHOSTS, HBLOCK_GATHER_SURFACE)
+#define WHOLE_SURFACE STEPS(HBLOCK_REMOVE_WRAPPED, HBLOCK_GATHER_SURFACE)
 
 static const hblock_guard guards[] = {
     /* These work on a sample's neighbours. They ask for no ghosts on one rank, or none at all. */
     {"vtkCellDataToPointData", 1, STEPS(HBLOCK_GATHER_SURFACE)},
     {"vtkContourFilter", .ghost_levels = 1},
     /* Both ranks give the edges on their cut, unless one of them has those among its ghosts. */
-    {"vtkExtractEdges", 1, STEPS(HBLOCK_REMOVE_WRAPPED, HBLOCK_GATHER_SURFACE)},
+    {"vtkExtractEdges", 1, WHOLE_SURFACE},
     /* It gives no centre to the cells that we mark as lying beyond a periodic mesh. */
     {"vtkGradientFilter", 1,
      STEPS(HBLOCK_SHOW_WRAPPED, HBLOCK_GATHER_SURFACE, HBLOCK_RESTORE_MARKS)},
@@ -24,14 +24,15 @@ static const hblock_guard guards[] = {
     {"vtkCurvatures", WHOLE_SURFACE},
     {"vtkSurfaceVectors", WHOLE_SURFACE},
     {"vtkIntegrateFlowThroughSurface", WHOLE_SURFACE},
-    {"vtkSmoothPolyDataFilter", WHOLE_SURFACE},
-    {"vtkDecimatePro", WHOLE_SURFACE},
+    /* These reach further than any ghosts. */
+    {"vtkSmoothPolyDataFilter", STEPS(HBLOCK_REMOVE_GHOSTS, HBLOCK_GATHER_SURFACE)},
+    {"vtkDecimatePro", STEPS(HBLOCK_REMOVE_GHOSTS, HBLOCK_GATHER_SURFACE)},
     /* It follows a particle into the next block only by two layers, finds no partitions, and hangs
-       if a rank has no cell. */
+     * if a rank has no cell. */
     {"vtkPParticleTracerBase", 2, STEPS(HBLOCK_FILL_SPARE, HBLOCK_AS_MULTIBLOCK)},
     /* Its successor also hangs when a particle changes ranks, but starts each on the last that can.
      * In ParaView 5.13 it also crashes on any input but one image or rectilinear grid. */
-    {"vtkParticleTracerBase", STEPS(HBLOCK_JOIN_ON_LAST, HBLOCK_FILL_SPARE), .only_in = 903},
+    {"vtkParticleTracerBase", STEPS(HBLOCK_JOIN_ON_LAST, HBLOCK_FILL_SPARE), .until_vtk = 903},
     {"vtkParticleTracerBase", 2,
      STEPS(HBLOCK_FILL_SPARE, HBLOCK_AS_MULTIBLOCK, HBLOCK_SEND_TO_LAST)},
     /* It reads the whole extent from one rank's block. */
@@ -44,15 +45,23 @@ static const hblock_guard guards[] = {
      */
     {"vtkPVMetaSliceDataSet", .ghost_levels = 1},
 
-    /* These count the points that two blocks share twice. */
-    {"vtkExtractHistogram", STEPS(HBLOCK_REMOVE_GHOSTS, HBLOCK_MARK_SHARED)},
-    /* It also runs once for each block. */
+    /* These count the points that two blocks share twice. The first also takes an empty array's
+       range to be 0. */
+    {"vtkExtractHistogram", STEPS(HBLOCK_REMOVE_GHOSTS, HBLOCK_MARK_SHARED, HBLOCK_STRIP_EMPTY)},
+    /* It also runs once for each block, and hangs if a rank has no array. In ParaView 6 it crashes
+     * on empty ones. */
     {"vtkSciVizStatistics",
-     STEPS(HBLOCK_UNSTRUCTURE, HBLOCK_REMOVE_GHOSTS, HBLOCK_MERGE, HBLOCK_MARK_SHARED)},
+     STEPS(HBLOCK_UNSTRUCTURE, HBLOCK_REMOVE_GHOSTS, HBLOCK_MERGE, HBLOCK_SPREAD_UNLESS_GRID,
+           HBLOCK_MARK_SHARED),
+     .until_vtk = 903},
+    {"vtkSciVizStatistics", STEPS(HBLOCK_UNSTRUCTURE, HBLOCK_REMOVE_GHOSTS, HBLOCK_MERGE,
+                                  HBLOCK_SPREAD, HBLOCK_MARK_SHARED)},
     /* Each rank also picks the points that are nearest among its own. */
-    {"vtkPVGlyphFilter", 1, STEPS(HBLOCK_MARK_SHARED)},
-    /* Its sums ignore the marks too, and its gradients ask for no ghosts. */
-    {"vtkPythonCalculator", 1, STEPS(HBLOCK_MARK_SHARED, HBLOCK_MASK_SUMS, HBLOCK_RESTORE_MARKS),
+    {"vtkPVGlyphFilter", 1, STEPS(HBLOCK_REMOVE_WRAPPED, HBLOCK_MARK_SHARED)},
+    /* Its sums ignore the marks too, its gradients ask for no ghosts, and it hangs on the maximum
+     * of an empty array. */
+    {"vtkPythonCalculator", 1,
+     STEPS(HBLOCK_MARK_SHARED, HBLOCK_STRIP_EMPTY, HBLOCK_MASK_SUMS, HBLOCK_RESTORE_MARKS),
      .questions = {"GetExpression"}},
     /* It writes every sample that it is given. */
     {"vtkCSVWriter", STEPS(HBLOCK_REMOVE_GHOSTS, HBLOCK_CROP_TO_ROWS, HBLOCK_DROP_SHARED),
@@ -65,10 +74,18 @@ static const hblock_guard guards[] = {
 
     /* Where the pieces of a .pvti overlap, its reader may take a cell from one's ghosts. */
     {"vtkFileSeriesWriter", STEPS(HBLOCK_CROP_PIECE)},
+    {"vtkXMLPVDWriter", STEPS(HBLOCK_CROP_PIECE)},
     /* It writes ghosts to formats that cannot mark them. */
     {"vtkParallelSerialWriter", STEPS(HBLOCK_REMOVE_GHOSTS)},
     /* It crashes on an empty image. */
     {"vtkCellSizeFilter", STEPS(HBLOCK_UNSTRUCTURE_EMPTY)},
+    /* It gives points for the ghosts too. */
+    {"vtkCellCenters", STEPS(HBLOCK_CROP, HBLOCK_REMOVE_GHOSTS)},
+    {"vtkPVCellCenters", STEPS(HBLOCK_CROP, HBLOCK_REMOVE_GHOSTS)},
+    /* It spoils a curved grid that has ghosts already. */
+    {"vtkGhostCellsGenerator", STEPS(HBLOCK_CROP)},
+    /* Its box would take in the ghosts beyond a periodic mesh. */
+    {"vtkResampleToImage", STEPS(HBLOCK_REMOVE_WRAPPED)},
     /* It runs on into the ghosts, even beyond a periodic mesh. */
     {"vtkStreamTracer", STEPS(HBLOCK_CROP)},
     /* On a structured block it caps or drops the faces next to ghosts, or corrupts memory. */
@@ -90,10 +107,11 @@ static const hblock_guard guards[] = {
     {"vtkImageSliceRepresentation", STEPS(HBLOCK_CROP, HBLOCK_GATHER_LAYER),
      .questions = {"GetSliceMode", "GetSlice"}},
     /* An outline goes round the ghosts too, and feature edges show the cuts without them. Only
-       their names tell those representations from a surface. */
+     * their names tell those representations from a surface. */
     {"vtkGeometryRepresentation", STEPS(HBLOCK_CROP_OUTLINE, HBLOCK_JOIN_FOR_EDGES),
      .questions = {"GetLogName"}},
     {"vtkPOutlineFilter", STEPS(HBLOCK_CROP)},
+    {"vtkPOutlineCornerFilter", STEPS(HBLOCK_CROP)},
 };
 
 /* A test turns a row off by naming it in the environment. */
@@ -104,7 +122,7 @@ const hblock_guard *hblock_guard_at(int index, int vtk_major, int vtk_minor)
     if (index < 0 || (size_t)index >= COUNT_OF(guards))
         return NULL;
     const hblock_guard *rule = &guards[index];
-    const bool is_needed = !rule->only_in || rule->only_in == 100 * vtk_major + vtk_minor;
+    const bool is_needed = !rule->until_vtk || rule->until_vtk >= 100 * vtk_major + vtk_minor;
     return is_needed && !(off && strstr(off, rule->filter)) ? rule : &none;
 }
 
