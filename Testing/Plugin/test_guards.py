@@ -15,6 +15,7 @@ from PIL import Image
 from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonDataModel import vtkImageData
 from vtkmodules.vtkFiltersCore import vtkFlyingEdges3D
+from vtkmodules.vtkFiltersGeneral import vtkCurvatures
 from vtkmodules.vtkIOXML import vtkXMLPolyDataWriter
 
 from harness import (IS_PORTABLE, LOADS_STATES, RANKS, Case, arrays_of, integrals, main, read,
@@ -80,7 +81,7 @@ def traced(source, velocity, start, times=(0, 1)):
 
 
 def contour_by_vtk(values, level):
-    """A source that has all of it on one rank."""
+    """A source that has all of it on one rank, with its curvature."""
     image, contour, writer = vtkImageData(), vtkFlyingEdges3D(), vtkXMLPolyDataWriter()
     image.SetDimensions(values.shape[::-1])
     image.GetPointData().SetScalars(numpy_to_vtk(values.ravel()))
@@ -88,7 +89,9 @@ def contour_by_vtk(values, level):
     contour.SetValue(0, level)
     contour.ComputeNormalsOff()
     contour.ComputeScalarsOff()
-    writer.SetInputConnection(contour.GetOutputPort())
+    curvature = vtkCurvatures()
+    curvature.SetInputConnection(contour.GetOutputPort())
+    writer.SetInputConnection(curvature.GetOutputPort())
     writer.SetFileName("contour.vtp")
     writer.Write()
     return simple.XMLPolyDataReader(FileName=[os.path.abspath("contour.vtp")])
@@ -172,7 +175,7 @@ class Guards(Case):
             median.KernelSize = [width] * 3
             self.close(integrals(median)["dens"], [trapezoid(wanted)])
 
-    @on("^(periodic |curved |)(points|cells)")
+    @on("^(periodic |curved |cyclic |)(points|cells)")
     def test_vtkPVExtractVOI(self, mesh, reader):
         random, subset = np.random.default_rng(5), simple.ExtractSubset(Input=reader)
         trials = [([[6, 12], [5, 10], [4, 8]], [1, 1, 1]), ([[0, 12], [0, 10], [4, 4]], [1, 1, 1]),
