@@ -125,7 +125,7 @@ Data Replacement::TakeStep(hblock_guard_request request, vtkDataObject *data)
         vtkErrorWithObjectMacro(Filter, << error.message);
         return data;
     }
-    if (changes->warning && hblock_comm_rank(ranks.Comm) == 0)
+    if (changes->warning && read.piece == 0)
         vtkWarningWithObjectMacro(Reader, << changes->warning);
     if (changes->expression && !Expression.assign(request.answers[0]).empty())
         Call(Filter, "SetExpression", changes->expression);

@@ -184,6 +184,11 @@ class Guards(Case):
         for ends, rates in trials:
             subset.VOI = np.ravel(ends).tolist()
             subset.SampleRateI, subset.SampleRateJ, subset.SampleRateK = map(int, rates)
+            if mesh.has_partitions and max(rates) > 1:
+                with vtk_messages() as messages:
+                    subset.UpdatePipeline()
+                self.assertIn("Use the reader's Stride", "".join(messages))
+                continue
             planes = [np.arange(low, high + 1, rate) for (low, high), rate in zip(ends, rates)]
             taken = [at[:max(len(at) - mesh.on_cells, 1)] for at in planes]
             values = mesh.values[np.ix_(*taken[::-1])].squeeze()
@@ -301,7 +306,9 @@ class Guards(Case):
         for make, more, array in ((normals, dict(Splitting=0, Consistency=0), "Normals"),
                                   (simple.SurfaceVectors, dict(SelectInputVectors="v"), "v")):
             self.close(*(integrals(make(Input=each, **more))[array] for each in surfaces), 1e-4)
-        for made in (simple.Curvature(Input=surfaces[0]), simple.Smooth(Input=surfaces[0]),
+        self.close(*(integrals(each)["Gauss_Curvature"] for each in (
+            simple.Curvature(Input=surfaces[0], CurvatureType="Gaussian"), surfaces[1])), 1e-3)
+        for made in (simple.Smooth(Input=surfaces[0]),
                      simple.Decimate(Input=surfaces[0], TargetReduction=0)):
             made.UpdatePipeline()
             self.assertEqual(*(each.GetDataInformation().GetNumberOfPoints()

@@ -175,8 +175,8 @@ static hblock_status update(hblock_reader *reader, const hblock_comm *comm, hblo
     if (status == HBLOCK_OK) {
         /* Partitions have no whole extent, because filters would crop each block to a part of it.
          */
-        reader->contents.has_whole_extent &=
-            !run->catalog->meshes.items[run->view.mesh].form.has_blocks;
+        reader->is_refined = run->catalog->meshes.items[run->view.mesh].form.has_blocks;
+        reader->contents.has_whole_extent &= !reader->is_refined;
         status = measure(reader, error);
     }
     if (status != HBLOCK_OK) {

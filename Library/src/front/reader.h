@@ -32,7 +32,7 @@ struct hblock_reader {
         size_t count;
     } statuses;
     int guard_levels; /* The ghost levels that the guarded filters need. */
-    bool has_unseen_filters, has_cell_data;
+    bool has_unseen_filters, has_cell_data, is_refined;
     bool is_stale;            /* A setting has changed since it was prepared. */
     hblock_error bad_setting; /* The next read reports it. */
 

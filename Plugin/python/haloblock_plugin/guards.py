@@ -103,7 +103,7 @@ class _Replacement:
             report(self._reader, "Error", str(error))
             return data
         wanted = Changes.from_address(made.value)
-        if wanted.warning and joined.rank == 0:
+        if wanted.warning and read.piece == 0:
             report(self._reader, "Warning", decoded(wanted.warning))
         if wanted.expression:
             self._expression = self._algorithm.GetExpression()

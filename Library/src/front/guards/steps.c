@@ -35,7 +35,6 @@ hblock_guard_needs hblock_guard_step_needs(const hblock_guard_request *request)
         return is_one_grid ? HBLOCK_NEEDS_MARKS : HBLOCK_NEEDS_RANKS;
     case HBLOCK_DROP_SHARED:
         return !is_one_grid && lists_points(request) ? HBLOCK_NEEDS_RANKS : HBLOCK_NEEDS_NOTHING;
-    case HBLOCK_FIT_TO_SUBSET:
     case HBLOCK_CROP_PIECE:
         return is_one_grid ? HBLOCK_NEEDS_MARKS : HBLOCK_NEEDS_NOTHING;
     case HBLOCK_CROP_OUTLINE:
@@ -249,6 +248,8 @@ static hblock_status take_step(const hblock_reader *reader, const hblock_comm *c
            sizeof reader->extent);
     const int *whole =
         request->has_whole_extent && !request->is_composite ? made->shown.whole_extent : NULL;
+    if (request->step == HBLOCK_FIT_TO_SUBSET && request->is_composite && !reader->is_refined)
+        whole = reader->extent; /* Cyclic blocks count their indices alike. */
     made->shown.has_whole_extent = whole && request->step <= HBLOCK_CROP_TO_ROWS;
     made->shown.blocks = made->blocks =
         ARENA_NEW(&made->memory, hblock_block_change, (size_t)input->block_count + 1);
@@ -261,6 +262,13 @@ static hblock_status take_step(const hblock_reader *reader, const hblock_comm *c
             (made->shown.expression = masked_expression(&made->memory, request->answers[0]));
     TRY(agree(comm, has_memory ? error_pass_on(input->failure, error) : FAIL_MEMORY(error), error));
     made->shown.is_emptied = request->step == HBLOCK_EMPTY_IF_GHOSTS && has_only_ghosts(input);
+    if (request->step == HBLOCK_FIT_TO_SUBSET && !reader->contents.has_whole_extent &&
+        request->is_composite && subset_span_width(request->answers[0], 0) > 1) {
+        made->shown.is_emptied = true;
+        made->shown.warning =
+            "With a sample rate, Extract Subset spoils refined or cyclic blocks, or crashes, so it "
+            "gets no input. Use the reader's Stride, or a Level and the Distribution Block";
+    }
     made->shown.strips_empty = request->step == HBLOCK_STRIP_EMPTY;
     made->shown.unstructures_empty = request->step == HBLOCK_UNSTRUCTURE_EMPTY;
 

@@ -61,7 +61,8 @@ bool fit_to_subset(const hblock_guard_request *request, const hblock_input_block
     numbers_of_answer(request->answers[1], asked, 6);
     hblock_box cells = owned_cells(block), points;
     for (int a = 0; a < 3; a++) {
-        const int low = 2 * a, high = low + 1, *known = request->whole_extent;
+        const int low = 2 * a, high = low + 1,
+                  *known = request->is_composite ? whole : request->whole_extent;
         spans axis = {max64(asked[low], known[low]), min64(asked[high], known[high]),
                       subset_span_width(request->answers[0], a), 1};
         if (axis.first > axis.last)
