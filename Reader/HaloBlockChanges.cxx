@@ -9,6 +9,8 @@
 #include <vtkCharArray.h>
 #include <vtkCompositeDataIterator.h>
 #include <vtkGhostCellsGenerator.h>
+#include <vtkImageData.h>
+#include <vtkInformation.h>
 #include <vtkMultiBlockDataSet.h>
 #include <vtkMultiProcessController.h>
 #include <vtkPartitionedDataSet.h>
@@ -18,6 +20,8 @@
 #include <vtkThreshold.h>
 #include <vtkThresholdPoints.h>
 #include <vtkUnstructuredGrid.h>
+
+#include <algorithm>
 
 namespace haloblock
 {
@@ -93,6 +97,25 @@ static Data Thinned(vtkDataObject *block)
     return kept->GetOutput();
 }
 
+// VTK's own crop loses the cell data of a flat grid, unless that is an image.
+static void Crop(vtkDataSet *grid, const int extent[6])
+{
+    int before[6], after[6];
+    grid->GetInformation()->Get(vtkDataObject::DATA_EXTENT(), before);
+    vtkNew<vtkCellData> cells;
+    cells->ShallowCopy(grid->GetCellData());
+    grid->Crop(extent);
+    if (vtkImageData::SafeDownCast(grid) ||
+        (before[0] < before[1] && before[2] < before[3] && before[4] < before[5]))
+        return;
+    grid->GetInformation()->Get(vtkDataObject::DATA_EXTENT(), after);
+    for (int *ends : {before, after})
+        for (int high = 1; high < 6; high += 2)
+            ends[high] = std::max(ends[high] - 1, ends[high - 1]);
+    grid->GetCellData()->CopyAllocate(cells, grid->GetNumberOfCells());
+    grid->GetCellData()->CopyStructuredData(cells, before, after);
+}
+
 static Data ChangedBlock(vtkDataSet *block, const hblock_block_change &change)
 {
     if (change.is_emptied)
@@ -108,7 +131,7 @@ static Data ChangedBlock(vtkDataSet *block, const hblock_block_change &change)
         else if (change.is_unmarked)
             copy->GetAttributes(onCells)->RemoveArray(Marks);
     if (change.is_cropped)
-        copy->Crop(change.extent);
+        Crop(vtkDataSet::SafeDownCast(copy), change.extent);
     return change.is_thinned ? Thinned(copy) : copy;
 }
 

@@ -519,6 +519,18 @@ class Guards(Case):
         simple.Delete(view)
         self.assertGreater(len(Image.open("flat.png").getcolors(1600)), 20)
 
+    def test_cropping_keeps_the_cells_of_a_flat_grid(self):
+        values, (y, x) = mesh_named("cells").values[0], np.indices((11, 13), float) ** 1.5
+        for name, positions in (("uneven", dict(x=x[0], y=y[:, 0])),
+                                ("bent", dict(x=x + y * y / 99, y=y))):
+            reader = read(write(f"flat {name}.h5", {"dens": values, **positions}), GhostLevels=1,
+                          Centering="Cells", Arrays=["dens"])
+            simple.SaveData(os.path.abspath("flat.csv"), reader, FieldAssociation="Cell Data",
+                            Precision=12)
+            with open("flat.csv") as file:
+                self.close(sorted(float(row["dens"]) for row in csv.DictReader(file)),
+                           np.sort(values, None))
+
     def test_no_filter_no_ghosts(self):
         for name in "points", "cells", "periodic cells":
             found = mesh_named(name).read().GetDataInformation()

@@ -74,6 +74,19 @@ def _thinned(block: Any) -> Any:
     return kept.GetOutput()
 
 
+def _crop(grid: Any, extent: List[int]) -> None:
+    """VTK's own crop loses the cell data of a flat grid, unless that is an image."""
+    before, cells = grid.GetExtent(), grid.GetCellData().NewInstance()
+    cells.ShallowCopy(grid.GetCellData())
+    grid.Crop(extent)
+    if grid.IsA("vtkImageData") or all(before[low] < before[low + 1] for low in (0, 2, 4)):
+        return
+    grid.GetCellData().CopyAllocate(cells, grid.GetNumberOfCells())
+    grid.GetCellData().CopyStructuredData(cells, *(
+        [max(end - 1, ends[i - 1]) if i % 2 else end for i, end in enumerate(ends)]
+        for ends in (before, grid.GetExtent())))
+
+
 def _changed_block(block: Any, change: Any) -> Any:
     if change.is_emptied:
         return _empty_like(block)
@@ -88,7 +101,7 @@ def _changed_block(block: Any, change: Any) -> Any:
         elif change.is_unmarked:
             copy.GetAttributes(on_cells).RemoveArray(MARKS)
     if change.is_cropped:
-        copy.Crop(change.extent[:])
+        _crop(copy, change.extent[:])
     return _thinned(copy) if change.is_thinned else copy
 
 
