@@ -1,8 +1,12 @@
 """One box as each kind of mesh, with what numpy knows about it."""
+import functools
+import re
+
 import numpy as np
+from paraview import simple
 
 import refined
-from harness import read, write
+from harness import IS_PORTABLE, Case, read, write
 
 SIZE = np.array([12, 10, 8])
 VOLUME, AREA = SIZE.prod(), 2 * SIZE @ np.roll(SIZE, 1)
@@ -58,3 +62,22 @@ class Mesh:
 
 NAMES = ["points", "cells", "periodic points", "periodic cells", "curved points", "cyclic points",
          "cyclic cells", "refined cells"]
+mesh_named = functools.lru_cache(Mesh)
+
+
+def on(pattern=""):
+    """Runs the test on a new reader of each mesh whose name matches."""
+    def decorate(test):
+        def run(self):
+            # The library works out each guard, so half the meshes serve for the portable glue.
+            for name in list(filter(re.compile(pattern).search, NAMES))[::1 + IS_PORTABLE]:
+                with self.subTest(name):
+                    test(self, mesh_named(name), mesh_named(name).read())
+        return run
+    return decorate
+
+
+class MeshCase(Case):
+    def tearDown(self):
+        for _, source in sorted(simple.GetSources().items(), key=lambda item: -int(item[0][1])):
+            simple.Delete(source)

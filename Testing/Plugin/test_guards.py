@@ -4,39 +4,21 @@ Each test is named after its row in the table of guards, and fails without that 
 that has the fault.
 """
 import csv
-import functools
 import os
-import re
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from paraview import servermanager, simple
-from PIL import Image
 from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonDataModel import vtkImageData
 from vtkmodules.vtkFiltersCore import vtkFlyingEdges3D
 from vtkmodules.vtkFiltersGeneral import vtkCurvatures
 from vtkmodules.vtkIOXML import vtkXMLPolyDataWriter
 
-from harness import (IS_PORTABLE, LOADS_STATES, RANKS, Case, arrays_of, integrals, main, read,
-                     vtk_messages, write)
-from meshes import AREA, NAMES, SIZE, VOLUME, Mesh
-from netcdf import write_netcdf
+from harness import LOADS_STATES, RANKS, arrays_of, integrals, main, read, vtk_messages, write
+from meshes import AREA, SIZE, VOLUME, MeshCase, mesh_named, on
 
-mesh_named = functools.lru_cache(Mesh)
 ONLY_STRAIGHT_TRACES = "version 5.13" in simple.GetParaViewSourceVersion()
-
-
-def on(pattern=""):
-    """Runs the test on a new reader of each mesh whose name matches."""
-    def decorate(test):
-        def run(self):
-            # The library works out each guard, so half the meshes serve for the portable glue.
-            for name in list(filter(re.compile(pattern).search, NAMES))[::1 + IS_PORTABLE]:
-                with self.subTest(name):
-                    test(self, mesh_named(name), mesh_named(name).read())
-        return run
-    return decorate
 
 
 def columns(source):
@@ -112,11 +94,7 @@ def gradient_squared(values):
     return sum((np.roll(values, -1, a) - np.roll(values, 1, a)) ** 2 / 4 for a in range(3))
 
 
-class Guards(Case):
-    def tearDown(self):
-        for _, source in sorted(simple.GetSources().items(), key=lambda item: -int(item[0][1])):
-            simple.Delete(source)
-
+class Guards(MeshCase):
     @on("^(periodic |cyclic |)cells")
     def test_vtkCellDataToPointData(self, mesh, reader):
         squares = simple.Calculator(Input=simple.CellDatatoPointData(Input=reader),
@@ -415,109 +393,6 @@ class Guards(Case):
             outline = make(Input=mesh.read(GhostLevels=1))
             outline.UpdatePipeline()
             self.close(outline.GetDataInformation().GetBounds(), np.outer(SIZE, [0, 1]).ravel())
-
-    def picture(self, source, mesh, kind, position=(20, -25, 24), **settings):
-        view = simple.GetActiveView() or simple.CreateRenderView(
-            ViewSize=[120, 120], OrientationAxesVisibility=0, UseFXAA=0, CameraParallelProjection=1)
-        shown = simple.Show(source, view)
-        simple.ColorBy(shown, mesh.array)
-        shown.SetRepresentationType(kind)
-        for name, value in settings.items():
-            setattr(shown, name, value)
-        simple.Render(view)
-        colours = simple.GetColorTransferFunction("dens")
-        colours.AutomaticRescaleRangeMode, colours.ColorSpace = "Never", "RGB"
-        colours.RGBPoints = [1, 0, 0, 0, 5, 1, 1, 1]
-        simple.GetOpacityTransferFunction("dens").Points = [1, 0, 0.5, 0, 5, 0.6, 0.5, 0]
-        view.CameraFocalPoint, view.CameraPosition = SIZE / 2, SIZE / 2 + position
-        view.CameraViewUp, view.CameraParallelScale = [0, 1, 0], 10
-        simple.SaveScreenshot(f"{kind} {mesh.name}.png", view)
-        simple.Delete(shown)
-        return np.asarray(Image.open(f"{kind} {mesh.name}.png").convert("RGB"), int)
-
-    def look_alike(self, got, wanted, pixels=0):
-        self.assertGreater(len(np.unique(wanted)), 3)
-        self.assertLessEqual((abs(got - wanted).max(2) > 8).sum(), pixels)
-
-    @on("^(periodic |)cells")
-    def test_vtkImageSliceRepresentation(self, mesh, reader):
-        """ParaView stretches the 12 x 10 cells over 11 x 9 units, of 6 pixels each."""
-        got = self.picture(reader, mesh, "Slice", (0, 0, 40), Slice=3)
-        rows, across = np.int_(84.3 - 5.4 * np.arange(10)), np.int_(29.7 + 5.5 * np.arange(12))
-        self.close(got[rows][:, across, 0], (mesh.values[3] - 1) / 4 * 255, 0.02)
-
-    @on("(cyclic|refined) cells")
-    def test_vtkImageVolumeRepresentation(self, mesh, reader):
-        one = mesh.read(Level=1) if "refined" in mesh.name else mesh_named("cells").read()
-        self.look_alike(self.picture(reader, mesh, "Volume", ScalarOpacityUnitDistance=2),
-                        self.picture(one, mesh, "Volume", ScalarOpacityUnitDistance=2))
-
-    @on("periodic cells")
-    def test_vtkGeometryRepresentation(self, mesh, _reader):
-        self.look_alike(self.picture(mesh.read(GhostLevels=1), mesh, "Outline"),
-                        self.picture(mesh_named("cells").read(), mesh, "Outline"))
-
-    @on("^points")
-    def test_feature_edges_show_no_cuts(self, mesh, reader):
-        """Those of a box are its outline."""
-        plain, edges = (self.picture(reader, mesh, kind) for kind in ("Outline", "Feature Edges"))
-        near_outline = sliding_window_view(np.pad((plain != plain[0, 0]).any(2), 1), (3, 3))
-        is_drawn = (edges != plain[0, 0]).any(2)
-        self.assertGreater(is_drawn.sum(), 200)
-        self.assertFalse((is_drawn & ~near_outline.any((2, 3))).any())
-
-    def test_a_shown_reader_changes_its_type(self):
-        """It must look as a reader does that had the setting from the start."""
-        lon, lat = np.arange(0, 360, 30.0), np.arange(-75, 90, 30.0)
-        world = write("world.h5", {"dens": 1 + np.add.outer(lat + 90, lon) / 130, "lon": lon,
-                                   "lat": lat})
-        globe = dict(CoordinateSystem="Globe")
-        for files, first, then, kind in ((mesh_named("refined cells").files, {}, dict(Level=0), ""),
-                                         (mesh_named("refined cells").files, dict(Level=0),
-                                          dict(Level=-1), ""), (world, {}, globe, "Slice")):
-            view = simple.CreateRenderView(ViewSize=[80, 80], OrientationAxesVisibility=0)
-            pictures = []
-            for before, after in (first, then), (then, {}):
-                reader = read(files, **before)
-                shown = simple.Show(reader, view, Representation=after and kind or "Surface")
-                simple.ColorBy(shown, ("POINTS" if kind else "CELLS", "dens"))
-                simple.Render(view)
-                for name, value in after.items():
-                    setattr(reader, name, value)
-                simple.GetColorTransferFunction("dens").RescaleTransferFunction(1, 5)
-                simple.ResetCamera(view)
-                path = f"{before} to {after}.png"
-                simple.SaveScreenshot(path, view)
-                pictures.append(np.asarray(Image.open(path).convert("RGB"), int))
-                simple.Delete(reader)
-            simple.Delete(view)
-            with self.subTest(then):
-                self.look_alike(*pictures)
-
-    def test_degrees_by_metres_are_stretched_in_the_display_alone(self):
-        reader = read(write_netcdf("sea.nc", {
-            "lon(lon)": ([0, 1, 2], dict(units="degrees_east")), "f(z lat lon)": np.ones((2, 2, 3)),
-            "lat(lat)": ([0, 1], dict(units="degrees_north")),
-            "z(z)": ([0, 128], dict(positive="down"))}))
-        view = simple.CreateRenderView(ViewSize=[40, 40])
-        shown = [simple.Show(source, view) for source in (reader, simple.Slice(Input=reader))]
-        self.assertEqual(reader.GetDataInformation().GetBounds()[4:], (-128, 0))
-        for scale, stretch in (0, 1 / 256), (-0.01, 1), (0, 1 / 256):
-            reader.VerticalScale = scale
-            view.Update()
-            self.assertEqual([list(each.Scale) for each in shown], [[1, 1, stretch]] * 2)
-        simple.Delete(view)
-
-    def test_small_flat_cells_are_drawn(self):
-        mesh = mesh_named("cells")
-        reader = read(write("flat.h5", {"dens": mesh.values[0]}), Centering="Cells",
-                      OverrideGeometry=1, Spacing=[1e-3, 1e-3, 1])
-        view = simple.CreateRenderView(ViewSize=[40, 40], OrientationAxesVisibility=0)
-        self.assertEqual(simple.Show(reader, view).Representation, "Slice")
-        simple.ResetCamera(view)
-        simple.SaveScreenshot("flat.png", view)
-        simple.Delete(view)
-        self.assertGreater(len(Image.open("flat.png").getcolors(1600)), 20)
 
     def test_cropping_keeps_the_cells_of_a_flat_grid(self):
         values, (y, x) = mesh_named("cells").values[0], np.indices((11, 13), float) ** 1.5
